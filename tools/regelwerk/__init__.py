@@ -1,0 +1,1 @@
+"""Keep a game's rulebook like code."""

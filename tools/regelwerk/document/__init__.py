@@ -1,0 +1,1 @@
+"""The positioned tree, page ids, YAML data and diagnostics: what every other layer speaks."""

@@ -1,0 +1,169 @@
+"""YAML with positions. Every scalar is read as text; the caller says what it expects."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, suggestion
+from regelwerk.document.ids import clean_id
+from regelwerk.document.source import Location, Piece, Source, Span
+
+_FLAGS = dict.fromkeys(("true", "yes", "ja", "wahr"), True) | dict.fromkeys(("false", "no", "nein", "falsch"), False)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Data:
+    """One YAML value. Each accessor raises a BookError at the value's place if it is something else."""
+
+    value: str | tuple[Data, ...] | dict[str, Data]
+    source: Source
+    span: Span
+    style: str = ""
+    """How it was typed: empty for plain, a quote mark, `|`, `>`, or `flow` for `[…]` and `{…}`."""
+    keys: Mapping[str, Data] = field(default_factory=dict)
+    """For a mapping, where its keys stand."""
+    tag: str = ""
+
+    @property
+    def location(self) -> Location:
+        return self.source.locate(self.span)
+
+    @property
+    def is_empty(self) -> bool:
+        """Nothing was typed, as in `owner:`."""
+        return self.value == "" and not self.style
+
+    def refusal(self, code: str, message: str, hint: str) -> BookError:
+        return refusal(code, self.location, message, hint)
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            raise self._not("text", "If it is meant as text, put it in double quotes.")
+        return self.value
+
+    def excerpt(self) -> Source:
+        """The text with its positions, for a formula or Markdown inside YAML."""
+        text = self.text()
+        offset = self.source.text.find(text.partition("\n")[0], *self.span)
+        return Source.joined(self.source.path, [Piece(text, self.source, self.span.start if offset < 0 else offset)])
+
+    def integer(self, minimum: int | None = None, maximum: int | None = None) -> int:
+        text = re.sub(r"\s", "", self.value).replace("−", "-").replace("–", "-") if isinstance(self.value, str) else ""
+        if not re.fullmatch(r"[-+]?[0-9]{1,18}", text) or re.search(r"\d\s+\d", str(self.value)):
+            raise self._not("a whole number", "Write digits only, such as `8` or `-1`.")
+        number = int(text)
+        if minimum is not None and number < minimum:
+            raise self.refusal("yaml-wrong-value", f"{number} is too small here.", f"Use {minimum} or more.")
+        if maximum is not None and number > maximum:
+            raise self.refusal("yaml-wrong-value", f"{number} is too large here.", f"Use {maximum} or less.")
+        return number
+
+    def flag(self) -> bool:
+        if not isinstance(self.value, str) or (flag := _FLAGS.get(self.value.strip().lower())) is None:
+            raise self._not("yes or no", "Write `true` or `false`.")
+        return flag
+
+    def date(self) -> datetime.date:
+        if (day := parse_date(self.text())) is None:
+            raise self._not("a date", "Write it as `24.12.2026` or `2026-12-24`.")
+        return day
+
+    def choice(self, valid: Iterable[str]) -> str:
+        """One of the valid words, whatever its case and however its umlauts are spelt."""
+        by_id = {clean_id(word): word for word in valid}
+        if (word := by_id.get(clean_id(self.text()))) is None:
+            hint = suggestion(self.text(), by_id.values())
+            raise self.refusal("yaml-wrong-value", f"`{self.value}` is not allowed here.", hint)
+        return word
+
+    def items(self, *, decimals: bool = True) -> tuple[Data, ...]:
+        """A list. `[1,5, 2]` has two readings and is refused, unless `decimals` says that 1,5 cannot be meant."""
+        if self.is_empty:
+            return ()
+        if not isinstance(self.value, tuple):
+            raise self._not("a list", "Write `[a, b]`, or each entry on a line of its own after `- `.")
+        if decimals and self.style == "flow":
+            self._refuse_decimal_commas(self.value)
+        return self.value
+
+    def one_or_more(self, *, decimals: bool = True) -> tuple[Data, ...]:
+        """A list, where a single value needs no brackets."""
+        return self.items(decimals=decimals) if isinstance(self.value, tuple) or self.is_empty else (self,)
+
+    def entries(self) -> dict[str, Data]:
+        """A mapping whose keys are the author's to choose."""
+        if self.is_empty:
+            return {}
+        if not isinstance(self.value, dict):
+            raise self._not("`key: value` entries", "Check for a missing colon, or a missing space after one.")
+        if self.style == "flow":
+            self._refuse_decimal_commas(tuple(node for key in self.value for node in (self.keys[key], self.value[key])))
+        return self.value
+
+    def fields(self, required: Iterable[str] = (), optional: Iterable[str] = ()) -> dict[str, Data]:
+        """A mapping with fixed keys, under the spelling given here. Every unknown and missing key is reported."""
+        required = tuple(required)
+        valid = {clean_id(key): key for key in (*required, *optional)}
+        found: dict[str, Data] = {}
+        problems: list[Diagnostic] = []
+        for key, value in self.entries().items():
+            place = self.keys[key].location
+            if (name := valid.get(clean_id(key))) is None:
+                hint = suggestion(key, valid.values(), "Or remove it.")
+                problems.append(error("yaml-unknown-key", place, f"Unknown key `{key}`.", hint))
+            elif name in found:
+                message = f"The key `{name}` stands twice, in lines {found[name].location.line} and {place.line}."
+                problems.append(error("yaml-duplicate-key", place, message, "Keep one of them."))
+            else:
+                found[name] = value
+        problems.extend(
+            error("yaml-missing-key", self.location, f"The key `{key}` is missing.", f"Add `{key}: …`.")
+            for key in required
+            if key not in found and not any(f"mean `{key}`" in problem.hint for problem in problems)
+        )
+        if problems:
+            raise BookError(*problems)
+        return found
+
+    def _not(self, expected: str, hint: str) -> BookError:
+        if isinstance(self.value, str):
+            found = f"`{self.value.strip()[:60]}`" if self.value else "nothing"
+        else:
+            found = "a list" if isinstance(self.value, tuple) else "`key: value` entries"
+        return self.refusal("yaml-wrong-value", f"Expected {expected} here, but found {found}.", hint)
+
+    def _refuse_decimal_commas(self, nodes: tuple[Data, ...]) -> None:
+        for run in _joined_by_bare_commas(nodes):
+            if len(run) == 2:  # 1,2,3 can only be three numbers
+                first, second = (node.text() for node in run)
+                raise refusal(
+                    "yaml-ambiguous-comma",
+                    self.source.locate(Span(run[0].span.start, run[1].span.end)),
+                    f"`{first},{second}` could be one decimal number, or the two values {first} and {second}.",
+                    f'Write `"{first},{second}"` for the one, or `{first}, {second}` with a space for the two.',
+                )
+
+
+def _joined_by_bare_commas(nodes: tuple[Data, ...]) -> Iterator[list[Data]]:
+    run: list[Data] = []
+    for node in nodes:
+        is_digits = isinstance(node.value, str) and not node.style and re.fullmatch(r"[-+−]?\d+", node.value)
+        if not (is_digits and run and run[-1].span.end + 1 == node.span.start and node.text()[0].isdigit()):
+            yield run
+            run = []
+        if is_digits:
+            run.append(node)
+    yield run
+
+
+def parse_date(text: str) -> datetime.date | None:
+    """`24.12.2026` or `2026-12-24`."""
+    for pattern in ("%Y-%m-%d", "%d.%m.%Y"):
+        try:
+            return datetime.datetime.strptime(text.replace(" ", ""), pattern).date()
+        except ValueError:
+            continue
+    return None

@@ -1,0 +1,95 @@
+"""Findings about a book: where, what is wrong, and what to do next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Literal
+
+from regelwerk.document.source import Location
+
+Severity = Literal["error", "warning"]
+_LISTED_VALUES = 8
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Diagnostic:
+    location: Location
+    severity: Severity
+    code: str
+    """Stable, with its area first: `link-missing-page`."""
+    message: str
+    """What is wrong, in one line; further lines may give details."""
+    hint: str
+    """The next step."""
+
+    def as_warning(self) -> Diagnostic:
+        return replace(self, severity="warning")
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "path": self.location.path,
+            "line": self.location.line,
+            "column": self.location.column,
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            "hint": self.hint,
+        }
+
+
+class BookError(Exception):
+    """Bad input or a refused request. The command line shows its diagnostics and exits with 1."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(f"{found.location}: {found.message} {found.hint}".strip() for found in self.diagnostics)
+
+
+def error(code: str, location: Location, message: str, hint: str) -> Diagnostic:
+    return Diagnostic(location, "error", code, message, hint)
+
+
+def warning(code: str, location: Location, message: str, hint: str) -> Diagnostic:
+    return Diagnostic(location, "warning", code, message, hint)
+
+
+def refusal(code: str, location: Location, message: str, hint: str) -> BookError:
+    """One error, ready to raise."""
+    return BookError(error(code, location, message, hint))
+
+
+@contextmanager
+def collecting(found: list[Diagnostic]) -> Iterator[None]:
+    """Note a BookError's findings and carry on, so that one run reports them all."""
+    try:
+        yield
+    except BookError as problem:
+        found.extend(problem.diagnostics)
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(found.severity == "error" for found in diagnostics)
+
+
+def nearest(word: str, valid: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_folded = {value.casefold(): value for value in valid}
+    matches = get_close_matches(word.casefold()[:200], by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:
+    """A hint with the nearest valid value, or else a list of them, or `otherwise` where there are none."""
+    values = list(dict.fromkeys(valid))
+    if (match := nearest(word, values)) is not None:
+        return f"Did you mean `{match}`?"
+    if not values:
+        return otherwise
+    listed = ", ".join(f"`{value}`" for value in values[:_LISTED_VALUES])
+    more = f" and {len(values) - _LISTED_VALUES} more" if len(values) > _LISTED_VALUES else ""
+    return f"Use one of {listed}{more}. {otherwise}".strip()

@@ -1,0 +1,120 @@
+"""Text that knows where each of its characters was typed."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """The characters `text[start:end]` of a source."""
+
+    start: int
+    end: int
+
+
+NOWHERE = Span(0, 0)
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Location:
+    """A place in a file. Lines and columns count from 1; line 0 means the file as a whole."""
+
+    path: str
+    line: int = 0
+    column: int = 0
+    length: int = field(default=1, compare=False)
+    line_text: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}" if self.line else self.path
+
+
+class Piece(NamedTuple):
+    """A run of text, and the offset in `source` that it came from.
+
+    The text may differ from what stands there (a heading with its level shifted): positions then point at the
+    original, and `Source.origin` refuses to treat it as editable.
+    """
+
+    text: str
+    source: Source
+    offset: int
+
+
+class Source:
+    """A file's text (LF line ends, NFC, no BOM), or a text put together from pieces of files.
+
+    The body of a fence and a page with patches applied are both put together, so an error in either is reported
+    in the file, and at the line, where its author can mend it.
+    """
+
+    def __init__(self, path: str, text: str, pieces: tuple[Piece, ...] = ()) -> None:
+        self.path = path
+        """Relative to the book's folder, with forward slashes; or a label such as `<formula>`."""
+        self.text = text
+        self._pieces = pieces
+
+    @classmethod
+    def joined(cls, path: str, pieces: Iterable[Piece]) -> Source:
+        flat = tuple(part for piece in pieces for part in _from_files(piece))
+        return cls(path, "".join(piece.text for piece in flat), flat)
+
+    def __repr__(self) -> str:
+        return f"Source({self.path!r}, {len(self.text)} characters)"
+
+    def piece(self, start: int, end: int) -> Piece:
+        return Piece(self.text[start:end], self, start)
+
+    def excerpt(self, start: int, end: int) -> Source:
+        return Source.joined(self.path, [self.piece(start, end)])
+
+    def locate(self, where: Span | int) -> Location:
+        """The place in an author's file of an offset or span of this text."""
+        start, end = (where, where + 1) if isinstance(where, int) else where
+        file, offset = self._trace(start)
+        offset = max(0, min(offset, len(file.text)))
+        line = bisect_right(file.line_starts, offset)
+        first = file.line_starts[line - 1]
+        last = file.line_starts[line] - 1 if line < len(file.line_starts) else len(file.text)
+        length = max(1, min(end - start, last - offset))
+        return Location(file.path, line, offset - first + 1, length, file.text[first:last])
+
+    def origin(self, span: Span) -> tuple[Source, Span] | None:
+        """The file and range that hold exactly this span's text, or None if it stands nowhere in one piece."""
+        file, start = self._trace(span.start)
+        end = start + span.end - span.start
+        return (file, Span(start, end)) if file.text[start:end] == self.text[span.start : span.end] else None
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+
+    @cached_property
+    def _piece_starts(self) -> list[int]:
+        return [0, *accumulate(len(piece.text) for piece in self._pieces[:-1])]
+
+    def _trace(self, offset: int) -> tuple[Source, int]:
+        if not self._pieces:
+            return self, offset
+        index = max(0, bisect_right(self._piece_starts, offset) - 1)
+        piece = self._pieces[index]
+        return piece.source, piece.offset + offset - self._piece_starts[index]
+
+
+def _from_files(piece: Piece) -> Iterable[Piece]:
+    """Split a piece of a joined text into pieces of files, so that tracing takes one step however texts nest."""
+    text, source, offset = piece
+    if not source._pieces:
+        yield piece
+    elif not text or not source.text.startswith(text, offset):
+        yield Piece(text, *source._trace(offset))
+    else:
+        starts, end = source._piece_starts, offset + len(text)
+        cuts = [offset, *starts[bisect_right(starts, offset) : bisect_right(starts, end - 1)], end]
+        for index in range(len(cuts) - 1):
+            yield Piece(source.text[cuts[index] : cuts[index + 1]], *source._trace(cuts[index]))

@@ -1,0 +1,253 @@
+"""The one tree that Markdown, DokuWiki, the checks and the site all share.
+
+Spans are offsets into the text that was read, and never count in comparisons. A block's span runs from its first
+character to the end of its last line. Plain text, breaks and styles carry none.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from regelwerk.document.source import NOWHERE, Piece, Source, Span
+
+Style = Literal["strong", "emphasis", "underline", "strike", "sub", "sup", "monospace"]
+Alignment = Literal["", "left", "center", "right"]
+Addressing = Literal["url", "wiki"]
+"""How a target is spelt: as a relative path or URL, or as DokuWiki has it between its brackets."""
+
+EXECUTABLE_KINDS = ("rules", "table", "action", "example", "scene", "odds", "patch")
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Styled:
+    style: Style
+    children: tuple[Inline, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SoftBreak:
+    """A line end in the source that readers see as a space."""
+
+
+@dataclass(frozen=True, slots=True)
+class LineBreak:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    target: str
+    """As typed, percent signs included."""
+    children: tuple[Inline, ...]
+    title: str = ""
+    addressing: Addressing = "url"
+    span: Span = field(default=NOWHERE, compare=False)
+    target_span: Span = field(default=NOWHERE, compare=False)
+    """Where the target stands; for a reference link, in its definition."""
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    target: str
+    alt: str = ""
+    title: str = ""
+    addressing: Addressing = "url"
+    width: int | None = None
+    height: int | None = None
+    align: Alignment = ""
+    linking: str = ""
+    """What a click does in DokuWiki: `nolink`, `direct`, `linkonly`, or empty for its default."""
+    span: Span = field(default=NOWHERE, compare=False)
+    target_span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class FootnoteReference:
+    label: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """`[2 IP]{= reaktionszeit(II)}`: readers see the children, or the value where there are none."""
+
+    children: tuple[Inline, ...]
+    formula: str
+    span: Span = field(default=NOWHERE, compare=False)
+    text_span: Span = field(default=NOWHERE, compare=False)
+    formula_span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """A link target that is no heading: `{#id}` after a paragraph, or `<a id="…">`."""
+
+    id: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Raw:
+    """Markup for one output only: `html` or `dokuwiki`."""
+
+    format: str
+    text: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+Inline = Text | Code | Styled | SoftBreak | LineBreak | Link | Image | FootnoteReference | Claim | Anchor | Raw
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    level: int
+    children: tuple[Inline, ...]
+    id: str = ""
+    """The author's own `{#id}`. It is a second name: the anchor always comes from the text."""
+    span: Span = field(default=NOWHERE, compare=False)
+    text_span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    children: tuple[Inline, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    children: tuple[Block, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class List:
+    children: tuple[Item, ...]
+    ordered: bool = False
+    start: int = 1
+    tight: bool = field(default=True, compare=False)
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    children: tuple[Block, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Admonition:
+    kind: str
+    """The words after `!!!`, lower case: `note`, `auslegung`."""
+    title: tuple[Inline, ...] | None
+    """None where the author gave none and the kind's own name is shown."""
+    children: tuple[Block, ...]
+    marker: str = "!!!"
+    """`???` folds, `???+` folds and starts open."""
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    children: tuple[Inline, ...]
+    header: bool = False
+    align: Alignment = ""
+    colspan: int = 1
+    rowspan: int = 1
+    """As in HTML, the places that a spanning cell covers hold no cells of their own."""
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    children: tuple[Cell, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows may differ in length."""
+
+    children: tuple[Row, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class CodeBlock:
+    text: str
+    language: str = ""
+    options: str = ""
+    """What follows the language on the fence's first line."""
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Executable:
+    """A fence whose label is one of EXECUTABLE_KINDS."""
+
+    kind: str
+    text: str
+    span: Span = field(default=NOWHERE, compare=False)
+    line_offsets: tuple[int, ...] = field(default=(), compare=False)
+    """Where each line of the text starts; inside a list or quote they are not adjacent."""
+
+    def body(self, source: Source) -> Source:
+        """The text between the fences, with positions that lead back into the page."""
+        lines = zip(self.text.split("\n"), self.line_offsets, strict=False)
+        pieces = [Piece(line + "\n", source, offset) for line, offset in lines]
+        return Source.joined(source.path, pieces or [Piece("", source, self.span.start)])
+
+
+@dataclass(frozen=True, slots=True)
+class FootnoteDefinition:
+    label: str
+    children: tuple[Block, ...]
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class HorizontalRule:
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class RawBlock:
+    format: str
+    text: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+Block = (
+    Heading
+    | Paragraph
+    | List
+    | Quote
+    | Admonition
+    | Table
+    | CodeBlock
+    | Executable
+    | FootnoteDefinition
+    | HorizontalRule
+    | RawBlock
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    children: tuple[Block, ...]
+    front_matter: Span | None = field(default=None, compare=False)
+    """The YAML between the `---` lines, or MkDocs' bare `key: value` lines."""
+
+
+Node = Document | Block | Item | Row | Cell | Inline

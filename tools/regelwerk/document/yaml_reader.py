@@ -1,0 +1,133 @@
+"""YAML text to positioned data, with errors that an author can act on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.source import Source, Span
+
+MAX_DEPTH = 50
+MAX_ALIASED_VALUES = 100_000
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_QUOTE = "Put the value in double quotes."
+_HINTS = (
+    ("mapping values are not allowed", "If the value itself holds `: `, put it in double quotes; else check the indent."),
+    ("could not find expected ':'", "Write `key: value`, with a colon and a space."),
+    ("',' or '}'", "Close the `{` with `}`, separate entries with commas, and quote text that holds `, : [ ] { }`."),
+    ("',' or ']'", "Close the `[` with `]`, separate entries with commas, and quote text that holds `, : [ ] { }`."),
+    ("quoted scalar", "Close the quote mark. Inside double quotes, write a backslash or a quote mark after `\\`."),
+    ("cannot start any token", f"A value cannot start with this character. {_QUOTE}"),
+    ("while scanning an a", f"A value cannot start with `*` or `&`. {_QUOTE}"),
+    ("sequence entries are not allowed", f"A value cannot start with `- `. {_QUOTE}"),
+    ("", "Line up the entries of one level, and put a value that starts with `[`, `{` or a quote mark in quotes."),
+)
+
+
+def read_yaml(source: Source) -> Data:
+    """An empty text gives an empty value, which reads as an empty list or mapping."""
+    try:
+        return _Composer(source).document()
+    except yaml.YAMLError as problem:
+        raise _syntax_error(source, problem) from None
+
+
+class _Composer:
+    """Builds data from parser events, since PyYAML's own composer bounds neither depth nor aliases."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.events: Iterator[Any] = yaml.parse(source.text, Loader=_LOADER)
+        self.anchors: dict[str, tuple[Data, int]] = {}
+        self.values = 0
+        self.aliased = 0
+
+    def document(self) -> Data:
+        found: Data | None = None
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                data = self.node(event, 0)
+                if found is not None and not data.is_empty:
+                    message = "A second YAML document starts here."
+                    raise data.refusal("yaml-syntax", message, "Remove the `---` line above it.")
+                found = found or data
+        return found or Data("", self.source, Span(0, 0))
+
+    def node(self, event: Any, depth: int) -> Data:
+        span = Span(event.start_mark.index, event.end_mark.index)
+        if depth > MAX_DEPTH:
+            message = f"This YAML is nested more than {MAX_DEPTH} levels deep."
+            raise refusal("limit-nesting", self.source.locate(span), message, "Flatten it.")
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event.anchor or "", span)
+        before = self.values
+        self.values += 1
+        if isinstance(event, yaml.ScalarEvent):
+            data = Data(event.value, self.source, span, event.style or "", tag=event.tag or "")
+        else:
+            data = self.collection(event, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = (data, self.values - before)
+        return data
+
+    def collection(self, start: Any, depth: int) -> Data:
+        nodes: list[Data] = []
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            nodes.append(self.node(event, depth + 1))
+        end = event.end_mark.index if start.flow_style and event.end_mark else max(node.span.end for node in nodes)
+        span, style = Span(start.start_mark.index, end), "flow" if start.flow_style else ""
+        if isinstance(start, yaml.SequenceStartEvent):
+            return Data(tuple(nodes), self.source, span, style, tag=start.tag or "")
+        keys: dict[str, Data] = {}
+        values: dict[str, Data] = {}
+        merged: list[Data] = []
+        for key, value in zip(nodes[::2], nodes[1::2], strict=True):
+            name = key.text()
+            if name == "<<" and not key.style:
+                merged.extend(value.one_or_more())
+                continue
+            if name in keys:
+                message = f"The key `{name}` stands twice, in lines {keys[name].location.line} and {key.location.line}."
+                raise key.refusal("yaml-duplicate-key", message, "Keep one of them.")
+            keys[name], values[name] = key, value
+        for base in merged:
+            for name, value in base.entries().items():
+                keys.setdefault(name, base.keys[name])
+                values.setdefault(name, value)
+        return Data(values, self.source, span, style, keys, start.tag or "")
+
+    def alias(self, name: str, span: Span) -> Data:
+        place = self.source.locate(span)
+        if name not in self.anchors:
+            raise refusal("yaml-syntax", place, f"`*{name}` refers to no `&{name}` above it.", _QUOTE)
+        data, size = self.anchors[name]
+        self.values += size
+        self.aliased += size
+        if self.aliased > MAX_ALIASED_VALUES:
+            message = f"The aliases in this YAML repeat more than {MAX_ALIASED_VALUES:,} values."
+            raise refusal("limit-aliases", place, message, "Write the values out, or use fewer aliases.")
+        return data
+
+
+def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
+    text = source.text
+    if not isinstance(problem, yaml.MarkedYAMLError) or problem.problem_mark is None:
+        invisible = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", text)
+        place = source.locate(invisible.start() if invisible else 0)
+        return refusal("yaml-syntax", place, "This YAML holds an invisible control character.", "Retype the line.")
+    said = f"{problem.problem} {problem.context or ''}".strip()
+    mark = problem.problem_mark
+    if problem.context_mark and re.search("flow|quoted|simple key", problem.context or ""):
+        mark = problem.context_mark  # where the bracket, quote or key began, not where the parser gave up
+    place = source.locate(min(mark.index, len(text.rstrip())))
+    if re.match(r" *[\t\u00a0]", text[text.rfind("\n", 0, mark.index) + 1 :]):
+        hint = "Indent with ordinary spaces, not with tabs or no-break spaces."
+    else:
+        hint = next(hint for words, hint in _HINTS if words in said)
+    return refusal("yaml-syntax", place, f"This is not valid YAML: {said}.", hint)

@@ -1,0 +1,1 @@
+"""Shows each example of a book as a pytest test."""
