@@ -18,7 +18,10 @@ MAX_ALIASED_VALUES = 100_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _QUOTE = "Put the value in double quotes."
 _HINTS = (
-    ("mapping values are not allowed", "If the value itself holds `: `, put it in double quotes; else check the indent."),
+    (
+        "mapping values are not allowed",
+        "If the value itself holds `: `, put it in double quotes; else check the indent.",
+    ),
     ("could not find expected ':'", "Write `key: value`, with a colon and a space."),
     ("',' or '}'", "Close the `{` with `}`, separate entries with commas, and quote text that holds `, : [ ] { }`."),
     ("',' or ']'", "Close the `[` with `]`, separate entries with commas, and quote text that holds `, : [ ] { }`."),

@@ -1,0 +1,65 @@
+"""A throwaway instance of the installed DokuWiki, as the judge of markup and the other end of a sync."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+DOKUWIKI_HOME = Path(os.environ.get("DOKUWIKI_HOME", "/usr/share/dokuwiki"))
+INSTALL_DOKUWIKI = "apt-get install --no-install-recommends php8.2-cgi php8.2-cli php8.2-mbstring dokuwiki"
+
+
+class Wiki:
+    def __init__(self, folder, **conf):
+        self.folder, self.conf, self.data = folder, folder / "conf", folder / "data"
+        if (DOKUWIKI_HOME / "conf/dokuwiki.php").exists():  # an upstream release; Debian finds its defaults itself
+            shutil.copytree(DOKUWIKI_HOME / "conf", self.conf)
+        self.conf.mkdir(exist_ok=True)
+        for kind in ("", "media_"):
+            for name in ("attic", "meta"):
+                (self.data / (kind + name)).mkdir(parents=True)
+        for name in ("pages", "media", "cache", "index", "locks", "log", "tmp"):
+            (self.data / name).mkdir()
+        self.settings = {"savedir": str(self.data), "basedir": "/", "updatecheck": 0, "dnslookups": 0}
+        self.configure(**conf)
+        (folder / "start.php").write_text(f"<?php const DOKU_CONF = {json.dumps(f'{self.conf}/')};")
+        self.php = ["php", f"-dauto_prepend_file={folder / 'start.php'}", f"-dsession.save_path={self.data / 'tmp'}"]
+
+    def configure(self, **conf):
+        self.settings |= conf
+        (self.conf / "local.json").write_text(json.dumps(self.settings))
+        merge = "<?php $conf = array_merge($conf, json_decode(file_get_contents(__DIR__ . '/local.json'), true));"
+        (self.conf / "local.php").write_text(merge)
+
+    def page_file(self, page_id):
+        return self.data / "pages" / (page_id.replace(":", "/") + ".txt")
+
+    def store(self, pages):
+        """Put pages on disk, so that links to them count as existing."""
+        for page_id, text in pages.items():
+            self.page_file(page_id).parent.mkdir(parents=True, exist_ok=True)
+            self.page_file(page_id).write_text(text, "utf-8")
+
+    def each(self, statements, values):
+        """Run PHP statements inside DokuWiki once for each `$value`, in one process, and list what they return."""
+        program = f"""<?php
+            const NOSESSION = true;
+            require_once {json.dumps(str(DOKUWIKI_HOME / "inc/init.php"))};
+            $values = json_decode(file_get_contents('php://stdin'), true);
+            print(json_encode(array_map(function ($value) {{ global $ID; {statements} }}, $values)));"""
+        (self.folder / "each.php").write_text(program)
+        answer = subprocess.run(
+            [*self.php, self.folder / "each.php"], input=json.dumps(values), capture_output=True, text=True
+        )
+        assert answer.returncode == 0 and answer.stdout.startswith("["), answer.stdout[:2000] + answer.stderr[:2000]
+        return json.loads(answer.stdout)
+
+    def render(self, pages):
+        """The XHTML of each text, by page id. Feeds are left out, because rendering would fetch them."""
+        statements = """
+            [$ID, $text] = $value;
+            $instructions = [];
+            foreach (p_get_instructions($text) as $one) if ($one[0] != 'rss') $instructions[] = $one;
+            return (string) p_render('xhtml', $instructions, $unused);"""
+        return dict(zip(pages, self.each(statements, list(pages.items())), strict=True))

@@ -1,0 +1,55 @@
+"""A book in memory. It never changes: applying proposals gives another book."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, cast
+
+from regelwerk.book.folder import Folder
+from regelwerk.book.page import Page
+from regelwerk.book.settings import Settings
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.source import Location, Source
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    folder: Folder
+    settings: Settings
+    pages: Mapping[str, Page]
+    """By name, in the order of their paths."""
+    media: frozenset[str] = frozenset()
+    """The names of all other files in the rules folder."""
+    proposal_pages: Mapping[str, Page] = field(default_factory=dict)
+    problems: tuple[Diagnostic, ...] = ()
+    """Files that could not be read."""
+    applied: tuple[str, ...] = ()
+    """The pending proposals and items that this overlay holds, in the order in which they were applied."""
+    base: Book | None = None
+    """For an overlay, the book as it stands on disk."""
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, compute: Callable[[Book], T]) -> T:
+        """`compute(self)`, worked out once."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return cast(T, self._derived[compute])
+
+    def with_pages(self, sources: Mapping[str, Source], applied: tuple[str, ...] = ()) -> Book:
+        """The book with other texts for these pages, or with new pages."""
+        changed = {name: Page(name, source, self.settings.wiki.naming) for name, source in sources.items()}
+        return replace(self, pages={**self.pages, **changed}, applied=self.applied + applied, base=self.base or self)
+
+    def read_data(self, path: str, asked_at: Location | None = None) -> Source:
+        """A YAML or CSV file, by its path in the book."""
+        key = ("data", path)
+        if key not in self._derived:
+            self._derived[key] = self.base.read_data(path, asked_at) if self.base else self.folder.read(path, asked_at)
+        return cast(Source, self._derived[key])
+
+    def game_of(self, page_name: str) -> str:
+        """The folder among `games` that holds the page, or the empty text."""
+        return max((game for game in self.settings.games if page_name.startswith(game + "/")), key=len, default="")

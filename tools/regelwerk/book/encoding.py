@@ -1,0 +1,108 @@
+"""Files as people save them, to the one form of text that everything else reads, and edits back into those bytes."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.source import Location, Source, Span
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
+_SAVE_AS_UTF8 = "Open it in your editor and save it with the encoding UTF-8."
+# In Windows-1252 these are rare signs; in the Mac and DOS code pages they are the umlauts.
+_OTHER_CODE_PAGE = re.compile(r"[ŠšŸ]|[A-Za-z][„”†§™€][a-z]|[a-z]Ž|Ž[a-z]")
+
+
+@dataclass(frozen=True, slots=True)
+class _Decoded:
+    mark: bytes
+    encoding: str
+    text: str
+
+
+def decode(path: str, content: bytes) -> Source:
+    text = _decode(path, content).text
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Source(path, unicodedata.normalize("NFC", text))
+
+
+def edit(path: str, content: bytes, edits: Iterable[tuple[Span, str]]) -> bytes:
+    """Replace ranges of the decoded text. Every other byte stays; new text gets the file's line ends and encoding."""
+    decoded = _decode(path, content)
+    parts = _LINE_END.split(decoded.text)
+    lines, ends = parts[::2], [*parts[1::2], ""]
+    line_end = max(("\n", "\r\n", "\r"), key=ends.count)
+    source = decode(path, content)
+    starts = [0]
+    for line, end in zip(lines, ends, strict=True):
+        starts.append(starts[-1] + len(line) + len(end))
+
+    def in_file(offset: int) -> int:
+        place = source.locate(offset)
+        return starts[place.line - 1] + _before_composing(lines[place.line - 1], place.column - 1)
+
+    result, done = [], 0
+    for span, text in sorted(edits, key=lambda one: one[0]):
+        start = in_file(span.start)
+        if start < done:
+            raise ValueError(f"overlapping edits in {path}")
+        result += [decoded.text[done:start], text.replace("\n", line_end)]
+        done = in_file(span.end)
+    try:
+        return decoded.mark + "".join([*result, decoded.text[done:]]).encode(decoded.encoding)
+    except UnicodeEncodeError as problem:
+        message = f"This file is saved as Windows-1252, which has no `{problem.object[problem.start]}`."
+        raise refusal("file-encoding", Location(path), message, _SAVE_AS_UTF8) from None
+
+
+def _before_composing(line: str, column: int) -> int:
+    """The index in a line, perhaps with decomposed umlauts, of a column of its composed form."""
+    if unicodedata.is_normalized("NFC", line):
+        return column
+    low, high = 0, len(line)
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if len(unicodedata.normalize("NFC", line[:middle])) <= column else (low, middle - 1)
+    return low
+
+
+def _decode(path: str, content: bytes) -> _Decoded:
+    mark, encoding = next(((mark, name) for mark, name in _MARKS if content.startswith(mark)), (b"", "utf-8"))
+    try:
+        decoded = _Decoded(mark, encoding, content[len(mark) :].decode(encoding))
+    except UnicodeDecodeError as problem:
+        line = content.count(b"\n", 0, problem.start) + 1
+        if mark or (text := _as_windows_text(content)) is None:
+            raise _unreadable(path, line, f"is not valid {encoding.upper()}, nor plainly Windows-1252") from None
+        decoded = _Decoded(b"", "cp1252", text)
+    if "\0" in decoded.text:
+        raise _unreadable(path, 0, "holds zero bytes: it is UTF-16 without a byte order mark, or no text at all")
+    return decoded
+
+
+def _as_windows_text(content: bytes) -> str | None:
+    if not content.decode("utf-8", "ignore").isascii() and re.search(
+        rb"\xc3[\x84\x96\x9c\x9f\xa4\xb6\xbc]|\xe2\x80", content
+    ):
+        return None  # partly UTF-8: either reading would garble the other part
+    try:
+        text = content.decode("cp1252")
+    except UnicodeDecodeError:
+        return None
+    return None if _OTHER_CODE_PAGE.search(text) else text
+
+
+def _unreadable(path: str, line: int, reason: str) -> BookError:
+    return refusal("file-encoding", Location(path, line, min(line, 1)), f"This file {reason}.", _SAVE_AS_UTF8)

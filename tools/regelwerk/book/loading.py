@@ -1,0 +1,73 @@
+"""From a folder on disk to a book."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from regelwerk.book.book import Book
+from regelwerk.book.folder import Folder, read_found
+from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
+from regelwerk.book.writing import recover
+from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning
+from regelwerk.document.source import Location, Source
+
+
+def find_root(start: Path) -> Path:
+    """The book that holds this folder, so that commands work from anywhere inside it."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        came_from = start.relative_to(folder).parts[:1]
+        has_rules = came_from in ((), ("rules",), ("proposals",)) and (folder / "rules").is_dir()
+        if has_rules or any((folder / name).is_file() for name in CONFIG_FILES):
+            return folder
+    return start
+
+
+def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool = False) -> Book:
+    """Read all files. No page is parsed yet; `prepare_outlines` does that for all of them at once."""
+    folder = Folder(root)
+    if folder.root.is_dir():
+        recover(folder)
+    settings = read_settings(folder, config_file)
+    if not may_be_empty and not folder.path(settings.rules).is_dir():
+        message = f"There is no book here: the folder `{settings.rules}` is missing."
+        hint = "Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book."
+        raise refusal("book-missing", Location(str(root)), message, hint)
+    problems: list[Diagnostic] = []
+    pages, media = _read_folder(folder, settings, settings.rules, problems)
+    proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
+    for name in others:
+        if name[:1].isdigit() and name.endswith((".txt", ".yml", ".yaml")):
+            message = "This file is not read as a proposal."
+            problems.append(
+                warning(
+                    "proposal-file-name", Location(f"{settings.proposals}/{name}"), message, "End its name with `.md`."
+                )
+            )
+    return Book(folder, settings, pages, frozenset(media), proposal_pages, tuple(problems))
+
+
+def _read_folder(
+    folder: Folder, settings: Settings, top: str, problems: list[Diagnostic]
+) -> tuple[dict[str, Page], list[str]]:
+    pages: dict[str, Page] = {}
+    others = []
+    for path, on_disk in folder.files(top, problems):
+        name = path[len(top) + 1 :]
+        if top == settings.rules and path.startswith(settings.proposals + "/"):
+            continue
+        if not name.lower().endswith(PAGE_ENDINGS):
+            others.append(name)
+            continue
+        with collecting(problems):
+            if name in pages:
+                message = "Two files have this name, one with composed and one with decomposed umlauts."
+                raise refusal("page-duplicate-id", Location(path), message, "Merge them, or rename one.")
+            try:
+                source = read_found(path, on_disk)
+            except BookError as problem:
+                problems.extend(problem.diagnostics)
+                source = Source(path, "")  # it stays a page, so that links to it raise no second alarm
+            pages[name] = Page(name, source, settings.wiki.naming)
+    return pages, others

@@ -1,0 +1,66 @@
+"""What the rest of the book needs to know about a page. It is small, so it is what gets cached."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.ids import Naming, unique_anchors
+from regelwerk.document.walk import plain_text, walk
+
+
+class Section(NamedTuple):
+    level: int
+    title: str
+    anchor: str
+    own_id: str
+    start: int
+
+
+class Reference(NamedTuple):
+    """A link or image, with the span of its target."""
+
+    target: str
+    is_image: bool
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    sections: tuple[Section, ...] = ()
+    anchors: tuple[tuple[str, str], ...] = ()
+    """Each link target that is no heading, with the anchor of the section that holds it."""
+    references: tuple[Reference, ...] = ()
+    executable: bool = False
+    """Whether the page has an executable block or a claim. Checking parses no other page twice."""
+    problems: tuple[Diagnostic, ...] = ()
+
+
+def outline_of(document: tree.Document, problems: tuple[Diagnostic, ...], naming: Naming) -> Outline:
+    headings: list[tree.Heading] = []
+    anchors: list[tuple[str, int]] = []
+    references: list[Reference] = []
+    executable = False
+    for node in walk(document):
+        match node:
+            case tree.Text() | tree.Cell():
+                pass
+            case tree.Heading():
+                headings.append(node)
+            case tree.Link(addressing="url") | tree.Image(addressing="url"):
+                references.append(Reference(node.target, isinstance(node, tree.Image), *node.target_span))
+            case tree.Anchor(name):
+                anchors.append((name, len(headings)))
+            case tree.Executable() | tree.Claim():
+                executable = True
+    titles = [plain_text(heading.children) for heading in headings]
+    names = unique_anchors(titles, naming)
+    sections = tuple(
+        Section(heading.level, title, anchor, heading.id, heading.span.start)
+        for heading, title, anchor in zip(headings, titles, names, strict=True)
+    )
+    placed = tuple((name, names[count - 1] if count else "") for name, count in anchors)
+    return Outline(sections, placed, tuple(references), executable, problems)

@@ -1,0 +1,73 @@
+"""One Markdown file of a book. It is parsed when first needed, and only once."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from regelwerk.book.outline import Outline, outline_of
+from regelwerk.document import ids, tree
+from regelwerk.document.diagnostics import BookError, Diagnostic
+from regelwerk.document.source import Source
+
+T = TypeVar("T")
+PAGE_ENDINGS = (".md", ".markdown")
+
+
+class Page:
+    def __init__(self, name: str, source: Source, naming: ids.Naming) -> None:
+        self.name = name
+        """The path inside the rules folder (or the proposals folder): `kampf/parade.md`."""
+        self.source = source
+        self.naming = naming
+        self._derived: dict[object, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"Page({self.path!r})"
+
+    @property
+    def path(self) -> str:
+        """The path inside the book: `rules/kampf/parade.md`."""
+        return self.source.path
+
+    @cached_property
+    def id(self) -> str:
+        return ids.page_id(self.name, self.naming)
+
+    @property
+    def document(self) -> tree.Document:
+        return self._reading[0]
+
+    @cached_property
+    def outline(self) -> Outline:
+        return outline_of(*self._reading, self.naming)
+
+    @property
+    def title(self) -> str:
+        """The first heading, or else the name of the file or its folder."""
+        if self.outline.sections:
+            return self.outline.sections[0].title
+        folder, stem = posixpath.split(self.name.rpartition(".")[0])
+        return (posixpath.basename(folder) or stem) if stem == "index" else stem
+
+    def derived(self, compute: Callable[[Page], T]) -> T:
+        """`compute(self)`, worked out once. Overlays share their unchanged pages, and with them these results."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return cast(T, self._derived[compute])
+
+    def forget_tree(self) -> None:
+        """Free the tree's memory; it is parsed again if needed."""
+        self.__dict__.pop("_reading", None)
+
+    @cached_property
+    def _reading(self) -> tuple[tree.Document, tuple[Diagnostic, ...]]:
+        from regelwerk.markdown.reader import read_markdown  # a check from the cache never needs the parser
+
+        try:
+            reading = read_markdown(self.source)
+        except BookError as problem:
+            return tree.Document(()), problem.diagnostics
+        return reading.document, reading.problems

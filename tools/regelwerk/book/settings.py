@@ -1,0 +1,119 @@
+"""The book's settings, from the `regelwerk` entry among the plugins of mkdocs.yml. All of them are optional."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from regelwerk.book.folder import Folder
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import suggestion
+from regelwerk.document.ids import Naming, clean_id
+from regelwerk.document.yaml_reader import read_yaml
+
+Language = Literal["de", "en"]
+CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
+
+
+@dataclass(frozen=True, slots=True)
+class WikiSettings:
+    url: str = ""
+    namespace: str = ""
+    """Put before every page and media id."""
+    proposals_page: str = ""
+    """The id of the proposals page inside that namespace; empty for the language's default."""
+    naming: Naming = field(default_factory=Naming)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    title: str = ""
+    config_file: str = ""
+    rules: str = "rules"
+    proposals: str = "proposals"
+    language: Language = "de"
+    games: tuple[str, ...] = ()
+    glossary: str = ""
+    """The page whose tables explain abbreviations; empty to look for `glossar.md` or `glossary.md`."""
+    wiki: WikiSettings = field(default_factory=WikiSettings)
+
+
+def read_settings(folder: Folder, config_file: str | None = None) -> Settings:
+    name = config_file or next((name for name in CONFIG_FILES if (folder.root / name).exists()), None)
+    if name is None:
+        return Settings()
+    config = read_yaml(folder.read(name)).entries()
+    if "docs_dir" in config:
+        rules = _folder_name(folder, config["docs_dir"])
+    else:
+        rules = "docs" if (folder.root / "docs").is_dir() and not (folder.root / "rules").is_dir() else "rules"
+    site_name = config.get("site_name")
+    title = site_name.value if site_name and isinstance(site_name.value, str) and not site_name.tag else ""
+    settings = Settings(title, name, rules, language=_theme_language(config.get("theme")))
+    own = _plugin_entry(config.get("plugins"))
+    return _with_own(settings, folder, own) if own else settings
+
+
+def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
+    own = entry.fields(optional=("language", "games", "proposals", "glossary", "wiki", "enabled"))
+    if "language" in own:
+        settings = replace(settings, language="en" if own["language"].choice(("de", "en")) == "en" else "de")
+    if "proposals" in own:
+        settings = replace(settings, proposals=_folder_name(folder, own["proposals"]))
+    if "games" in own:
+        settings = replace(settings, games=tuple(_game(folder, settings, game) for game in own["games"].one_or_more()))
+    if "glossary" in own:
+        if not folder.path(f"{settings.rules}/{own['glossary'].text()}", own["glossary"].location).is_file():
+            message = f"There is no page `{own['glossary'].text()}`."
+            raise own["glossary"].refusal("settings-wrong-value", message, f"Name it as seen from `{settings.rules}/`.")
+        settings = replace(settings, glossary=own["glossary"].text())
+    return replace(settings, wiki=_wiki(own["wiki"])) if "wiki" in own else settings
+
+
+def _wiki(entry: Data) -> WikiSettings:
+    given = entry.fields(optional=("url", "namespace", "proposals_page", "start", "useslash", "deaccent"))
+    naming = Naming(
+        deaccent=given["deaccent"].integer(0, 2) if "deaccent" in given else 1,
+        useslash="useslash" in given and given["useslash"].flag(),
+    )
+    ids = {
+        key: clean_id(given[key].text(), naming) if key in given else ""
+        for key in ("namespace", "proposals_page", "start")
+    }
+    url = given["url"].text() if "url" in given else ""
+    return WikiSettings(
+        url, ids["namespace"], ids["proposals_page"], replace(naming, start=ids["start"] or naming.start)
+    )
+
+
+def _plugin_entry(plugins: Data | None) -> Data | None:
+    if plugins is None:
+        return None
+    entries = plugins.value if isinstance(plugins.value, tuple) else (plugins,)
+    return next(
+        (one.value["regelwerk"] for one in entries if isinstance(one.value, dict) and "regelwerk" in one.value), None
+    )
+
+
+def _theme_language(theme: Data | None) -> Language:
+    language = theme.value.get("language") if theme and isinstance(theme.value, dict) else None
+    return "en" if language and language.value == "en" else "de"
+
+
+def _folder_name(folder: Folder, entry: Data) -> str:
+    name = posixpath.normpath(entry.text().replace("\\", "/"))
+    folder.path(name, entry.location)
+    if name == ".":
+        raise entry.refusal(
+            "settings-wrong-value", "This must be a folder inside the book.", "Name one, such as `rules`."
+        )
+    return name
+
+
+def _game(folder: Folder, settings: Settings, entry: Data) -> str:
+    name, rules = _folder_name(folder, entry), folder.path(settings.rules)
+    if rules.is_dir() and not folder.path(f"{settings.rules}/{name}", entry.location).is_dir():
+        hint = suggestion(name, sorted(path.name for path in rules.iterdir() if path.is_dir()), "Or create it.")
+        raise entry.refusal("settings-wrong-value", f"There is no folder `{settings.rules}/{name}`.", hint)
+    return name

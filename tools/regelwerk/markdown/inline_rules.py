@@ -1,0 +1,89 @@
+"""Inline syntax beyond CommonMark. Each token notes its range of the inline text in `meta`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from markdown_it.rules_inline import StateInline
+
+Rule = Callable[[StateInline, bool], bool]
+
+_FORMULA = re.compile(r'\{=\s*((?:[^{}"]|"[^"\n]*"|\{[^{}]*\})*+)\}')
+_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\]")
+_ANCHOR = re.compile(r"\{:? *#([^\s{}#]+) *\}")
+_RAW_FORMAT = re.compile(r"\{=(dokuwiki|html)\}")
+_TARGET_WITH_BLANKS = re.compile(r"\]\(([^()\[\]\n]{1,300})\)")
+
+
+def positioned(rule: Rule, first_character: str) -> Rule:
+    """Make one of markdown-it's own rules note where its token stands."""
+
+    def noting(state: StateInline, silent: bool) -> bool:
+        start = state.pos
+        if state.src[start] != first_character:
+            return False
+        index = len(state.tokens) + bool(state.pending)
+        found = rule(state, silent)
+        if found and not silent:
+            state.tokens[index].meta["range"] = (start, state.pos)
+        return found
+
+    return noting
+
+
+def claim(state: StateInline, silent: bool) -> bool:
+    """`[text]{= formula}`. While a link's label is measured it counts as plain brackets, so a link may hold one."""
+    start, maximum = state.pos, state.posMax
+    if silent or state.src[start] != "[" or not state.env["has_claims"]:
+        return False
+    text_end = state.md.helpers.parseLinkLabel(state, start)
+    formula = _FORMULA.match(state.src, text_end + 1, maximum) if text_end >= 0 else None
+    if formula is None:
+        return False
+    state.push("claim_open", "span", 1).meta = {
+        "range": (start, formula.end()),
+        "text": (start + 1, text_end),
+        "formula": (formula.start(1), formula.start(1) + len(formula[1].rstrip())),
+    }
+    state.pos, state.posMax = start + 1, text_end
+    state.md.inline.tokenize(state)
+    state.push("claim_close", "span", -1)
+    state.pos, state.posMax = formula.end(), maximum
+    return True
+
+
+def footnote_reference(state: StateInline, silent: bool) -> bool:
+    return not silent and _take(state, _FOOTNOTE, "footnote_reference", silent)
+
+
+def anchor(state: StateInline, silent: bool) -> bool:
+    return _take(state, _ANCHOR, "anchor", silent)
+
+
+def raw_format(state: StateInline, silent: bool) -> bool:
+    """`{=dokuwiki}` straight after a code span."""
+    follows_code = not silent and not state.pending and state.tokens and state.tokens[-1].type == "code_inline"
+    return bool(follows_code) and _take(state, _RAW_FORMAT, "raw_format", silent)
+
+
+def near_miss(state: StateInline, silent: bool) -> bool:
+    """Note a `]` that was meant to end a link or claim and ends neither. It stays text."""
+    if silent or state.src[state.pos] != "]":
+        return False
+    if state.src.startswith("]{=", state.pos):
+        state.env["near_misses"].append(("claim", state.pos, state.pos + 3))
+    elif (target := _TARGET_WITH_BLANKS.match(state.src, state.pos)) and re.search(r"/\w|\w\.\w{2,4}\b", target[1]):
+        state.env["near_misses"].append(("link", *target.span(1)))
+    return False
+
+
+def _take(state: StateInline, pattern: re.Pattern[str], kind: str, silent: bool) -> bool:
+    match = pattern.match(state.src, state.pos, state.posMax)
+    if match is None:
+        return False
+    if not silent:
+        token = state.push(kind, "", 0)
+        token.content, token.meta = match[1], {"range": match.span()}
+    state.pos = match.end()
+    return True

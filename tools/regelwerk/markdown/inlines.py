@@ -1,0 +1,159 @@
+"""The text of one paragraph, heading or cell to inline nodes with their positions."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from markdown_it.token import Token
+
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
+from regelwerk.document.source import Source, Span
+from regelwerk.markdown.parser import MAX_DEPTH, parser
+
+_MARKUP = re.compile(r"[\n\\`*_\[\]<&~{]")
+_STYLES: dict[str, tree.Style] = {"strong_open": "strong", "em_open": "emphasis", "s_open": "strike"}
+
+
+@dataclass
+class Context:
+    """What the inline texts of one page share."""
+
+    source: Source
+    env: dict[str, Any]
+    definitions: dict[str, Span] = field(default_factory=dict)
+    """Where the target of each `[label]: target` stands."""
+    footnotes: list[tree.FootnoteReference] = field(default_factory=list)
+    problems: list[Diagnostic] = field(default_factory=list)
+
+
+def read_inlines(
+    context: Context, text: str, offsets: Sequence[tuple[int, int]], in_cell: bool = False
+) -> tuple[tree.Inline, ...]:
+    """`offsets` pairs the start of each line of `text` with its offset in the source."""
+    if not _MARKUP.search(text):
+        return (tree.Text(text),) if text else ()
+    return _Builder(context, text, offsets, in_cell).read()
+
+
+def too_deep(source: Source, offset: int) -> BookError:
+    message = f"Lists, quotes or styles are nested more than {MAX_DEPTH} levels deep here."
+    return refusal("limit-nesting", source.locate(offset), message, "Flatten them, or put `\\` before the marks.")
+
+
+@dataclass
+class _Builder:
+    context: Context
+    text: str
+    offsets: Sequence[tuple[int, int]]
+    in_cell: bool
+
+    def read(self) -> tuple[tree.Inline, ...]:
+        md, env = parser(), self.context.env
+        env["near_misses"], env["has_claims"] = [], "]{=" in self.text
+        nodes = self.nodes(iter(md.inline.parse(self.text, md, env, [])), 0)
+        for kind, start, end in env["near_misses"]:
+            self.context.problems.append(self.near_miss(kind, self.span((start, end))))
+        return nodes
+
+    def nodes(self, tokens: Iterator[Token], depth: int) -> tuple[tree.Inline, ...]:
+        """Read up to the token that closes the enclosing one."""
+        if depth > MAX_DEPTH:
+            raise too_deep(self.context.source, self.offsets[0][1])
+        nodes: list[tree.Inline] = []
+        words: list[str] = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            if token.type in ("text", "text_special"):
+                words.append(token.content)
+                continue
+            if text := "".join(words):
+                nodes.append(tree.Text(text))
+            words.clear()
+            if token.type == "raw_format" and isinstance(code := nodes[-1], tree.Code):
+                nodes[-1] = tree.Raw(token.content, code.text, self.span(token.meta["range"]))
+            else:
+                nodes.append(self.node(token, self.nodes(tokens, depth + 1) if token.nesting else ()))
+        if text := "".join(words):
+            nodes.append(tree.Text(text))
+        return tuple(nodes)
+
+    def node(self, token: Token, children: tuple[tree.Inline, ...]) -> tree.Inline:
+        match token.type:
+            case "softbreak":
+                return tree.SoftBreak()
+            case "hardbreak":
+                return tree.LineBreak()
+            case "code_inline":
+                return tree.Code(self.verbatim(token.content))
+            case "strong_open" | "em_open" | "s_open":
+                return tree.Styled(_STYLES[token.type], children)
+        span = self.span(token.meta["range"])
+        title = str(token.attrs.get("title", ""))
+        match token.type:
+            case "link_open":
+                return tree.Link(str(token.attrs["href"]), children, title, span=span, target_span=self.target(token))
+            case "image":
+                target = str(token.attrs["src"])
+                return tree.Image(target, _alt_text(token), title, span=span, target_span=self.target(token))
+            case "claim_open":
+                formula = self.verbatim(self.text[slice(*token.meta["formula"])])
+                return tree.Claim(
+                    children, formula, span, self.span(token.meta["text"]), self.span(token.meta["formula"])
+                )
+            case "footnote_reference":
+                self.context.footnotes.append(reference := tree.FootnoteReference(token.content, span))
+                return reference
+            case "anchor":
+                return tree.Anchor(token.content, span)
+        return tree.Raw("html", self.verbatim(token.content), span)
+
+    def verbatim(self, text: str) -> str:
+        return text.replace("\\|", "|") if self.in_cell else text
+
+    def target(self, token: Token) -> Span:
+        if label := token.meta.get("label"):
+            return self.context.definitions[label]
+        start, end = token.meta["range"]
+        if token.markup == "autolink":
+            return self.span((start + 1, end - 1))
+        helpers = parser().helpers
+        target = token.attrs.get("href", token.attrs.get("src"))
+        while (end := self.text.rfind("](", start, end)) >= 0:  # a title may hold `](` as well
+            first = end + 2
+            while self.text[first] in " \t\n":
+                first += 1
+            found = helpers.parseLinkDestination(self.text, first, token.meta["range"][1])
+            if found.ok and found.str == target:
+                bracketed = self.text[first] == "<"
+                return self.span((first + bracketed, found.pos - bracketed))
+        return self.span((token.meta["range"][1] - 1,) * 2)
+
+    def span(self, inside: tuple[int, int]) -> Span:
+        return Span(self.offset(inside[0]), self.offset(inside[1]))
+
+    def offset(self, position: int) -> int:
+        line = bisect_right(self.offsets, position, key=lambda pair: pair[0]) - 1 if len(self.offsets) > 1 else 0
+        in_text, in_source = self.offsets[line]
+        return in_source + position - in_text
+
+    def near_miss(self, kind: str, span: Span) -> Diagnostic:
+        place = self.context.source.locate(span)
+        if kind == "claim":
+            hint = "Write it as `[2 IP]{= formula}`, with both brackets and both braces."
+            return error("markdown-broken-claim", place, "This claim is incomplete, so it is not checked.", hint)
+        hint = "Write blanks in the target as `%20`, or put the target between `<` and `>`."
+        return warning("markdown-broken-link", place, "This looks like a link, but readers will see it as text.", hint)
+
+
+def _alt_text(image: Token) -> str:
+    parts = (
+        _alt_text(token) if token.type == "image" else " " if token.type.endswith("break") else token.content
+        for token in image.children or ()
+    )
+    return "".join(parts)

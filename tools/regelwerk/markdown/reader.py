@@ -1,0 +1,248 @@
+"""Markdown text to the positioned tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic, error, nearest, suggestion, warning
+from regelwerk.document.source import Source, Span
+from regelwerk.markdown.front_matter import find_front_matter
+from regelwerk.markdown.inlines import Context, read_inlines, too_deep
+from regelwerk.markdown.parser import MAX_DEPTH, parser
+
+_RAW_FENCE = re.compile(r"\{=(\w+)\}")
+_DEFINITION_TARGET = re.compile(r"\]:\s*(?:<([^>\n]*)>|(\S+))")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    document: tree.Document
+    problems: tuple[Diagnostic, ...]
+
+
+def read_markdown(source: Source, *, front_matter: bool = True) -> Reading:
+    """Raises a BookError only for text beyond the limits."""
+    metadata, start = find_front_matter(source.text) if front_matter else (None, 0)
+    md, context = parser(), Context(source, {})
+    tokens: list[Token] = []
+    # markdown-it loses a last line of blanks that has no line end.
+    state = StateBlock(source.text if source.text.endswith("\n") else source.text + "\n", md, context.env, tokens)
+    if start < len(source.text):
+        md.block.tokenize(state, source.text.count("\n", 0, start), state.lineMax)
+    builder = _Builder(context)
+    builder.note_definitions(tokens)
+    blocks = builder.blocks(iter(tokens))
+    builder.check_footnotes()
+    return Reading(tree.Document(blocks, metadata), tuple(context.problems))
+
+
+def read_inline_markdown(source: Source) -> Reading:
+    """A text without blocks, such as a cell of an action card. The document holds it as one paragraph."""
+    context = Context(source, {})
+    text = source.text.rstrip()
+    paragraph = tree.Paragraph(read_inlines(context, text, [(0, 0)]), Span(0, len(text)))
+    return Reading(tree.Document((paragraph,)), tuple(context.problems))
+
+
+class _Builder:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.source = context.source
+        self.text = context.source.text
+        self.starts = [*context.source.line_starts, len(self.text) + 1]
+        self.footnotes: dict[str, tree.FootnoteDefinition] = {}
+
+    def note_definitions(self, tokens: list[Token]) -> None:
+        for token in tokens:
+            if token.type == "definition" and (target := _DEFINITION_TARGET.search(self.text, *self.span(token))):
+                self.context.definitions.setdefault(token.meta["id"], Span(*target.span(target.lastindex or 0)))
+
+    def blocks(self, tokens: Iterator[Token]) -> tuple[tree.Block, ...]:
+        """Read up to the token that closes the enclosing one."""
+        blocks = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            if token.level > MAX_DEPTH:
+                raise too_deep(self.source, self.span(token).start)
+            if token.type != "definition":
+                blocks.append(self.block(token, tokens))
+        return tuple(blocks)
+
+    def block(self, token: Token, tokens: Iterator[Token]) -> tree.Block:
+        match token.type:
+            case "paragraph_open":
+                children, text_span = self.inline(tokens)
+                return tree.Paragraph(children, Span(text_span.start, self.span(token).end))
+            case "heading_open":
+                return self.heading(token, tokens)
+            case "table":
+                return self.table(token)
+            case "bullet_list_open" | "ordered_list_open":
+                return self.item_list(token, tokens)
+            case "blockquote_open":
+                return tree.Quote(self.blocks(tokens), self.span(token))
+            case "admonition_open":
+                title = token.meta["title"]
+                if title is not None:
+                    title = read_inlines(self.context, title, [(0, token.meta["title_offset"])])
+                return tree.Admonition(token.info, title, self.blocks(tokens), token.markup, self.span(token))
+            case "footnote_reference_open":
+                return self.footnote(token, tokens)
+            case "fence":
+                return self.fence(token)
+            case "code_block":
+                return self.indented_code(token)
+            case "hr":
+                return tree.HorizontalRule(self.span(token))
+        return tree.RawBlock("html", token.content.removesuffix("\n"), self.span(token, "<"))
+
+    def inline(self, tokens: Iterator[Token]) -> tuple[tuple[tree.Inline, ...], Span]:
+        token, _closing = next(tokens), next(tokens)
+        offsets, position = [], 0
+        for number, line in enumerate(token.content.split("\n"), _lines(token)[0]):
+            offsets.append((position, self.offset_of(line, number)))
+            position += len(line) + 1
+        span = Span(offsets[0][1], offsets[-1][1] + len(token.content) - offsets[-1][0])
+        return read_inlines(self.context, token.content, offsets), span
+
+    def heading(self, token: Token, tokens: Iterator[Token]) -> tree.Heading:
+        children, text_span = self.inline(tokens)
+        own_id = ""
+        if children and isinstance(anchor := children[-1], tree.Anchor):
+            children, own_id = children[:-1], anchor.id
+            text_span = Span(
+                text_span.start, text_span.start + len(self.text[text_span.start : anchor.span.start].rstrip())
+            )
+            if children and isinstance(last := children[-1], tree.Text):
+                children = children[:-1] + ((tree.Text(last.text.rstrip()),) if last.text.strip() else ())
+        span = self.span(token)
+        if not token.markup.startswith("#"):
+            span = Span(text_span.start, span.end)
+        return tree.Heading(int(token.tag[1]), children, own_id, span, text_span)
+
+    def item_list(self, token: Token, tokens: Iterator[Token]) -> tree.List:
+        items, tight = [], True
+        while (item := next(tokens)).nesting > 0:
+            inside = [*_until_closed(tokens)]
+            tight &= all(one.hidden for one in inside if one.type == "paragraph_open" and one.level == item.level + 1)
+            items.append(tree.Item(self.blocks(iter(inside)), self.span(item, item.info + item.markup)))
+        span = Span(items[0].span.start, items[-1].span.end)
+        return tree.List(tuple(items), token.tag == "ol", int(token.attrs.get("start", 1)), tight, span)
+
+    def table(self, token: Token) -> tree.Table:
+        alignments = token.meta["alignments"]
+        rows: list[tree.Row] = []
+        width = len(token.meta["rows"][0][1])
+        for row_span, spans in token.meta["rows"]:
+            cells = tuple(
+                tree.Cell(
+                    read_inlines(self.context, self.text[span.start : span.end], [(0, span.start)], in_cell=True),
+                    header=not rows,
+                    align=alignments[column] if column < len(alignments) else "",
+                    span=span,
+                )
+                for column, span in enumerate(spans)
+            )
+            if any(cell.children for cell in cells[width:]):
+                message = f"This row has {len(cells)} cells, the header only {width}. All of them are kept."
+                hint = "Add a column to the header, or write `\\|` for a pipe inside a cell."
+                self.report(warning("markdown-extra-cells", self.source.locate(spans[width]), message, hint))
+            rows.append(tree.Row(cells, row_span))
+        return tree.Table(tuple(rows), Span(rows[0].span.start, self.span(token).end))
+
+    def fence(self, token: Token) -> tree.Block:
+        label, _, options = token.info.strip().partition(" ")
+        text, span = token.content.removesuffix("\n"), self.span(token)
+        place = Span(span.start, self.starts[_lines(token)[0] + 1] - 1)
+        lines = token.content.split("\n")[:-1]
+        if len(lines) + 1 == _lines(token)[1] - _lines(token)[0]:
+            message = "This block is never closed, so all that follows counts as part of it."
+            self.report(
+                warning(
+                    "markdown-open-fence", self.source.locate(place), message, f"End it with a line {token.markup}."
+                )
+            )
+        if raw := _RAW_FENCE.fullmatch(label):
+            return tree.RawBlock(raw[1], text, span)
+        if label.lower() in tree.EXECUTABLE_KINDS:
+            offsets = tuple(self.offset_of(line, number) for number, line in enumerate(lines, _lines(token)[0] + 1))
+            if options:
+                message = f"`{options}` after `{label}` has no meaning."
+                self.report(
+                    error(
+                        "markdown-fence-label",
+                        self.source.locate(place),
+                        message,
+                        "Move it into the block, or remove it.",
+                    )
+                )
+            return tree.Executable(label.lower(), text, span, offsets)
+        if meant := label and nearest(label.strip("{}.:"), tree.EXECUTABLE_KINDS, cutoff=0.8):
+            message = f"A block labelled `{label}` is only shown, not run."
+            self.report(warning("markdown-fence-label", self.source.locate(place), message, f"Did you mean `{meant}`?"))
+        return tree.CodeBlock(text, label, options.strip(), span)
+
+    def indented_code(self, token: Token) -> tree.CodeBlock:
+        span = self.span(token)
+        if fence := re.match(rf"\s*(?:```+|~~~+) *({'|'.join(tree.EXECUTABLE_KINDS)})\b", token.content, re.IGNORECASE):
+            message = f"This `{fence[1]}` block is indented so far that it is only shown, not run."
+            self.report(warning("markdown-fence-label", self.source.locate(span), message, "Indent it less."))
+        return tree.CodeBlock(token.content.removesuffix("\n"), span=span)
+
+    def footnote(self, token: Token, tokens: Iterator[Token]) -> tree.FootnoteDefinition:
+        label = token.meta["label"]
+        note = tree.FootnoteDefinition(label, self.blocks(tokens), self.span(token, "[^"))
+        if (first := self.footnotes.setdefault(label, note)) is not note:
+            message = f"The footnote `[^{label}]` is already defined in line {self.source.locate(first.span).line}."
+            self.report(
+                error("markdown-footnote", self.source.locate(note.span), message, "Give it a label of its own.")
+            )
+        return note
+
+    def check_footnotes(self) -> None:
+        used = {reference.label: reference for reference in self.context.footnotes}
+        for label in used.keys() - self.footnotes.keys():
+            hint = suggestion(label, self.footnotes.keys() - used.keys(), f"Add a line `[^{label}]: Text`.")
+            message = f"The footnote `[^{label}]` has no text."
+            self.report(error("markdown-footnote", self.source.locate(used[label].span), message, hint))
+        for label in self.footnotes.keys() - used.keys():
+            message, hint = f"Nothing refers to the footnote `[^{label}]`.", f"Put `[^{label}]` where it belongs."
+            self.report(warning("markdown-footnote", self.source.locate(self.footnotes[label].span), message, hint))
+
+    def report(self, problem: Diagnostic) -> None:
+        self.context.problems.append(problem)
+
+    def offset_of(self, content: str, line: int) -> int:
+        """Where a line of a block's content starts. Containers only ever take characters off a line's front."""
+        bare = content.lstrip(" ")  # a tab may have been widened to blanks
+        found = self.text.rfind(bare, self.starts[line], self.starts[line + 1] - 1)
+        return max(found - len(content) + len(bare), self.starts[line])
+
+    def span(self, token: Token, opening: str = "") -> Span:
+        first, last = _lines(token)
+        start, end = self.starts[first], min(self.starts[last] - 1, len(self.text))
+        while last > first + 1 and not self.text[self.starts[last - 1] : end].strip():
+            last -= 1
+            end = self.starts[last] - 1
+        found = self.text.find(opening or token.markup[:1], start, self.starts[first + 1])
+        return Span(max(found, start), end)
+
+
+def _lines(token: Token) -> list[int]:
+    return token.map or [0, 0]
+
+
+def _until_closed(tokens: Iterator[Token]) -> Iterator[Token]:
+    depth = 0
+    for token in tokens:
+        depth += token.nesting
+        if depth < 0:
+            return
+        yield token
