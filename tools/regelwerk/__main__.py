@@ -1,0 +1,5 @@
+"""`python -m regelwerk`."""
+
+from regelwerk.cli.main import main
+
+main()

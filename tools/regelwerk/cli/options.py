@@ -1,0 +1,46 @@
+"""The options that commands share, and the book that they name."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.book.cache import prepare_outlines
+from regelwerk.book.loading import find_root, load_book
+from regelwerk.cli import terminal
+
+
+def split_ids(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    """`4,5` and `4 5` name the same proposals."""
+    return tuple(word for value in values for word in re.findall(r"[^,\s]+", value))
+
+
+with_option = click.option(
+    "--with",
+    "with_ids",
+    multiple=True,
+    callback=split_ids,
+    metavar="IDS",
+    help="Apply pending proposals in memory: `4,5` (and what they require) or `all`.",
+)
+no_cache_option = click.option("--no-cache", is_flag=True, help="Read every page anew.")
+
+
+def book_root() -> Path:
+    """The folder that `-C` names, or else the book around the working directory."""
+    named: Path | None = click.get_current_context().find_root().params.get("book")
+    return named or find_root(Path.cwd())
+
+
+def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True) -> Book:
+    book = load_book(book_root())
+    with terminal.progress("Reading pages") as advance:
+        prepare_outlines(book, use_cache=use_cache, progress=advance)
+    if not with_ids:
+        return book
+    from regelwerk.proposals.overlay import with_proposals
+
+    return with_proposals(book, with_ids)

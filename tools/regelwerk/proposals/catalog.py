@@ -1,0 +1,154 @@
+"""All proposals of a book, and how they depend on each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, error, refusal, suggestion
+from regelwerk.document.source import Location
+from regelwerk.proposals.model import Patch, Proposal, Status, id_order
+from regelwerk.proposals.patch_reading import parse_id
+from regelwerk.proposals.reading import id_in_name, read_proposal
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    proposals: tuple[Proposal, ...]
+    """In the order of their numbers, each holding its items."""
+    problems: tuple[Diagnostic, ...]
+    broken: Mapping[str, tuple[Diagnostic, ...]]
+    """The errors of each file that cannot be applied as it stands, by its proposal's id."""
+
+    @cached_property
+    def by_id(self) -> dict[str, Proposal]:
+        """Proposals and items."""
+        return {one.id: one for proposal in self.proposals for one in (proposal, *proposal.items)}
+
+    @cached_property
+    def patches_by_page(self) -> dict[str, list[Patch]]:
+        pages: dict[str, list[Patch]] = {}
+        for patch in (patch for proposal in self.by_id.values() for patch in proposal.patches):
+            pages.setdefault(patch.place.page, []).append(patch)
+        return pages
+
+    @property
+    def pending(self) -> list[Proposal]:
+        """Proposals and items."""
+        return [proposal for proposal in self.by_id.values() if proposal.status.is_pending]
+
+    def get(self, typed: str, asked_at: Location | None = None) -> Proposal:
+        number = parse_id(typed) or typed
+        if number in self.by_id:
+            return self.by_id[number]
+        if problems := self.broken.get(number.partition(".")[0]):
+            raise BookError(*problems)
+        hint = f"The proposals are: {', '.join(self.by_id)}." if self.by_id else "`regelwerk proposal new` drafts one."
+        raise refusal("proposal-unknown", asked_at or Location("proposals"), f"There is no proposal `{typed}`.", hint)
+
+    def on_page(self, page: Page) -> Proposal | None:
+        proposal = self.by_id.get(id_in_name(page.name) or "")
+        return proposal if proposal and proposal.page is page else None
+
+    def part(self, patch: Patch) -> Patch | None:
+        """The patch that this one's `part` names."""
+        if patch.place.part is None:
+            return None
+        number, name = patch.place.part
+        patches = [one for one in self.get(number, patch.location_of("part")).patches if one is not patch]
+        found = [one for one in patches if not name or one.name.casefold() == name.casefold()]
+        if len(found) != 1:
+            message = f"Proposal {number} has {len(found) or 'no'} patches" + (f" named `{name}`." if name else ".")
+            names = [f"{number} {one.name}" for one in patches if one.name]
+            hint = suggestion(f"{number} {name}", names, "A patch gets its name with `name: B`.")
+            raise refusal("patch-no-place", patch.location_of("part"), message, hint)
+        return found[0]
+
+    def needs(self, proposal: Proposal) -> list[Proposal]:
+        """What it requires directly. Requiring a proposal includes its items, unless they were rejected."""
+        required = [self.by_id[number] for number in proposal.requires if number in self.by_id]
+        return [one for whole in required for one in (whole, *_live_items(whole)) if one is not proposal]
+
+    def closure(self, proposals: Iterable[Proposal]) -> list[Proposal]:
+        """These, with their items and all that they require and that is not yet adopted; required ones first."""
+        ordered: list[Proposal] = []
+        seen: set[Proposal] = set()
+        wanted = sorted(
+            (one for whole in proposals for one in (whole, *_live_items(whole))), key=lambda one: id_order(one.id)
+        )
+        path: list[tuple[Proposal | None, Iterator[Proposal]]] = [(None, iter(wanted))]
+        while path:
+            following = next((one for one in path[-1][1] if one not in seen and one.status is not Status.ADOPTED), None)
+            if following is not None:
+                seen.add(following)
+                path.append((following, iter(self.needs(following))))
+            elif (finished := path.pop()[0]) is not None:
+                ordered.append(finished)
+        return ordered
+
+    def blockers(self, proposal: Proposal) -> list[Proposal]:
+        """The rejected proposals that it requires, directly or through others."""
+        return [one for one in self.closure([proposal]) if one.status is Status.REJECTED and one is not proposal]
+
+
+def catalog_of(book: Book) -> Catalog:
+    return (book.base or book).derived(_read_catalog)
+
+
+def _live_items(proposal: Proposal) -> list[Proposal]:
+    return [item for item in proposal.items if item.status is not Status.REJECTED]
+
+
+def _read_catalog(book: Book) -> Catalog:
+    proposals: dict[str, Proposal] = {}
+    first_pages: dict[str, Page] = {}
+    problems: dict[str, list[Diagnostic]] = {}
+    for page in book.proposal_pages.values():
+        if page.name.lower() in ("readme.md", "index.md"):
+            continue
+        number, reading = id_in_name(page.name) or page.name, page.derived(read_proposal)
+        problems.setdefault(number, []).extend(reading.problems)
+        if (first := first_pages.setdefault(number, page)) is not page:
+            message = f"`{first.path}` and `{page.path}` are both proposal {number}."
+            problems[number].append(
+                error("proposal-duplicate-id", Location(page.path), message, "Give one of them a free number.")
+            )
+        elif reading.proposal:
+            proposals[number] = reading.proposal
+    broken = {number: tuple(found) for number, found in problems.items() if found}
+    draft = Catalog(tuple(sorted(proposals.values(), key=lambda one: id_order(one.id))), (), broken)
+    placed = tuple(_with_pages(book, draft, proposal, problems[proposal.id]) for proposal in draft.proposals)
+    broken = {number: tuple(dict.fromkeys(found)) for number, found in problems.items() if found}
+    return Catalog(placed, tuple(dict.fromkeys(one for found in broken.values() for one in found)), broken)
+
+
+def _with_pages(book: Book, catalog: Catalog, proposal: Proposal, problems: list[Diagnostic]) -> Proposal:
+    """Fill in the page of each patch that is placed at another's part, and check the numbers in `requires`."""
+    for number in proposal.requires:
+        with collecting(problems):
+            catalog.get(number, proposal.location_of("requires"))
+    patches = []
+    for patch in proposal.patches:
+        with collecting(problems):
+            patches.append(replace(patch, place=replace(patch.place, page=_page_of(book, catalog, patch))))
+    items = tuple(_with_pages(book, catalog, item, problems) for item in proposal.items)
+    return replace(proposal, patches=tuple(patches), items=items)
+
+
+def _page_of(book: Book, catalog: Catalog, patch: Patch) -> str:
+    chain = [patch]
+    while (part := catalog.part(chain[-1])) is not None:
+        if part in chain:
+            message = "These patches are each placed at the other."
+            raise refusal(
+                "patch-no-place", patch.location_of("part"), message, "Give one of them a `page` and a `section`."
+            )
+        chain.append(part)
+    names = [one.place.page for one in chain if one.place.page]
+    names = [name if name in book.pages or f"{name}.md" not in book.pages else f"{name}.md" for name in names]
+    if names[0] != names[-1]:
+        raise refusal("patch-no-place", patch.location_of("page"), f"That part is on `{names[-1]}`.", "Remove `page`.")
+    return names[0]

@@ -1,0 +1,62 @@
+"""Recognising a patch's text on its page, once it is applied or adopted, and perhaps edited since."""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from regelwerk.book.page import Page
+from regelwerk.document import tree
+from regelwerk.document.source import Source
+from regelwerk.document.walk import plain_text
+from regelwerk.proposals.model import Patch
+
+_STILL_THE_SAME = 0.6
+"""The share of words that an edited block must have kept."""
+
+
+@lru_cache(maxsize=4096)
+def body_blocks(body: Source) -> tuple[tree.Block, ...]:
+    from regelwerk.markdown.reader import read_markdown
+
+    return read_markdown(body, front_matter=False).document.children
+
+
+def find_part(page: Page, patch: Patch) -> tuple[tree.Block, ...]:
+    """The run of the page's blocks that is the patch's text, or nothing if less than half of its blocks are left."""
+    wanted = [_words(block) for block in body_blocks(patch.body)]
+    present = [_words(block) for block in page.document.children]
+    same = SequenceMatcher(None, wanted, present, autojunk=False).find_longest_match()
+    if same.size:
+        pairs = [(same.a + step, same.b + step) for step in range(same.size)]
+    else:
+        scored = [(_likeness(one, other), a, b) for a, one in enumerate(wanted) for b, other in enumerate(present)]
+        pairs = [(a, b) for score, a, b in sorted(scored)[-1:] if score >= _STILL_THE_SAME]
+    if pairs:
+        pairs = [*reversed(_follow(wanted, present, pairs[0], -1)), *pairs, *_follow(wanted, present, pairs[-1], 1)]
+    if not pairs or 2 * len(pairs) < len(wanted):
+        return ()
+    return page.document.children[pairs[0][1] : pairs[-1][1] + 1]
+
+
+def _follow(
+    wanted: list[tuple[str, ...]], present: list[tuple[str, ...]], start: tuple[int, int], step: int
+) -> list[tuple[int, int]]:
+    """Pair further blocks in one direction, passing over the few that were added or removed in between."""
+    pairs = [start]
+    for a in range(start[0] + step, len(wanted) if step > 0 else -1, step):
+        nearby = [b for b in range(pairs[-1][1] + step, pairs[-1][1] + 9 * step, step) if 0 <= b < len(present)]
+        best = max(nearby, key=lambda b: _likeness(wanted[a], present[b]), default=None)
+        if best is not None and _likeness(wanted[a], present[best]) >= _STILL_THE_SAME:
+            pairs.append((a, best))
+    return pairs[1:]
+
+
+def _words(block: tree.Block) -> tuple[str, ...]:
+    text = block.text if isinstance(block, tree.Executable | tree.RawBlock) else plain_text([block])
+    return (type(block).__name__, *re.findall(r"\w+", text))
+
+
+def _likeness(one: tuple[str, ...], other: tuple[str, ...]) -> float:
+    return SequenceMatcher(None, one[1:], other[1:]).ratio() if one[0] == other[0] else 0

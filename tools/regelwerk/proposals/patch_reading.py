@@ -1,0 +1,120 @@
+"""A `patch` block to its model."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping
+from typing import cast, get_args
+
+from regelwerk.document import tree
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import refusal
+from regelwerk.document.source import Location, Source
+from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.proposals.model import BlockKind, Operation, Patch, Place
+
+_SEPARATOR = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
+_BLOCK_KEYS: tuple[BlockKind, ...] = get_args(BlockKind)
+_PLACE_KEYS = ("page", "part", "section", "occurrence", *_BLOCK_KEYS)
+_ONLY_WITH = {"until": "replace", "old": "substitute", "new": "substitute", "count": "substitute"}
+
+
+def parse_id(text: str) -> str | None:
+    """`07` gives `7`; `12.3` names an item."""
+    numbers = re.fullmatch(r"#?([0-9]{1,9})(?:\.([0-9]{1,9}))?", text.strip())
+    return ".".join(str(int(number)) for number in numbers.groups() if number) if numbers else None
+
+
+def read_patch(proposal: str, node: tree.Executable, file: Source) -> Patch:
+    content, location = node.body(file), file.locate(node.span)
+    separator = _SEPARATOR.search(content.text)
+    head_end, body_start = separator.span() if separator else (len(content.text),) * 2
+    fields = read_yaml(content.excerpt(0, head_end)).fields(
+        ("do",), (*_PLACE_KEYS, *_ONLY_WITH, "name", "item", "level")
+    )
+    do = cast(Operation, fields["do"].choice(get_args(Operation)))
+    rest = content.text[body_start:]
+    blank = re.match(r"(?:[ \t]*\n)*", rest)
+    start = body_start + (blank.end() if blank else 0)
+    body = content.excerpt(start, max(start, body_start + len(rest.rstrip())))
+    _check_combination(do, fields, body, location, has_separator=separator is not None)
+    return Patch(
+        proposal=f"{proposal}.{fields['item'].integer(1)}" if "item" in fields else proposal,
+        name=_text(fields, "name"),
+        place=_place(fields, location),
+        do=do,
+        body=fields["new"].excerpt() if do == "substitute" else body,
+        node=node,
+        location=location,
+        fields=fields,
+        until=_text(fields, "until"),
+        old=fields["old"].text() if "old" in fields else "",
+        count=fields["count"].integer(1) if "count" in fields else 1,
+        level=fields["level"].integer(1, 6) if "level" in fields else None,
+    )
+
+
+def _check_combination(
+    do: Operation, fields: Mapping[str, Data], body: Source, at: Location, has_separator: bool
+) -> None:
+    for key, operation in _ONLY_WITH.items():
+        if key in fields and do != operation:
+            message = f"`{key}` has no meaning with `do: {do}`."
+            raise fields[key].refusal("patch-invalid", message, f"Remove it, or use `do: {operation}`.")
+    if do == "substitute":
+        if not _text(fields, "old") or "new" not in fields:
+            raise refusal(
+                "patch-invalid", at, "`do: substitute` needs `old` and `new`.", 'Add `old: "…"` and `new: "…"`.'
+            )
+        if body.text:
+            raise refusal(
+                "patch-invalid", body.locate(0), "`do: substitute` takes no text below `---`.", "Put it into `new`."
+            )
+    elif not body.text and not (do == "replace" and has_separator):
+        hint = "Write it below a line `---`. To delete, use `do: replace` with nothing below that line."
+        raise refusal("patch-invalid", at, "This patch has no text.", hint)
+    if do == "create" and (key := next((key for key in _PLACE_KEYS[1:] if key in fields), None)):
+        raise fields[key].refusal("patch-invalid", f"A new page has no `{key}`.", "Remove it.")
+
+
+def _place(fields: Mapping[str, Data], at: Location) -> Place:
+    if "page" not in fields and "part" not in fields:
+        raise refusal("patch-invalid", at, "This patch does not say where it goes.", "Add `page: kampf.md`.")
+    blocks = [(kind, _text(fields, kind)) for kind in _BLOCK_KEYS if kind in fields]
+    if len(blocks) > 1:
+        message = f"`{blocks[0][0]}` and `{blocks[1][0]}` each pick one block."
+        raise fields[blocks[1][0]].refusal("patch-invalid", message, "Keep one of them.")
+    if "part" in fields and "section" in fields:
+        raise fields["section"].refusal(
+            "patch-invalid", "`part` already says where the patch goes.", "Remove `section`."
+        )
+    if "occurrence" in fields and "section" not in fields and not blocks:
+        raise fields["occurrence"].refusal("patch-invalid", "`occurrence` of what?", "Add `section`, or remove it.")
+    return Place(
+        page=_page_name(fields["page"]) if "page" in fields else "",
+        section=_text(fields, "section"),
+        occurrence=fields["occurrence"].integer(1) if "occurrence" in fields else None,
+        block=blocks[0] if blocks else None,
+        part=_part(fields["part"]) if "part" in fields else None,
+    )
+
+
+def _page_name(entry: Data) -> str:
+    name = posixpath.normpath(entry.text().strip().replace("\\", "/"))
+    if name.startswith(("/", "../")) or name == ".." or re.match(r"[A-Za-z]:/", name):
+        message = f"`{entry.value}` leads out of the rules folder."
+        raise entry.refusal("file-outside-book", message, "Name the page as seen from that folder, such as `kampf.md`.")
+    return name
+
+
+def _part(entry: Data) -> tuple[str, str]:
+    words = re.fullmatch(r"(\d+(?:\.\d+)?)[\s:/#-]*(.*)", entry.text().strip())
+    if words is None or (number := parse_id(words[1])) is None:
+        hint = "Write the proposal's number and the `name` of its patch, such as `part: 1 B`."
+        raise entry.refusal("patch-invalid", f"`{entry.value}` names no part.", hint)
+    return number, words[2]
+
+
+def _text(fields: Mapping[str, Data], key: str) -> str:
+    return fields[key].text().strip() if key in fields else ""

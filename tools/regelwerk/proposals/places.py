@@ -1,0 +1,206 @@
+"""Finding the blocks of a page that a patch means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from regelwerk.book.page import Page
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.ids import anchor_of, clean_id
+from regelwerk.document.walk import find, plain_text
+from regelwerk.proposals.model import BlockKind, Patch
+from regelwerk.proposals.parts import find_part
+
+T = TypeVar("T")
+_DEFINED_NAME = re.compile(
+    r"^(?:(?:name|title) *: *[\"']?([^\"'#\n]+)|(\w+) *(?:\([^)\n]*\))? *=)", re.MULTILINE | re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    kind: Literal["page", "section", "part", "block"]
+    blocks: tuple[tree.Block, ...]
+    """A section's include its heading and its subsections; a rule table's, its `table` block."""
+    level: int
+    """That of the heading it stands under; a section's own."""
+
+
+def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
+    """Raises a BookError that lists the candidates, unless exactly one place fits."""
+    blocks = page.document.children
+    if part is not None:
+        if not (found := find_part(page, part)):
+            message = f"The text of that part is not on `{page.name}`."
+            hint = f"List {part.proposal} under `requires`. If its text was rewritten, name the place by `section` instead."
+            raise refusal("patch-no-place", patch.location_of("part"), message, hint)
+        target = Target("part", found, _level_at(blocks, found[0]))
+    elif patch.place.section:
+        target = _section(page, patch)
+    else:
+        target = Target("page", blocks, int(bool(blocks) and _is_title(blocks[0])))
+    if patch.place.block:
+        found = _block(page, patch, target.blocks, *patch.place.block)
+        target = Target("block", found, _level_at(blocks, found[0]))
+    return _cut_at_until(page, patch, target) if patch.until else target
+
+
+def section_paths(page: Page) -> list[tuple[tuple[str, ...], tree.Heading]]:
+    """Each heading that is not inside another block, with its title and those of the headings above it."""
+    above: list[tree.Heading] = []
+    paths = []
+    for block in page.document.children:
+        if isinstance(block, tree.Heading):
+            above = [*(one for one in above if one.level < block.level), block]
+            paths.append((tuple(plain_text(one.children) for one in above), block))
+    return paths
+
+
+def section_blocks(blocks: Sequence[tree.Block], heading: tree.Heading) -> tuple[tree.Block, ...]:
+    rest = [block for block in blocks if block.span.start > heading.span.start]
+    end = next(
+        (at for at, block in enumerate(rest) if isinstance(block, tree.Heading) and block.level <= heading.level), None
+    )
+    return (heading, *rest[:end])
+
+
+def _section(page: Page, patch: Patch) -> Target:
+    paths, wanted = section_paths(page), patch.place.section
+    steps = [step.strip() for step in wanted.split(">")]
+    found = (
+        [one for one in paths if _fits(steps, one[0], str.casefold)]
+        or [one for one in paths if _fits([wanted], one[0], str.casefold)]
+        or [one for one in paths if _fits(steps, one[0], _loose_title)]
+    )
+    if not found:
+        names = [" > ".join(path[-len(steps) :]) for path, _ in paths]
+        hint = suggestion(wanted, names, "If another proposal brings it, list that one under `requires`.")
+        raise refusal("patch-no-place", patch.location_of("section"), f"`{page.name}` has no section `{wanted}`.", hint)
+    _, heading = _only(found, patch, "section", lambda one: f"{' > '.join(one[0])} ({page.source.locate(one[1].span)})")
+    return Target("section", section_blocks(page.document.children, heading), heading.level)
+
+
+def _loose_title(title: str) -> str:
+    return anchor_of(title) if not title[:1].isdigit() else clean_id(title)
+
+
+def _fits(steps: Sequence[str], path: Sequence[str], fold: Callable[[str], str]) -> bool:
+    """The last step is the heading itself; the others are headings above it, of which some may be left out."""
+    above = map(fold, path[:-1])
+    return fold(steps[-1]) == fold(path[-1]) and all(fold(step) in above for step in steps[:-1])
+
+
+def _block(
+    page: Page, patch: Patch, blocks: Sequence[tree.Block], kind: BlockKind, wanted: str
+) -> tuple[tree.Block, ...]:
+    direct = _candidates(blocks, kind)
+    nested = [
+        run for block in blocks for inner in find(block, tree.Admonition) for run in _candidates(inner.children, kind)
+    ] + [run for block in blocks for inner in find(block, tree.Quote) for run in _candidates(inner.children, kind)]
+    found = [run for run in direct if _is_meant(run, wanted)] or [run for run in nested if _is_meant(run, wanted)]
+    if not found and kind != "paragraph" and re.fullmatch(r"[1-9][0-9]{0,5}", wanted):
+        found = direct[int(wanted) - 1 : int(wanted)]
+    if not found:
+        where = f"`{patch.place.section}` on `{page.name}`" if patch.place.section else f"`{page.name}`"
+        starts = [_label(run)[: max(len(wanted), 24)].strip() for run in direct + nested]
+        hint = suggestion(wanted, starts, "Give the first words as readers see them, without `**`.")
+        raise refusal("patch-no-place", patch.location_of(kind), f"{where} has no {kind} `{wanted}`.", hint)
+    return _only(found, patch, kind, lambda run: f"{_label(run)[:50]} ({page.source.locate(run[0].span)})")
+
+
+def _candidates(blocks: Sequence[tree.Block], kind: BlockKind) -> list[tuple[tree.Block, ...]]:
+    runs: list[tuple[tree.Block, ...]] = []
+    for block in blocks:
+        if isinstance(block, tree.Table) and runs and _awaits_rows(runs[-1]):
+            runs[-1] += (block,)
+        else:
+            runs.append((block,))
+    return [run for run in runs if kind in _kinds(run[0])]
+
+
+def _awaits_rows(run: tuple[tree.Block, ...]) -> bool:
+    last = run[-1]
+    return (
+        isinstance(last, tree.Executable)
+        and last.kind == "table"
+        and not re.search(r"^(rows|file) *:", last.text, re.M)
+    )
+
+
+def _kinds(block: tree.Block) -> tuple[BlockKind, ...]:
+    match block:
+        case tree.Paragraph():
+            return ("paragraph",)
+        case tree.List():
+            return ("list",)
+        case tree.Table():
+            return ("table",)
+        case tree.Executable("table" | "action"):
+            return ("table", "block")
+        case tree.Executable() | tree.Admonition():
+            return ("block",)
+    return ()
+
+
+def _names(block: tree.Block) -> list[str]:
+    if not isinstance(block, tree.Executable):
+        return []
+    return [*((given or rule).strip() for given, rule in _DEFINED_NAME.findall(block.text)), block.kind]
+
+
+def _label(run: Sequence[tree.Block]) -> str:
+    return next(iter(_names(run[0])), "") or plain_text(run)
+
+
+def _is_meant(run: Sequence[tree.Block], wanted: str) -> bool:
+    if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, _names(run[0])):
+        return True
+    return _comparable(plain_text(run)).startswith(_comparable(wanted))
+
+
+def _comparable(text: str) -> str:
+    return " ".join(re.sub(r"[*|„“”\"…]|\.\.\.", " ", text).casefold().split())
+
+
+def _only(found: Sequence[T], patch: Patch, key: str, describe: Callable[[T], str]) -> T:
+    counted = key == "section" or not patch.place.section
+    occurrence = patch.place.occurrence if counted else None
+    if (occurrence is None and len(found) == 1) or (occurrence is not None and occurrence <= len(found)):
+        return found[(occurrence or 1) - 1]
+    listed = "".join(f"\n{number}. {describe(one)}" for number, one in enumerate(found[:10], 1))
+    if occurrence is not None:
+        message = f"There is no occurrence {occurrence}. These fit:{listed}"
+        raise refusal("patch-no-place", patch.location_of("occurrence"), message, "Use one of their numbers.")
+    hint = (
+        "Add `occurrence: 2` for the second, or say more exactly which." if counted else "Give more of its first words."
+    )
+    raise refusal("patch-several-places", patch.location_of(key), f"{len(found)} places fit:{listed}", hint)
+
+
+def _cut_at_until(page: Page, patch: Patch, target: Target) -> Target:
+    """`until` names the first block to keep. After a single block, it may be anywhere further down the page."""
+    first = target.blocks[0].span.start if target.blocks else 0
+    blocks = (
+        [block for block in page.document.children if block.span.start >= first]
+        if target.kind == "block"
+        else target.blocks
+    )
+    for index, block in enumerate(blocks):
+        if index and _is_meant([block], patch.until) and blocks[0].span.start == first:
+            return replace(target, blocks=tuple(blocks[:index]))
+    starts = [_label([block])[: max(len(patch.until), 24)].strip() for block in blocks[1:]]
+    hint = suggestion(patch.until, starts, "Give the heading or the first words of what is to stay.")
+    raise refusal("patch-no-place", patch.location_of("until"), f"Nothing there starts with `{patch.until}`.", hint)
+
+
+def _level_at(blocks: Sequence[tree.Block], block: tree.Block) -> int:
+    levels = [one.level for one in blocks if isinstance(one, tree.Heading) and one.span.start < block.span.start]
+    return levels[-1] if levels else 0
+
+
+def _is_title(block: tree.Block) -> bool:
+    return isinstance(block, tree.Heading) and block.level == 1

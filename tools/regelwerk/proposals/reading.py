@@ -1,0 +1,155 @@
+"""A proposal file to its model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from regelwerk.book.page import Page
+from regelwerk.document import tree
+from regelwerk.document.data import Data, parse_date
+from regelwerk.document.diagnostics import Diagnostic, collecting, error, refusal
+from regelwerk.document.ids import clean_id
+from regelwerk.document.source import Location
+from regelwerk.document.walk import find, plain_text
+from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.proposals.model import Note, Patch, Proposal, Status
+from regelwerk.proposals.patch_reading import parse_id, read_patch
+
+_NOTES_HEADINGS = ("notizen", "notes")
+_ENGLISH = {"open": Status.OPEN, "adopted": Status.ADOPTED, "revised": Status.REVISED, "rejected": Status.REJECTED}
+_NOTE = re.compile(r"(?P<date>[\d.-]{8,10})?[, ]*(?:N[ro]\. ?(?P<item>\d{1,9}))?: *(?P<text>.*)", re.DOTALL)
+_SHARED_KEYS = ("status", "owner", "requires")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    proposal: Proposal | None
+    problems: tuple[Diagnostic, ...]
+
+
+def id_in_name(name: str) -> str | None:
+    """`07-finte.md` gives `7`."""
+    number = re.match(r"[0-9]{1,9}(?![0-9])", name.rpartition("/")[2])
+    return str(int(number[0])) if number else None
+
+
+def parse_status(text: str) -> Status | None:
+    word = clean_id(text)
+    return next((status for status in Status if clean_id(status) == word), _ENGLISH.get(word))
+
+
+def read_proposal(page: Page) -> Reading:
+    problems: list[Diagnostic] = []
+    proposal = None
+    with collecting(problems):
+        proposal = _proposal(page, problems)
+    return Reading(proposal, tuple(problems))
+
+
+def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
+    if (number := id_in_name(page.name)) is None:
+        message = "A proposal's file name must start with its number."
+        raise refusal("proposal-file-name", Location(page.path), message, "Rename it, for example to `13-finte.md`.")
+    if page.document.front_matter is None:
+        message, hint = (
+            "This proposal has no header.",
+            "Start the file with the lines `---`, `title: …`, `status: offen`, `---`.",
+        )
+        raise refusal("proposal-no-header", page.source.locate(0), message, hint)
+    header = read_yaml(page.source.excerpt(*page.document.front_matter))
+    fields = header.fields(("title",), (*_SHARED_KEYS, "items", "date"))
+    if "date" in fields:
+        fields["date"].date()
+    text, heading, below = _split_at_notes(page.document.children)
+    patches: list[Patch] = []
+    for node in find(page.document, tree.Executable):
+        if node.kind == "patch":
+            with collecting(problems):
+                patches.append(read_patch(number, node, page.source))
+    notes = tuple(_notes(number, below))
+    whole = _decidable(number, page, header, fields, patches, notes)
+    items = tuple(_items(whole, patches, notes)) if "items" in fields else ()
+    for patch in patches:
+        if patch.proposal not in (number, *(item.id for item in items)):
+            message = f"There is no item {patch.fields['item'].value} in this proposal."
+            problems.append(
+                error("proposal-unknown", patch.location_of("item"), message, "List it under `items:` in the header.")
+            )
+    return replace(whole, notes=notes, items=items, text=text, notes_heading=heading)
+
+
+def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> Iterator[Proposal]:
+    seen: dict[int, Data] = {}
+    for position, entry in enumerate(whole.fields["items"].items(), 1):
+        fields = entry.fields(("title",), ("id", *_SHARED_KEYS))
+        number = fields["id"].integer(1) if "id" in fields else position
+        if (first := seen.setdefault(number, entry)) is not entry:
+            message = f"The item in line {first.location.line} has the number {number} too."
+            raise entry.refusal("proposal-duplicate-id", message, "Give each item an `id` of its own.")
+        item = _decidable(f"{whole.id}.{number}", whole.page, entry, fields, patches, notes)
+        yield replace(item, requires=tuple(dict.fromkeys(whole.requires + item.requires)))
+
+
+def _decidable(
+    number: str, page: Page, header: Data, fields: Mapping[str, Data], patches: list[Patch], notes: tuple[Note, ...]
+) -> Proposal:
+    required = fields["requires"].one_or_more(decimals=False) if "requires" in fields else ()
+    return Proposal(
+        id=number,
+        title=" ".join(fields["title"].text().split()),
+        status=_status(fields["status"]) if "status" in fields else Status.OPEN,
+        owner=" ".join(", ".join(one.text() for one in fields["owner"].one_or_more()).split())
+        if "owner" in fields
+        else "",
+        requires=tuple(
+            _required_id(entry, word) for entry in required for word in re.findall(r"[^,\s]+", entry.text())
+        ),
+        patches=tuple(patch for patch in patches if patch.proposal == number),
+        notes=tuple(note for note in notes if note.item == number),
+        page=page,
+        header=header,
+        fields=fields,
+    )
+
+
+def _status(entry: Data) -> Status:
+    if (status := parse_status(entry.text())) is None:
+        hint = "Use " + ", ".join(f"`{status}`" for status in Status) + "."
+        raise entry.refusal("proposal-unknown-status", f"`{entry.value}` is no status.", hint)
+    return status
+
+
+def _required_id(entry: Data, word: str) -> str:
+    if (number := parse_id(word)) is None:
+        raise entry.refusal("proposal-unknown", f"`{word}` is no proposal's number.", "Write `requires: [1, 12.3]`.")
+    return number
+
+
+def _split_at_notes(
+    blocks: tuple[tree.Block, ...],
+) -> tuple[tuple[tree.Block, ...], tree.Heading | None, tuple[tree.Block, ...]]:
+    for index, block in reversed([*enumerate(blocks)]):
+        if isinstance(block, tree.Heading) and clean_id(plain_text(block.children)) in _NOTES_HEADINGS:
+            end = next((at for at in range(index + 1, len(blocks)) if _ends_notes(blocks[at], block)), len(blocks))
+            return blocks[:index] + blocks[end:], block, blocks[index + 1 : end]
+    return blocks, None, ()
+
+
+def _ends_notes(block: tree.Block, heading: tree.Heading) -> bool:
+    return isinstance(block, tree.Executable) or (isinstance(block, tree.Heading) and block.level <= heading.level)
+
+
+def _notes(number: str, blocks: tuple[tree.Block, ...]) -> Iterator[Note]:
+    """A note is a list item or a paragraph: `24.12.2026: Text`, or `24.12.2026, Nr. 2: Text` about an item."""
+    for block in blocks:
+        for content in [item.children for item in block.children] if isinstance(block, tree.List) else [(block,)]:
+            if not (text := plain_text(content)):
+                continue
+            head = _NOTE.fullmatch(text)
+            date = parse_date(head["date"] or "") if head else None
+            if head and (date or head["item"]):
+                yield Note(date, f"{number}.{int(head['item'])}" if head["item"] else "", head["text"], content)
+            else:
+                yield Note(None, "", text, content)
