@@ -1,0 +1,126 @@
+"""The functions that turn rolls into numbers or into other rolls, and given throws into a checked list."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Mapping
+from fractions import Fraction
+from math import inf, isinf
+
+from regelwerk.expression import arithmetic, pools
+from regelwerk.expression.dice import Die, Pool, Random, Step, numbered_die
+from regelwerk.expression.limits import MAX_SIDES, Mistake, Undecided
+from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, described, listed, truth, typed, whole
+from regelwerk.expression.weighing import weigh
+
+_EXCLUDED = object()
+
+
+def chance(step: Step, event: Operand, given: Operand = True) -> Operand:
+    weights = _weights_given(step, step.lift(truth, event), given)
+    certain, total = weights.get(True, 0), sum(weights.values())
+    return arithmetic.between(Fraction(certain, total), Fraction(certain + weights.get(UNKNOWN, 0), total))
+
+
+def mean(step: Step, value: Operand, given: Operand = True) -> Operand:
+    """Results that were cut off are taken to be, on average, at most twice as far from zero as any that was not."""
+    if type(value) is tuple:
+        return arithmetic.divide(pools.total(step, value), len(value))
+    weights = _weights_given(step, value, given)
+    step.budget.spend(4 * len(weights))
+    ends = [(arithmetic.ends(result), weight) for result, weight in weights.items()]
+    reach = 2 * max((abs(end) for pair, _ in ends for end in pair if not isinstance(end, float)), default=inf)
+    if isinstance(reach, float):
+        raise Undecided
+    low, high = (
+        sum(weight * (open_end if isinstance(pair[side], float) else Fraction(pair[side])) for pair, weight in ends)
+        for side, open_end in enumerate((-reach, reach))
+    )
+    return arithmetic.divide(arithmetic.between(low, high), sum(weights.values()))
+
+
+def _weights_given(step: Step, value: Operand, given: Operand) -> Mapping[Operand, int]:
+    odds = weigh(step.lift(lambda met: step.single(value) if truth(met) else _EXCLUDED, given), step.budget)
+    weights = {result: weight for result, weight in odds.weights.items() if result is not _EXCLUDED}
+    if not weights:
+        raise Mistake("dice-impossible", "The condition is never met.", "Check the second argument.")
+    return weights
+
+
+def dice(step: Step, count: Operand, faces: Operand, letter: str = "W") -> Operand:
+    """Dice with any number of sides, with the listed faces, or that each fall like a given roll."""
+    if type(faces) is tuple:
+        die = _die_of(Counter(step.paid(faces)))
+    elif isinstance(faces, Random):
+        die = _die_of(weigh(faces, step.budget).weights)
+    else:
+        die = numbered_die(whole(faces), False, letter)
+    return step.lift(lambda number: step.throw(number, die), count)
+
+
+def reroll(step: Step, value: Operand, unwanted: Operand) -> Operand:
+    """A new roll, in which each die is thrown again for as long as it shows an unwanted result."""
+
+    def rerolled(results: Operand) -> Operand:
+        results = results if type(results) is tuple else (results,)
+        if isinstance(value, Pool) and value.is_unchanged and len(value.kept) == value.roll.count:
+            count, weights = value.roll.count, dict(zip(value.values, value.roll.die.weights, strict=True))
+        else:
+            count, weights = 1, dict(weigh(value, step.budget).weights)
+        step.budget.spend(len(weights) * len(results))
+        for face in list(weights):
+            if face is not UNKNOWN and any(arithmetic.equal(face, result, step.budget) for result in results):
+                del weights[face]
+        if not weights:
+            raise Mistake("dice-impossible", "This would be rolled again for ever.", "Leave a result that stands.")
+        return step.throw(count, _die_of(weights))
+
+    return step.lift(rerolled, unwanted)
+
+
+def _die_of(weights: Mapping[Operand, int]) -> Die:
+    if not weights:
+        raise Mistake("dice-impossible", "A die needs at least one side.", "List its faces, as in `[-1, 0, 1]`.")
+    if len(weights) > MAX_SIDES:
+        raise Mistake("limit-dice", f"A die may have at most {MAX_SIDES:,} sides.", "Use a smaller die.")
+    faces = list(weights)
+    if all(type(face) in (*NUMBERS, Bounds) for face in faces):
+        faces.sort(key=arithmetic.ends)
+    return Die(tuple(faces), tuple(weights[face] for face in faces), "")
+
+
+def rolled(step: Step, pool: Operand, *lists: Operand) -> Operand:
+    """The dice of a roll, had they fallen as given: first one throw for each, then one for each that explodes."""
+    if not (isinstance(pool, Pool) and pool.is_unchanged and pool.order == "thrown"):
+        message = f"`rolled` starts with plain dice, but found {described(pool)}."
+        raise Mistake("formula-wrong-kind", message, "Write it as `rolled(3W6, [2, 4, 6])`.")
+    die = pool.roll.die
+    throws = deque(throw for part in lists for throw in (listed(part) if type(part) is tuple else (part,)))
+    step.budget.spend(len(throws) * (1 + (len(die.faces) >> 5)))
+    results: list[Operand] = [0] * pool.roll.count
+    waiting = deque(range(pool.roll.count))
+    while waiting and throws:
+        place, throw = waiting.popleft(), _checked(throws.popleft(), die)
+        results[place] = results[place] + throw if die.explodes_on else throw
+        if throw == die.explodes_on:
+            waiting.append(place)
+    if waiting or throws:
+        number = len(waiting or throws)
+        message = f"{number} {'throw is' if number == 1 else 'throws are'} {'missing' if waiting else 'left over'}."
+        again = f", then one more for each {die.explodes_on}" if die.explodes_on else ""
+        raise Mistake("dice-wrong-throws", message, f"Give one throw for each of the {pool.roll.count} dice{again}.")
+    return tuple(results)
+
+
+def _checked(throw: Operand, die: Die) -> Operand:
+    faces = range(1, die.explodes_on + 1) if die.explodes_on else die.faces
+    if type(throw) is bool or throw not in faces:
+        message = f"A {die.label.rstrip('!') or 'die of this kind'} cannot show {typed(throw)}."
+        raise Mistake("dice-wrong-throws", message, f"Give throws from {typed(faces[0])} to {typed(faces[-1])}.")
+    return throw
+
+
+def is_cut_off(result: Operand) -> bool:
+    if type(result) is tuple:
+        return any(map(is_cut_off, result))
+    return type(result) is Bounds and any(isinstance(end, float) and isinf(end) for end in (result.low, result.high))

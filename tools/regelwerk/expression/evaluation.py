@@ -1,0 +1,201 @@
+"""One evaluation from start to end: values go in, the formula is worked out, and its odds are weighed or it is rolled."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from math import lcm
+
+from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.source import Location
+from regelwerk.expression import arithmetic
+from regelwerk.expression.chances import is_cut_off
+from regelwerk.expression.dice import Derived, Die, Pool, Random, Roll, Statistic, Step
+from regelwerk.expression.evaluator import Evaluator, Frame
+from regelwerk.expression.limits import Budget, Mistake
+from regelwerk.expression.meanings import Defined, Names, NoNames
+from regelwerk.expression.operands import UNKNOWN, Bounds, Lookup, Operand, Record
+from regelwerk.expression.syntax import Formula, names_in
+from regelwerk.expression.values import Distribution, Estimate, Value, name_key
+from regelwerk.expression.weighing import weigh
+
+_PYTHON_FRAMES = 6_000
+"""Room for MAX_CALL_DEPTH calls of a rule of ordinary depth."""
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """How the dice of one term fell."""
+
+    dice: str
+    faces: tuple[Value, ...]
+
+
+class Evaluation:
+    def __init__(
+        self,
+        formula: Formula,
+        names: Names | None = None,
+        local: Mapping[str, object] | None = None,
+        language: str = "de",
+        constants: dict[Defined, Operand] | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self.budget = budget or Budget()
+        self.evaluator = Evaluator(
+            "W" if language == "de" else "d", {} if constants is None else constants, self.budget
+        )
+        self.frame = Frame(formula, names or NoNames(), {})
+        self.step = Step(self.budget, partial(self.frame.blame, formula.root))
+        self.local = local or {}
+
+    def value(self) -> Value:
+        """A formula that depends on dice gives a Distribution."""
+        with _reported_at(self.frame.formula.locate):
+            value = self.unweighed()
+            return self.distribution(value, is_whole=True) if isinstance(value, Random) else self.finished(value)
+
+    def check(self) -> None:
+        """Raise what is wrong with the formula, short of weighing its odds."""
+        with _reported_at(self.frame.formula.locate):
+            self.unweighed()
+
+    def roll(self, generator: random.Random) -> tuple[Value, tuple[Throw, ...]]:
+        table = _Table(generator, self.budget)
+        with _reported_at(self.frame.formula.locate):
+            value = self.finished(self.unweighed(), table)
+            return value, tuple(
+                Throw(f"{roll.count}{roll.die.label}" if roll.die.label else "", self.shown(roll, throws))
+                for roll, throws in table.fallen.items()
+            )
+
+    def shown(self, roll: Roll, throws: Sequence[int]) -> tuple[Value, ...]:
+        return tuple(self.finished(roll.die.faces[face]) for face in throws)
+
+    def unweighed(self) -> Operand:
+        local = {name_key(name): _admitted(value, self.step) for name, value in self.local.items()}
+        return self.evaluator.value(self.frame.formula.root, replace(self.frame, local=local))
+
+    def finished(self, value: Operand, table: _Table | None = None) -> Value:
+        self.budget.spend()
+        match value:
+            case bool() | str():
+                return value
+            case int() | Fraction():
+                return Fraction(value)
+            case Bounds():
+                return Estimate(Fraction(value.low), Fraction(value.high))
+            case Record():
+                fields = {name: self.evaluator.field(value, name, self.frame) for name in value.names()}
+                return {name: self.finished(field, table) for name, field in fields.items()}
+            case Random():
+                return self.finished(table.result(value), table) if table else self.distribution(value)
+        entries = value.rows() if isinstance(value, Lookup) else value
+        return tuple([self.finished(entry, table) for entry in entries])
+
+    def distribution(self, value: Random, is_whole: bool = False) -> Distribution:
+        odds = weigh(value, self.budget)
+        self.budget.spend(len(odds.weights) * (4 + odds.total.bit_length() // 100))
+        arithmetic.tidy(Fraction(1, odds.total))
+        known = {result: weight for result, weight in odds.weights.items() if not is_cut_off(result)}
+        chances = [(self.finished(result), Fraction(known[result], odds.total)) for result in sorted(known, key=_rank)]
+        origin = self.evaluator.origins.get(value, self.frame.formula if is_whole else None)
+        spelling = origin.text if origin and not names_in(origin) else ""
+        return Distribution(tuple(chances), 1 - Fraction(sum(known.values()), odds.total), spelling)
+
+
+def _rank(result: Operand) -> tuple[object, ...]:
+    """Numbers and lists rise; texts and rows stay in the order in which the dice reach them."""
+    if isinstance(result, tuple):
+        return (1, *map(_rank, result))
+    if isinstance(result, Bounds):
+        return (0, result.low)
+    return (0, result) if isinstance(result, int | Fraction) else (2,)
+
+
+@contextmanager
+def _reported_at(locate: Callable[[], Location]) -> Iterator[None]:
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _PYTHON_FRAMES))
+    try:
+        yield
+    except Mistake as mistake:
+        raise mistake.at(locate()) from None
+    except RecursionError:
+        message = "This formula and the rules that it calls are nested too deeply."
+        raise refusal("limit-recursion", locate(), message, "Look for a rule that calls itself without end.") from None
+    finally:
+        sys.setrecursionlimit(before)
+
+
+class _Table:
+    """Where dice are really thrown."""
+
+    def __init__(self, generator: random.Random, budget: Budget) -> None:
+        self.generator, self.budget = generator, budget
+        self.fallen: dict[Roll, list[int]] = {}
+
+    def result(self, value: Operand) -> Operand:
+        self.budget.spend(2)
+        match value:
+            case Pool():
+                return self.result(value.as_value())
+            case Derived():
+                return self.result(value.result(tuple([self.result(operand) for operand in value.operands])))
+            case Statistic(roll=roll):
+                if roll not in self.fallen:
+                    self.fallen[roll] = self.throw(roll)
+                self.budget.spend(roll.count)
+                return value.of(self.fallen[roll])
+        return value
+
+    def throw(self, roll: Roll) -> list[int]:
+        """The face that stands for a cut-off explosion never falls."""
+        pairs = list(zip(roll.die.faces, roll.die.weights, strict=True))
+        weights = [0 if is_cut_off(face) else weight / sum(roll.die.weights) for face, weight in pairs]
+        return self.generator.choices(range(len(weights)), weights, k=roll.count)
+
+
+class _Fields(Record):
+    """A mapping that was handed in from outside."""
+
+    def __init__(self, values: Mapping[str, object], step: Step) -> None:
+        self.values, self.step = values, step
+        self.read: dict[str, Operand] = {}
+
+    def names(self) -> Iterable[str]:
+        return self.values
+
+    def field(self, name: str) -> Operand:
+        key = name_key(name)
+        if key not in self.read:
+            spelling = name if name in self.values else next((own for own in self.values if name_key(own) == key), None)
+            if spelling is None:
+                raise Mistake("formula-unknown-field", f"There is no `{name}` here.", suggestion(name, self.values))
+            self.read[key] = _admitted(self.values[spelling], self.step)
+        return self.read[key]
+
+
+def _admitted(value: object, step: Step) -> Operand:
+    match value:
+        case bool() | str():
+            return value
+        case int() | Fraction():
+            return arithmetic.tidy(value)
+        case Estimate():
+            return arithmetic.between(value.low, value.high)
+        case Distribution():
+            faces = [*((_admitted(face, step), chance) for face, chance in value.chances), (UNKNOWN, value.cut)]
+            scale = lcm(*(chance.denominator for _, chance in faces))
+            weights = {face: int(chance * scale) for face, chance in faces if chance}
+            return step.throw(1, Die(tuple(weights), tuple(weights.values()), ""))
+        case Mapping():
+            return _Fields(value, step)
+        case tuple() | list():
+            return step.list_of([_admitted(entry, step) for entry in value])
+    raise TypeError(f"A formula cannot take {value!r}.")

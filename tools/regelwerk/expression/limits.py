@@ -1,0 +1,53 @@
+"""What one formula may cost, and the mistakes that turn up while it runs."""
+
+from __future__ import annotations
+
+from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.source import Location
+
+MAX_NESTING = 100
+"""Brackets and operators inside one another."""
+MAX_CALL_DEPTH = 200
+MAX_STEPS = 500_000
+MAX_DIGITS = 2_000
+MAX_DICE = 200
+MAX_SIDES = 1_000
+CUT_OFF = 10**9
+"""A die explodes until going on is less likely than one in this many."""
+
+
+class Mistake(Exception):
+    """Raised where the place in the formula is not known. The evaluator adds it."""
+
+    def __init__(self, code: str, message: str, hint: str) -> None:
+        super().__init__(code, message, hint)
+        self.code, self.message, self.hint = code, message, hint
+
+    def at(self, location: Location) -> BookError:
+        return refusal(self.code, location, self.message, self.hint)
+
+
+class Undecided(Mistake):
+    """The answer depends on what a cut-off explosion would have gone on to roll."""
+
+    def __init__(self) -> None:
+        message = "This depends on digits that are not known, because exploding dice were cut off."
+        super().__init__("dice-undecided", message, "Round the number first, as in `round(x, 4)`.")
+
+
+class Budget:
+    """The steps left to one evaluation. A step is about the work of one addition."""
+
+    def __init__(self) -> None:
+        self.left = MAX_STEPS
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            message = f"Working this out takes more than {MAX_STEPS:,} steps."
+            hint = "Use shorter lists or fewer dice. Large pools are quickest with `count`, `sum`, `max` and `min`."
+            raise Mistake("limit-steps", message, hint)
+
+
+def too_large() -> Mistake:
+    return Mistake("limit-number", f"This number has more than {MAX_DIGITS:,} digits.", "Use smaller numbers.")

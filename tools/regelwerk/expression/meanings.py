@@ -1,0 +1,168 @@
+"""What a name in a formula refers to. The evaluator and the check of rules that nothing calls both ask here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from regelwerk.document.diagnostics import BookError, error, nearest
+from regelwerk.document.source import Location
+from regelwerk.expression import syntax
+from regelwerk.expression.functions import FUNCTIONS, Function, check_arguments
+from regelwerk.expression.limits import Mistake
+from regelwerk.expression.operands import Lookup, Record
+
+_GERMAN = {
+    "abrunden": "floor",
+    "aufrunden": "ceil",
+    "runden": "round",
+    "summe": "sum",
+    "anzahl": "count",
+    "mittelwert": "mean",
+    "wahr": "true",
+    "ja": "true",
+    "falsch": "false",
+    "nein": "false",
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Defined:
+    """A rule, or a cell that holds a formula, with the names that it sees."""
+
+    name: str
+    parameters: tuple[syntax.Name, ...]
+    formula: syntax.Formula
+    names: Names
+
+    @property
+    def usage(self) -> str:
+        parameters = ", ".join(parameter.spelling for parameter in self.parameters)
+        return f"{self.name}({parameters})" if parameters else self.name
+
+    def check_arguments(self, given: int) -> None:
+        check_arguments(self.name, given, len(self.parameters), len(self.parameters), self.usage)
+
+
+Meaning = Defined | Lookup | Record
+
+
+class Names(Protocol):
+    def meaning(self, key: str) -> Meaning | None:
+        """The same object each time. Raises the definition's own errors if it is broken."""
+
+    def is_word(self, word: str) -> bool:
+        """Whether a table has this word as a key."""
+
+    def hint(self, name: str, others: Iterable[str]) -> str:
+        """What to do about an unknown name. `others` are valid there too."""
+
+
+class NoNames:
+    """For a formula outside any book."""
+
+    def meaning(self, key: str) -> Meaning | None:
+        return None
+
+    def is_word(self, word: str) -> bool:
+        return False
+
+    def hint(self, name: str, others: Iterable[str]) -> str:
+        match = nearest(name, others, cutoff=0.7)
+        return f"Did you mean `{match}`?" if match else 'Names come from a book. Put text in "quotes".'
+
+
+class UnknownName(BookError):
+    name: str
+
+
+def unknown_name(name: str, location: Location, names: Names, others: Iterable[str] = ()) -> UnknownName:
+    if name.lower() in FUNCTIONS:
+        hint = f"It is a function: write it as `{FUNCTIONS[name.lower()].usage}`."
+    elif name.lower() in _GERMAN:
+        hint = f"Write `{_GERMAN[name.lower()]}`."
+    elif dice := re.fullmatch(r"(\w+?)_?([Wd][0-9]+)", name):
+        hint = f"Write `({dice[1]}){dice[2]}` for that many dice."
+    else:
+        hint = names.hint(name, others)
+    problem = UnknownName(error("name-unknown", location, f"Nothing is called `{name}`.", hint))
+    problem.name = name
+    return problem
+
+
+def callee(call: syntax.Call, formula: syntax.Formula, names: Names) -> Defined | Function:
+    """A book's rule comes before a built-in function of its name, if it takes as many arguments."""
+    name, given = call.name, len(call.arguments)
+    meaning, function = names.meaning(name.key), FUNCTIONS.get(name.key)
+    if isinstance(meaning, Defined) and (function is None or len(meaning.parameters) == given):
+        meaning.check_arguments(given)
+        return meaning
+    if function:
+        check_arguments(name.spelling, given, function.least, function.most, function.usage)
+        return function
+    if meaning is None:
+        raise unknown_name(name.spelling, formula.locate(name), names, FUNCTIONS)
+    usage = f"{name.spelling}[key].column" if isinstance(meaning, Lookup) else f"{name.spelling}.vz"
+    raise Mistake("formula-wrong-kind", f"`{name.spelling}` is no rule, so it takes no arguments.", f"Write `{usage}`.")
+
+
+def is_bare_key(node: syntax.Node, table: Lookup, local: Mapping[str, object] | frozenset[str]) -> bool:
+    """Whether a word in a table's brackets is one of its keys, as in `gangart[gehen]`."""
+    return isinstance(node, syntax.Name) and node.key not in local and table.has_word(node.spelling)
+
+
+def is_bare_word(node: syntax.Node, names: Names, local: Mapping[str, object] | frozenset[str]) -> bool:
+    """Whether an argument is some table's key, as in `fenster(2, gehen)`. A rule of that name comes first."""
+    if not isinstance(node, syntax.Name) or node.key in local:
+        return False
+    return names.is_word(node.spelling) and not isinstance(names.meaning(node.key), Defined | Lookup)
+
+
+def unknown_names(formula: syntax.Formula, parameters: Iterable[syntax.Name], names: Names) -> Iterator[BookError]:
+    """What is wrong with a formula's names and calls, found without running it."""
+    words: set[syntax.Node] = set()
+    for node, local in syntax.walk(formula.root, (parameter.key for parameter in parameters)):
+        try:
+            words.update(_check(node, formula, names, local, words))
+        except Mistake as mistake:
+            yield mistake.at(formula.locate(node))
+            words.update(part for part in syntax.parts_of(node) if isinstance(part, syntax.Name))
+        except BookError as problem:
+            yield problem
+            words.update(part for part in syntax.parts_of(node) if isinstance(part, syntax.Name))
+
+
+def _check(
+    node: syntax.Node, formula: syntax.Formula, names: Names, local: frozenset[str], words: set[syntax.Node]
+) -> list[syntax.Node]:
+    """Returns the names directly below the node that are words and no names."""
+    match node:
+        case syntax.Name() if node.key not in local and node not in words:
+            if (meaning := names.meaning(node.key)) is None:
+                raise unknown_name(node.spelling, formula.locate(node), names, sorted(local))
+            if isinstance(meaning, Defined):
+                meaning.check_arguments(0)
+        case syntax.Call() if isinstance(callee(node, formula, names), Defined):
+            return [argument for argument in node.arguments if is_bare_word(argument, names, local)]
+        case syntax.Index():
+            table = _named(node.target, names, local)
+            keys = [key for key in node.keys if isinstance(key, syntax.Name) and key.key not in local]
+            if not isinstance(table, Lookup):
+                return list(keys)  # only running it will tell what they are keys of
+            for key in keys:
+                if not is_bare_key(key, table, local) and names.meaning(key.key) is None:
+                    raise unknown_name(key.spelling, formula.locate(key), names, [*table.words(), *sorted(local)])
+            return [key for key in keys if is_bare_key(key, table, local)]
+        case syntax.Field(target=syntax.Index(target=target)):
+            if isinstance(table := _named(target, names, local), Lookup):
+                try:
+                    table.check_column(node.name.spelling)
+                except Mistake as mistake:
+                    raise mistake.at(formula.locate(node.name)) from None
+    return []
+
+
+def _named(node: syntax.Node, names: Names, local: frozenset[str]) -> Meaning | None:
+    return names.meaning(node.key) if isinstance(node, syntax.Name) and node.key not in local else None

@@ -1,0 +1,54 @@
+"""Numbers written as words, in German and English."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cache
+
+_GERMAN = "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn"
+_ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_SMALL = {
+    "de": f"{_GERMAN} siebzehn achtzehn neunzehn".split(),
+    "en": f"{_ENGLISH} seventeen eighteen nineteen".split(),
+}
+_TENS = {
+    "de": ("zwanzig", "dreißig", "vierzig", "fünfzig", "sechzig", "siebzig", "achtzig", "neunzig"),
+    "en": ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"),
+}
+_ENDINGS = ("", "e", "em", "en", "er", "es")
+ARTICLES = frozenset(f"ein{ending}" for ending in _ENDINGS)
+"""These mean 1 only where no other number stands."""
+_OTHERS: dict[str, dict[str, Fraction | int]] = {
+    "de": {f"kein{ending}": 0 for ending in _ENDINGS}
+    | {f"halb{ending}": Fraction(1, 2) for ending in _ENDINGS}
+    | {"hälfte": Fraction(1, 2), "anderthalb": Fraction(3, 2), "eineinhalb": Fraction(3, 2), "einmal": 1}
+    | dict.fromkeys(ARTICLES, 1),
+    "en": {"no": 0, "none": 0, "half": Fraction(1, 2), "once": 1, "twice": 2},
+}
+SCALES = frozenset(
+    (
+        *("drittel", "viertel", "fünftel", "sechstel", "achtel", "zehntel", "dutzend", "hundert", "tausend", "paar"),
+        *("million", "millionen", "mio", "milliarde", "milliarden", "promille", "‰"),
+        *("third", "thirds", "quarter", "quarters", "fifths", "sixths", "tenths", "dozen", "hundred", "thousand"),
+    )
+)
+"""Beside one of these, a number word or a figure does not mean what it says alone."""
+
+
+def word_for(number: int, language: str) -> str | None:
+    if not 0 <= number < 100:
+        return None
+    if number < 20:
+        return _SMALL[language][number]
+    tens, ones = _TENS[language][number // 10 - 2], _SMALL[language][number % 10]
+    if not number % 10:
+        return tens
+    return f"{ones.replace('eins', 'ein')}und{tens}" if language == "de" else f"{tens}-{ones}"
+
+
+@cache
+def numbers_by_word(language: str) -> dict[str, Fraction | int]:
+    words: dict[str, Fraction | int] = {word_for(number, language) or "": number for number in range(100)}
+    if language == "de":
+        words |= {f"{word}{suffix}": number for word, number in words.items() for suffix in ("mal", "fach")}
+    return words | _OTHERS[language]

@@ -1,0 +1,12 @@
+"""Roman grades and one-character fractions, as formulas, cells and prose all write them."""
+
+from __future__ import annotations
+
+import unicodedata
+from fractions import Fraction
+
+VULGAR = {glyph: Fraction(unicodedata.normalize("NFKC", glyph).replace("⁄", "/")) for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
+_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+ROMAN = {"X" * (number // 10) + _ONES[number % 10]: number for number in range(1, 40)}
+"""Up to XXXIX, which leaves L, C, D and M to abbreviations."""
+MINUS_SIGNS = "-−–‒‑—"
