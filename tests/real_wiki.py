@@ -3,11 +3,16 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 DOKUWIKI_HOME = Path(os.environ.get("DOKUWIKI_HOME", "/usr/share/dokuwiki"))
 INSTALL_DOKUWIKI = "apt-get install --no-install-recommends php8.2-cgi php8.2-cli php8.2-mbstring dokuwiki"
+PASSWORD = "Würfel & <Glück> 7"
+USERS = {"autorin": "user,api", "mitautor": "user,api", "gast": "user"}
 
 
 class Wiki:
@@ -21,6 +26,7 @@ class Wiki:
                 (self.data / (kind + name)).mkdir(parents=True)
         for name in ("pages", "media", "cache", "index", "locks", "log", "tmp"):
             (self.data / name).mkdir()
+        self.port, self.server = 0, None
         self.settings = {"savedir": str(self.data), "basedir": "/", "updatecheck": 0, "dnslookups": 0}
         self.configure(**conf)
         (folder / "start.php").write_text(f"<?php const DOKU_CONF = {json.dumps(f'{self.conf}/')};")
@@ -63,3 +69,39 @@ class Wiki:
             foreach (p_get_instructions($text) as $one) if ($one[0] != 'rss') $instructions[] = $one;
             return (string) p_render('xhtml', $instructions, $unused);"""
         return dict(zip(pages, self.each(statements, list(pages.items())), strict=True))
+
+    def open_api(self, rules="* @ALL 0\n* @user 16\n"):
+        """Add the USERS, who share the PASSWORD, and let the group `api` use the remote API."""
+        (hashed,) = self.each("return password_hash($value, PASSWORD_BCRYPT, ['cost' => 4]);", [PASSWORD])
+        users = (f"{name}:{hashed}:{name}:{name}@example.org:{groups}\n" for name, groups in USERS.items())
+        (self.conf / "users.auth.php").write_text("".join(users))
+        (self.conf / "acl.auth.php").write_text(rules)
+        self.configure(useacl=1, remote=1, remoteuser="@api")
+
+    def start(self):
+        """Serve the wiki on loopback and return its address, which stays the same after a restart."""
+        with socket.socket() as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(("127.0.0.1", self.port))
+            self.port = probe.getsockname()[1]
+        log = self.folder / "server.log"
+        with log.open("w") as output:
+            command = [*self.php, "-S", f"127.0.0.1:{self.port}", "-t", DOKUWIKI_HOME]
+            self.server = subprocess.Popen(command, stdout=output, stderr=output)
+        deadline = time.monotonic() + 30
+        while "started" not in log.read_text():
+            assert self.server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.01)
+        return f"http://127.0.0.1:{self.port}/"
+
+    def stop(self):
+        if self.server:
+            self.server.kill()
+            self.server.wait()
+
+    @contextmanager
+    def serving(self):
+        try:
+            yield self.start()
+        finally:
+            self.stop()

@@ -1,0 +1,1 @@
+"""The book and DokuWiki: export, import, and keeping a live wiki in step."""

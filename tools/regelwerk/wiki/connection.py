@@ -1,0 +1,243 @@
+"""XML-RPC calls to one wiki, bounded in time and size, with failures told in an author's words."""
+
+from __future__ import annotations
+
+import base64
+import http.client
+import ipaddress
+import re
+import ssl
+import time
+import xmlrpc.client
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote, urlsplit
+from xml.parsers.expat import ExpatError
+
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
+from regelwerk.document.source import Location
+
+MAX_REPLY_BYTES = 64_000_000
+DEFAULT_TIMEOUT = 60.0
+
+_ENDPOINT = "/lib/exe/xmlrpc.php"
+_REUSE_SECONDS = 1.0  # servers drop an idle connection after a few seconds
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_RUN_AGAIN = "Run the command again when the wiki is back: it continues where it stopped."
+
+
+class WikiDown(BookError):
+    """No further call can succeed either."""
+
+
+class Fault(Exception):
+    """The wiki refused this one call. The code is 0 where it gave no reason."""
+
+    def __init__(self, code: int, text: str = "") -> None:
+        super().__init__(code, text)
+        self.code, self.text = code, text
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    secure: bool
+    host: str
+    port: int | None
+    path: str
+    """Of the wiki's own folder on the server, without a final slash."""
+
+    @classmethod
+    def parse(cls, url: str) -> Address:
+        """Takes the address of the wiki, of its API or, with `doku.php` in it, of any of its pages."""
+        place = Location("wiki address")
+        try:
+            parts = urlsplit(url.strip())
+            host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        except ValueError:
+            host = ""
+        if not re.fullmatch(r"[\w.:-]+", host) or parts.scheme not in ("http", "https"):
+            hint = "Write it in full, such as `https://wiki.example.org/`."
+            raise refusal("wiki-address", place, "This is no address of a wiki.", hint)
+        if "@" in parts.netloc:
+            hint = "Take them out, and set REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD instead."
+            raise refusal("wiki-address", place, "The wiki's address holds a name or password.", hint)
+        path = re.sub(rf"(?:/doku\.php.*|/index\.php|{_ENDPOINT})$", "", parts.path).rstrip("/")
+        return cls(parts.scheme == "https", host, port, quote(path, safe="/%~+"))
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'https' if self.secure else 'http'}://{host}{f':{self.port}' if self.port else ''}{self.path}/"
+
+    @property
+    def location(self) -> Location:
+        return Location(str(self))
+
+    def exposure(self) -> Diagnostic | None:
+        """A warning if credentials would leave this computer unencrypted."""
+        try:
+            is_local = ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            is_local = self.host == "localhost"
+        if self.secure or is_local:
+            return None
+        message = f"Your login crosses the network to {self.host} over plain HTTP, where others can read it."
+        return warning("wiki-plain-http", self.location, message, "Use the wiki's `https://` address if it has one.")
+
+
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    user: str = ""
+    password: str = field(default="", repr=False)
+    token: str = field(default="", repr=False)
+
+
+def transmittable(text: str) -> str:
+    """XML has no control characters, so they travel as blanks."""
+    return _NOT_IN_XML.sub(" ", text)
+
+
+class Connection:
+    def __init__(self, address: Address, credentials: Credentials, timeout: float = DEFAULT_TIMEOUT) -> None:
+        self.address, self.credentials, self.timeout = address, credentials, timeout
+        kind = http.client.HTTPSConnection if address.secure else http.client.HTTPConnection
+        self._http = kind(address.host, address.port or kind.default_port, timeout=timeout)
+        self._headers = {"Content-Type": "text/xml; charset=utf-8", "User-Agent": "regelwerk"}
+        self._cookies: dict[str, str] = {}
+        self._last_used = 0.0
+
+    def close(self) -> None:
+        self._http.close()
+
+    def log_in(self) -> None:
+        """By cookie if possible, since many hosts keep the Authorization header from PHP."""
+        user, password, token = self.credentials.user, self.credentials.password, self.credentials.token.strip()
+        if token:
+            token = quote(token, safe="+/=")
+            self._headers |= {"Authorization": f"Bearer {token}", "X-DokuWiki-Token": token}
+        elif user:
+            login = ("dokuwiki.login", user, password)
+            if (reply := self._exchange(*login))[0].status == 401:  # the web server asks before the wiki does
+                self._headers["Authorization"] = "Basic " + base64.b64encode(f"{user}:{password}".encode()).decode()
+                reply = self._exchange(*login)
+            if self._answer(*reply, needs_answer=True) is False:  # a wiki without logins answers 0
+                raise self._not_logged_in()
+        self._answer(*self._exchange("dokuwiki.getVersion"), needs_answer=True)
+
+    def call(self, method: str, *arguments: object) -> Any:
+        return self._answer(*self._exchange(method, *arguments))
+
+    def down(self, code: str, message: str, hint: str) -> WikiDown:
+        return WikiDown(error(code, self.address.location, message, hint))
+
+    def _exchange(self, method: str, *arguments: Any) -> tuple[http.client.HTTPResponse, bytes]:
+        body = transmittable(xmlrpc.client.dumps(arguments, method)).encode("utf-8", "replace")
+        cookies = {"Cookie": "; ".join(map("=".join, self._cookies.items()))} if self._cookies else {}
+        if time.monotonic() - self._last_used > _REUSE_SECONDS:
+            self.close()
+        deadline = time.monotonic() + self.timeout
+        try:
+            self._http.request("POST", self.address.path + _ENDPOINT, body, self._headers | cookies)
+            with self._http.getresponse() as response:
+                content = self._read(response, deadline)
+        except (OSError, http.client.HTTPException) as problem:
+            self.close()
+            raise self._unreachable(problem) from None
+        self._last_used = time.monotonic()
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            if pair := re.match(r"([\w.-]+)=([!-:<-~]*)", cookie):
+                self._cookies[pair[1]] = pair[2]
+        return response, content
+
+    def _read(self, response: http.client.HTTPResponse, deadline: float) -> bytes:
+        content = bytearray()
+        while len(content) + (response.length or 0) <= MAX_REPLY_BYTES:
+            if not (chunk := response.read1(1 << 20)):
+                if response.length:
+                    raise http.client.IncompleteRead(b"")
+                return bytes(content)
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            content += chunk
+        message = f"The wiki's reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB."
+        raise self.down("limit-wiki-reply", message, "Check the address, or keep the book in a `namespace` of its own.")
+
+    def _answer(self, response: http.client.HTTPResponse, content: bytes, needs_answer: bool = False) -> Any:
+        try:
+            answer = _parse(content)
+        except Fault as fault:
+            answer = fault
+        if isinstance(answer, Fault) and answer.code == -32605:
+            hint = "An administrator can turn on `remote` in the wiki's configuration, and name you in `remoteuser`."
+            raise self.down("wiki-api-off", "This wiki's remote API (XML-RPC) is switched off.", hint)
+        if response.status == 401:
+            raise self._not_logged_in()
+        if response.status == 403 and answer is not None:
+            if not needs_answer:
+                raise Fault(-32604)
+            message = f"The wiki does not let {self.credentials.user or 'this user'} use its remote API."
+            raise self.down("wiki-forbidden", message, "An administrator can add you to the setting `remoteuser`.")
+        if response.status == 413:
+            raise Fault(413, "it is larger than the server takes")
+        if answer is None or (needs_answer and isinstance(answer, Fault)):
+            raise self._no_answer(response, content)
+        if isinstance(answer, Fault):
+            raise answer
+        return answer
+
+    def _not_logged_in(self) -> WikiDown:
+        if self.credentials.token:
+            hint = "Check REGELWERK_WIKI_TOKEN. A wiki from before 2024 knows no tokens: use a name and password."
+            return self.down("wiki-login", "The wiki did not accept the token.", hint)
+        if self.credentials.user:
+            message = f"The wiki refused the login of `{self.credentials.user}`: wrong name or password."
+            return self.down("wiki-login", message, "Check REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD.")
+        hint = "Set REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD, or REGELWERK_WIKI_TOKEN."
+        return self.down("wiki-login", "This wiki needs a login.", hint)
+
+    def _no_answer(self, response: http.client.HTTPResponse, content: bytes) -> WikiDown:
+        """The body is never quoted: an error page may repeat the request, password and all."""
+        status = response.status
+        if 300 <= status < 400:
+            target = re.split("[?#]", response.getheader("Location", ""))[0].removesuffix(_ENDPOINT)
+            message = f"The server redirects to {quote(target[:200], safe=':/%')}. Your login was not sent on."
+            return self.down("wiki-redirect", message, "If that is your wiki, use that address.")
+        if status >= 500:
+            return self.down("wiki-server-error", f"The wiki's server failed with HTTP {status}.", _RUN_AGAIN)
+        if b"<methodResponse" in content:
+            return self.down(
+                "wiki-bad-reply", "The wiki's reply is damaged or cut off: it is no valid XML.", _RUN_AGAIN
+            )
+        kind = "a web page" if re.search(rb"(?i)<html|<!doctype", content[:2000]) else "something else"
+        message = f"The server answered with {kind} (HTTP {status}), not with the XML of a wiki's API."
+        hint = "Check that the address names the wiki's own folder, and that no login or maintenance page is in front."
+        return self.down("wiki-bad-reply", message, hint)
+
+    def _unreachable(self, problem: Exception) -> WikiDown:
+        if isinstance(problem, TimeoutError):
+            message = f"The wiki timed out: no full answer within {self.timeout:g} seconds."
+            return self.down("wiki-timeout", message, "Run the command again, or allow more time with `--timeout`.")
+        if isinstance(problem, ssl.SSLError):
+            reason = getattr(problem, "verify_message", None) or problem.reason
+            message = f"No secure connection to the wiki could be made: {reason}."
+            return self.down("wiki-unreachable", message, "Check the address and the server's certificate.")
+        reason = getattr(problem, "strerror", None) or "the server broke off its answer"
+        if self._last_used or isinstance(problem, http.client.HTTPException):
+            return self.down("wiki-unreachable", f"The connection to the wiki was lost: {reason}.", _RUN_AGAIN)
+        hint = "Check the address and your network, and that the wiki is running."
+        return self.down("wiki-unreachable", f"The wiki cannot be reached: {reason}.", hint)
+
+
+def _parse(content: bytes) -> Any:
+    """None if it is no reply. What comes before the reply (PHP's warnings, but also any DOCTYPE) is not read."""
+    start, end = content.find(b"<methodResponse"), content.rfind(b"</methodResponse>")
+    if not 0 <= start < end:
+        return None
+    text = transmittable(content[start:end].decode("utf-8", "replace")) + "</methodResponse>"
+    try:
+        (answer,), _ = xmlrpc.client.loads(text, use_builtin_types=False)
+    except xmlrpc.client.Fault as fault:
+        code = fault.faultCode if isinstance(fault.faultCode, int) else 0
+        raise Fault(code, " ".join(re.sub(r"[\x7f-\x9f]", "", str(fault.faultString)).split())[:200]) from None
+    except (ExpatError, xmlrpc.client.Error, ValueError, TypeError, LookupError, ArithmeticError):
+        return None
+    return answer
