@@ -74,8 +74,8 @@ def _check_combination(
     elif not body.text and not (do == "replace" and has_separator):
         hint = "Write it below a line `---`. To delete, use `do: replace` with nothing below that line."
         raise refusal("patch-invalid", at, "This patch has no text.", hint)
-    if do == "create" and (key := next((key for key in _PLACE_KEYS[1:] if key in fields), None)):
-        raise fields[key].refusal("patch-invalid", f"A new page has no `{key}`.", "Remove it.")
+    if do == "create" and (extra := [key for key in _PLACE_KEYS[1:] if key in fields]):
+        raise fields[extra[0]].refusal("patch-invalid", f"A new page has no `{extra[0]}`.", "Remove it.")
 
 
 def _place(fields: Mapping[str, Data], at: Location) -> Place:

@@ -36,7 +36,7 @@ def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
     if part is not None:
         if not (found := find_part(page, part)):
             message = f"The text of that part is not on `{page.name}`."
-            hint = f"List {part.proposal} under `requires`. If its text was rewritten, name the place by `section` instead."
+            hint = f"List {part.proposal} under `requires`. If its text was rewritten, use `section` instead."
             raise refusal("patch-no-place", patch.location_of("part"), message, hint)
         target = Target("part", found, _level_at(blocks, found[0]))
     elif patch.place.section:
@@ -146,18 +146,19 @@ def _kinds(block: tree.Block) -> tuple[BlockKind, ...]:
     return ()
 
 
-def _names(block: tree.Block) -> list[str]:
+def names_in(block: tree.Block) -> list[str]:
+    """What an executable block goes by: the names that it defines, its title, and its kind."""
     if not isinstance(block, tree.Executable):
         return []
     return [*((given or rule).strip() for given, rule in _DEFINED_NAME.findall(block.text)), block.kind]
 
 
 def _label(run: Sequence[tree.Block]) -> str:
-    return next(iter(_names(run[0])), "") or plain_text(run)
+    return next(iter(names_in(run[0])), "") or plain_text(run)
 
 
 def _is_meant(run: Sequence[tree.Block], wanted: str) -> bool:
-    if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, _names(run[0])):
+    if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, names_in(run[0])):
         return True
     return _comparable(plain_text(run)).startswith(_comparable(wanted))
 

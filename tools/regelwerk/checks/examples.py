@@ -1,0 +1,194 @@
+"""Running the examples, claims, scenes and odds of one page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from regelwerk.book.book import Book
+from regelwerk.book.odds import Odds, evaluate_odds
+from regelwerk.book.page import Page
+from regelwerk.book.scope import Scope, UnknownName, scope_for
+from regelwerk.checks.cards import card_texts
+from regelwerk.checks.doctests import Question, read_questions
+from regelwerk.checks.outcomes import Kind, Outcome, PageResults, Scene
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError, Diagnostic
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.walk import find, plain_text, walk
+from regelwerk.expression.notation import agrees, format_value, restate
+from regelwerk.expression.values import Value, name_key
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.parts import body_blocks
+from regelwerk.proposals.places import names_in
+from regelwerk.resolvers.comparison import Comparison, mending
+from regelwerk.resolvers.runner import play
+from regelwerk.resolvers.script import read_script
+from regelwerk.resolvers.sweep import sweep
+
+
+def run_page(book: Book, page: Page, scope_page: str | None) -> PageResults:
+    """`scope_page` is the page of the rules whose names this one sees."""
+    return _Run(book, page, scope_page).results()
+
+
+class _Run:
+    def __init__(self, book: Book, page: Page, scope_page: str | None) -> None:
+        self.book, self.page, self.scope_page = book, page, scope_page
+        self.language = book.settings.language
+        self.scenes: dict[Span, Scene] = {}
+        self.odds: dict[Span, Odds] = {}
+        self.named_scenes: dict[str, Value] = {}
+        self.above: Mapping[str, Value] = {}
+        self.scene_errors: tuple[Diagnostic, ...] = ()
+
+    def results(self) -> PageResults:
+        nodes = [node for node in walk(self.page.document) if isinstance(node, tree.Executable | tree.Claim)]
+        # Scenes run first, since a claim may name one that stands below it.
+        by_block: dict[Span, tuple[Outcome, ...]] = {
+            node.span: (self.scene(node),)
+            for node in nodes
+            if isinstance(node, tree.Executable) and node.kind == "scene"
+        }
+        outcomes: list[Outcome] = []
+        for node in nodes:
+            if isinstance(node, tree.Claim):
+                outcomes.append(self.claim(node, self.page.source))
+                continue
+            if node.kind == "scene":
+                self.above = self.scenes[node.span].result.names if node.span in self.scenes else {}
+                self.scene_errors = by_block[node.span][0].errors
+            else:
+                by_block[node.span] = tuple(self.block(node))
+            outcomes += by_block[node.span]
+        return PageResults(tuple(outcomes), by_block, self.scenes, self.odds)
+
+    def block(self, node: tree.Executable) -> Iterator[Outcome]:
+        if node.kind == "example":
+            yield from self.example(node)
+        elif node.kind == "odds":
+            yield self.odds_block(node)
+        elif node.kind == "action":
+            for source, reading in card_texts(self.page, node, self.language):
+                yield from (self.claim(claim, source) for claim in find(reading.document, tree.Claim))
+
+    def example(self, node: tree.Executable) -> Iterator[Outcome]:
+        body = node.body(self.page.source)
+        try:
+            questions = read_questions(body)
+        except BookError as problem:
+            yield self.outcome("example", self.page.source.locate(node.span), "example", self.scope(), problem)
+            return
+        named: dict[str, Value] = {}
+        for question in questions:
+            scope, text = self.scope(), " ".join(question.formula.text.split())
+            location = question.formula.locate(Span(0, len(question.formula.text)))
+            try:
+                value = scope.evaluate(question.formula, {**self.scene_names(scope), **named})
+            except BookError as problem:
+                yield self.outcome("example", location, text, scope, problem)
+                if question.name:
+                    return
+                continue
+            if question.name:
+                named[question.name] = value
+            comparisons = () if question.name else (self.answer(body, question, text, value),)
+            yield replace(
+                self.outcome("example", location, text, scope),
+                value=format_value(value, self.language),
+                comparisons=comparisons,
+            )
+
+    def answer(self, body: Source, question: Question, subject: str, value: Value) -> Comparison:
+        span, actual = question.answer, format_value(value, self.language)
+        if span.start < span.end:
+            return self.compared(body, span, body.text[span.start : span.end], subject, value)
+        place = body.locate(span.start)
+        lead = place.line_text[: len(place.line_text) - len(place.line_text.lstrip(" \t>"))].removesuffix(">>> ")
+        return Comparison(
+            question.formula.locate(0), subject, "", actual, False, mending(body, span, f"\n{lead}{actual}")
+        )
+
+    def claim(self, claim: tree.Claim, source: Source) -> Outcome:
+        scope, location = self.scope(), source.locate(claim.span)
+        formula = source.excerpt(*claim.formula_span)
+        try:
+            value = scope.evaluate(formula, self.scene_names(scope))
+        except BookError as problem:
+            failed = self.outcome("claim", location, claim.formula, scope, problem)
+            return (
+                replace(failed, errors=self.scene_errors)
+                if self.scene_errors and isinstance(problem, UnknownName)
+                else failed
+            )
+        shown = plain_text(claim.children)
+        comparisons = (self.compared(source, claim.text_span, shown, claim.formula, value),) if shown else ()
+        return replace(
+            self.outcome("claim", location, claim.formula, scope),
+            value=format_value(value, self.language),
+            comparisons=comparisons,
+        )
+
+    def compared(self, source: Source, span: Span, shown: str, subject: str, value: Value) -> Comparison:
+        holds, mend = agrees(shown, value, self.language), None
+        typed = source.text[span.start : span.end]
+        if not holds and agrees(new := restate(shown, value, self.language), value, self.language):
+            mend = mending(source, span, typed.replace(shown, new, 1) if shown in typed else new)
+        return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
+
+    def scene(self, node: tree.Executable) -> Outcome:
+        scope, location, title = self.scope(), self.page.source.locate(node.span), ""
+        try:
+            script = read_script(node.body(self.page.source))
+            title, name = script.text("title"), script.text("name")
+            result = sweep(script, scope) if "sweep" in script.fields else play(script, scope, {})
+        except BookError as problem:
+            return self.outcome("scene", location, title or "scene", scope, problem)
+        self.scenes[node.span] = Scene(title, result)
+        if name:
+            self.named_scenes[name] = result.names
+        outcome = self.outcome("scene", location, title or name or "scene", scope, getattr(result, "stopped_by", None))
+        return replace(outcome, comparisons=tuple(result.comparisons))
+
+    def odds_block(self, node: tree.Executable) -> Outcome:
+        scope, location = self.scope(), self.page.source.locate(node.span)
+        try:
+            self.odds[node.span] = odds = evaluate_odds(scope, node.body(self.page.source))
+        except BookError as problem:
+            return self.outcome("odds", location, "odds", scope, problem)
+        return self.outcome("odds", location, odds.title or "odds", scope)
+
+    def scope(self) -> Scope:
+        return scope_for(self.book, self.scope_page)
+
+    def scene_names(self, scope: Scope) -> dict[str, Value]:
+        """A scene's names never hide the book's; `szene.name` reaches them all."""
+        whole: dict[str, Value] = {"szene": self.above, "scene": self.above} if self.above else {}
+        return {
+            name: value for name, value in {**self.above, **self.named_scenes, **whole}.items() if not scope.has(name)
+        }
+
+    def outcome(
+        self, kind: Kind, location: Location, subject: str, scope: Scope, problem: BookError | None = None
+    ) -> Outcome:
+        errors = problem.diagnostics if problem else ()
+        if isinstance(problem, UnknownName) and (bringers := proposals_defining(self.book, problem.name)):
+            listed = " or ".join(bringers)
+            hint = f"Proposal {listed} would bring it: try `--with {bringers[0]}`, or list it under `requires`."
+            errors = tuple(replace(one, hint=hint) for one in errors)
+        return Outcome(kind, self.page.path, location, subject, errors=errors, uses=tuple(scope.uses))
+
+
+def proposals_defining(book: Book, name: str) -> list[str]:
+    """The pending proposals, outside this book, whose patches define the name."""
+    return [
+        proposal.id
+        for proposal in catalog_of(book).pending
+        if proposal.id not in book.applied
+        and any(
+            name_key(defined) == name_key(name)
+            for patch in proposal.patches
+            for node in find(tree.Document(body_blocks(patch.body)), tree.Executable)
+            for defined in names_in(node)[:-1]
+        )
+    ]

@@ -1,0 +1,164 @@
+"""Every link and image leads somewhere."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from regelwerk.book.book import Book
+from regelwerk.book.links import Forbidden, Missing, MissingAnchor, ToPage, anchors_of, relative_target, resolve
+from regelwerk.book.outline import Reference, outline_of
+from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.checks.cards import all_card_texts
+from regelwerk.document.diagnostics import Diagnostic, error, nearest
+from regelwerk.document.ids import anchor_of, clean_id
+from regelwerk.document.source import Location, Source, Span
+
+_COMPARED_NAMES = 60
+
+
+def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
+    """The page's links and images, those in its action cards included."""
+    for reference in page.outline.references:
+        yield page.source, reference
+    for source, reading in all_card_texts(page, book.settings.language):
+        for reference in outline_of(reading.document, (), page.naming).references:
+            yield source, reference
+
+
+def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
+    for source, reference in references_of(book, page):
+        destination = resolve(book, page, reference.target)
+        if isinstance(destination, ToPage) and reference.target and not reference.is_image:
+            continue
+        place = source.locate(Span(reference.start, reference.end))
+        match destination:
+            case ToPage() if not reference.target:
+                yield error("link-empty", place, "This link has no target.", "Put a page between the round brackets.")
+            case ToPage() | MissingAnchor() if reference.is_image:
+                yield error(
+                    "link-missing-image", place, f"`{reference.target}` is a page, not an image.", "Remove the `!`."
+                )
+            case MissingAnchor():
+                yield _missing_anchor(book, page, destination, place)
+            case Missing():
+                yield _missing(book, page, reference, destination, place)
+            case Forbidden(runs_code=True):
+                yield error("link-runs-code", place, "This link would run code in the reader's browser.", "Remove it.")
+            case Forbidden():
+                message = f"`{reference.target}` leads out of the book."
+                yield error(
+                    "link-outside-book",
+                    place,
+                    message,
+                    f"Move the file into `{book.settings.rules}/`, or link to its web address.",
+                )
+
+
+def linking_pages(book: Book) -> dict[str, set[str]]:
+    """For each page's name, the names of the pages of the rules that link to it."""
+    linking: dict[str, set[str]] = defaultdict(set)
+    for page in book.pages.values():
+        for _, reference in references_of(book, page):
+            destination = resolve(book, page, reference.target)
+            if isinstance(destination, ToPage | MissingAnchor) and not destination.is_proposal:
+                linking[destination.page.name].add(page.name)
+    return dict(linking)
+
+
+def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Location) -> Diagnostic:
+    page, wanted = missing.page, anchor_of(missing.anchor, missing.page.naming)
+    anchors = list(page.derived(anchors_of))
+    if bringer := _proposal_with_heading(book, page, wanted):
+        hint = f"Proposal {bringer} would bring it: try `--with {bringer}`, or list it under `requires`."
+    elif bold := _bold_text(page, wanted):
+        hint = f"„{bold}“ is only bold text there, which has no anchor. Make it a heading."
+    elif close := nearest(wanted, anchors):
+        hint = f"Did you mean `#{close}`?"
+    else:
+        listed = ", ".join(f"`#{anchor}`" for anchor in anchors[:8]) + (", …" if len(anchors) > 8 else "")
+        hint = f"It has {listed}." if anchors else "It has no headings. Remove the part from `#` on."
+    where = "This page" if page.path == here.path else f"`{page.name}`"
+    return error("link-missing-anchor", place, f"{where} has no heading `#{missing.anchor}`.", hint)
+
+
+def _bold_text(page: Page, anchor: str) -> str | None:
+    return next(
+        (
+            text.rstrip(".:")
+            for text in page.source.text.split("**")[1::2]
+            if len(text) < 200 and anchor_of(text) == anchor
+        ),
+        None,
+    )
+
+
+def _proposal_with_heading(book: Book, page: Page, anchor: str) -> str | None:
+    if not book.proposal_pages:
+        return None
+    from regelwerk.document import tree
+    from regelwerk.document.walk import plain_text
+    from regelwerk.proposals.catalog import catalog_of
+    from regelwerk.proposals.parts import body_blocks
+
+    catalog = catalog_of(book)
+    for patch in catalog.patches_by_page.get(page.name, ()):
+        if catalog.by_id[patch.proposal].status.is_pending and patch.proposal not in book.applied:
+            headings = (block for block in body_blocks(patch.body) if isinstance(block, tree.Heading))
+            if any(
+                anchor in (heading.id, anchor_of(plain_text(heading.children), page.naming)) for heading in headings
+            ):
+                return patch.proposal
+    return None
+
+
+def _missing(book: Book, here: Page, reference: Reference, missing: Missing, place: Location) -> Diagnostic:
+    if missing.candidates:
+        listed = " or ".join(f"`{relative_target(here.path, path)}`" for path in missing.candidates)
+        return error("link-ambiguous", place, f"`{reference.target}` fits several pages.", f"Write {listed}.")
+    ending = posixpath.splitext(missing.path)[1].lower()
+    is_page = not reference.is_image and ending in ("", ".html", ".htm", *PAGE_ENDINGS)
+    close = _nearest_path(book.derived(_pages_by_stem if is_page else _media_by_stem), missing.path)
+    hint = (
+        f"Did you mean `{relative_target(here.path, close, missing.anchor)}`?"
+        if close
+        else "Create it, or mend the link."
+    )
+    if is_page:
+        return error("link-missing-page", place, f"There is no page `{missing.path}`.", hint)
+    if reference.is_image:
+        return error("link-missing-image", place, f"There is no image `{missing.path}`.", hint)
+    return error("link-missing-file", place, f"There is no file `{missing.path}` in `{book.settings.rules}/`.", hint)
+
+
+def _stem(path: str) -> str:
+    return clean_id(posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index")))
+
+
+def _by_stem(paths: list[str]) -> dict[str, list[str]]:
+    by_stem = defaultdict(list)
+    for path in paths:
+        by_stem[_stem(path)].append(path)
+    return dict(by_stem)
+
+
+def _pages_by_stem(book: Book) -> dict[str, list[str]]:
+    return _by_stem([page.path for page in (*book.pages.values(), *book.proposal_pages.values())])
+
+
+def _media_by_stem(book: Book) -> dict[str, list[str]]:
+    return _by_stem([f"{book.settings.rules}/{name}" for name in sorted(book.media)])
+
+
+def _nearest_path(by_stem: dict[str, list[str]], path: str) -> str | None:
+    """By the file's name first, then by its folder. In a large book, only names that start or end alike compete."""
+    stem = _stem(path)
+    if stem not in by_stem:
+        alike = sorted(by_stem, key=lambda other: -_shared_ends(stem, other))[:_COMPARED_NAMES]
+        stem = nearest(stem, alike, cutoff=0.75) or ""
+    return nearest(path, by_stem.get(stem, [])[:_COMPARED_NAMES], cutoff=0)
+
+
+def _shared_ends(one: str, other: str) -> int:
+    return len(posixpath.commonprefix([one, other])) + len(posixpath.commonprefix([one[::-1], other[::-1]]))

@@ -1,0 +1,72 @@
+"""All checks of a book, in one run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from regelwerk.book.book import Book
+from regelwerk.checks.outcomes import Outcome
+from regelwerk.checks.pages import check_rules
+from regelwerk.checks.results import results_of
+from regelwerk.document.diagnostics import Diagnostic, has_errors
+
+_NOT_ABOUT_EXAMPLES = (
+    "link-",
+    "page-",
+    "media-",
+    "wiki-",
+    "markdown-footnote",
+    "markdown-broken-link",
+    "markdown-extra",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    diagnostics: tuple[Diagnostic, ...]
+    """Each finding once, in the order of files and lines."""
+    passed: int
+    failed: int
+
+    @property
+    def ok(self) -> bool:
+        return not has_errors(self.diagnostics)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "diagnostics": [found.as_json() for found in self.diagnostics],
+            "examples": {"passed": self.passed, "failed": self.failed},
+        }
+
+
+def check_book(book: Book) -> Report:
+    found = check_rules(book)
+    if book.proposal_pages:
+        from regelwerk.checks.pending import check_proposals
+
+        found += check_proposals(book)
+    return report_of(found, all_outcomes(book))
+
+
+def all_outcomes(book: Book) -> list[Outcome]:
+    """The examples of the rules as they stand, and of each pending proposal on its own overlay."""
+    outcomes = [outcome for page in book.pages.values() for outcome in results_of(book, page).outcomes]
+    if book.proposal_pages:
+        from regelwerk.checks.pending import proposal_outcomes
+
+        outcomes += proposal_outcomes(book)
+    return outcomes
+
+
+def example_findings(book: Book, outcomes: list[Outcome]) -> list[Diagnostic]:
+    """The failures of these examples, and the faults that keep others from running at all."""
+    failures = [found for outcome in outcomes for found in outcome.diagnostics]
+    return failures + [
+        found for found in check_book(book).diagnostics if not found.code.startswith(_NOT_ABOUT_EXAMPLES)
+    ]
+
+
+def report_of(diagnostics: list[Diagnostic], outcomes: list[Outcome]) -> Report:
+    tests = [outcome for outcome in outcomes if outcome.is_test]
+    passed = sum(outcome.passed for outcome in tests)
+    return Report(tuple(sorted(set(diagnostics))), passed, len(tests) - passed)

@@ -1,0 +1,84 @@
+"""`check` and `test`."""
+
+from __future__ import annotations
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.book.writing import commit, edited, locked
+from regelwerk.checks.report import Report, all_outcomes, check_book, example_findings, report_of
+from regelwerk.cli import terminal
+from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
+from regelwerk.cli.reporting import format_option, report_or_exit, what_was_checked
+from regelwerk.cli.terminal import counted
+
+_UPDATE_ROUNDS = 5
+"""A mended table cell can change further values, so updating repeats until nothing moves."""
+
+
+@click.command()
+@format_option
+@no_cache_option
+@with_option
+def check(style: str, no_cache: bool, with_ids: tuple[str, ...]) -> None:
+    """Check links, anchors, tables, proposals and examples."""
+
+    def run() -> tuple[Report, str]:
+        book = open_book(with_ids, use_cache=not no_cache)
+        report = check_book(book)
+        return report, what_was_checked(book, report)
+
+    report_or_exit(run, style, book_root())
+
+
+@click.command()
+@click.option("--update", is_flag=True, help="Rewrite expected values and claims to what the rules give.")
+@click.option("--coverage", is_flag=True, help="List the rules, table rows and actions that no example uses.")
+@format_option
+@no_cache_option
+@with_option
+def test(update: bool, coverage: bool, style: str, no_cache: bool, with_ids: tuple[str, ...]) -> None:
+    """Run the examples, claims and scenes."""
+
+    def run() -> tuple[Report, str]:
+        book = open_book(with_ids, use_cache=not no_cache)
+        for _ in range(_UPDATE_ROUNDS if update else 0):
+            if not _update(book, to_stderr=style != "text"):
+                break
+            book = open_book(with_ids, use_cache=not no_cache)
+        return _test(book, coverage)
+
+    report_or_exit(run, style, book_root())
+
+
+def _test(book: Book, coverage: bool) -> tuple[Report, str]:
+    outcomes = all_outcomes(book)
+    found, covered = example_findings(book, outcomes), ""
+    if coverage:
+        from regelwerk.checks.coverage import check_coverage
+
+        unused = set(check_coverage(book, outcomes))
+        found += unused
+        covered = (
+            f" Not used by any example: {len(unused)}." if unused else " Every rule, table row and action is used."
+        )
+    report = report_of(found, outcomes)
+    ran = counted(report.passed + report.failed, "example")
+    return report, f"Ran {ran}: {report.passed:,} passed, {report.failed:,} failed.{covered}"
+
+
+def _update(book: Book, to_stderr: bool) -> bool:
+    """Whether anything was rewritten. With `--with`, the pages of the rules stay: the proposal is not in them yet."""
+    wrong = {
+        one.location: one
+        for outcome in all_outcomes(book)
+        for one in outcome.comparisons
+        if one.mend and not (book.applied and one.location.path.startswith(book.settings.rules + "/"))
+    }
+    if wrong:
+        with locked(book.folder):
+            commit(book.folder, edited(book.folder, (one.mend for one in wrong.values() if one.mend)))
+    for location, one in sorted(wrong.items()):
+        change = f"{one.expected or '(nothing)'} → {one.mend.text.strip() if one.mend else ''}"
+        terminal.echo(terminal.printable(f"{location}: updated {change}"), err=to_stderr)
+    return bool(wrong)

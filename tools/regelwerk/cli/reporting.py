@@ -1,0 +1,87 @@
+"""A check's findings as text, JSON or GitHub annotations."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.checks.report import Report
+from regelwerk.cli import terminal
+from regelwerk.cli.terminal import counted
+from regelwerk.document.diagnostics import BookError, Diagnostic
+
+format_option = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="How to print the findings.",
+)
+
+
+def report_or_exit(make: Callable[[], tuple[Report, str]], style: str, root: Path) -> None:
+    """Print what `make` gives, or why the book could not even be opened, in the same format. Exits 1 on errors."""
+    try:
+        report, summary = make()
+    except BookError as problem:
+        report, summary = Report(problem.diagnostics, 0, 0), ""
+    show_report(report, summary, style, root)
+    if not report.ok:
+        raise click.exceptions.Exit(1)
+
+
+def show_report(report: Report, summary: str, style: str = "text", root: Path = Path()) -> None:
+    if style == "json":
+        terminal.echo_json(report.as_json())
+        return
+    if style == "github":
+        for found in report.diagnostics:
+            terminal.echo(_annotation(found, root))
+    else:
+        terminal.show_diagnostics(report.diagnostics)
+    if summary:
+        terminal.echo(f"{summary} {verdict(report)}")
+
+
+def what_was_checked(book: Book, report: Report) -> str:
+    links = sum(len(page.outline.references) for page in book.pages.values())
+    parts = [
+        counted(len(book.pages), "page"),
+        counted(links, "link"),
+        counted(report.passed + report.failed, "example"),
+    ]
+    if book.proposal_pages:
+        parts.append(counted(sum(name.rpartition("/")[2][:1].isdigit() for name in book.proposal_pages), "proposal"))
+    applied = f", with {', '.join(book.applied)} applied" if book.applied else ""
+    return f"Checked {', '.join(parts[:-1])} and {parts[-1]}{applied}."
+
+
+def verdict(report: Report) -> str:
+    errors = sum(found.severity == "error" for found in report.diagnostics)
+    warnings = len(report.diagnostics) - errors
+    text = (counted(errors, "error") if errors else "No errors") + (
+        f", {counted(warnings, 'warning')}." if warnings else "."
+    )
+    return click.style(text, fg="red" if errors else "yellow" if warnings else "green", bold=True)
+
+
+def _annotation(found: Diagnostic, root: Path) -> str:
+    """GitHub wants paths from the repository's root, and reads `%`, line ends, `:` and `,` as its own syntax."""
+    place = found.location
+    file, workspace = root.resolve() / place.path, Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd()).resolve()
+    properties = {"file": file.relative_to(workspace).as_posix() if file.is_relative_to(workspace) else place.path}
+    if place.line:
+        properties |= {"line": str(place.line), "col": str(place.column), "endColumn": str(place.column + place.length)}
+    properties["title"] = found.code
+    listed = ",".join(
+        f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
+    )
+    return f"::{found.severity} {listed}::{_escaped(f'{found.message}{chr(10)}{found.hint}')}"
+
+
+def _escaped(text: str) -> str:
+    return terminal.printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

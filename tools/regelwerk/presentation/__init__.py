@@ -1,0 +1,1 @@
+"""What readers see of executable blocks and proposals, as ordinary nodes. The site and the wiki share it."""

@@ -1,0 +1,1 @@
+"""Game mechanisms that have state. A resolver holds no number: it asks the book."""

@@ -1,0 +1,124 @@
+"""What a resolver is given, and what it answers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import ClassVar, Literal
+
+from regelwerk.book.scope import Scope
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import BookError, suggestion
+from regelwerk.document.language import in_language
+from regelwerk.document.source import Location
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """The keys of a scene or of one step. Those that nobody asked for are reported, so none is silently ignored."""
+
+    data: Data
+    fields: Mapping[str, Data]
+    asked: set[str] = field(default_factory=set)
+
+    @property
+    def location(self) -> Location:
+        return self.data.location
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.fields
+
+    def __getitem__(self, key: str) -> Data:
+        """A key that must be there."""
+        if (value := self.get(key)) is None:
+            raise self.data.refusal("scene-missing-key", f"`{key}` is needed here.", f"Add `{key}: …`.")
+        return value
+
+    def get(self, key: str) -> Data | None:
+        self.asked.add(key)
+        return self.fields.get(key)
+
+    def integer(self, key: str, default: int, minimum: int | None = None) -> int:
+        return default if (value := self.get(key)) is None else value.integer(minimum)
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        return default if (value := self.get(key)) is None else value.flag()
+
+    def text(self, key: str, default: str = "") -> str:
+        return default if (value := self.get(key)) is None else value.text()
+
+
+class RuleBroken(Exception):
+    """A step that the game's rules forbid. Input that is impossible whatever the rules say is a BookError instead."""
+
+    def __init__(self, rule: str, german: str, english: str) -> None:
+        """`rule` is the name in the book that forbids it. The sentences say who may not do what, and why."""
+        super().__init__(rule, german, english)
+        self.rule, self.german, self.english = rule, german, english
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """A stretch of time in a figure's lane. One that ends where it starts is a moment."""
+
+    lane: str
+    start: int | Fraction
+    end: int | Fraction
+    kind: Literal["action", "reaction", "section", "move", "wait"]
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What one step did."""
+
+    values: Mapping[str, object]
+    """What `expect` and claims can read: numbers, flags, texts, and lists and mappings of them."""
+    cells: Mapping[str, str]
+    """Its row in the scene's table: plain text by column heading, in the book's language."""
+    bars: tuple[Bar, ...] = ()
+
+
+class Resolver(ABC):
+    """One is made for each run of a scene. After a refused step, the accepted ones are replayed on a new one."""
+
+    scene_keys: ClassVar[tuple[str, ...]] = ()
+    step_keys: ClassVar[tuple[str, ...]] = ()
+    axis: ClassVar[str] = ""
+    """What bars and markers are measured in. Without it, a scene has no picture."""
+
+    def __init__(self, scene: Entry, rules: Scope) -> None:
+        self.scene = scene
+        self.rules = rules
+
+    @abstractmethod
+    def step(self, step: Entry) -> Turn:
+        """Carry out a step, or raise RuleBroken."""
+
+    @abstractmethod
+    def state(self) -> Mapping[str, object]:
+        """What claims can read after the last step, by name."""
+
+    def markers(self) -> Mapping[str, int | Fraction]:
+        """Where each lane's figure stands on the axis now."""
+        return {}
+
+    def say(self, german: str, english: str) -> str:
+        return in_language(self.rules.language, german, english)
+
+
+def figure_named(name: Data, figures: Iterable[str]) -> str:
+    """The figure that a value names, spelt as in the scene's list."""
+    by_folded = {figure.casefold(): figure for figure in figures}
+    if (figure := by_folded.get(name.text().strip().casefold())) is None:
+        raise impossible(
+            name, f"There is no figure `{name.value}` in this scene.", suggestion(name.text(), by_folded.values())
+        )
+    return figure
+
+
+def impossible(value: Data, message: str, hint: str) -> BookError:
+    """Input that cannot happen at a table, such as a 7 on a W6. `expect: refused` does not excuse it."""
+    return value.refusal("scene-impossible", message, hint)

@@ -1,0 +1,40 @@
+"""What an author wrote down, beside what the rules give."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import cast
+
+from regelwerk.book.writing import Edit
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.expression.values import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    location: Location
+    subject: str
+    """The formula, or the step and key."""
+    expected: str
+    actual: str
+    holds: bool
+    mend: Edit | None = None
+    """What `test --update` writes, where the expected value can be rewritten in place."""
+
+
+def mending(source: Source, span: Span, text: str) -> Edit | None:
+    origin = source.origin(span)
+    return Edit(*origin, text) if origin else None
+
+
+def as_value(value: object) -> Value:
+    """Resolvers answer with Python's own numbers and lists."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        return Fraction(value)
+    if isinstance(value, list | tuple):
+        return tuple(map(as_value, value))
+    if isinstance(value, Mapping):
+        return {str(key): as_value(entry) for key, entry in value.items() if entry is not None}
+    return cast(Value, value)
