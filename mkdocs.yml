@@ -1,0 +1,9 @@
+site_name: Regelwerk
+docs_dir: rules
+theme:
+  name: material
+  language: de
+  custom_dir: overrides
+plugins:
+  - regelwerk:
+      games: [spielregeln, faint, sturm, umgekehrte_initiative]
