@@ -144,7 +144,8 @@ def rounded(value: Number, digits: int = 0) -> Fraction:
     if abs(digits) > MAX_DIGITS:
         raise too_large()
     scale = Fraction(10) ** digits
-    return (-1 if value < 0 else 1) * math.floor(abs(value) * scale + Fraction(1, 2)) / scale
+    size = math.floor(abs(Fraction(value)) * scale + Fraction(1, 2))
+    return (-size if value < 0 else size) / scale
 
 
 def larger(left: Operand, right: Operand) -> Operand:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Mapping
 from fractions import Fraction
-from math import inf, isinf
+from math import isinf
 
 from regelwerk.expression import arithmetic, pools
 from regelwerk.expression.dice import Die, Pool, Random, Step, numbered_die
@@ -29,9 +29,10 @@ def mean(step: Step, value: Operand, given: Operand = True) -> Operand:
     weights = _weights_given(step, value, given)
     step.budget.spend(4 * len(weights))
     ends = [(arithmetic.ends(result), weight) for result, weight in weights.items()]
-    reach = 2 * max((abs(end) for pair, _ in ends for end in pair if not isinstance(end, float)), default=inf)
-    if isinstance(reach, float):
+    known = [abs(Fraction(end)) for pair, _ in ends for end in pair if not isinstance(end, float)]
+    if not known:
         raise Undecided
+    reach = 2 * max(known)
     low, high = (
         sum(weight * (open_end if isinstance(pair[side], float) else Fraction(pair[side])) for pair, weight in ends)
         for side, open_end in enumerate((-reach, reach))

@@ -1,4 +1,4 @@
-"""One evaluation from start to end: values go in, the formula is worked out, and its odds are weighed or it is rolled."""
+"""One evaluation: values go in, the formula is worked out, and its odds are weighed or its dice are thrown."""
 
 from __future__ import annotations
 

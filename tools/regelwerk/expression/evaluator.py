@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from regelwerk.document.diagnostics import BookError
+from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.expression import arithmetic, pools, syntax
 from regelwerk.expression.dice import Contest, Derived, Pool, Random, RandomList, Step, numbered_die
 from regelwerk.expression.functions import ROLLING
@@ -288,10 +288,15 @@ def _identity(value: Operand) -> object:
 
 
 def _refuse_circle(frame: Frame) -> None:
+    """A circle is told from its first rule in the book, so that it is one error from wherever it is entered."""
     calls = list(frame.calls())
     own = tuple(map(_identity, frame.arguments))
-    for index, earlier in enumerate(calls[1:], 1):
+    for length, earlier in enumerate(calls[1:], 1):
         if earlier.rule is frame.rule and tuple(map(_identity, earlier.arguments)) == own:
-            circle = " → ".join(map(str, reversed(calls[: index + 1])))
+            circle = calls[length:0:-1]
+            start = min(range(length), key=lambda place: circle[place].formula.locate())
+            told = " → ".join(map(str, circle[start:] + circle[: start + 1]))
             hint = _END_IT if frame.arguments else "Give one of these a value of its own."
-            raise Mistake("formula-circular", f"This goes round in a circle: {circle}.", hint)
+            raise refusal(
+                "formula-circular", circle[start].formula.locate(), f"This goes round in a circle: {told}.", hint
+            )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
@@ -109,13 +110,13 @@ def _is_settled(value: Estimate, digits: int) -> bool:
 
 def agrees(text: str, value: Value, language: str) -> bool:
     """Whether the text states this value. Decimals and percentages may be rounded to the digits that they show."""
-    text = text.strip()
+    text, value = text.strip(), Fraction(value) if type(value) is int else value
     match value:
         case bool():
             return text.lower().rstrip(".!") in (words[not value] for words in _YES_AND_NO.values())
         case str():
             return text_key(value) in (text_key(text), text_key(text.strip(_QUOTES)))
-        case int() | Fraction() | Estimate():
+        case Fraction() | Estimate():
             figures = figures_in(text, language)
             return bool(figures) and all(_states(figure, value, text) for figure in figures or ())
         case Distribution():
@@ -187,7 +188,7 @@ def _entries(text: str, separators: str) -> list[str]:
             cuts.append((depth, mark.start()))
     is_bracketed = text[:1] in ("[", "{", "(") and first_closed == len(text)
     places = [is_bracketed - 1, *(at for level, at in cuts if level == is_bracketed), len(text) - is_bracketed]
-    entries = [text[start + 1 : end].strip() for start, end in zip(places, places[1:], strict=False)]
+    entries = [text[start + 1 : end].strip() for start, end in pairwise(places)]
     return [] if entries == [""] else entries
 
 

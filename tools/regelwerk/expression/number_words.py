@@ -18,12 +18,14 @@ _TENS = {
 _ENDINGS = ("", "e", "em", "en", "er", "es")
 ARTICLES = frozenset(f"ein{ending}" for ending in _ENDINGS)
 """These mean 1 only where no other number stands."""
+_HALF = Fraction(1, 2)
+_INFLECTED: dict[str, Fraction | int] = {"kein": 0, "ein": 1, "halb": _HALF}
 _OTHERS: dict[str, dict[str, Fraction | int]] = {
-    "de": {f"kein{ending}": 0 for ending in _ENDINGS}
-    | {f"halb{ending}": Fraction(1, 2) for ending in _ENDINGS}
-    | {"hälfte": Fraction(1, 2), "anderthalb": Fraction(3, 2), "eineinhalb": Fraction(3, 2), "einmal": 1}
-    | dict.fromkeys(ARTICLES, 1),
-    "en": {"no": 0, "none": 0, "half": Fraction(1, 2), "once": 1, "twice": 2},
+    "de": {
+        **{stem + ending: number for stem, number in _INFLECTED.items() for ending in _ENDINGS},
+        **{"hälfte": _HALF, "anderthalb": 1 + _HALF, "eineinhalb": 1 + _HALF, "einmal": 1},
+    },
+    "en": {"no": 0, "none": 0, "half": _HALF, "once": 1, "twice": 2},
 }
 SCALES = frozenset(
     (

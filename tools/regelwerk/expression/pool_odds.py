@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, product
 from math import lcm, prod
 from typing import Any
 
-import icepool
+import icepool  # type: ignore[import-untyped]
 
 from regelwerk.expression import arithmetic
 from regelwerk.expression.dice import Roll, Statistic
@@ -70,7 +70,7 @@ def _hull(scores: Sequence[Operand]) -> Operand:
     return arithmetic.between(min(lows), max(highs))
 
 
-class _Tally(icepool.MultisetEvaluator[int, int]):
+class _Tally(icepool.MultisetEvaluator[int, int]):  # type: ignore[misc]
     """Goes through the faces from the highest down, told each time how many dice show that face."""
 
     def __init__(self, roll: Roll, statistics: Sequence[Statistic], budget: Budget) -> None:

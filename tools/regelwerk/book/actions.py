@@ -1,0 +1,102 @@
+"""An action's card."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
+from regelwerk.document.ids import clean_id
+from regelwerk.document.source import Location, Source
+from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.expression.parser import parse_formula
+from regelwerk.expression.syntax import Formula
+
+LABELS = {
+    "Art": "Kind",
+    "VZ": "Delay",
+    "Probe": "Check",
+    "Voraussetzungen": "Requirements",
+    "Möglichkeiten": "Options",
+    "Nachteile & Mali": "Penalties",
+    "Vorteile & Boni": "Bonuses",
+    "Erfolg & Glück": "Success",
+    "Misserfolg & Pech": "Failure",
+}
+"""The rows of a card in their order, in German and in English."""
+_KIND = re.compile(r"(re)?a[ck]tion", re.IGNORECASE)
+_CLAIM = re.compile(r"[*_]*\[[^\]]*\]\{=([^}]*)\}")
+_NUMBER = re.compile(r"[*_]*([0-9]{1,9})(?![0-9]|[WwDd][0-9]|[.,][0-9]|[*_]*\s*(?:[+×÷/−]|[-–]\s*[0-9]|bis\b|to\b))")
+
+
+@dataclass(frozen=True, slots=True)
+class ActionRow:
+    key: str
+    """The German label, whatever the book's language."""
+    label: str
+    cells: tuple[Data, ...]
+    """Inline Markdown. There is always at least one cell, which may be empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    title: str
+    kind: Literal["action", "reaction"]
+    vz: int | None
+    """None where the card leaves it open. A scope fills in one that is given by a claim."""
+    rows: tuple[ActionRow, ...]
+    location: Location
+    vz_formula: Formula | None = None
+
+
+def read_action(source: Source, language: str = "de") -> Action:
+    card = read_yaml(source)
+    written = {clean_id(key) for key in card.entries()}
+    in_english = {german for german, english in LABELS.items() if clean_id(english) in written}
+    spellings = {
+        german: english if german in in_english or (language == "en" and clean_id(german) not in written) else german
+        for german, english in LABELS.items()
+    }
+    fields = card.fields(("name", spellings["Art"]), ("title", *spellings.values()))
+    problems: list[Diagnostic] = []
+    rows: dict[str, ActionRow] = {}
+    for key, spelling in spellings.items():
+        if spelling in fields:
+            with collecting(problems):
+                label = LABELS[key] if language == "en" else key
+                rows[key] = ActionRow(key, label, _cells(fields[spelling], key == "Möglichkeiten"))
+    if problems:
+        raise BookError(*problems)
+    name = fields["name"].text().strip()
+    title = fields["title"].text() if "title" in fields else name.replace("_", " ").capitalize()
+    vz, formula = _delay(rows, language)
+    return Action(name, title, _kind(rows["Art"].cells[0]), vz, tuple(rows.values()), fields["name"].location, formula)
+
+
+def _cells(entry: Data, may_be_several: bool) -> tuple[Data, ...]:
+    cells = (may_be_several and isinstance(entry.value, tuple) and entry.items(decimals=False)) or (entry,)
+    for cell in cells:
+        if not isinstance(cell.value, str):
+            hint = "Put it in double quotes: YAML reads `[`, `{` and `: ` as structure."
+            raise cell.refusal("yaml-wrong-value", "Expected the text of one cell here.", hint)
+    return cells
+
+
+def _kind(entry: Data) -> Literal["action", "reaction"]:
+    if not (found := _KIND.search(entry.text())):
+        message = "The card does not say whether this is an action or a reaction."
+        raise entry.refusal("action-wrong-kind", message, "Write `Aktion` or `Reaktion` (`action` or `reaction`).")
+    return "reaction" if found[1] else "action"
+
+
+def _delay(rows: dict[str, ActionRow], language: str) -> tuple[int | None, Formula | None]:
+    """From the row VZ, or else from `Art: Aktion – VZ 6`. `4 + Waffe` and `2–4` leave it open."""
+    cell = rows.get("VZ", rows["Art"]).cells[0]
+    lead = re.match(r"\s*", cell.text()) if "VZ" in rows else re.search(r"\bVZ\b:?\s*", cell.text())
+    if lead and (claim := _CLAIM.match(cell.text(), lead.end())):
+        return None, parse_formula(cell.excerpt().excerpt(*claim.span(1)), language)
+    number = lead and _NUMBER.match(cell.text(), lead.end())
+    return int(number[1]) if number else None, None

@@ -1,0 +1,251 @@
+"""The book's names as one page sees them: where formulas are worked out, and resolvers ask for their numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from random import Random
+
+from regelwerk.book.actions import Action
+from regelwerk.book.book import Book
+from regelwerk.book.names import Definition, clash, definitions, namesakes
+from regelwerk.book.table_lookup import CardRecord, TableLookup
+from regelwerk.book.tables import Row, RuleTable
+from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
+from regelwerk.document.source import NOWHERE, Location, Source, Span
+from regelwerk.expression import syntax
+from regelwerk.expression.evaluation import Evaluation, Throw
+from regelwerk.expression.limits import Mistake
+from regelwerk.expression.meanings import Defined, Meaning, UnknownName, unknown_name, unknown_names
+from regelwerk.expression.notation import format_value
+from regelwerk.expression.operands import Operand
+from regelwerk.expression.parser import parse_formula
+from regelwerk.expression.values import Value, name_key, text_key
+
+__all__ = ["Scope", "UnknownName", "Use", "scope_for"]
+
+_SUGGESTED_FROM = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    definition: Definition
+    row: int | None = None
+    """For a table, the index of a row that was read."""
+
+
+class _Broken(BookError):
+    """The errors of a definition that something tried to use. They are reported where it stands."""
+
+
+def scope_for(book: Book, page_name: str | None = None) -> Scope:
+    return Scope(book, book.game_of(page_name) if page_name else "")
+
+
+class Scope:
+    def __init__(self, book: Book, game: str) -> None:
+        self.book, self.game = book, game
+        self.language = book.settings.language
+        self._uses: dict[tuple[int, int | None], Use] = {}
+        self._constants: dict[Defined, Operand] = {}
+        self._meanings: dict[int, Meaning] = {}
+        self._names = _Names(self, game)
+
+    @property
+    def uses(self) -> tuple[Use, ...]:
+        """What this scope has really used so far, in that order."""
+        return tuple(self._uses.values())
+
+    def has(self, name: str) -> bool:
+        return self.definition(name) is not None
+
+    def definition(self, name: str) -> Definition | None:
+        return next(iter(namesakes(self.book, self.game, name_key(name))), None)
+
+    def actions(self) -> tuple[str, ...]:
+        return self._names.visible("action")
+
+    def tables(self) -> tuple[str, ...]:
+        return self._names.visible("table")
+
+    def evaluate(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Value:
+        """A formula that depends on dice gives a Distribution."""
+        return self._evaluation(source, local).value()
+
+    def roll(self, source: Source | syntax.Formula, generator: Random) -> tuple[Value, tuple[Throw, ...]]:
+        return self._evaluation(source).roll(generator)
+
+    def value(self, name: str, *arguments: object, at: Location) -> Value:
+        """The rule of that name, for these arguments. `at` is the place that needs it."""
+        if not self.has(name):
+            raise unknown_name(name, at, self._names)
+        local = {f"argument_{number}": argument for number, argument in enumerate(arguments)}
+        called = syntax.Name(name, name_key(name), NOWHERE)
+        call = syntax.Call(called, tuple(syntax.Name(key, key, NOWHERE) for key in local), NOWHERE)
+        return self.evaluate(syntax.Formula(call if arguments else called, _Place(at)), local)
+
+    def number(self, name: str, *arguments: object, at: Location) -> Fraction:
+        value = self.value(name, *arguments, at=at)
+        if not isinstance(value, Fraction):
+            raise self._wrong_result(name, value, "a number", at, "Make it give one.")
+        return value
+
+    def integer(self, name: str, *arguments: object, at: Location) -> int:
+        return self._whole(name, self.value(name, *arguments, at=at), at)
+
+    def flag(self, name: str, *arguments: object, at: Location) -> bool:
+        value = self.value(name, *arguments, at=at)
+        if not isinstance(value, bool):
+            raise self._wrong_result(name, value, "true or false", at, "Write `true`, `false` or a comparison.")
+        return value
+
+    def table(self, name: str, *, at: Location) -> RuleTable:
+        table = self._of_kind(name, "table", at).body
+        assert isinstance(table, RuleTable)
+        return table
+
+    def row(self, name: str, *keys: Value | int, at: Location) -> Row:
+        """The row of a table that these keys pick."""
+        table, lookup = self.table(name, at=at), self._names.meaning(name_key(name))
+        assert isinstance(lookup, TableLookup)
+        try:
+            return table.rows[lookup.find(keys)]
+        except Mistake as mistake:
+            raise mistake.at(at) from None
+
+    def action(self, name: str, *, at: Location) -> Action:
+        definition = self._of_kind(name, "action", at)
+        action = definition.body
+        assert isinstance(action, Action)
+        if action.vz_formula is None:
+            return action
+        value = Evaluation(action.vz_formula, _Names(self, definition.game), {}, self.language, self._constants).value()
+        return replace(action, vz=self._whole(name, value, at))
+
+    def problems_of(self, found: Sequence[Definition]) -> list[Diagnostic]:
+        """Unknown names and wrong calls in these definitions, and what keeps a rule without parameters from a value."""
+        problems: list[Diagnostic] = []
+        constants = []
+        for definition in found:
+            parameters = definition.body.parameters if isinstance(definition.body, syntax.Rule) else ()
+            errors = [error for one in definition.formulas() for error in unknown_names(one, parameters, self._names)]
+            problems.extend(one for error in errors if not isinstance(error, _Broken) for one in error.diagnostics)
+            if isinstance(definition.body, syntax.Rule) and definition.body.name and not parameters and not errors:
+                constants.append(syntax.Formula(definition.body.name, definition.body.source))
+        for constant in constants:
+            try:
+                self._evaluation(constant).check()
+            except (_Broken, UnknownName):
+                continue
+            except BookError as error:
+                problems.extend(error.diagnostics)
+                if error.diagnostics[0].code == "limit-steps":
+                    break  # the next rule may well use this one, and take as long again
+        return problems
+
+    def _evaluation(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Evaluation:
+        formula = parse_formula(source, self.language) if isinstance(source, Source) else source
+        return Evaluation(formula, self._names, local, self.language, self._constants)
+
+    def _whole(self, name: str, value: Value, at: Location) -> int:
+        if not isinstance(value, Fraction) or value.denominator != 1:
+            hint = "Round it with `floor(…)` or `ceil(…)`." if isinstance(value, Fraction) else "Make it give one."
+            raise self._wrong_result(name, value, "a whole number", at, hint)
+        return value.numerator
+
+    def _wrong_result(self, name: str, value: Value, expected: str, at: Location, hint: str) -> BookError:
+        definition = self.definition(name)
+        message = f"`{name}` gives `{format_value(value, self.language)[:80]}`, but {at} needs {expected}."
+        return refusal("formula-wrong-kind", definition.location if definition else at, message, hint)
+
+    def _of_kind(self, name: str, kind: str, at: Location) -> Definition:
+        definition = self._names.usable(name_key(name))
+        if definition is None:
+            raise unknown_name(name, at, _Names(self, self.game, kind))
+        if definition.kind != kind:
+            message = f"`{name}` is no {kind}: it is the {definition.kind} at {definition.location}."
+            raise refusal("name-wrong-kind", at, message, _Names(self, self.game, kind).hint(name, ()))
+        self._note(definition, None)
+        return definition
+
+    def _note(self, definition: Definition, row: int | None) -> None:
+        if (id(definition), row) not in self._uses:
+            self._uses[id(definition), row] = Use(definition, row)
+
+    def _meaning(self, definition: Definition) -> Meaning:
+        if isinstance(definition.body, syntax.Rule):
+            self._note(definition, None)
+        if id(definition) not in self._meanings:
+            names, note = _Names(self, definition.game), partial(self._note, definition)
+            match definition.body:
+                case syntax.Rule(parameters=parameters, formula=syntax.Formula() as formula):
+                    self._meanings[id(definition)] = Defined(definition.name, parameters, formula, names)
+                case RuleTable() as table:
+                    self._meanings[id(definition)] = TableLookup(table, names, self.language, note)
+                case Action() as action:
+                    self._meanings[id(definition)] = CardRecord(action, names, note)
+        return self._meanings[id(definition)]
+
+
+@dataclass(frozen=True, slots=True)
+class _Names:
+    """The names of one game. A rule always sees those of the page where it stands, whoever calls it."""
+
+    scope: Scope
+    game: str
+    wanted: str = ""
+    """The kind of definition that hints should offer; empty for all."""
+
+    def usable(self, key: str) -> Definition | None:
+        found = namesakes(self.scope.book, self.game, key)
+        if len(found) > 1:
+            raise _Broken(clash(found[0], found[1]))
+        for definition in found:
+            if definition.body is None:
+                raise _Broken(*definition.problems)
+            if isinstance(definition.body, RuleTable) and definition.body.defects:
+                raise _Broken(*definition.body.defects)
+        return found[0] if found else None
+
+    def meaning(self, key: str) -> Meaning | None:
+        definition = self.usable(key)
+        return self.scope._meaning(definition) if definition else None
+
+    def is_word(self, word: str) -> bool:
+        words = self.scope.book.derived(_table_words)
+        return (self.game, text_key(word)) in words or ("", text_key(word)) in words
+
+    def visible(self, kind: str) -> tuple[str, ...]:
+        found = definitions(self.scope.book)
+        return tuple({one.name: None for one in found if one.game in (self.game, "") and kind in (one.kind, "")})
+
+    def hint(self, name: str, others: Iterable[str]) -> str:
+        for game in self.scope.book.settings.games:
+            for found in namesakes(self.scope.book, game, name_key(name)):
+                if found.game not in (self.game, ""):
+                    return f"It is known only in `{game}/`. On the command line, add `--page {game}`."
+        visible = self.visible(self.wanted)[:_SUGGESTED_FROM]
+        if match := nearest(name, [*others, *visible], cutoff=0.7):
+            return f"Did you mean `{match}`?"
+        if self.wanted:
+            listed = ", ".join(f"`{one}`" for one in visible[:8])
+            return f"Define it in a block labelled `{self.wanted}`" + (f", or use one of {listed}." if listed else ".")
+        return 'Define it in a `rules` block, or put it in "quotes" if it is text.'
+
+
+def _table_words(book: Book) -> frozenset[tuple[str, str]]:
+    tables = ((one.game, one.body) for one in definitions(book) if isinstance(one.body, RuleTable))
+    return frozenset((game, word) for game, table in tables for word in table.words)
+
+
+class _Place(Source):
+    """Stands in for the text of a call that a resolver makes."""
+
+    def __init__(self, location: Location) -> None:
+        super().__init__(location.path, "")
+        self._location = location
+
+    def locate(self, where: Span | int) -> Location:
+        return self._location

@@ -1,0 +1,86 @@
+"""`eval`, and the formula and page that it shares with `odds` and `roll`."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from fractions import Fraction
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.book.folder import Folder
+from regelwerk.book.scope import Scope, scope_for
+from regelwerk.book.settings import CONFIG_FILES, Settings
+from regelwerk.cli import terminal
+from regelwerk.cli.bar_chart import error_bound, show_distribution
+from regelwerk.cli.options import book_root, open_book, with_option
+from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.ids import clean_id
+from regelwerk.document.source import Location, Source
+from regelwerk.expression.notation import format_decimal, format_value
+from regelwerk.expression.values import Distribution, Estimate, Value
+
+
+def formula_command(name: str, metavar: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A command that takes `words`, `page` and `with_ids`. A formula may start with a minus sign."""
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        words = click.argument("words", nargs=-1, required=True, metavar=metavar)
+        page = click.option("--page", metavar="PAGE", help="Use the names that this page, or this game, sees.")
+        return click.command(name, context_settings={"ignore_unknown_options": True})(
+            words(page(with_option(function)))
+        )
+
+    return decorate
+
+
+@formula_command("eval", "EXPR")
+def evaluate(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]) -> None:
+    """Work out a formula, such as "reaktionszeit(II)"."""
+    source, scope = formula_source(words), open_scope(page, with_ids)
+    show_value(scope.evaluate(source), scope.language)
+
+
+def formula_source(words: tuple[str, ...]) -> Source:
+    for word in words:
+        if re.match("--[a-z]", word):
+            raise click.NoSuchOption(word, ctx=click.get_current_context())
+    return Source("<formula>", unicodedata.normalize("NFC", " ".join(words)))
+
+
+def open_scope(page: str | None, with_ids: tuple[str, ...]) -> Scope:
+    """Outside a book there are no names, but numbers and dice still work."""
+    root = book_root()
+    is_named = click.get_current_context().find_root().params.get("book")
+    if not (is_named or page or with_ids or any((root / name).exists() for name in ("rules", *CONFIG_FILES))):
+        return scope_for(Book(Folder(root), Settings(), {}))
+    book = open_book(with_ids)
+    return scope_for(book, _page_name(book, page) if page else None)
+
+
+def _page_name(book: Book, asked: str) -> str:
+    """By its path, with or without the rules folder and the ending; by its wiki id; or the folder of a game."""
+    path = unicodedata.normalize("NFC", asked).replace("\\", "/").removeprefix("./").strip("/")
+    for name in (path, path.removeprefix(book.settings.rules + "/")):
+        if name in book.settings.games:
+            return name + "/"
+        wiki_id = clean_id(name.removesuffix(".md").replace("/", ":"), book.settings.wiki.naming)
+        for page in book.pages.values():
+            if page.id == wiki_id or page.name in (name, f"{name}.md", f"{name}/index.md"):
+                return page.name
+    hint = suggestion(path, [*book.settings.games, *book.pages])
+    raise refusal("page-missing", Location("--page"), f"There is no page `{asked}`.", hint)
+
+
+def show_value(value: Value, language: str) -> None:
+    if isinstance(value, Distribution):
+        show_distribution(value, language)
+        return
+    text = terminal.printable(format_value(value, language))
+    if isinstance(value, Fraction) and "/" in text and click.get_text_stream("stdout").isatty():
+        text += click.style(f"  ≈ {format_decimal(value, language, 4)}", dim=True)
+    terminal.echo(text)
+    if isinstance(value, Estimate):
+        terminal.echo(f"Exploding dice were cut off. Before rounding, this is off by {error_bound(value.error)}.")
