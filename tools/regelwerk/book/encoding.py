@@ -21,7 +21,7 @@ _MARKS = (
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _SAVE_AS_UTF8 = "Open it in your editor and save it with the encoding UTF-8."
 # In Windows-1252 these are rare signs; in the Mac and DOS code pages they are the umlauts.
-_OTHER_CODE_PAGE = re.compile(r"[ŠšŸ]|[A-Za-z][„”†§™€][a-z]|[a-z]Ž|Ž[a-z]")
+_OTHER_CODE_PAGE = re.compile(r"[ŠšŸ]|[A-Za-z][„”†§™€][a-zá]|[a-z]Ž|Ž[a-z]")
 
 
 @dataclass(frozen=True, slots=True)

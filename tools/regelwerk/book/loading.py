@@ -17,11 +17,17 @@ def find_root(start: Path) -> Path:
     """The book that holds this folder, so that commands work from anywhere inside it."""
     start = start.resolve()
     for folder in (start, *start.parents):
+        if any((folder / name).is_file() for name in CONFIG_FILES):
+            return folder
         came_from = start.relative_to(folder).parts[:1]
-        has_rules = came_from in ((), ("rules",), ("proposals",)) and (folder / "rules").is_dir()
-        if has_rules or any((folder / name).is_file() for name in CONFIG_FILES):
+        if came_from in ((), ("rules",), ("proposals",)) and (folder / "rules").is_dir() and not _holds_pages(folder):
             return folder
     return start
+
+
+def _holds_pages(folder: Path) -> bool:
+    """A rules folder may have a chapter called `rules`, and is still no book of its own."""
+    return folder.name == "rules" and any(page.name != "README.md" for page in folder.glob("*.md"))
 
 
 def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool = False) -> Book:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.ids import Naming, unique_anchors
+from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text, walk
 
 
@@ -39,12 +41,14 @@ class Outline:
     problems: tuple[Diagnostic, ...] = ()
 
 
-def outline_of(document: tree.Document, problems: tuple[Diagnostic, ...], naming: Naming) -> Outline:
+def outline_of(
+    document: tree.Document, source: Source, naming: Naming, problems: tuple[Diagnostic, ...] = ()
+) -> Outline:
     headings: list[tree.Heading] = []
     anchors: list[tuple[str, int]] = []
     references: list[Reference] = []
     executable = False
-    for node in walk(document):
+    for node in nodes_of(document, source):
         match node:
             case tree.Text() | tree.Cell():
                 pass
@@ -64,3 +68,13 @@ def outline_of(document: tree.Document, problems: tuple[Diagnostic, ...], naming
     )
     placed = tuple((name, names[count - 1] if count else "") for name, count in anchors)
     return Outline(sections, placed, tuple(references), executable, problems)
+
+
+def nodes_of(document: tree.Document, source: Source) -> Iterator[tree.Node]:
+    """All nodes, and the links, images and anchors inside HTML that stayed raw."""
+    for node in walk(document):
+        yield node
+        if type(node) is tree.Raw or type(node) is tree.RawBlock:
+            from regelwerk.markdown.html import references_in
+
+            yield from references_in(node, source)

@@ -42,7 +42,8 @@ class Page:
 
     @cached_property
     def outline(self) -> Outline:
-        return outline_of(*self._reading, self.naming)
+        document, problems = self._reading
+        return outline_of(document, self.source, self.naming, problems)
 
     @property
     def title(self) -> str:

@@ -133,7 +133,7 @@ class _Run:
         holds, mend = agrees(shown, value, self.language), None
         typed = source.text[span.start : span.end]
         if not holds and agrees(new := restate(shown, value, self.language), value, self.language):
-            mend = mending(source, span, typed.replace(shown, new, 1) if shown in typed else new)
+            mend = mending(source, span, _keeping_markup(typed, shown, new))
         return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
 
     def scene(self, node: tree.Executable) -> Outcome:
@@ -177,6 +177,16 @@ class _Run:
             hint = f"Proposal {listed} would bring it: try `--with {bringers[0]}`, or list it under `requires`."
             errors = tuple(replace(one, hint=hint) for one in errors)
         return Outcome(kind, self.page.path, location, subject, errors=errors, uses=tuple(scope.uses))
+
+
+def _keeping_markup(typed: str, shown: str, new: str) -> str:
+    """`**3** IP` becomes `**4** IP`: only the words that differ are replaced."""
+    if shown in typed:
+        return typed.replace(shown, new, 1)
+    changed = [pair for pair in zip(shown.split(), new.split(), strict=False) if pair[0] != pair[1]]
+    if len(shown.split()) == len(new.split()) and len(changed) == 1 and typed.count(changed[0][0]) == 1:
+        return typed.replace(*changed[0])
+    return new
 
 
 def proposals_defining(book: Book, name: str) -> list[str]:

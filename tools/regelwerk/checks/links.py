@@ -23,7 +23,7 @@ def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
     for reference in page.outline.references:
         yield page.source, reference
     for source, reading in all_card_texts(page, book.settings.language):
-        for reference in outline_of(reading.document, (), page.naming).references:
+        for reference in outline_of(reading.document, source, page.naming).references:
             yield source, reference
 
 

@@ -65,8 +65,7 @@ class _Composer:
     def node(self, event: Any, depth: int) -> Data:
         span = Span(event.start_mark.index, event.end_mark.index)
         if depth > MAX_DEPTH:
-            message = f"This YAML is nested more than {MAX_DEPTH} levels deep."
-            raise refusal("limit-nesting", self.source.locate(span), message, "Flatten it.")
+            raise _too_deep(self.source, span.start)
         if isinstance(event, yaml.AliasEvent):
             return self.alias(event.anchor or "", span)
         before = self.values
@@ -118,12 +117,19 @@ class _Composer:
         return data
 
 
+def _too_deep(source: Source, offset: int) -> BookError:
+    message = f"This YAML is nested more than {MAX_DEPTH} levels deep."
+    return refusal("limit-nesting", source.locate(offset), message, "Flatten it.")
+
+
 def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
     text = source.text
     if not isinstance(problem, yaml.MarkedYAMLError) or problem.problem_mark is None:
         invisible = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", text)
         place = source.locate(invisible.start() if invisible else 0)
         return refusal("yaml-syntax", place, "This YAML holds an invisible control character.", "Retype the line.")
+    if "depth" in (problem.problem or ""):  # libyaml's own limit, which it meets while looking ahead
+        return _too_deep(source, problem.problem_mark.index)
     said = f"{problem.problem} {problem.context or ''}".strip()
     mark = problem.problem_mark
     if problem.context_mark and re.search("flow|quoted|simple key", problem.context or ""):

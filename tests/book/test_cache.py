@@ -1,0 +1,62 @@
+import random
+
+import pytest
+
+from regelwerk.book import parallel
+from regelwerk.book.cache import prepare_outlines
+from regelwerk.book.loading import load_book
+
+LINES = ["# Größe", "## Parade", "[a](a.md#groesse)", "[b](b.md#parade)", "[c](c.md)", "![k](k.png)", "Fuß[^1]"]
+LINES += ["```rules\nx = 1\n```", "```rules\nx = 2\n```", "[1]{= x}", "```exmaple\n```", "Text {#parade}"]
+PATCH = "---\ntitle: P\n---\n\n````patch\npage: {}.md\nsection: Parade\ndo: {}\n---\n{}\n````\n"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_cache_never_changes_a_result(write_book, run, seed):
+    rng = random.Random(seed)
+    root = write_book({"rules/a.md": "", "rules/b.md": "## Parade"})
+    for _ in range(40):
+        path = root / "rules" / rng.choice(["a.md", "b.md", "c.md", "k.png"])
+        match rng.randrange(7):
+            case 0:
+                path.unlink(missing_ok=True)
+            case 1 if path.exists():
+                path.replace(root / "rules" / rng.choice(["a.md", "b.md", "c.md"]))
+            case 2:
+                write_book({"mkdocs.yml": f"plugins: [regelwerk: {{wiki: {{deaccent: {rng.randrange(3)}}}}}]"})
+            case 3:
+                patch = PATCH.format(rng.choice("ab"), rng.choice(["replace", "end"]), rng.choice(LINES))
+                write_book({f"proposals/{rng.choice('12')}.md": patch})
+            case _:
+                path.write_text("\n\n".join(rng.choices(LINES, k=4)))
+        assert run(root, "check").output == run(root, "check", "--no-cache").output
+
+
+@pytest.mark.parametrize("damage", [lambda old: b"", lambda old: old[:-9], lambda old: old.replace(b"fehlt", b"a.md#")])
+def test_a_damaged_cache_is_rebuilt(write_book, run, damage):
+    root = write_book({"rules/a.md": "[x](fehlt.md)"})
+    first = run(root, "check").output
+    cache = root / ".regelwerk/outlines.json"
+    cache.write_bytes(damage(cache.read_bytes()))
+    assert "There is no page" in first
+    assert run(root, "check").output == first
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(write_book, run):
+    assert run(write_book({"rules/a.md": "x", ".regelwerk": "a file"}), "check").exit_code == 0
+
+
+def test_a_known_page_is_not_parsed_again(write_book, monkeypatch):
+    root = write_book({"rules/a.md": "# Größe"})
+    prepare_outlines(load_book(root))
+    monkeypatch.setattr("regelwerk.markdown.reader.read_markdown", None)
+    prepare_outlines(book := load_book(root))
+    assert book.pages["a.md"].title == "Größe"
+
+
+def test_workers_give_the_same_outlines(write_book, monkeypatch):
+    root = write_book({f"rules/{number}.md": "\n\n".join(LINES[number % 9 :]) for number in range(40)})
+    alone = load_book(root)
+    monkeypatch.setattr(parallel, "_pays_to_fork", lambda pages: True)
+    prepare_outlines(forked := load_book(root), use_cache=False)
+    assert [page.outline for page in forked.pages.values()] == [page.outline for page in alone.pages.values()]

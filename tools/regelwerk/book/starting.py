@@ -1,0 +1,47 @@
+"""A new book, from the files in `starter/`."""
+
+from __future__ import annotations
+
+import json
+import os
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from regelwerk.book.folder import Folder
+from regelwerk.book.writing import commit
+from regelwerk.document.diagnostics import refusal
+from regelwerk.document.source import Location
+
+_STARTER = Path(__file__).with_name("starter")
+
+
+def start_book(root: Path, origin: str | None) -> list[str]:
+    """Write the files and return their paths. `origin` is where the book's CI gets regelwerk from."""
+    files = {
+        path.relative_to(_STARTER).as_posix().replace("dot_", "."): path.read_bytes()
+        for path in sorted(_STARTER.rglob("*"))
+        if path.is_file()
+    }
+    requirement = f"regelwerk @ {origin}" if origin else "# regelwerk @ git+https://HOST/OWNER/regelwerk.git"
+    files["requirements.txt"] = f"# Where the workflow installs regelwerk from.\n{requirement}\n".encode()
+    if os.path.lexists(root / ".gitignore"):
+        del files[".gitignore"]
+    if taken := [name for name in files if os.path.lexists(root / name)]:
+        message = f"This folder already has {', '.join(f'`{name}`' for name in taken)}. Nothing was written."
+        hint = "Name a new folder. One that has `rules/*.md` is a book already: run `regelwerk check` in it."
+        raise refusal("book-exists", Location(str(root)), message, hint)
+    root.mkdir(parents=True, exist_ok=True)
+    commit(Folder(root), files)
+    return sorted(files)
+
+
+def installed_from() -> str | None:
+    """The web address of this installation's source, pinned to its commit, or None for a local one."""
+    record = json.loads(distribution("regelwerk").read_text("direct_url.json") or "{}")
+    url = urlsplit(record.get("url", ""))
+    if url.scheme not in ("http", "https", "ssh"):
+        return None
+    address = url.geturl() if url.scheme == "ssh" else url._replace(netloc=url.netloc.rpartition("@")[2]).geturl()
+    vcs = record.get("vcs_info")
+    return f"{vcs['vcs']}+{address}@{vcs['commit_id']}" if vcs else address
