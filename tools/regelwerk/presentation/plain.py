@@ -2,12 +2,32 @@
 
 from __future__ import annotations
 
+import hashlib
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.source import Span
 from regelwerk.document.walk import rewrite
+
+_FOLDER = "regelwerk-figures"
+_GENERATED = re.compile(rf"/?{_FOLDER}/[0-9a-f]{{16}}\.svg")
+_WIDTH = 420
+"""A wiki shows one picture on all screens. This one stays readable when a phone scales it down."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Picture:
+    content: bytes
+    alt: str
+
+    @property
+    def name(self) -> str:
+        """Named after its content: the same wherever the scene stands, and never the name of an author's file."""
+        return f"{_FOLDER}/{hashlib.sha256(self.content).hexdigest()[:16]}.svg"
 
 
 def plain_document(book: Book, page: Page) -> tree.Document:
@@ -25,7 +45,7 @@ def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[
 
     def plain(node: tree.Node) -> Iterable[tree.Node] | None:
         if isinstance(node, tree.Executable):
-            return presenter.block(node)
+            return _illustrated(presenter.block(node), _picture(book, page, node.span), node.span)
         return presenter.claim(node) if isinstance(node, tree.Claim) else None
 
     return rewrite(tree.Document(tuple(blocks)), plain).children
@@ -33,4 +53,34 @@ def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[
 
 def generated_media(book: Book, page: Page) -> dict[str, bytes]:
     """The pictures that `plain_document` refers to, by their names in the rules folder."""
-    return {}
+    if not page.outline.executable:
+        return {}
+    from regelwerk.checks.results import results_of
+
+    pictures = (_picture(book, page, span) for span in results_of(book, page).scenes)
+    return {picture.name: picture.content for picture in pictures if picture}
+
+
+def is_generated(name: str) -> bool:
+    """Whether a name in the rules folder is one that `generated_media` gives."""
+    return bool(_GENERATED.fullmatch(name))
+
+
+def _picture(book: Book, page: Page, span: Span) -> _Picture | None:
+    from regelwerk.checks.results import results_of
+    from regelwerk.presentation.figures.timeline import draw_timeline, has_timeline
+    from regelwerk.resolvers.runner import Play
+
+    scene = results_of(book, page).scenes.get(span)
+    if scene is None or not isinstance(scene.result, Play) or not has_timeline(scene.result):
+        return None
+    drawing = draw_timeline(scene.result, scene.title, book.settings.language, _WIDTH)
+    return _Picture(drawing.standalone(book.settings.language), drawing.title)
+
+
+def _illustrated(blocks: tuple[tree.Block, ...], picture: _Picture | None, span: Span) -> tuple[tree.Block, ...]:
+    """The picture goes between a scene's caption and its table."""
+    if picture is None:
+        return blocks
+    image = tree.Image(f"/{picture.name}", picture.alt, linking="direct", span=span, target_span=span)
+    return (*blocks[:-1], tree.Paragraph((image,), span=span), blocks[-1])

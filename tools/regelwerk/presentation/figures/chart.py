@@ -1,0 +1,149 @@
+"""An `odds` block as a chart: lines over a parameter that counts, bars for one that names cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count, pairwise
+
+from regelwerk.book.odds import Odds
+from regelwerk.document.language import in_language
+from regelwerk.expression.notation import format_decimal, format_value
+from regelwerk.expression.values import Estimate
+from regelwerk.presentation.figures import svg, symbols
+from regelwerk.presentation.figures.legend import SAMPLE_WIDTH, legend
+from regelwerk.presentation.figures.lettering import width_of, wrapped
+from regelwerk.presentation.figures.scales import Scale, multiples, round_step, round_ticks
+from regelwerk.presentation.figures.svg import Markup
+
+_PADDING, _NUMBER_GAP, _POINT_GAP, _BAR_ROW = 4, 8, 14, 18
+_DASHES = (None, "7 4", "2 4")
+"""Points and colours repeat after eight series; then the lines change."""
+
+
+def draw_chart(odds: Odds, language: str, width: float) -> svg.Drawing:
+    chart = _Chart(odds, language, width)
+    places = [value for value in odds.values if isinstance(value, Fraction)]
+    is_curve = len(places) == len(odds.values) and len(set(places)) > 2
+    samples = ((_sample(index, is_curve), series.label) for index, series in enumerate(odds.series))
+    key, top = legend(samples, _PADDING, width - _PADDING, _PADDING)
+    shapes, bottom = chart.lines(places, top + 16) if is_curve else chart.bars(top + 10)
+    word = in_language(language, "Diagramm", "Chart")
+    title = f"{word}: {odds.title}" if odds.title else word
+    return svg.Drawing(width, bottom + _PADDING, title, chart.description(), key + shapes)
+
+
+@dataclass(frozen=True)
+class _Chart:
+    odds: Odds
+    language: str
+    width: float
+
+    def description(self) -> str:
+        first, last = (format_value(self.odds.values[index], self.language) for index in (0, -1))
+        wording = in_language(self.language, "{}: von {} bei {} bis {} bei {}.", "{}: from {} at {} to {} at {}.")
+        courses = (
+            wording.format(one.label, self._text(one.values[0]), first, self._text(one.values[-1]), last)
+            for one in self.odds.series
+        )
+        return f"{in_language(self.language, 'Nach', 'By')} {self.odds.label}. {' '.join(courses)}"
+
+    def lines(self, places: list[Fraction], top: float) -> tuple[Markup, float]:
+        ticks = round_ticks(*self._extent(), intervals=5)
+        numbers = [self._tick(tick, ticks[1] - ticks[0]) for tick in ticks]
+        overhang = max(_widest([format_value(place, self.language) for place in places]) / 2, 6)
+        left, right = _PADDING + min(_widest(numbers), self.width / 2) + 6, self.width - _PADDING
+        bottom = top + min(260, self.width * 0.6)
+        across = Scale(min(places), max(places), left + overhang, right - overhang)
+        up = Scale(ticks[0], ticks[-1], bottom, top)
+        shapes = []
+        for tick, number in zip(ticks, numbers, strict=True):
+            shapes.append(svg.stroke("M", left, up(tick), "H", right, stroke_opacity=0.2 if tick else None))
+            shapes.append(svg.note(left - 6, up(tick) + 4, number, "end"))
+        for place in self._numbered(places, across):
+            shapes.append(svg.stroke("M", across(place), bottom, "v4"))
+            shapes.append(
+                svg.note(across(place), svg.baseline(bottom + 6), format_value(place, self.language), "middle")
+            )
+        shapes += [self._curve(index, places, across, up) for index in range(len(self.odds.series))]
+        label, top = wrapped(self.odds.label, right - left), bottom + 8 + svg.LINE_HEIGHT
+        shapes.append(svg.text_lines((left + right) / 2, top, label, text_anchor="middle"))
+        return svg.joined(shapes), top + len(label) * svg.LINE_HEIGHT
+
+    def bars(self, top: float) -> tuple[Markup, float]:
+        """Each bar ends in a column with its value, so no axis is needed."""
+        right = self.width - _PADDING
+        room = min(_widest([self._text(value) for one in self.odds.series for value in one.values]), self.width / 2)
+        across = Scale(*self._extent(), _PADDING + 18, right - room - _NUMBER_GAP)
+        shapes = []
+        for case, value in enumerate(self.odds.values):
+            heading = wrapped(f"{self.odds.label}: {format_value(value, self.language)}", right - _PADDING)
+            shapes.append(svg.text_lines(_PADDING, top, heading))
+            top += len(heading) * svg.LINE_HEIGHT + 2
+            for index, series in enumerate(self.odds.series):
+                shapes.append(_bar(index, across, _number(series.values[case]), top + _BAR_ROW / 2))
+                shapes.append(svg.note(right, svg.baseline(top + 1), self._text(series.values[case]), "end"))
+                top += _BAR_ROW
+            top += 8
+        return svg.joined(shapes), top - 8
+
+    def _curve(self, index: int, places: list[Fraction], across: Scale, up: Scale) -> Markup:
+        series = self.odds.series[index]
+        pairs = sorted(zip(places, series.values, strict=True), key=lambda pair: pair[0])
+        course = [svg.path(across(place), up(_number(value))) for place, value in pairs]
+        shapes, free_from = [_line(index, "M", *course)], 0.0
+        for place, value in pairs:
+            if across(place) >= free_from:
+                free_from = across(place) + _POINT_GAP
+                tip = f"{series.label}, {self.odds.label} {format_value(place, self.language)}: {self._text(value)}"
+                point = symbols.point(index, across(place), up(_number(value)))
+                shapes.append(svg.element("g", svg.element("title", tip), point))
+        return svg.coloured(index, shapes, data_series=index)
+
+    def _numbered(self, places: list[Fraction], across: Scale) -> Iterator[Fraction]:
+        """The parameter's own values if all have room, else round ones."""
+        room = _widest([format_value(place, self.language) for place in places]) + _NUMBER_GAP
+        ordered = sorted(set(places))
+        if any(across(right) - across(left) < room for left, right in pairwise(ordered)):
+            least = Fraction(across.high - across.low) * round(room) / max(1, round(across.end - across.start))
+            is_whole = all(place.denominator == 1 for place in places)
+            ordered = multiples(round_step(max(least, Fraction(is_whole))), across.low, across.high)
+        yield from ordered
+
+    def _extent(self) -> tuple[Fraction, Fraction]:
+        """Zero is always shown, so that lengths can be compared."""
+        numbers = [Fraction(0), *(_number(value) for series in self.odds.series for value in series.values)]
+        return min(numbers), max(numbers) if any(numbers) else Fraction(1)
+
+    def _tick(self, tick: Fraction, step: Fraction) -> str:
+        factor, unit = (100, in_language(self.language, "\u00a0%", "%")) if self.odds.show == "percent" else (1, "")
+        digits = next(digits for digits in count() if (step * factor * 10**digits).denominator == 1)
+        return format_decimal(tick * factor, self.language, digits) + unit
+
+    def _text(self, value: Fraction | Estimate) -> str:
+        return self.odds.text(value, self.language)
+
+
+def _sample(index: int, is_curve: bool) -> Markup:
+    line = _line(index, "M0 0H", SAMPLE_WIDTH) if is_curve else ""
+    return svg.coloured(index, line, symbols.point(index, SAMPLE_WIDTH / 2, 0))
+
+
+def _line(index: int, *commands: str | float) -> Markup:
+    dashes = _DASHES[index // len(svg.HUES) % len(_DASHES)]
+    return svg.stroke(*commands, stroke_width=2, stroke_linejoin="round", stroke_dasharray=dashes)
+
+
+def _bar(index: int, across: Scale, value: Fraction, y: float) -> Markup:
+    track = svg.solid("M", across.start, y - 6, "H", across.end, "v12H", across.start, fill_opacity=0.08)
+    bar = svg.solid("M", across(0), y - 6, "H", across(value), "v12H", across(0))
+    return track + svg.coloured(index, symbols.point(index, _PADDING + 6, y), bar, data_series=index)
+
+
+def _number(value: Fraction | Estimate) -> Fraction:
+    return value.value if isinstance(value, Estimate) else value
+
+
+def _widest(numbers: list[str]) -> float:
+    return max(width_of(number, svg.SMALL_FONT_SIZE) for number in numbers)

@@ -1,0 +1,133 @@
+"""One figure's lane of a timeline: its bars in rows, and below them the track with its marker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from regelwerk.presentation.figures import svg, symbols
+from regelwerk.presentation.figures.lettering import width_of, wrapped
+from regelwerk.presentation.figures.narration import position
+from regelwerk.presentation.figures.scales import Number, Scale
+from regelwerk.presentation.figures.svg import Markup
+from regelwerk.resolvers.base import Bar
+from regelwerk.resolvers.runner import Play
+
+MARKER_GAP = 9
+"""From a marker's centre to its number."""
+_LABEL_GAP, _ROW_GAP, _TRACK_HEIGHT = 6, 5, 18
+_LONGEST_LINE = 220
+
+
+@dataclass
+class Lane:
+    name: str
+    bars: list[tuple[int, Bar]] = field(default_factory=list)
+    """Each with the number of its step."""
+    stops: list[tuple[int, Number | None]] = field(default_factory=list)
+    """From which step on the marker stands where. The start is step 0; None takes the marker off the track."""
+
+    @property
+    def positions(self) -> list[Number]:
+        ends = [end for _, bar in self.bars for end in (bar.start, bar.end)]
+        return ends + [at for _, at in self.stops if at is not None]
+
+
+def lanes_of(play: Play) -> list[Lane]:
+    lanes: dict[str, Lane] = {}
+    for number, markers in enumerate([play.start, *(step.markers for step in play.steps)]):
+        lanes |= {name: Lane(name) for name in markers if name not in lanes}
+        for lane in lanes.values():
+            if markers.get(lane.name) != (lane.stops[-1][1] if lane.stops else None):
+                lane.stops.append((number, markers.get(lane.name)))
+    for number, step in enumerate(play.steps, 1):
+        for bar in step.turn.bars if step.turn else ():
+            lanes.setdefault(bar.lane, Lane(bar.lane)).bars.append((number, bar))
+    return list(lanes.values())
+
+
+@dataclass(frozen=True, slots=True)
+class _Labelled:
+    step: int
+    bar: Bar
+    lines: list[str]
+    label_left: float
+    left: float
+    right: float
+    """`left` and `right` enclose both bar and label."""
+
+
+@dataclass(frozen=True, slots=True)
+class LanePainter:
+    scale: Scale
+    left: float
+    right: float
+    """Labels stay between `left` and `right`."""
+    language: str
+
+    def paint(self, lane: Lane, top: float) -> tuple[Markup, float]:
+        """The shapes, and where they end."""
+        shapes = []
+        for row in _rows([self._labelled(step, bar) for step, bar in lane.bars]):
+            top += max(len(one.lines) for one in row) * svg.LINE_HEIGHT + 2
+            shapes += [self._bar(one, top) for one in row]
+            top += symbols.BAR_HEIGHT + _ROW_GAP
+        if lane.stops:
+            shapes += self._track(lane, top + _TRACK_HEIGHT / 2 - 1)
+            top += _TRACK_HEIGHT
+        return svg.joined(shapes), top
+
+    def _labelled(self, step: int, bar: Bar) -> _Labelled:
+        left, right = sorted((self.scale(bar.start), self.scale(bar.end)))
+        if bar.start == bar.end:
+            left, right = left - symbols.MOMENT_RADIUS, right + symbols.MOMENT_RADIUS
+        label = f"{step}. {bar.label}"
+        lines = wrapped(label, right - left - _LABEL_GAP)
+        if len(lines) > 2 or " ".join(lines).split() != label.split():  # too narrow: let the label stand out
+            lines = wrapped(label, max(right - left, min(_LONGEST_LINE, self.right - self.left)) - _LABEL_GAP)
+        width = max(map(width_of, lines))
+        label_left = min(left + 1, self.right - width)
+        right = max(right, label_left + width + _LABEL_GAP - 1)
+        return _Labelled(step, bar, lines, label_left, min(left, label_left), right)
+
+    def _bar(self, one: _Labelled, top: float) -> Markup:
+        left, right = sorted((self.scale(one.bar.start), self.scale(one.bar.end)))
+        y = top + symbols.BAR_HEIGHT / 2
+        is_moment = one.bar.start == one.bar.end
+        shape = symbols.moment(one.bar.kind, left, y) if is_moment else symbols.bar(one.bar.kind, left, right, y)
+        label = svg.text_lines(one.label_left, top - 2 - len(one.lines) * svg.LINE_HEIGHT, one.lines)
+        return svg.element("g", label, shape, class_="rw-bar", data_step=one.step)
+
+    def _track(self, lane: Lane, y: float) -> Iterator[Markup]:
+        """Every stop is drawn, and all but the last are hidden: the site's control shows the one of its step."""
+        first_step, first = lane.stops[0]
+        start = first if first_step == 0 else None
+        following = [step for step, _ in lane.stops[1:]]
+        for (step, at), until in zip(lane.stops, [*following, None], strict=True):
+            if at is not None:
+                hidden = None if until is None else "none"
+                shapes = self._stop(start, at, y)
+                yield svg.element("g", shapes, class_="rw-stop", data_from=step, data_until=until, display=hidden)
+
+    def _stop(self, start: Number | None, at: Number, y: float) -> Iterator[Markup]:
+        """The two numbers face away from each other, so they cannot collide."""
+        side = -1 if start is not None and at < start else 1
+        if start is not None and start != at:
+            yield svg.stroke("M", self.scale(start), y, "H", self.scale(at), stroke_opacity=0.6)
+            yield symbols.marker(self.scale(start), y, hollow=True)
+            number, anchor = position(start, self.language), "end" if side > 0 else None
+            yield svg.note(self.scale(start) - side * MARKER_GAP, y + 4.5, number, anchor)
+        yield symbols.marker(self.scale(at), y, hollow=False)
+        number, anchor = position(at, self.language), None if side > 0 else "end"
+        yield svg.text(self.scale(at) + side * MARKER_GAP, y + 4.5, number, font_weight="bold", text_anchor=anchor)
+
+
+def _rows(bars: list[_Labelled]) -> list[list[_Labelled]]:
+    """Each bar goes into the first row that has room for it and its label."""
+    rows: list[list[_Labelled]] = []
+    for bar in sorted(bars, key=lambda one: (one.left, one.step)):
+        if (row := next((row for row in rows if row[-1].right <= bar.left + 0.01), None)) is None:
+            rows.append([bar])
+        else:
+            row.append(bar)
+    return rows
