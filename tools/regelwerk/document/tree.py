@@ -22,6 +22,8 @@ EXECUTABLE_KINDS = ("rules", "table", "action", "example", "scene", "odds", "pat
 @dataclass(frozen=True, slots=True)
 class Text:
     text: str
+    literal: bool = False
+    """Typed as `\\"` or as an entity, to keep it from the wiki's typography. It stands beside ordinary text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,8 @@ class Image:
     """What a click does in DokuWiki: `nolink`, `direct`, `linkonly`, or empty for its default."""
     span: Span = field(default=NOWHERE, compare=False)
     target_span: Span = field(default=NOWHERE, compare=False)
+    attributes: tuple[tuple[str, str], ...] = ()
+    """What else stands in its braces: `wiki` holds further options for DokuWiki, all others are HTML attributes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +142,8 @@ class List:
     start: int = 1
     tight: bool = field(default=True, compare=False)
     span: Span = field(default=NOWHERE, compare=False)
+    level: int = 0
+    """How far the wiki indents it, where that is more than its nesting says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,11 +179,13 @@ class Cell:
 class Row:
     children: tuple[Cell, ...]
     span: Span = field(default=NOWHERE, compare=False)
+    head: bool | None = None
+    """Whether the wiki counts it to the table's head, where its cells suggest otherwise."""
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Rows may differ in length."""
+    """Rows may differ in length, and the first need not be a header."""
 
     children: tuple[Row, ...]
     span: Span = field(default=NOWHERE, compare=False)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 from markdown_it.rules_inline import StateInline
 
+from regelwerk.markdown.extensions import IMAGE_ATTRIBUTES
+
 Rule = Callable[[StateInline, bool], bool]
 
 _FORMULA = re.compile(r'\{=\s*((?:[^{}"]|"[^"\n]*"|\{[^{}]*\})*+)\}')
@@ -65,6 +67,12 @@ def raw_format(state: StateInline, silent: bool) -> bool:
     """`{=dokuwiki}` straight after a code span."""
     follows_code = not silent and not state.pending and state.tokens and state.tokens[-1].type == "code_inline"
     return bool(follows_code) and _take(state, _RAW_FORMAT, "raw_format", silent)
+
+
+def attributes(state: StateInline, silent: bool) -> bool:
+    """`{width=200}` straight after an image."""
+    follows_image = not silent and not state.pending and state.tokens and state.tokens[-1].type == "image"
+    return bool(follows_image) and _take(state, IMAGE_ATTRIBUTES, "attributes", silent)
 
 
 def near_miss(state: StateInline, silent: bool) -> bool:

@@ -13,9 +13,12 @@ from markdown_it.token import Token
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Source, Span
+from regelwerk.markdown.extensions import with_attributes
+from regelwerk.markdown.html import lift_inlines
 from regelwerk.markdown.parser import MAX_DEPTH, parser
 
 _MARKUP = re.compile(r"[\n\\`*_\[\]<&~{]")
+_LITERAL = re.compile(r'\\"|&quot;|&times;|&#(?:6[5-9]|[78][0-9]|90|115);')
 _STYLES: dict[str, tree.Style] = {"strong_open": "strong", "em_open": "emphasis", "s_open": "strike"}
 
 
@@ -37,7 +40,7 @@ def read_inlines(
     """`offsets` pairs the start of each line of `text` with its offset in the source."""
     if not _MARKUP.search(text):
         return (tree.Text(text),) if text else ()
-    return _Builder(context, text, offsets, in_cell).read()
+    return _Builder(context, text, offsets, in_cell, "<" in text).read()
 
 
 def too_deep(source: Source, offset: int) -> BookError:
@@ -51,6 +54,7 @@ class _Builder:
     text: str
     offsets: Sequence[tuple[int, int]]
     in_cell: bool
+    has_tags: bool
 
     def read(self) -> tuple[tree.Inline, ...]:
         md, env = parser(), self.context.env
@@ -69,7 +73,7 @@ class _Builder:
         for token in tokens:
             if token.nesting < 0:
                 break
-            if token.type in ("text", "text_special"):
+            if token.type == "text" or (token.type == "text_special" and not _LITERAL.fullmatch(token.markup)):
                 words.append(token.content)
                 continue
             if text := "".join(words):
@@ -77,14 +81,18 @@ class _Builder:
             words.clear()
             if token.type == "raw_format" and isinstance(code := nodes[-1], tree.Code):
                 nodes[-1] = tree.Raw(token.content, code.text, self.span(token.meta["range"]))
+            elif token.type == "attributes" and isinstance(image := nodes[-1], tree.Image):
+                nodes[-1] = with_attributes(image, self.verbatim(token.content), self.span(token.meta["range"]).end)
             else:
                 nodes.append(self.node(token, self.nodes(tokens, depth + 1) if token.nesting else ()))
         if text := "".join(words):
             nodes.append(tree.Text(text))
-        return tuple(nodes)
+        return lift_inlines(tuple(nodes)) if self.has_tags else tuple(nodes)
 
     def node(self, token: Token, children: tuple[tree.Inline, ...]) -> tree.Inline:
         match token.type:
+            case "text_special":
+                return tree.Text(token.content, literal=True)
             case "softbreak":
                 return tree.SoftBreak()
             case "hardbreak":

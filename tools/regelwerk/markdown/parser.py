@@ -31,7 +31,7 @@ class _Parser(MarkdownIt):
 @cache
 def parser() -> MarkdownIt:
     # markdown-it drops what lies deeper than maxNesting without a word, so the reader refuses just before that.
-    options = {"maxNesting": MAX_DEPTH + 2, "store_labels": True, "inline_definitions": True}
+    options = {"maxNesting": MAX_DEPTH + 3, "store_labels": True, "inline_definitions": True}
     md = _Parser("commonmark", options).enable(["strikethrough", "table"])
     md.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.before("fence", "admonition", admonition, {"alt": ["paragraph", "reference", "blockquote", "list"]})
@@ -44,5 +44,6 @@ def parser() -> MarkdownIt:
     md.inline.ruler.at("html_inline", inline_rules.positioned(rules_inline.html_inline, "<"))
     md.inline.ruler.push("anchor", inline_rules.anchor)
     md.inline.ruler.push("raw_format", inline_rules.raw_format)
+    md.inline.ruler.push("attributes", inline_rules.attributes)
     md.inline.ruler.push("near_miss", inline_rules.near_miss)
     return md

@@ -12,9 +12,12 @@ from markdown_it.token import Token
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, nearest, suggestion, warning
 from regelwerk.document.source import Source, Span
+from regelwerk.markdown.extensions import with_level
 from regelwerk.markdown.front_matter import find_front_matter
+from regelwerk.markdown.html import lift_blocks
 from regelwerk.markdown.inlines import Context, read_inlines, too_deep
 from regelwerk.markdown.parser import MAX_DEPTH, parser
+from regelwerk.markdown.table_reader import read_table
 
 _RAW_FENCE = re.compile(r"\{=(\w+)\}")
 _DEFINITION_TARGET = re.compile(r"\]:\s*(?:<([^>\n]*)>|(\S+))")
@@ -73,7 +76,7 @@ class _Builder:
                 raise too_deep(self.source, self.span(token).start)
             if token.type != "definition":
                 blocks.append(self.block(token, tokens))
-        return tuple(blocks)
+        return lift_blocks(tuple(blocks), self.source)
 
     def block(self, token: Token, tokens: Iterator[Token]) -> tree.Block:
         match token.type:
@@ -83,7 +86,7 @@ class _Builder:
             case "heading_open":
                 return self.heading(token, tokens)
             case "table":
-                return self.table(token)
+                return read_table(self.context, token.meta["alignments"], token.meta["rows"], self.span(token).end)
             case "bullet_list_open" | "ordered_list_open":
                 return self.item_list(token, tokens)
             case "blockquote_open":
@@ -134,28 +137,8 @@ class _Builder:
             tight &= all(one.hidden for one in inside if one.type == "paragraph_open" and one.level == item.level + 1)
             items.append(tree.Item(self.blocks(iter(inside)), self.span(item, item.info + item.markup)))
         span = Span(items[0].span.start, items[-1].span.end)
-        return tree.List(tuple(items), token.tag == "ol", int(token.attrs.get("start", 1)), tight, span)
-
-    def table(self, token: Token) -> tree.Table:
-        alignments = token.meta["alignments"]
-        rows: list[tree.Row] = []
-        width = len(token.meta["rows"][0][1])
-        for row_span, spans in token.meta["rows"]:
-            cells = tuple(
-                tree.Cell(
-                    read_inlines(self.context, self.text[span.start : span.end], [(0, span.start)], in_cell=True),
-                    header=not rows,
-                    align=alignments[column] if column < len(alignments) else "",
-                    span=span,
-                )
-                for column, span in enumerate(spans)
-            )
-            if any(cell.children for cell in cells[width:]):
-                message = f"This row has {len(cells)} cells, the header only {width}. All of them are kept."
-                hint = "Add a column to the header, or write `\\|` for a pipe inside a cell."
-                self.report(warning("markdown-extra-cells", self.source.locate(spans[width]), message, hint))
-            rows.append(tree.Row(cells, row_span))
-        return tree.Table(tuple(rows), Span(rows[0].span.start, self.span(token).end))
+        start = int(token.attrs.get("start", 1))
+        return with_level(tree.List(tuple(items), token.tag == "ol", start, tight, span), self.text)
 
     def fence(self, token: Token) -> tree.Block:
         label, _, options = token.info.strip().partition(" ")
@@ -184,7 +167,7 @@ class _Builder:
                     )
                 )
             return tree.Executable(label.lower(), text, span, offsets)
-        if meant := label and nearest(label.strip("{}.:"), tree.EXECUTABLE_KINDS, cutoff=0.8):
+        if meant := label not in ("", "batch") and nearest(label.strip("{}.:"), tree.EXECUTABLE_KINDS, cutoff=0.8):
             message = f"A block labelled `{label}` is only shown, not run."
             self.report(warning("markdown-fence-label", self.source.locate(place), message, f"Did you mean `{meant}`?"))
         return tree.CodeBlock(text, label, options.strip(), span)

@@ -1,0 +1,51 @@
+"""`export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from regelwerk.book.loading import load_book
+from regelwerk.book.output import replacing
+from regelwerk.checks.report import Report, check_book
+from regelwerk.cli import terminal
+from regelwerk.cli.options import book_root, with_option
+from regelwerk.cli.reporting import format_option, report_or_exit
+from regelwerk.cli.terminal import counted
+from regelwerk.wiki.export import export_book, write_export
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Where to write `pages` and `media`. Default: build/dokuwiki in the book.",
+)
+@format_option
+@click.option("--no-cache", is_flag=True, expose_value=False, help="Accepted as elsewhere; export reads every page.")
+@with_option
+def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
+    """Write the book as DokuWiki pages and media.
+
+    Broken links and failing examples are reported, and the pages are written all the same.
+    """
+
+    def run() -> tuple[Report, str]:
+        book = load_book(book_root())
+        if with_ids:
+            from regelwerk.proposals.overlay import with_proposals
+
+            book = with_proposals(book, with_ids)
+        with terminal.progress("Converting pages") as advance:
+            exported = export_book(book, advance)
+        report = check_book(book)
+        target = out or book_root() / "build" / "dokuwiki"
+        with replacing(target, ("pages", "media")) as folder:
+            write_export(exported, folder)
+        found = tuple(sorted({*report.diagnostics, *exported.diagnostics}))
+        written = f"{counted(len(exported.files), 'page')} and {counted(len(exported.media), 'media file')}"
+        return Report(found, report.passed, report.failed), f"Wrote {written} to {terminal.printable(str(target))}."
+
+    report_or_exit(run, style, book_root())

@@ -1,0 +1,68 @@
+"""`import`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.book.loading import load_book
+from regelwerk.book.writing import commit, locked
+from regelwerk.cli import terminal
+from regelwerk.cli.options import book_root
+from regelwerk.cli.terminal import counted
+from regelwerk.document.diagnostics import BookError, error, has_errors
+from regelwerk.document.source import Location
+from regelwerk.wiki.importing_folder import FolderImport, import_folder
+
+_LISTED_KINDS = 12
+_FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
+
+
+@click.command("import")
+@click.argument("pages", type=_FOLDER)
+@click.option("--media", type=_FOLDER, metavar="DIR", help="The wiki's `data/media` folder, to copy into the book.")
+@click.option("--force", is_flag=True, help="Overwrite files that the book already has.")
+def import_pages(pages: Path, media: Path | None, force: bool) -> None:
+    """Convert a DokuWiki's `data/pages` folder into pages of the book."""
+    book_root().mkdir(parents=True, exist_ok=True)
+    book = load_book(book_root(), may_be_empty=True)
+    with terminal.progress("Converting pages") as advance:
+        imported = import_folder(book, pages, media, advance)
+    with locked(book.folder):
+        commit(book.folder, _changes(book, imported, force))
+    terminal.show_diagnostics(sorted(imported.diagnostics))
+    terminal.echo(terminal.printable(_summary(book, imported)))
+    if media is None and (pages.resolve().parent / "media").is_dir():
+        terminal.echo(
+            terminal.printable(f"The wiki's images are not copied yet: add `--media {pages.parent / 'media'}`.")
+        )
+    if has_errors(imported.diagnostics):
+        raise click.exceptions.Exit(1)
+
+
+def _changes(book: Book, imported: FolderImport, force: bool) -> dict[str, bytes]:
+    on_disk = {name: path for name in imported.files if (path := book.folder.path(name)).exists()}
+    changed = {
+        name for name, path in on_disk.items() if not path.is_file() or path.read_bytes() != imported.files[name]
+    }
+    if changed and not force:
+        message = "The book already has this file, with other content. Nothing was imported."
+        hint = "Move it away, or overwrite it with `--force`."
+        raise BookError(*(error("import-would-overwrite", Location(name), message, hint) for name in sorted(changed)))
+    return {name: content for name, content in imported.files.items() if name in changed or name not in on_disk}
+
+
+def _summary(book: Book, imported: FolderImport) -> str:
+    files = f"{counted(imported.pages, 'page')} and {counted(imported.media, 'media file')}"
+    lines = [f"Imported {files} into {book.settings.rules}/."]
+    if kinds := imported.raw_kinds.most_common():
+        share = imported.raw_characters / imported.characters
+        lines.append(f"{share:.1%} of the text stays DokuWiki markup, which goes back to the wiki unchanged:")
+        lines += (f"{count:>7,}  {kind}" for kind, count in kinds[:_LISTED_KINDS])
+        if rest := kinds[_LISTED_KINDS:]:
+            lines.append(f"{sum(count for _, count in rest):>7,}  of {counted(len(rest), 'other kind')}")
+    else:
+        lines.append("All of the text is Markdown now.")
+    return "\n".join([*lines, "Next: `regelwerk check` lists the links that lead nowhere."])

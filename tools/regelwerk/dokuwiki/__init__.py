@@ -1,0 +1,1 @@
+"""DokuWiki markup to the tree and back."""

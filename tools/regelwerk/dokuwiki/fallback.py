@@ -1,0 +1,27 @@
+"""What readers see of raw DokuWiki markup outside the wiki."""
+
+from __future__ import annotations
+
+from regelwerk.document import tree
+from regelwerk.document.ids import DEFAULT_NAMING
+from regelwerk.dokuwiki.targets import default_label
+from regelwerk.dokuwiki.typography import SIGNS, SMILEYS
+
+
+def shown_inlines(raw: tree.Raw) -> tuple[tree.Inline, ...]:
+    """Tags, macros and the calls of plugins show nothing, and neither does text that the wiki hides."""
+    text = raw.text
+    if sign := SMILEYS.get(text) or SIGNS.get(text):
+        return (tree.Text(sign),)
+    if text.startswith("[[") and text.endswith("]]"):
+        target, _, label = text[2:-2].partition("|")
+        is_words = label.strip() and not label.startswith("{{")
+        return (tree.Text(label if is_words else default_label(target.strip(), "", DEFAULT_NAMING)),)
+    if text.startswith(("<code", "<file", "<html>", "<php>")):
+        return (tree.Code(text.partition(">")[2].rpartition("<")[0]),)
+    return ()
+
+
+def shown_blocks(raw: tree.RawBlock) -> tuple[tree.Block, ...]:
+    """A block is shown as its markup, so that no word of it is missing."""
+    return (tree.CodeBlock(raw.text, span=raw.span),) if any(map(str.isalnum, raw.text)) else ()

@@ -1,0 +1,72 @@
+"""Tables to DokuWiki markup, and the rule by which the wiki finds a table's head."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
+
+from regelwerk.document import tree
+from regelwerk.document.grid import EMPTY_CELL, Covered, Place, grid_of, is_header_row
+from regelwerk.dokuwiki.targets import PADDING
+
+COLUMN_WIDTHS = re.compile(r"<[\w%. -]*>")
+"""The tablewidth plugin reads `|< 100% 20% >|`, without blanks around it."""
+
+
+def write_table(table: tree.Table, write: Callable[[Sequence[tree.Inline]], str]) -> str:
+    return "\n".join(_row(places, delimiters, write) for places, delimiters in layout(table))
+
+
+def layout(table: tree.Table) -> list[tuple[list[Place], str]]:
+    """Each row's places, with the delimiter before each of them and the closing one.
+
+    Those that open no cell are free to choose, and help to decide whether the row is part of the head.
+    """
+    grid = grid_of(table)
+    width = max((len(places) for row, places in zip(table.children, grid, strict=True) if not row.head), default=0)
+    rows = []
+    for row, places in zip(table.children, grid, strict=True):
+        while row.head and 1 < len(places) <= width and places[-1] == EMPTY_CELL:
+            places.pop()  # the wiki fills short rows itself
+        places = places or [EMPTY_CELL]
+        free = "^" if (is_header_row(row) if row.head is None else row.head) else "|"
+        delimiters = "".join(free if isinstance(one, Covered) else "^" if one.header else "|" for one in places)
+        rows.append((places, delimiters + free))
+    return rows
+
+
+def looks_like_head(delimiters: str) -> bool:
+    plain = delimiters.count("|")
+    return plain <= 2 and delimiters.count("^") >= max(1, 2 * plain)
+
+
+def head_size(rows: Iterable[str]) -> int:
+    """How many rows make the head, given their delimiters. A table that is all head has none."""
+    rows = list(rows)
+    size = len(list(takewhile(looks_like_head, rows)))
+    return 0 if size == len(rows) else size
+
+
+def _row(places: Sequence[Place], delimiters: str, write: Callable[[Sequence[tree.Inline]], str]) -> str:
+    parts = []
+    closing = delimiters[-1]
+    for place, delimiter in zip(places, delimiters, strict=False):
+        if isinstance(place, Covered):
+            parts.append(delimiter + ("" if place.side == "left" else " ::: "))
+            continue
+        content = place.children
+        if content and type(last := content[-1]) is tree.Raw and last.text.startswith(("|", "^")):
+            content, closing = content[:-1], last.text  # what stood behind the row's last delimiter
+        parts.append(delimiter + _padded(write(content), place.align))
+    return "".join(parts) + closing
+
+
+def _padded(text: str, align: tree.Alignment) -> str:
+    if not text:
+        return " "
+    if text[0] == "<" and "%" in text and COLUMN_WIDTHS.fullmatch(text):
+        return text
+    before, after = PADDING[align]
+    text = text if text.endswith("\\\\ ") else text.rstrip(" ")
+    return f" {' ' * before}{text}{' ' * after} "

@@ -1,0 +1,126 @@
+"""One wiki page to Markdown.
+
+The Markdown is exported again on the spot. Where the wiki would show the result differently, that part is converted
+more carefully, and in the end kept as raw markup. So nothing changes its meaning unnoticed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+
+from regelwerk.book.book import Book
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError, Diagnostic, warning
+from regelwerk.document.source import Source, Span
+from regelwerk.document.walk import rewrite, walk
+from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
+from regelwerk.dokuwiki.reader import Reader
+from regelwerk.markdown.reader import read_markdown
+from regelwerk.markdown.writer import write_markdown
+from regelwerk.wiki.addresses import ToBook, ToWiki, blank_page
+from regelwerk.wiki.export import write_blocks
+
+_ROUNDS = 8
+_MAX_ALIGNED_PARTS = 2000
+_Parts = Sequence[tuple[Span, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    document: tree.Document
+    """With links as Markdown spells them, spans into the wiki text, and its footnotes defined at the end."""
+    markdown: str
+    warnings: tuple[Diagnostic, ...]
+
+    @property
+    def raw(self) -> list[tree.Raw | tree.RawBlock]:
+        return [node for node in walk(self.document) if isinstance(node, tree.Raw | tree.RawBlock)]
+
+
+def import_page(book: Book, name: str, source: Source, *, first_footnote: int = 1) -> Imported:
+    """`name` is what the page is, or will be, called in the rules folder."""
+    address = ToBook(book, name)
+
+    def looks(text: str) -> _Parts:
+        return appearance(text, address.here, address.exists, book.settings.wiki.naming)
+
+    wanted, caution = looks(source.text), _Caution()
+    for _ in range(_ROUNDS):
+        imported = _converted(address, source, first_footnote, caution)
+        try:
+            differing = _differing(wanted, looks(_exported(book, name, imported.markdown)))
+        except BookError:
+            break
+        if not differing:
+            return imported
+        caution.increase(differing, wanted)
+    return _converted(address, source, first_footnote, _Caution(raw=[Span(0, len(source.text))]))
+
+
+@dataclass
+class _Caution:
+    """The parts of a page that did not come back alike."""
+
+    with_signs: set[Span] = field(default_factory=set)
+    raw: list[Span] = field(default_factory=list)
+    _reach: dict[int, int] = field(default_factory=dict)
+
+    def increase(self, indexes: Iterable[int], parts: _Parts) -> None:
+        """First keep a part's signs, then all of it, then also its neighbours, on which its meaning may depend."""
+        for index in indexes:
+            reach = self._reach[index] = self._reach.get(index, -2) + 1
+            if reach < 0:
+                self.with_signs.add(parts[index][0])
+            else:
+                first, last = parts[max(0, index - reach)], parts[min(len(parts) - 1, index + reach)]
+                self.raw.append(Span(first[0].start, last[0].end))
+
+
+def _converted(address: ToBook, source: Source, first_footnote: int, caution: _Caution) -> Imported:
+    reading = Reader(source, first_footnote).read(caution.raw, caution.with_signs)
+    document = _addressed(reading.document, address, source)
+    message = "This block stays DokuWiki markup, because the wiki would show its Markdown form differently."
+    hint = "The wiki shows it as before. Rewrite it for the site."
+    warnings = {warning("import-raw-block", source.locate(span), message, hint) for span in caution.raw}
+    return Imported(document, write_markdown(document), tuple(sorted({*warnings, *reading.problems})))
+
+
+def _addressed(document: tree.Document, address: ToBook, source: Source) -> tree.Document:
+    labels = {id(node.children[0]) for node in walk(document) if isinstance(node, tree.Link) and node.children}
+
+    def change(node: tree.Node) -> Iterable[tree.Node] | None:
+        if not isinstance(node, tree.Link | tree.Image):
+            return None
+        if isinstance(node, tree.Image):
+            found = address.image(node, in_link=id(node) in labels)
+        else:
+            found = None if any(isinstance(one, tree.Raw) for one in node.children) else address.link(node)
+        return [found or tree.Raw("dokuwiki", source.text[node.span.start : node.span.end], node.span)]
+
+    return rewrite(document, change)
+
+
+def _exported(book: Book, name: str, markdown: str) -> str:
+    """Without the book's other pages, whose headings would have to be read. A link keeps its anchor as it is."""
+    alone, source = replace(book, pages={}, proposal_pages={}), Source(name, markdown)
+    blocks = read_markdown(source).document.children
+    return write_blocks(ToWiki(alone, blank_page(book, name)), blocks, source).text
+
+
+def _differing(wanted: _Parts, found: _Parts) -> list[int]:
+    """One quote mark that turns the other way may turn all after it, so of those only the first counts."""
+    old, new = ([look for _, look in parts] for parts in (wanted, found))
+    if old == new:
+        return []
+    plain_old, plain_new = ([look.replace(CLOSING_QUOTE, OPENING_QUOTE) for look in looks] for looks in (old, new))
+    if len(old) == len(new):
+        differing = [index for index in range(len(old)) if old[index] != new[index]]
+        return [index for index in differing if index == differing[0] or plain_old[index] != plain_new[index]]
+    if len(old) > _MAX_ALIGNED_PARTS:
+        same = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+        return [next(same, len(old) - 1)]
+    changes = SequenceMatcher(None, plain_old, plain_new).get_opcodes()
+    ranges = (range(start, max(end, start + 1)) for kind, start, end, _, _ in changes if kind != "equal")
+    return sorted({min(index, len(old) - 1) for indexes in ranges for index in indexes})

@@ -1,0 +1,154 @@
+"""A wiki's `data/pages` and `data/media` folders to the files of a book."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from regelwerk.book.book import Book
+from regelwerk.book.folder import Folder, read_found, unreadable
+from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.parallel import map_pages
+from regelwerk.document import ids, tree
+from regelwerk.document.diagnostics import Diagnostic, collecting, refusal, warning
+from regelwerk.document.source import Location, Source
+from regelwerk.dokuwiki.typography import SMILEYS
+from regelwerk.presentation.plain import is_generated
+from regelwerk.wiki.addresses import TEMPLATES, is_template, media_name, new_page_name, page_name
+from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
+from regelwerk.wiki.importing import import_page
+
+_RAW_KIND = re.compile(r"</?([\w-]+)|\{\{\s*([\w-]+)\s*>|~~([A-Z]+)")
+
+
+@dataclass
+class FolderImport:
+    files: dict[str, bytes] = field(default_factory=dict)
+    """By their paths in the book."""
+    pages: int = 0
+    characters: int = 0
+    raw_characters: int = 0
+    raw_kinds: Counter[str] = field(default_factory=Counter)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    """An error stands for a file that could not be read."""
+
+    @property
+    def media(self) -> int:
+        return len(self.files) - self.pages
+
+
+def import_folder(
+    book: Book, pages: Path, media: Path | None, progress: Callable[[int, int], None] | None = None
+) -> FolderImport:
+    """Only reads. With a namespace in the settings, the folders may be the wiki's own or that namespace's."""
+    result = FolderImport()
+    if media:
+        _add_media(book, _within_namespace(book, media), result)
+    found = _wiki_pages(book, _within_namespace(book, pages), result.diagnostics)
+    if not found and not result.diagnostics:
+        message = "There are no wiki pages in this folder."
+        raise refusal("import-no-pages", Location(str(pages)), message, "Name the wiki's `data/pages` folder.")
+    rules = book.settings.rules + "/"
+    future = replace(
+        book.with_pages({name: Source(rules + name, "") for name in found}),
+        media=book.media | {path.removeprefix(rules) for path in result.files},
+    )
+    originals = [Page(name, source, book.settings.wiki.naming) for name, (_, source) in found.items()]
+    for page, (markdown, raw, warnings) in zip(
+        originals, map_pages(partial(_convert, future), originals, progress), strict=True
+    ):
+        file = found[page.name][0]
+        note = "" if file == usual_file(book, page.name) else own_file_note(file)
+        result.files[rules + page.name] = (note + markdown).encode()
+        result.pages += 1
+        result.characters += len(page.source.text)
+        result.raw_characters += sum(length for _, length in raw)
+        result.raw_kinds.update(kind for kind, _ in raw if kind)
+        result.diagnostics += warnings
+    return result
+
+
+def _convert(book: Book, original: Page) -> tuple[str, list[tuple[str, int]], tuple[Diagnostic, ...]]:
+    imported = import_page(book, original.name, original.source)
+    return imported.markdown, [(_kind(raw), len(raw.text)) for raw in imported.raw], imported.warnings
+
+
+def _kind(raw: tree.Raw | tree.RawBlock) -> str:
+    """What the summary calls it. A closing tag is not counted again."""
+    if isinstance(raw, tree.RawBlock):
+        return "whole blocks"
+    if not (found := _RAW_KIND.match(raw.text)):
+        return "smileys" if raw.text in SMILEYS else "other markup"
+    if found[1]:
+        return "" if raw.text.startswith("</") else f"<{found[1]}>"
+    return f"{{{{{found[2]}>…}}}}" if found[2] else f"~~{found[3]}~~"
+
+
+def _within_namespace(book: Book, top: Path) -> Path:
+    below = top / file_name(book.settings.wiki.namespace)
+    return below if below.is_dir() else top
+
+
+def _files(top: Path, problems: list[Diagnostic]) -> Iterator[tuple[str, Path, Location]]:
+    for name, path in Folder(top).files(".", problems):
+        if not name.endswith("_dummy"):  # DokuWiki ships these to keep its empty folders
+            yield name, path, Location((top / name).as_posix())
+
+
+def _wiki_pages(book: Book, top: Path, problems: list[Diagnostic]) -> dict[str, tuple[str, Source]]:
+    """By its name in the book, each page's file below the wiki's `pages/`, and its text."""
+    pages: dict[str, tuple[str, Source]] = {}
+    prefix = file_name(book.settings.wiki.namespace + ":").lstrip("/")
+    for file, path, place in _files(top, problems):
+        if not file.endswith(".txt"):
+            message, hint = "This is no wiki page, so it is left out.", "Media come from the folder after `--media`."
+            problems.append(warning("import-other-file", place, message, hint))
+            continue
+        with collecting(problems):
+            name = _page_name(book, file, place, problems)
+            if name in pages:
+                message = f"This file and `{pages[name][0]}` would both become `{name}`."
+                raise refusal("page-duplicate-id", place, message, "Rename or remove one of them, and import again.")
+            pages[name] = prefix + file, read_found(place.path, path)
+    return pages
+
+
+def _page_name(book: Book, file: str, place: Location, problems: list[Diagnostic]) -> str:
+    naming = book.settings.wiki.naming
+    steps = [re.sub(r"\A\.|[/\\:\x00-\x1f]", "_", decoded(step)) or "_" for step in file[:-4].split("/")]
+    name, typed = new_page_name(steps, naming), ":".join(steps)
+    if steps[-1] in TEMPLATES:
+        return name
+    if (clean := ids.clean_id(typed, naming)) == typed:
+        known = page_name(book, f"{book.settings.wiki.namespace}:{clean}".lstrip(":"))
+        return known if known and not is_template(known) else name
+    message = f"With these settings the wiki's id for this page is `{clean}`, so links do not lead to this file."
+    keeps_accents = ids.clean_id(typed, replace(naming, deaccent=0)) == typed
+    hint = (
+        "If your wiki keeps umlauts in its ids, set `wiki: deaccent: 0` and import again."
+        if keeps_accents
+        else "The export keeps the file's name. Remove `wiki_file` from the page to get the usual one."
+    )
+    problems.append(warning("import-unusual-name", place, message, hint))
+    return name
+
+
+def _add_media(book: Book, top: Path, result: FolderImport) -> None:
+    for file, path, place in _files(top, result.diagnostics):
+        inside = ids.media_id(decoded(file), book.settings.wiki.naming)
+        name = media_name(book, f"{book.settings.wiki.namespace}:{inside}".lstrip(":"))
+        if name and is_generated(name):
+            continue
+        target = f"{book.settings.rules}/{name}"
+        with collecting(result.diagnostics):
+            if not name or name.endswith(PAGE_ENDINGS) or target in result.files:
+                message = "This file cannot keep its name in the book: it would be a page, or another file has its id."
+                raise refusal("import-media-name", place, message, "Rename it, and import again.")
+            try:
+                result.files[target] = path.read_bytes() if path.is_file() else b""
+            except OSError as problem:
+                raise unreadable(place, file, problem) from None
