@@ -48,6 +48,8 @@ class Scope:
     def __init__(self, book: Book, game: str) -> None:
         self.book, self.game = book, game
         self.language = book.settings.language
+        self.missed: set[str] = set()
+        """The keys of the names that it was asked for and did not find."""
         self._uses: dict[tuple[int, int | None], Use] = {}
         self._constants: dict[Defined, Operand] = {}
         self._meanings: dict[int, Meaning] = {}
@@ -62,7 +64,9 @@ class Scope:
         return self.definition(name) is not None
 
     def definition(self, name: str) -> Definition | None:
-        return next(iter(namesakes(self.book, self.game, name_key(name))), None)
+        if not (found := namesakes(self.book, self.game, name_key(name))):
+            self.missed.add(name_key(name))
+        return found[0] if found else None
 
     def actions(self) -> tuple[str, ...]:
         return self._names.visible("action")
@@ -200,6 +204,8 @@ class _Names:
 
     def usable(self, key: str) -> Definition | None:
         found = namesakes(self.scope.book, self.game, key)
+        if not found:
+            self.scope.missed.add(key)
         if len(found) > 1:
             raise _Broken(clash(found[0], found[1]))
         for definition in found:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, islice
@@ -81,10 +81,11 @@ class Coverage:
     def problems(self, rows: Sequence[Row], index: KeyIndex) -> Iterator[Diagnostic]:
         if not any(self.demands):
             return
+        words = {key: word for row in rows for key, word in row.words.items()}
         for path, missing in index.gaps([demand.domain if demand else None for demand in self.demands]):
             if demand := self.demands[len(path)]:
-                where = f" for {spelt(path, self.language)}" if path else ""
-                message = f"No row{where} covers {spelt(missing, self.language)}."
+                where = f" for {spelt(path, words, self.language)}" if path else ""
+                message = f"No row{where} covers {spelt(missing, {}, self.language)}."
                 yield error("table-gap", demand.entry.location, message, "Add a row, or widen a range.")
         for row in rows:
             for demand, keys, cell in zip(self.demands, row.keys, row.cells, strict=False):
@@ -94,8 +95,10 @@ class Coverage:
                     yield warning("table-unreachable-row", cell.location, f"The row `{cell.text}` {reason}.", hint)
 
 
-def spelt(keys: Iterable[Key], language: str) -> str:
-    shown = [f"`{key}`" if isinstance(key, str) else key.spelt(language) for key in islice(keys, _LISTED + 1)]
+def spelt(keys: Iterable[Key], words: Mapping[str, str], language: str) -> str:
+    shown = [
+        f"`{words.get(key, key)}`" if isinstance(key, str) else key.spelt(language) for key in islice(keys, _LISTED + 1)
+    ]
     return ", ".join(shown[:_LISTED]) + " and more" * (len(shown) > _LISTED)
 
 

@@ -103,13 +103,15 @@ def csv_grid(source: Source) -> Grid:
     """As spreadsheets save it: with any usual separator, empty rows and columns, and a title above the header."""
     declared = re.match(r'"?sep=(.)"?\n', source.text)
     separator = declared[1] if declared else _separator(source.text)
+    unquoted = re.sub(r'"[^"]*"', "", source.text)
+    check_size(unquoted.count(separator) + unquoted.count("\n"), Location(source.path))
     rows = [row for row in _csv_rows(source, separator, declared.end() if declared else 0) if _filled(row)]
     margin = min((_filled(row)[0] for row in rows), default=0)
     first = next((number for number, row in enumerate(rows) if len(_filled(row)) > 1), 0)
     has_empty_corner = first and _filled(rows[first - 1]) == [margin + 1] and len(_filled(rows[first])) == 2
     rows = rows[first - bool(has_empty_corner) :]
     margin = min((_filled(row)[0] for row in rows), default=0)
-    return [row[margin:] for row in rows]
+    return [row[margin : _filled(row)[-1] + 1] for row in rows]
 
 
 def _filled(row: list[Written]) -> list[int]:
@@ -130,14 +132,12 @@ def _csv_rows(source: Source, separator: str, offset: int) -> Iterator[list[Writ
     sign = re.escape(separator)
     field = re.compile(rf'(?: *"(?P<quoted>(?:[^"]++|"")*+)" *|(?! *")(?P<bare>[^{sign}\n]*))(?P<end>{sign}|\n|\Z)')
     row: list[Written] = []
-    whole, cells = Location(source.path), 0
     while offset < len(source.text) or row:
         if not (found := field.match(source.text, offset)):
             hint = 'End the cell with `"`, and write a quote mark inside it twice.'
             raise refusal("table-csv-syntax", source.locate(offset), "This cell's quote marks do not match.", hint)
         text = found["bare"] if found["quoted"] is None else found["quoted"].replace('""', '"')
         row.append(_plain(text, source, Span(offset, found.start("end"))))
-        check_size(cells := cells + 1, whole)
         offset = found.end()
         if found["end"] != separator:
             yield row

@@ -69,8 +69,6 @@ def _grid(fields: dict[str, Data], below: Grid | None, read_file: ReadFile) -> G
         grid = below
     header = grid[0] if grid else []
     body = [row for row in grid[1:] if any(cell.text or cell.claim for cell in row)]
-    while len(header) > 1 and not header[-1].text and "file" in fields:
-        header.pop()
     if not header or not body:
         raise origin.refusal("table-source", "This table has no rows.", "Give it a header and at least one row.")
     return [header, *body]
@@ -134,7 +132,7 @@ def _overlaps(rows: Sequence[Row], index: KeyIndex, language: str) -> Iterator[D
         first, second = rows[overlap.first], rows[overlap.second]
         message = (
             f"The rows `{first.label}` (line {first.location.line}) and `{second.label}` "
-            f"overlap at {spelt(overlap.at, language)}."
+            f"overlap at {spelt(overlap.at, second.words, language)}."
         )
         hint = "Give each value one row, as in `bis 10`, `11–20`, `ab 21`."
         if isinstance(overlap.at[-1], str):

@@ -66,6 +66,13 @@ class Row:
     def label(self) -> str:
         return ", ".join(cell.text for cell in self.cells[: len(self.keys)])
 
+    @property
+    def words(self) -> dict[str, str]:
+        """Its keys that are words, by their `text_key`."""
+        return {
+            keys[0]: cell.text for keys, cell in zip(self.keys, self.cells, strict=False) if isinstance(keys[0], str)
+        }
+
 
 @dataclass(frozen=True, eq=False)
 class RuleTable:
@@ -98,8 +105,7 @@ class RuleTable:
     @cached_property
     def words(self) -> dict[str, str]:
         """The keys that are words, by their `text_key`."""
-        pairs = (pair for row in self.rows for pair in zip(row.keys, row.cells, strict=False))
-        return {keys[0]: cell.text for keys, cell in pairs if isinstance(keys[0], str)}
+        return {key: word for row in self.rows for key, word in row.words.items()}
 
     def column(self, name: str) -> int | None:
         return self._columns.get(text_key(name), self._columns.get(name_key(name)) if name[:1].isalpha() else None)

@@ -10,6 +10,7 @@ from itertools import accumulate
 import click
 
 from regelwerk.cli import terminal
+from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.notation import format_decimal, format_fraction, format_percent, format_value
 from regelwerk.expression.values import Distribution
 
@@ -40,7 +41,8 @@ def show_distribution(roll: Distribution, language: str) -> None:
                 [sum(chances[:rare_low], Fraction(0))],
             )
         show_bars(labels, chances, language, at_least=[1 - below for below in (Fraction(0), *accumulate(chances))])
-        mean = sum((number * chance for number, (_, chance) in zip(numbers, roll.chances, strict=True)), Fraction(0))
+        shares = (number * chance for number, (_, chance) in zip(numbers, roll.chances, strict=True))
+        mean = rounded(sum(rounded(share, 30) for share in shares), 20)  # an exact sum of many fractions is slow
         is_short = not roll.cut and 100 % mean.denominator == 0
         terminal.echo(f"mean {format_value(mean, language) if is_short else '≈ ' + format_decimal(mean, language, 2)}")
     if roll.cut:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
@@ -79,7 +80,7 @@ def show_value(value: Value, language: str) -> None:
         show_distribution(value, language)
         return
     text = terminal.printable(format_value(value, language))
-    if isinstance(value, Fraction) and "/" in text and click.get_text_stream("stdout").isatty():
+    if isinstance(value, Fraction) and "/" in text and sys.stdout.isatty():
         text += click.style(f"  ≈ {format_decimal(value, language, 4)}", dim=True)
     terminal.echo(text)
     if isinstance(value, Estimate):

@@ -57,7 +57,7 @@ def effort(value: Operand) -> int:
     if type(value) is int:
         return value.bit_length() >> 9
     if type(value) is Fraction:
-        return 1 + ((value.numerator.bit_length() + value.denominator.bit_length()) >> 7)
+        return 3 + ((value.numerator.bit_length() + value.denominator.bit_length()) >> 7)
     if type(value) is Bounds:
         return 4 + 4 * (effort(value.low) + effort(value.high))
     return 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Mapping
 from fractions import Fraction
-from math import isinf
+from math import inf
 
 from regelwerk.expression import arithmetic, pools
 from regelwerk.expression.dice import Die, Pool, Random, Step, numbered_die
@@ -27,17 +27,16 @@ def mean(step: Step, value: Operand, given: Operand = True) -> Operand:
     if type(value) is tuple:
         return arithmetic.divide(pools.total(step, value), len(value))
     weights = _weights_given(step, value, given)
-    step.budget.spend(4 * len(weights))
-    ends = [(arithmetic.ends(result), weight) for result, weight in weights.items()]
-    known = [abs(Fraction(end)) for pair, _ in ends for end in pair if not isinstance(end, float)]
+    known = [abs(end) for result in weights for end in arithmetic.ends(result) if not isinstance(end, float)]
     if not known:
         raise Undecided
-    reach = 2 * max(known)
-    low, high = (
-        sum(weight * (open_end if isinstance(pair[side], float) else Fraction(pair[side])) for pair, weight in ends)
-        for side, open_end in enumerate((-reach, reach))
-    )
-    return arithmetic.divide(arithmetic.between(low, high), sum(weights.values()))
+    reach, total = arithmetic.multiply(2, max(known)), 0
+    for result, weight in weights.items():
+        low, high = arithmetic.ends(result)
+        closed = arithmetic.between(-reach if low == -inf else low, reach if high == inf else high)
+        step.budget.spend(2)
+        total = step.paid(arithmetic.add(total, arithmetic.multiply(closed, weight)))
+    return arithmetic.divide(total, sum(weights.values()))
 
 
 def _weights_given(step: Step, value: Operand, given: Operand) -> Mapping[Operand, int]:
@@ -124,4 +123,4 @@ def _checked(throw: Operand, die: Die) -> Operand:
 def is_cut_off(result: Operand) -> bool:
     if type(result) is tuple:
         return any(map(is_cut_off, result))
-    return type(result) is Bounds and any(isinstance(end, float) and isinf(end) for end in (result.low, result.high))
+    return type(result) is Bounds and (result.low == -inf or result.high == inf)

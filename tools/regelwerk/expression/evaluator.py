@@ -8,7 +8,7 @@ from functools import partial
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.expression import arithmetic, pools, syntax
-from regelwerk.expression.dice import Contest, Derived, Pool, Random, RandomList, Step, numbered_die
+from regelwerk.expression.dice import Contest, Derived, Random, Step, numbered_die
 from regelwerk.expression.functions import ROLLING
 from regelwerk.expression.limits import MAX_CALL_DEPTH, Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, callee, is_bare_key, is_bare_word, unknown_name
@@ -216,10 +216,9 @@ class Evaluator:
         return step.lift(arithmetic.holds, operator, self.answers[key][0])
 
     def each_compared(self, test: syntax.Comparison, frame: Frame, step: Step) -> Operand:
-        """In `count(wurf >= 5)`, each die is compared, and not their sum."""
+        """In `count(wurf >= 5)`, each die is compared, and not their sum. Likewise in `count(2 <= wurf <= 4)`."""
         operands = [self.value(part, frame) for part in test.operands]
-        candidates = range(1 if test.operators[0].endswith("in") else len(operands))
-        place = next((at for kind in _LISTS for at in candidates if isinstance(operands[at], kind)), 0)
+        place = int(len(operands) > 2 or (type(operands[0]) in NUMBERS and not test.operators[0].endswith("in")))
 
         def for_each(*others: Operand) -> Operand:
             def tested(entry: Operand) -> Operand:
@@ -279,7 +278,6 @@ class Evaluator:
         return self.apply(value, (), frame) if isinstance(value, Defined) else value
 
 
-_LISTS = ((Pool, RandomList, tuple), Derived)
 _END_IT = "Give it a case that ends, as in `0 if n <= 0 else …`. For ties that are rolled again, use `reroll`."
 
 

@@ -117,7 +117,7 @@ def agrees(text: str, value: Value, language: str) -> bool:
         case str():
             return text_key(value) in (text_key(text), text_key(text.strip(_QUOTES)))
         case Fraction() | Estimate():
-            figures = figures_in(text, language)
+            figures = None if text.startswith("[") else figures_in(text, language)
             return bool(figures) and all(_states(figure, value, text) for figure in figures or ())
         case Distribution():
             return _states_roll(text, value, language)
@@ -146,8 +146,8 @@ def _states(figure: Figure, value: Fraction | Estimate, text: str) -> bool:
     is_rough = bool(_ROUGHLY.search(before))
     if figure.style != "digits" or not (figure.decimals or figure.percent or is_rough):
         return False
-    if figure.percent and figure.value in (0, 1) and not is_rough:
-        return False
+    if (figure.value == 0 or (figure.percent and figure.value == 1)) and not is_rough:
+        return False  # these say "never" and "always"
     return all(rounded(end, figure.decimals + 2 * bool(figure.percent)) == figure.value for end in ends)
 
 

@@ -133,7 +133,7 @@ class _Parser:
         while pending:  # a long sum is parsed in a loop, but is as deep as it is long
             node, depth = pending.pop()
             self.check_depth(depth, node.span)
-            pending.extend((part, depth + 1) for part in syntax.parts_of(node))
+            pending.extend((part, depth + 1) for part in reversed(syntax.parts_of(node)))
         return Formula(root, self.source)
 
     def check_depth(self, depth: int, span: Span) -> None:

@@ -10,7 +10,8 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import accumulate, product
 from math import lcm, prod
 
@@ -19,8 +20,8 @@ from regelwerk.expression.arithmetic import Relation
 from regelwerk.expression.dice import Contest, Derived, Pool, Random, Roll, Statistic
 from regelwerk.expression.limits import Budget
 from regelwerk.expression.operands import NUMBERS, Operand
+from regelwerk.expression.pool_odds import ABOVE, BELOW, TOP, Weights, by_known_answers, joint_weights
 
-Weights = Mapping[Operand, int]
 Pivot = Statistic | Derived
 """A value whose answers can be gone through one by one."""
 Taken = Mapping[Roll | Derived, tuple[object, Pivot]]
@@ -101,20 +102,18 @@ class _Scales:
         facts = [self.coarse(known, world.answers[known]) for known in asked]
         questions = (*(known for known, _ in facts), statistic)
         if questions not in self.tables:
-            from regelwerk.expression import pool_odds
-
-            self.tables[questions] = pool_odds.by_known_answers(pool_odds.joint_weights(roll, questions, self.budget))
+            self.tables[questions] = by_known_answers(joint_weights(roll, questions, self.budget))
         weights = self.tables[questions][tuple(answer for _, answer in facts)]
         self.budget.spend(len(weights) >> 4)
         return Odds(weights, sum(weights.values()), {roll: statistic} if len(weights) > 1 else {})
 
     def coarse(self, statistic: Statistic, answer: Operand) -> tuple[Statistic, Operand]:
-        """To know that the highest die shows 5, only three kinds of face matter: lower, 5 and higher."""
+        """The same fact, as the answer to a question that is quicker to combine with others."""
         if statistic.question != "top" or answer < 0:
             return statistic, answer
         self.budget.spend(len(statistic.scores) >> 4)
-        scores = tuple((score >= answer) + (score > answer) for score in statistic.scores)
-        return statistic.roll.statistic("top", scores, statistic.kept), 1
+        scores = tuple(BELOW if score < answer else ABOVE if score > answer else TOP for score in statistic.scores)
+        return statistic.roll.statistic("top", scores, statistic.kept), TOP
 
     def of_derived(self, value: Derived, world: _World, taken: Taken) -> Odds:
         attempt = object()
@@ -189,21 +188,17 @@ class _Scales:
         self, plain: Weights, parts: Iterable[tuple[int, Odds]], total: int, used: dict[Roll | Derived, Pivot]
     ) -> Odds:
         """The odds of plain results and of further random ones together, each with its weight."""
-        parts = [(weight, _reduced(odds)) for weight, odds in parts]
-        scale = lcm(*{odds.total for _, odds in parts})
+        shares = [(Fraction(weight, odds.total), odds) for weight, odds in parts]
+        scale = lcm(*{share.denominator for share, _ in shares})
         weights = {result: weight * scale for result, weight in plain.items() if weight}
-        for weight, odds in parts:
+        for share, odds in shares:
             self.budget.spend(1 + len(odds.used) // 4 + len(odds.weights) * (1 + scale.bit_length() // 500) // 2)
-            factor = weight * (scale // odds.total)
+            factor = share.numerator * (scale // share.denominator)
             for result, ways in odds.weights.items():
                 weights[result] = weights.get(result, 0) + factor * ways
             for key, pivot in odds.used.items():
                 used.setdefault(key, pivot)
         return Odds(weights, total * scale, used)
-
-
-def _reduced(odds: Odds) -> Odds:
-    return replace(odds, weights=dict.fromkeys(odds.weights, 1), total=1) if len(odds.weights) == 1 else odds
 
 
 def _tells_all(known: Statistic, wanted: Statistic) -> bool:
