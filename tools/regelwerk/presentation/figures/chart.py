@@ -17,7 +17,7 @@ from regelwerk.presentation.figures.lettering import width_of, wrapped
 from regelwerk.presentation.figures.scales import Scale, multiples, round_step, round_ticks
 from regelwerk.presentation.figures.svg import Markup
 
-_PADDING, _NUMBER_GAP, _POINT_GAP, _BAR_ROW = 4, 8, 14, 18
+_PADDING, _NUMBER_GAP, _POINT_GAP, _BAR_ROW = 4, 8, 11, 18
 _DASHES = (None, "7 4", "2 4")
 """Points and colours repeat after eight series; then the lines change."""
 
@@ -75,7 +75,9 @@ class _Chart:
         """Each bar ends in a column with its value, so no axis is needed."""
         right = self.width - _PADDING
         room = min(_widest([self._text(value) for one in self.odds.series for value in one.values]), self.width / 2)
-        across = Scale(*self._extent(), _PADDING + 18, right - room - _NUMBER_GAP)
+        low, high = self._extent()
+        high = max(high, Fraction(1)) if self.odds.show == "percent" else high
+        across = Scale(low, high, _PADDING + 18, right - room - _NUMBER_GAP)
         shapes = []
         for case, value in enumerate(self.odds.values):
             heading = wrapped(f"{self.odds.label}: {format_value(value, self.language)}", right - _PADDING)
@@ -93,9 +95,10 @@ class _Chart:
         pairs = sorted(zip(places, series.values, strict=True), key=lambda pair: pair[0])
         course = [svg.path(across(place), up(_number(value))) for place, value in pairs]
         shapes, free_from = [_line(index, "M", *course)], 0.0
+        has_room = across.end - across.start >= _POINT_GAP * (len(pairs) - 1)
         for place, value in pairs:
             if across(place) >= free_from:
-                free_from = across(place) + _POINT_GAP
+                free_from = across(place) + (_POINT_GAP if has_room else 4 * _POINT_GAP)
                 tip = f"{series.label}, {self.odds.label} {format_value(place, self.language)}: {self._text(value)}"
                 point = symbols.point(index, across(place), up(_number(value)))
                 shapes.append(svg.element("g", svg.element("title", tip), point))

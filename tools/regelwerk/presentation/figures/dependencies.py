@@ -104,7 +104,21 @@ def _groups(needs: Needs) -> list[list[str]]:
     seen: set[str] = set()
     groups = [sorted(_reached([number], neighbours, seen), key=id_order) for number in needs if neighbours[number]]
     alone = [number for number in needs if not neighbours[number]]
-    return [list(_reached(group, needs, set())) for group in (*groups, alone) if group]
+    return [_in_order(group, needs) for group in (*groups, alone) if group]
+
+
+def _in_order(group: list[str], needs: Needs) -> list[str]:
+    """Two that need each other stand together, the lower number first, below what either of them needs."""
+    mutual = {number: [other for other in needs[number] if number in needs[other]] for number in group}
+    follows = {
+        number: sorted(
+            {one for partner in (number, *mutual[number]) for one in needs[partner]}
+            - {other for other in mutual[number] if id_order(other) > id_order(number)},
+            key=id_order,
+        )
+        for number in group
+    }
+    return list(_reached(group, follows, set()))
 
 
 def _reached(starts: Iterable[str], edges: Needs, seen: set[str]) -> Iterator[str]:
@@ -153,14 +167,13 @@ def _card(proposal: Proposal, facts: str, href: str, left: float, right: float, 
     height = lines * svg.LINE_HEIGHT + 2 * _PADDING
     status, colour = f"rw-status-{proposal.status.name.lower()}", _STATUS_COLOURS[proposal.status]
     struck = "line-through" if proposal.status is Status.REJECTED else None
-    link = svg.element(
-        "a",
+    link = svg.link(
+        href,
         svg.solid("M", left, top, "H", right, "v", height, "H", left, class_="rw-box", fill_opacity=0.08),
         svg.solid("M", left, top, "h", _STRIPE, "v", height, "H", left, class_=status, color=colour),
         svg.text_lines(left + _STRIPE + _PADDING, top + _PADDING, [proposal.id], font_weight="bold"),
         svg.text_lines(title_left, top + _PADDING, title, text_decoration=struck),
         written,
-        href=href,
         aria_label=f"{proposal.id} {proposal.title}, {facts}",
         data_proposal=proposal.id,
     )

@@ -29,7 +29,7 @@ _CONTROL_WORDS = {
     "next": ("Weiter", "Next"),
     "all": ("Alles", "All"),
     "slider": ("Schritt", "Step"),
-    "whole": ("Der ganze Ablauf. „Weiter“ zeigt ihn Schritt für Schritt.", "The whole scene. “Next” steps through it."),
+    "whole": ("„Weiter“ spielt den Ablauf Schritt für Schritt.", "“Next” plays the scene step by step."),
 }
 
 

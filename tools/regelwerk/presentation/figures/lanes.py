@@ -81,7 +81,7 @@ class LanePainter:
         left, right = sorted((self.scale(bar.start), self.scale(bar.end)))
         if bar.start == bar.end:
             left, right = left - symbols.MOMENT_RADIUS, right + symbols.MOMENT_RADIUS
-        label = f"{step}. {bar.label}"
+        label = f"({step}) {bar.label}"
         lines = wrapped(label, right - left - _LABEL_GAP)
         if len(lines) > 2 or " ".join(lines).split() != label.split():  # too narrow: let the label stand out
             lines = wrapped(label, max(right - left, min(_LONGEST_LINE, self.right - self.left)) - _LABEL_GAP)
@@ -123,11 +123,13 @@ class LanePainter:
 
 
 def _rows(bars: list[_Labelled]) -> list[list[_Labelled]]:
-    """Each bar goes into the first row that has room for it and its label."""
+    """A bar goes below all earlier ones that are in its way or its label's, so that a lane reads downwards."""
     rows: list[list[_Labelled]] = []
-    for bar in sorted(bars, key=lambda one: (one.left, one.step)):
-        if (row := next((row for row in rows if row[-1].right <= bar.left + 0.01), None)) is None:
-            rows.append([bar])
-        else:
-            row.append(bar)
+    for bar in sorted(bars, key=lambda one: (min(one.bar.start, one.bar.end), one.step)):
+        index = len(rows)
+        while index and rows[index - 1][-1].right <= bar.left + 0.01:
+            index -= 1
+        if index == len(rows):
+            rows.append([])
+        rows[index].append(bar)
     return rows

@@ -78,6 +78,12 @@ def joined(content: Content) -> Markup:
     return Markup("".join(map(joined, content)))
 
 
+def link(address: str, *content: Content, **attributes: str) -> Markup:
+    """Not a plain `href`: Material's instant navigation assigns to each of those, which SVG refuses."""
+    target = {"xmlns:xlink": "http://www.w3.org/1999/xlink", "xlink:href": address}
+    return element("a", content, role="link", **target, **attributes)
+
+
 def coloured(hue: int, *content: Content, **attributes: str | float | None) -> Markup:
     return element("g", content, class_=f"rw-hue-{hue % len(HUES)}", color=HUES[hue % len(HUES)], **attributes)
 

@@ -8,7 +8,7 @@ from regelwerk.presentation.figures.svg import Markup
 BAR_HEIGHT = 12
 MOMENT_RADIUS = 7
 _HALF = BAR_HEIGHT / 2
-_HATCH_GAP = 5
+_INSET, _HATCH_GAP = 1.5, 5
 _BAR_HUES = {"action": 0, "reaction": 1, "move": 2, "section": 3, "wait": 7}
 _POINTS = (
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
@@ -19,9 +19,9 @@ _POINTS = (
 
 
 def bar(kind: str, left: float, right: float, y: float) -> Markup:
-    """A gap is left at both ends, so that bars that follow each other can be counted."""
-    inset = min(1, (right - left) / 4)
-    left, right = left + inset, right - inset
+    """A gap is left at both ends, so that bars that follow each other can be counted. None is too short to see."""
+    middle, half = (left + right) / 2, max((right - left) / 2 - _INSET, _INSET)
+    left, right = middle - half, middle + half
     box = ("M", left, y - _HALF, "H", right, "v", BAR_HEIGHT, "H", left)
     match kind:
         case "reaction":
