@@ -9,38 +9,33 @@ from regelwerk.book.names import Definition, definitions
 from regelwerk.book.tables import RuleTable
 from regelwerk.checks.outcomes import Outcome
 from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.overlay import own_overlay
 
-_HINT = "Use it in an example, a claim or a scene."
 
-
-def check_coverage(book: Book, outcomes: Sequence[Outcome]) -> Iterator[Diagnostic]:
+def check_coverage(book: Book, outcomes: Sequence[Outcome]) -> list[Diagnostic]:
     """Covers the pending proposals too. Only examples that state a value count, not those that merely print one."""
-    used = {use.definition.location for outcome in outcomes if outcome.comparisons for use in outcome.uses}
-    used_cells = {
-        use.definition.body.rows[use.row].cells[0].location
-        for outcome in outcomes
-        if outcome.comparisons
-        for use in outcome.uses
+    uses = [use for outcome in outcomes if outcome.comparisons for use in outcome.uses]
+    used = {use.definition.location for use in uses}
+    used_rows = {
+        use.definition.body.rows[use.row].location
+        for use in uses
         if use.row is not None and isinstance(use.definition.body, RuleTable)
     }
+    found: dict[Location, Diagnostic] = {}
     for definition in _all_definitions(book):
         if definition.location not in used:
-            yield warning(
-                "coverage-unused",
-                definition.location,
-                f"No example uses the {definition.kind} `{definition.name}`.",
-                _HINT,
-            )
+            found[definition.location] = _unused(definition.location, f"the {definition.kind} `{definition.name}`")
         elif isinstance(definition.body, RuleTable):
-            for key in (row.cells[0] for row in definition.body.rows if row.cells[0].location not in used_cells):
-                yield warning(
-                    "coverage-unused",
-                    key.location,
-                    f"No example uses the row `{key.text}` of `{definition.name}`.",
-                    _HINT,
-                )
+            for row in (row for row in definition.body.rows if row.location not in used_rows):
+                found[row.location] = _unused(row.location, f"the row `{row.label}` of `{definition.name}`")
+    return sorted(found.values())
+
+
+def _unused(location: Location, what: str) -> Diagnostic:
+    hint = "Use it in an example, in a claim with a value, or in a scene with `expect`."
+    return warning("coverage-unused", location, f"No example uses {what}.", hint)
 
 
 def _all_definitions(book: Book) -> Iterator[Definition]:

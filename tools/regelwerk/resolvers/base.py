@@ -10,9 +10,13 @@ from typing import ClassVar, Literal
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
-from regelwerk.document.diagnostics import BookError, suggestion
+from regelwerk.document.diagnostics import BookError, refusal, suggestion
 from regelwerk.document.language import in_language
-from regelwerk.document.source import Location
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.expression.notation import format_value
+from regelwerk.expression.values import Distribution, text_key
+
+MAX_FIGURES = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,15 +112,71 @@ class Resolver(ABC):
     def say(self, german: str, english: str) -> str:
         return in_language(self.rules.language, german, english)
 
+    def cell(self, table: str, key: str, column: str, at: Location) -> int:
+        """The whole number in a rule table's row and column."""
+        self.rules.row(table, key, at=at)  # so that an unknown key is reported in the scene
+        return self.computed(f"{table}[given_key].{column}", at, given_key=key)
+
+    def computed(self, formula: str, at: Location, **local: object) -> int:
+        """For what no single rule of the book answers. Errors in it are reported at `at`."""
+        value = self.rules.evaluate(_Placed(formula, at), local)
+        if not isinstance(value, Fraction) or value.denominator != 1:
+            message = f"This needs a whole number from the book, but gets `{format_value(value, self.rules.language)}`."
+            raise refusal("formula-wrong-kind", at, message, "Mend the rule or table that it comes from.")
+        return value.numerator
+
+    def throw(self, given: Data, die: str) -> int:
+        """A throw that a step gives, checked against the rule that names its die, such as `angriffswürfel = W6`."""
+        roll = self.rules.value(die, at=given.location)
+        results = [result for result, _ in roll.chances] if isinstance(roll, Distribution) else [roll]
+        if (number := given.integer()) not in results:
+            spelt, lowest, highest = (format_value(one, self.rules.language) for one in (roll, results[0], results[-1]))
+            message = f"{number} cannot be rolled here: `{die}` is {spelt}."
+            raise impossible(given, message, f"Give a throw from {lowest} to {highest}.")
+        return number
+
+    def throws(self, given: Data, *dice: str) -> list[int]:
+        """One throw for each of these dice."""
+        throws = given.one_or_more()
+        if len(throws) != len(dice):
+            message = f"This step needs {len(dice)} throw{'s' * (len(dice) != 1)}, but gives {len(throws)}."
+            raise impossible(given, message, f"Give one for {', then one for '.join(f'`{die}`' for die in dice)}.")
+        return [self.throw(*pair) for pair in zip(throws, dice, strict=True)]
+
+
+class _Placed(Source):
+    """A formula that stands in no file."""
+
+    def __init__(self, text: str, location: Location) -> None:
+        super().__init__(location.path, text)
+        self._location = location
+
+    def locate(self, where: Span | int) -> Location:
+        return self._location
+
 
 def figure_named(name: Data, figures: Iterable[str]) -> str:
     """The figure that a value names, spelt as in the scene's list."""
-    by_folded = {figure.casefold(): figure for figure in figures}
-    if (figure := by_folded.get(name.text().strip().casefold())) is None:
+    by_folded = {text_key(figure): figure for figure in figures}
+    if (figure := by_folded.get(text_key(name.text()))) is None:
         raise impossible(
             name, f"There is no figure `{name.value}` in this scene.", suggestion(name.text(), by_folded.values())
         )
     return figure
+
+
+def figure_names(names: Iterable[Data]) -> list[str]:
+    """A scene's list of figures, in which no two may be mistaken for each other."""
+    by_folded: dict[str, str] = {}
+    for name in names:
+        if not (key := text_key(name.text())):
+            raise impossible(name, "This figure has no name.", "Give it one.")
+        if key in by_folded:
+            raise impossible(name, f"The figure `{name.value}` is listed twice.", "Give each figure a name of its own.")
+        if len(by_folded) == MAX_FIGURES:
+            raise name.refusal("limit-scene", f"A scene has at most {MAX_FIGURES} figures.", "Split it into several.")
+        by_folded[key] = name.text()
+    return list(by_folded.values())
 
 
 def impossible(value: Data, message: str, hint: str) -> BookError:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import cast
 
 from regelwerk.book.writing import Edit
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.expression.values import Value
+from regelwerk.expression.values import Distribution, Estimate, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +29,13 @@ def mending(source: Source, span: Span, text: str) -> Edit | None:
 
 
 def as_value(value: object) -> Value:
-    """Resolvers answer with Python's own numbers and lists."""
+    """Resolvers answer with Python's own numbers and lists. The result is a copy, which later steps cannot change."""
     if isinstance(value, int) and not isinstance(value, bool):
         return Fraction(value)
     if isinstance(value, list | tuple):
         return tuple(map(as_value, value))
     if isinstance(value, Mapping):
         return {str(key): as_value(entry) for key, entry in value.items() if entry is not None}
-    return cast(Value, value)
+    if not isinstance(value, bool | str | Fraction | Estimate | Distribution):
+        raise TypeError(f"{value!r} is no whole number, Fraction, flag, text, list or mapping")
+    return value

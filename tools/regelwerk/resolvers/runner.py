@@ -43,8 +43,7 @@ class Play:
     def names(self) -> dict[str, Value]:
         """What a claim below the scene can read."""
         steps = as_value([step.turn.values if step.turn else {"refused": True} for step in self.steps])
-        state = {name: as_value(value) for name, value in self.state.items() if value is not None}
-        return state | {"schritt": steps, "step": steps}
+        return _frozen(self.state) | {"schritt": steps, "step": steps}
 
 
 class IllegalStep(BookError):
@@ -79,9 +78,11 @@ class _Player:
                 if not self.step(resolver, filled_in(data, self.scope, self.parameters), number):
                     resolver = self.replayed(scene)
         with self.guarding(self.script.data):
-            self.play.state = resolver.state()
+            self.play.state = _frozen(resolver.state())
+        _refuse_unused(scene, "scene")
 
     def replayed(self, scene: Entry) -> Resolver:
+        """A resolver as it was after the accepted steps, so that none has to undo what a refused step began."""
         resolver = self.script.resolver(scene, self.scope)
         for step in self.accepted:
             resolver.step(step)
@@ -103,8 +104,9 @@ class _Player:
             )
             self.note_refusal(expect, number, rule, broken.rule)
             return False
-        for key in step.fields.keys() - step.asked:
-            raise step.fields[key].refusal("scene-unused-key", f"`{key}` has no effect on this step.", "Remove it.")
+        _refuse_unused(step, "step")
+        cells = {str(heading): str(cell) for heading, cell in turn.cells.items()}
+        turn = Turn(_frozen(turn.values), cells, tuple(turn.bars))
         self.accepted.append(step)
         self.play.steps.append(PlayedStep(turn, "", dict(resolver.markers())))
         if expect is not None and rule is not None:
@@ -142,3 +144,16 @@ class _Player:
             raise data.refusal(
                 "scene-resolver-failed", message, "This is a fault in the resolver. Tell its author."
             ) from problem
+
+
+def _frozen(values: Mapping[str, object]) -> dict[str, Value]:
+    return {name: as_value(value) for name, value in values.items() if value is not None}
+
+
+def _refuse_unused(entry: Entry, what: str) -> None:
+    if unused := [
+        error("scene-unused-key", value.location, f"`{key}` has no effect on this {what}.", "Remove it.")
+        for key, value in entry.fields.items()
+        if key not in entry.asked
+    ]:
+        raise BookError(*unused)

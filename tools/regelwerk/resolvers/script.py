@@ -16,6 +16,8 @@ from regelwerk.resolvers.base import Resolver
 from regelwerk.resolvers.registry import resolver_named
 
 MAX_STEPS = 200
+MAX_REFUSALS = 25
+"""Each refused step costs a replay of the steps before it."""
 COMPUTED = "="
 """The `style` of a value that a formula gave."""
 
@@ -28,6 +30,16 @@ class Script:
     data: Data
     fields: Mapping[str, Data]
     steps: tuple[Data, ...]
+
+    @property
+    def refusals(self) -> list[Data]:
+        """The `expect` of each step that is meant to be refused."""
+        entries = (entry for step in self.steps if isinstance(step.value, dict) for entry in step.value.items())
+        return [
+            value
+            for key, value in entries
+            if key.lower() == "expect" and (isinstance(value.value, str) or "refused" in value.value)
+        ]
 
     def text(self, key: str) -> str:
         return self.fields[key].text().strip() if key in self.fields else ""
@@ -53,7 +65,11 @@ def read_script(source: Source) -> Script:
         if key in fields and "sweep" not in fields:
             hint = "Remove it. What a step should give goes into that step's `expect`."
             raise fields[key].refusal("scene-unused-key", f"`{key}` belongs to a scene with `sweep`.", hint)
-    return Script(resolver, data, fields, steps)
+    script = Script(resolver, data, fields, steps)
+    if len(refusals := script.refusals) > MAX_REFUSALS:
+        message = f"A scene has at most {MAX_REFUSALS} refused steps."
+        raise refusals[MAX_REFUSALS].refusal("limit-scene", message, "Split it into several.")
+    return script
 
 
 def formula_in(data: Data) -> Source:

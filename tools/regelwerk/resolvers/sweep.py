@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Piece, Source
 from regelwerk.expression.notation import format_value, parse_number
-from regelwerk.expression.values import Value
+from regelwerk.expression.values import Value, text_key
 from regelwerk.resolvers.comparison import Comparison
-from regelwerk.resolvers.runner import IllegalStep, play
+from regelwerk.resolvers.runner import IllegalStep, Play, play
 from regelwerk.resolvers.script import Script, formula_in
 
 MAX_RUNS = 1_000
@@ -43,29 +44,53 @@ def sweep(script: Script, scope: Scope) -> Sweep:
     parameters = _parameters(script, scope)
     results: list[Value | None] = []
     comparisons: list[Comparison] = []
-    stopped = None
+    refusal = None
     for values in product(*parameters.values()):
         given = dict(zip(parameters, values, strict=True))
-        run = play(script, scope, given)
-        if isinstance(stopped := run.stopped_by, IllegalStep):
-            results.append(None)
-            continue
-        if stopped:
-            raise stopped
         case = ", ".join(f"{name} = {format_value(value, scope.language)}" for name, value in given.items())
-        result = scope.evaluate(formula_in(script.fields["show"]), run.names | given)
-        results.append(result)
-        comparisons += [
-            Comparison(one.location, f"{one.subject} ({case})", one.expected, one.actual, one.holds)
-            for one in run.comparisons
-        ]
+        run = play(script, scope, given)
+        if isinstance(run.stopped_by, IllegalStep):
+            refusal = refusal or run.stopped_by
+            results.append(None)
+        elif run.stopped_by:
+            raise _in_case(run.stopped_by, case)
+        else:
+            results.append(_shown(script, scope, run, given))
+        comparisons += [replace(one, subject=f"{one.subject} ({case})", mend=None) for one in run.comparisons]
         if expect := script.fields.get("expect"):
             expected = scope.evaluate(formula_in(expect), given)
-            texts = (format_value(one, scope.language) for one in (expected, result))
-            comparisons.append(Comparison(expect.location, case, next(texts), next(texts), expected == result))
-    if stopped and all(result is None for result in results):
-        raise stopped
+            comparisons.append(_compared(expect, case, expected, results[-1], scope.language))
+    if refusal and all(result is None for result in results):
+        raise refusal
     return Sweep(parameters, tuple(results), tuple(comparisons))
+
+
+def _shown(script: Script, scope: Scope, run: Play, given: Mapping[str, Value]) -> Value:
+    """As in a claim, the scene's names never hide the book's."""
+    names = run.names
+    visible = {name: value for name, value in (names | {"szene": names, "scene": names}).items() if not scope.has(name)}
+    return scope.evaluate(formula_in(script.fields["show"]), {**visible, **given})
+
+
+def _compared(expect: Data, case: str, expected: Value, result: Value | None, language: str) -> Comparison:
+    """A refused run counts as the text `refused`, so that it cannot slip past `expect`."""
+    actual = "refused" if result is None else result
+    if isinstance(expected, str) and isinstance(actual, str):
+        holds = text_key(expected) == text_key(actual)
+    else:
+        holds = type(expected) is type(actual) and expected == actual
+    return Comparison(expect.location, case, format_value(expected, language), format_value(actual, language), holds)
+
+
+def _in_case(problem: BookError, case: str) -> BookError:
+    """Say for which values a step is impossible. Other errors are the same in every run."""
+    problem.diagnostics = tuple(
+        replace(found, message=f"{found.message}\nIt happens for {case}.")
+        if found.code == "scene-impossible"
+        else found
+        for found in problem.diagnostics
+    )
+    return problem
 
 
 def _parameters(script: Script, scope: Scope) -> dict[str, tuple[Value, ...]]:
@@ -76,9 +101,11 @@ def _parameters(script: Script, scope: Scope) -> dict[str, tuple[Value, ...]]:
         raise entry.refusal("yaml-wrong-value", "A sweep has one or two parameters.", "Write `sweep: {vz: 4..10}`.")
     parameters = {name: _values(values, scope) for name, values in entry.entries().items()}
     runs = prod(map(len, parameters.values()))
-    if runs > MAX_RUNS or runs * len(script.steps) > MAX_SWEPT_STEPS:
+    steps = runs * len(script.steps) * (1 + len(script.refusals))
+    if runs > MAX_RUNS or steps > MAX_SWEPT_STEPS:
         message = (
-            f"This sweep has {runs:,} runs. The limit is {MAX_RUNS:,} runs, with {MAX_SWEPT_STEPS:,} steps in all."
+            f"This sweep has {runs:,} runs and {steps:,} steps. "
+            f"The limit is {MAX_RUNS:,} runs and {MAX_SWEPT_STEPS:,} steps."
         )
         raise entry.refusal("limit-sweep", message, "Use fewer values.")
     return parameters
