@@ -53,6 +53,14 @@ def test_a_bar_runs_between_its_numbers_on_the_axis():
     assert (float(left), float(right)) == pytest.approx((axis["−4"], axis["3"]), abs=2)
 
 
+def test_overlapping_bars_are_stacked_and_following_ones_are_not():
+    bars = [(0, 0, "action"), (0, 10, "wait"), (10, 20, "action"), (15, 30, "reaction")]
+    play = play_of({"Silja": 0}, *([("Silja", *bar, "Tat")] for bar in bars))
+    labels = sorted(having(wide(timeline_html(play, "", "de")), "rw-bar"), key=texts)
+    moment, waiting, following, overlapping = (float(bar.find("text").get("y")) for bar in labels)
+    assert moment < waiting == following < overlapping
+
+
 def test_kinds_of_bars_differ_without_colour():
     shapes = []
     for kind in ("action", "reaction", "section", "move", "wait"):
@@ -62,8 +70,11 @@ def test_kinds_of_bars_differ_without_colour():
 
 
 def test_the_legend_holds_what_the_picture_shows():
-    assert texts(wide(timeline_html(PLAYS["duel"], "", "en")))[-5:] == [
-        *("Action", "Reaction", "Start", "Position", "Not allowed: step 3")
+    assert texts(wide(timeline_html(PLAYS["duel"], "", "en")))[-4:] == [
+        "Action",
+        "Reaction",
+        "INI",
+        "Not allowed: step 3",
     ]
 
 
@@ -82,6 +93,10 @@ def test_a_scene_is_told_step_by_step():
 @pytest.mark.parametrize("play", [replace(PLAYS["duel"], axis=""), play_of({}, "Nein.")])
 def test_without_axis_or_lanes_there_is_no_picture(play):
     assert timeline_html(play, "", "de") == ""
+
+
+def test_a_number_wider_than_the_picture_does_not_stop_it():
+    assert "Riese" in texts(wide(timeline_html(play_of({"Riese": 10**400}), "", "de")))
 
 
 def test_a_curve_passes_through_its_values():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -68,7 +69,8 @@ class LanePainter:
     def paint(self, lane: Lane, top: float) -> tuple[Markup, float]:
         """The shapes, and where they end."""
         shapes = []
-        for row in _rows([self._labelled(step, bar) for step, bar in lane.bars]):
+        starts = sorted(self.scale(bar.start) for _, bar in lane.bars)
+        for row in _rows([self._labelled(step, bar, starts) for step, bar in lane.bars]):
             top += max(len(one.lines) for one in row) * svg.LINE_HEIGHT + 2
             shapes += [self._bar(one, top) for one in row]
             top += symbols.BAR_HEIGHT + _ROW_GAP
@@ -77,14 +79,17 @@ class LanePainter:
             top += _TRACK_HEIGHT
         return svg.joined(shapes), top
 
-    def _labelled(self, step: int, bar: Bar) -> _Labelled:
+    def _labelled(self, step: int, bar: Bar, starts: list[float]) -> _Labelled:
+        """A label keeps clear of the lane's next bar if two lines are enough for that."""
         left, right = sorted((self.scale(bar.start), self.scale(bar.end)))
         if bar.start == bar.end:
             left, right = left - symbols.MOMENT_RADIUS, right + symbols.MOMENT_RADIUS
+        following = bisect_left(starts, right)
+        room = starts[following] - left - _LABEL_GAP if following < len(starts) else self.right - left - 1
         label = f"({step}) {bar.label}"
-        lines = wrapped(label, right - left - _LABEL_GAP)
-        if len(lines) > 2 or " ".join(lines).split() != label.split():  # too narrow: let the label stand out
-            lines = wrapped(label, max(right - left, min(_LONGEST_LINE, self.right - self.left)) - _LABEL_GAP)
+        lines = wrapped(label, room)
+        if len(lines) > 2 or " ".join(lines).split() != label.split():
+            lines = wrapped(label, max(room, min(_LONGEST_LINE, self.right - self.left)))
         width = max(map(width_of, lines))
         label_left = min(left + 1, self.right - width)
         right = max(right, label_left + width + _LABEL_GAP - 1)
@@ -100,8 +105,7 @@ class LanePainter:
 
     def _track(self, lane: Lane, y: float) -> Iterator[Markup]:
         """Every stop is drawn, and all but the last are hidden: the site's control shows the one of its step."""
-        first_step, first = lane.stops[0]
-        start = first if first_step == 0 else None
+        start = lane.stops[0][1]
         following = [step for step, _ in lane.stops[1:]]
         for (step, at), until in zip(lane.stops, [*following, None], strict=True):
             if at is not None:
@@ -113,23 +117,26 @@ class LanePainter:
         """The two numbers face away from each other, so they cannot collide."""
         side = -1 if start is not None and at < start else 1
         if start is not None and start != at:
-            yield svg.stroke("M", self.scale(start), y, "H", self.scale(at), stroke_opacity=0.6)
-            yield symbols.marker(self.scale(start), y, hollow=True)
+            yield symbols.trail(self.scale(start), self.scale(at), y)
             number, anchor = position(start, self.language), "end" if side > 0 else None
             yield svg.note(self.scale(start) - side * MARKER_GAP, y + 4.5, number, anchor)
-        yield symbols.marker(self.scale(at), y, hollow=False)
+        yield symbols.marker(self.scale(at), y)
         number, anchor = position(at, self.language), None if side > 0 else "end"
         yield svg.text(self.scale(at) + side * MARKER_GAP, y + 4.5, number, font_weight="bold", text_anchor=anchor)
 
 
 def _rows(bars: list[_Labelled]) -> list[list[_Labelled]]:
-    """A bar goes below all earlier ones that are in its way or its label's, so that a lane reads downwards."""
+    """A bar goes below all earlier ones that are in its way or its label's, so that a lane reads downwards.
+
+    Where it can, it stays in the row of the bar that it follows.
+    """
     rows: list[list[_Labelled]] = []
     for bar in sorted(bars, key=lambda one: (min(one.bar.start, one.bar.end), one.step)):
         index = len(rows)
         while index and rows[index - 1][-1].right <= bar.left + 0.01:
             index -= 1
-        if index == len(rows):
+        continued = (at for at in range(index, len(rows)) if rows[at][-1].bar.end == bar.bar.start)
+        if (index := next(continued, index)) == len(rows):
             rows.append([])
         rows[index].append(bar)
     return rows

@@ -45,10 +45,14 @@ def moment(kind: str, x: float, y: float) -> Markup:
     return svg.coloured(_BAR_HUES.get(kind, 0), svg.solid("M", x, y - r, "l", r, r, -r, r, -r, -r))
 
 
-def marker(x: float, y: float, *, hollow: bool) -> Markup:
-    if hollow:
-        return svg.element("circle", cx=x, cy=y, r=4.5, class_="rw-paper", fill=svg.PAPER, stroke="currentColor")
+def marker(x: float, y: float) -> Markup:
     return svg.element("circle", cx=x, cy=y, r=5)
+
+
+def trail(start: float, end: float, y: float) -> Markup:
+    """From where a marker stood at first."""
+    ring = svg.element("circle", cx=start, cy=y, r=4.5, class_="rw-paper", fill=svg.PAPER, stroke="currentColor")
+    return svg.stroke("M", start, y, "H", end, stroke_opacity=0.6) + ring
 
 
 def cross(x: float, y: float) -> Markup:

@@ -65,7 +65,7 @@ def _axis(name: str, positions: list[Number], scale: Scale, language: str) -> tu
             free_from[row] = scale(at) + half + _NUMBER_GAP
             numbered.append((row, scale(at), number))
     name_lines = wrapped(name, _WIDEST_NAME, bold=True)
-    lines = max(len(name_lines), 1 + max(row for row, _, _ in numbered))
+    lines = max(len(name_lines), 1 + max((row for row, _, _ in numbered), default=0))
     y = 2 + lines * svg.LINE_HEIGHT + 6
     numbers = (svg.note(x, svg.baseline(2, lines - 1 - row), number, "middle") for row, x, number in numbered)
     heading = svg.text_lines(_PADDING, 2 + (lines - len(name_lines)) * svg.LINE_HEIGHT, name_lines, font_weight="bold")
@@ -84,7 +84,7 @@ def _ruler(positions: list[Number], scale: Scale, y: float) -> Markup:
 def _lane(lane: Lane, painter: LanePainter, positions: list[Number], top: float, gutter: float) -> tuple[Markup, float]:
     name = wrapped(lane.name, _WIDEST_NAME if gutter else painter.right - _PADDING, bold=True)
     name_bottom = top + 4 + len(name) * svg.LINE_HEIGHT
-    content, bottom = painter.paint(lane, top + 4 if gutter else name_bottom)
+    content, bottom = painter.paint(lane, top + 4 if gutter else name_bottom + 2)
     bottom = max(bottom, name_bottom) + 3
     band = svg.solid("M", 0, top, "H", painter.right + _PADDING, "V", bottom, "H", 0, fill_opacity=0.07)
     columns = dict.fromkeys(round(painter.scale(at), 1) for at in positions)
@@ -102,9 +102,9 @@ def _legend_entries(play: Play, lanes: list[Lane], language: str) -> Iterator[tu
     if moments := [bar for bar in bars if bar.start == bar.end]:
         yield symbols.moment(moments[0].kind, middle, 0), in_language(language, "Zeitpunkt", "Moment")
     if any(len(lane.stops) > 1 for lane in lanes):
-        yield symbols.marker(middle, 0, hollow=True), in_language(language, "Beginn", "Start")
-    if any(lane.stops for lane in lanes):
-        yield symbols.marker(middle, 0, hollow=False), in_language(language, "Stand", "Position")
+        yield symbols.trail(4, SAMPLE_WIDTH - 4, 0) + symbols.marker(SAMPLE_WIDTH - 4, 0), play.axis
+    elif any(lane.stops for lane in lanes):
+        yield symbols.marker(middle, 0), play.axis
     if refused := ", ".join(str(number) for number, step in enumerate(play.steps, 1) if step.turn is None):
         wording = in_language(language, "Nicht erlaubt: Schritt", "Not allowed: step")
         yield symbols.cross(middle, 0), f"{wording} {refused}"
