@@ -84,6 +84,9 @@ def test_an_empty_cell_is_an_error_at_that_cell(book_with, cell):
         ("7 oder mehr", ["7"], ["6"]),
         ("≤ 2", ["2"], ["3"]),
         ("1, 3–4", ["1", "4"], ["2"]),
+        ("2-4,10-12", ["4", "10"], ["5"]),
+        ("2nd", ["2"], ["1"]),
+        ("1.–3. Grad", ["2"], ["4"]),
         ("1,3,5", ["3"], ["2"]),
         ("91–00", ["100"], ["0"]),
         ("00", ["100"], ["0"]),
@@ -166,7 +169,8 @@ def test_a_table_is_a_list_of_rows(book_with):
 
 
 def test_a_spanning_cell_counts_in_each_row(book_with):
-    html = '<table><tr><th>Waffe</th><th>VZ</th></tr><tr><td>Axt</td><td rowspan="2">8</td></tr><tr><td>Beil</td></tr></table>'
+    body = '<tr><td>Axt</td><td rowspan="2">8</td></tr><tr><td>Beil</td></tr>'
+    html = f"<table><tr><th>Waffe</th><th>VZ</th></tr>{body}</table>"
     assert value(book_with(f"```table\nname: t\n```\n\n{html}\n"), "t[beil].vz") == 8
 
 

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Evaluation
 from regelwerk.expression.parser import parse_formula
@@ -57,6 +58,7 @@ def throws(*sides):
         ("chance(angriff == angriff)", 1),
         ("chance(W6 == W6)", F(1, 6)),
         ("chance(frisch() == frisch())", F(1, 6)),
+        ("chance(all(sum(p) >= max(p) + len(p) − 1 for p in [(W3)W4]))", 1),
         ("mean(quadrat(W2))", F(5, 2)),
         ("mean(zählt(W6))", F(7, 2)),
         ("mean(0 if angriff == 1 else 60 / (angriff − 1))", F(137, 6)),
@@ -188,3 +190,8 @@ def test_thrown_dice_explain_the_result():
         assert result == sum(pool.faces) - min(pool.faces) + single.faces[0]
         results.add(result)
     assert len(results) > 5
+
+
+def test_a_throw_that_depends_on_unknown_digits_is_refused():
+    with pytest.raises(BookError, match="cut off"):
+        Evaluation(parse_formula(Source("f", "mean(W6!) mod W6"))).roll(Random(1))

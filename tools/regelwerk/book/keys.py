@@ -19,7 +19,9 @@ Cut = tuple[End, int]
 
 _LONGEST_RANGE = 80
 _DASH = re.compile(rf"(?<=\S)\s*(?:[{MINUS_SIGNS}…]|\.{{2,3}}|\b(?:bis|to)\b)\s*")
-_LIST = re.compile(r",\s+|;\s*|\s+(?:oder|or|und|and)\s+(?=\W?\d)|(?<=\d),(?=\d+,\d)|(?<=\d,\d),|(?<=\d,\d\d),")
+_SEPARATORS = r";|\s(?:oder|or|und|and)\s(?=\W?\d)"
+_LISTS = (re.compile(rf",\s|{_SEPARATORS}"), re.compile(rf",|{_SEPARATORS}"))
+"""A comma without a space is first tried as a decimal comma."""
 _OPEN_RANGES = tuple(
     (re.compile(pattern, re.IGNORECASE), is_lower_end, side)
     for pattern, is_lower_end, side in (
@@ -66,14 +68,15 @@ def read_keys(text: str, language: str, double_zero: int = 100) -> tuple[Key, ..
     if len(text) <= _LONGEST_RANGE:
         if interval := _interval(text, language, double_zero):
             return (interval,)
-        parts = [_interval(part, language, double_zero) for part in _LIST.split(text)]
-        if all(parts):
-            return tuple(part for part in parts if part)
+        for separator in _LISTS:
+            parts = separator.split(text)
+            if len(parts) > 1 and all(intervals := [_interval(part, language, double_zero) for part in parts]):
+                return tuple(filter(None, intervals))
     return (text_key(text),)
 
 
 def _interval(text: str, language: str, double_zero: int) -> Interval | None:
-    text = text.strip().strip("*").strip()
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|\.)(?![\w.])", "", text.strip().strip("*").strip())  # `2nd` and `2.` are 2
     if (number := parse_number(text, language)) is not None:
         return from_to(double_zero, double_zero) if text == "00" else from_to(number, number)
     if not re.search(r"[\d½¼¾⅓⅔⅛IVX]", text):

@@ -27,6 +27,8 @@ from regelwerk.expression.values import Value, name_key, text_key
 __all__ = ["Scope", "UnknownName", "Use", "scope_for"]
 
 _SUGGESTED_FROM = 2_000
+_HINTED_NAMES = 60
+_DEFINE_IT = 'Define it in a `rules` block, or put it in "quotes" if it is text.'
 
 
 @dataclass(frozen=True, slots=True)
@@ -232,13 +234,15 @@ class _Names:
             for found in namesakes(self.scope.book, game, name_key(name)):
                 if found.game not in (self.game, ""):
                     return f"It is known only in `{game}/`. On the command line, add `--page {game}`."
+        if len(self.scope.missed) > _HINTED_NAMES and not self.wanted:
+            return _DEFINE_IT  # each search for the nearest name goes through all names
         visible = self.visible(self.wanted)[:_SUGGESTED_FROM]
         if match := nearest(name, [*others, *visible], cutoff=0.7):
             return f"Did you mean `{match}`?"
         if self.wanted:
             listed = ", ".join(f"`{one}`" for one in visible[:8])
             return f"Define it in a block labelled `{self.wanted}`" + (f", or use one of {listed}." if listed else ".")
-        return 'Define it in a `rules` block, or put it in "quotes" if it is text.'
+        return _DEFINE_IT
 
 
 def _table_words(book: Book) -> frozenset[tuple[str, str]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import islice
 
 from regelwerk.book.actions import LABELS, Action
 from regelwerk.book.keys import End, Interval, read_keys
@@ -48,7 +49,7 @@ class TableLookup(Lookup):
         return self.table.index.has(self._key(key))
 
     def words(self) -> Iterable[str]:
-        return (word.replace(" ", "_") for word in list(self.table.words.values())[:_SUGGESTED_FROM])
+        return (word.replace(" ", "_") for word in islice(self.table.words.values(), _SUGGESTED_FROM))
 
     def has_word(self, word: str) -> bool:
         return text_key(word) in self.table.words
@@ -95,7 +96,7 @@ class TableLookup(Lookup):
     def _no_row(self, keys: Sequence[Operand]) -> Mistake:
         word = next((key for key in keys if isinstance(key, str) and not self.has_word(key)), None)
         if word is not None and self.table.words:
-            hint = suggestion(word, list(self.table.words.values())[:_SUGGESTED_FROM])
+            hint = suggestion(word, islice(self.table.words.values(), _SUGGESTED_FROM))
         else:
             first, last = self.table.rows[0], self.table.rows[-1]
             hint = f"Its rows run from `{first.label}` to `{last.label}`. Add one, or widen a range."

@@ -114,7 +114,7 @@ def _key_column(cells: Sequence[Cell], coverage: Coverage, place: int, language:
 
 
 def _unit(text: str) -> str:
-    found = re.search(r"\d\+?\s?([^\W\d]+)\.?$", text)
+    found = re.search(r"\d[+.]?\s?(?!(?:st|nd|rd|th)$)([^\W\d]+)\.?$", text)
     return found[1].lower() if found else ""
 
 

@@ -27,7 +27,7 @@ def mean(step: Step, value: Operand, given: Operand = True) -> Operand:
     if type(value) is tuple:
         return arithmetic.divide(pools.total(step, value), len(value))
     weights = _weights_given(step, value, given)
-    known = [abs(end) for result in weights for end in arithmetic.ends(result) if not isinstance(end, float)]
+    known = [abs(Fraction(end)) for result in weights for end in arithmetic.ends(result) if not isinstance(end, float)]
     if not known:
         raise Undecided
     reach, total = arithmetic.multiply(2, max(known)), 0

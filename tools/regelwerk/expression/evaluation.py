@@ -17,7 +17,7 @@ from regelwerk.expression import arithmetic
 from regelwerk.expression.chances import is_cut_off
 from regelwerk.expression.dice import Derived, Die, Pool, Random, Roll, Statistic, Step
 from regelwerk.expression.evaluator import Evaluator, Frame
-from regelwerk.expression.limits import Budget, Mistake
+from regelwerk.expression.limits import Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, NoNames
 from regelwerk.expression.operands import UNKNOWN, Bounds, Lookup, Operand, Record
 from regelwerk.expression.syntax import Formula, names_in
@@ -88,6 +88,8 @@ class Evaluation:
                 return value
             case int() | Fraction():
                 return Fraction(value)
+            case Bounds() if is_cut_off(value):
+                raise Undecided
             case Bounds():
                 return Estimate(Fraction(value.low), Fraction(value.high))
             case Record():
@@ -156,8 +158,8 @@ class _Table:
 
     def throw(self, roll: Roll) -> list[int]:
         """The face that stands for a cut-off explosion never falls."""
-        pairs = list(zip(roll.die.faces, roll.die.weights, strict=True))
-        weights = [0 if is_cut_off(face) else weight / sum(roll.die.weights) for face, weight in pairs]
+        pairs, total = zip(roll.die.faces, roll.die.weights, strict=True), sum(roll.die.weights)
+        weights = [0 if is_cut_off(face) else weight / total for face, weight in pairs]
         return self.generator.choices(range(len(weights)), weights, k=roll.count)
 
 

@@ -11,7 +11,7 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.figures import Figure, figures_in
-from regelwerk.expression.number_words import word_for
+from regelwerk.expression.number_words import suffix_of, word_for
 from regelwerk.expression.numerals import ROMAN, VULGAR
 from regelwerk.expression.values import Distribution, Estimate, Value, name_key, text_key
 
@@ -44,7 +44,9 @@ def format_value(value: Value, language: str) -> str:
         case int() | Fraction():
             return _format_number(Fraction(value), language)
         case Estimate():
-            digits = next((digits for digits in range(_DECIMALS, 0, -1) if _is_settled(value, digits)), 0)
+            zeros = len(str(int(1 / abs(value.value)))) - 1 if value.value else 0
+            settled = (digits for digits in range(_DECIMALS + zeros, 0, -1) if _is_settled(value, digits))
+            digits = next((digits for digits in settled if rounded(value.value, digits)), 0)
             return "≈ " + format_decimal(value, language, digits)
         case Distribution():
             return _format_roll(value, language)
@@ -227,6 +229,7 @@ def _in_style(old: Figure, value: Fraction | Estimate, language: str) -> list[st
     if old.style == "roman":
         bodies.append(_ROMAN_OF.get(int(size)))
     elif old.style == "word" and size != 1 and (word := word_for(int(size), language)):
+        word += suffix_of(old.body)
         bodies.append(word.capitalize() if old.body[0].isupper() else word)
     elif old.style == "fraction" and "/" in old.body:
         bodies.append(str(size))

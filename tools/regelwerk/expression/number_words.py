@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import cache
 
@@ -19,13 +20,13 @@ _ENDINGS = ("", "e", "em", "en", "er", "es")
 ARTICLES = frozenset(f"ein{ending}" for ending in _ENDINGS)
 """These mean 1 only where no other number stands."""
 _HALF = Fraction(1, 2)
-_INFLECTED: dict[str, Fraction | int] = {"kein": 0, "ein": 1, "halb": _HALF}
+_INFLECTED: dict[str, Fraction | int] = {"kein": 0, "ein": 1, "halb": _HALF, "einfach": 1, "doppelt": 2}
 _OTHERS: dict[str, dict[str, Fraction | int]] = {
     "de": {
         **{stem + ending: number for stem, number in _INFLECTED.items() for ending in _ENDINGS},
         **{"hälfte": _HALF, "anderthalb": 1 + _HALF, "eineinhalb": 1 + _HALF, "einmal": 1},
     },
-    "en": {"no": 0, "none": 0, "half": _HALF, "once": 1, "twice": 2},
+    "en": {"no": 0, "none": 0, "half": _HALF, "once": 1, "twice": 2, "double": 2, "triple": 3},
 }
 SCALES = frozenset(
     (
@@ -48,9 +49,18 @@ def word_for(number: int, language: str) -> str | None:
     return f"{ones.replace('eins', 'ein')}und{tens}" if language == "de" else f"{tens}-{ones}"
 
 
+def suffix_of(word: str) -> str:
+    """What follows the number in `dreimal`, `Dreifache` or `doppelten`."""
+    found = re.search(r"(?:mal|fold|fach.{0,2})$", word.lower().replace("doppelt", "fach"))
+    return found[0] if found else ""
+
+
 @cache
 def numbers_by_word(language: str) -> dict[str, Fraction | int]:
     words: dict[str, Fraction | int] = {word_for(number, language) or "": number for number in range(100)}
     if language == "de":
-        words |= {f"{word}{suffix}": number for word, number in words.items() for suffix in ("mal", "fach")}
+        suffixes = ("mal", *(f"fach{ending}" for ending in _ENDINGS))
+    else:
+        suffixes = ("fold",)
+    words |= {word + suffix: number for word, number in words.items() for suffix in suffixes}
     return words | _OTHERS[language]

@@ -19,7 +19,7 @@ BELOW, TOP, ABOVE = range(3)
 
 
 def joint_weights(roll: Roll, statistics: Sequence[Statistic], budget: Budget) -> Weights:
-    """How often each tuple of answers comes up. All but the last are known, and tuples that defy them may be missing."""
+    """How often each tuple of answers comes up. All but the last are known; tuples that defy them may be missing."""
     first = statistics[0]
     if roll.count < 2 or any(statistic.question == "throws" for statistic in statistics):
         return _enumerated(roll, statistics, budget)

@@ -14,9 +14,11 @@ _CLAUSE = -1
 _SIGNS = {"-": "−", "*": "×", "/": "÷", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SMALL_WORDS = frozenset(
-    "ab am an auf aus bei beim bis das dem den der des die durch ein eine für fuer gegen im in ist je mit nach "  # noqa: SIM905
-    "nicht oder ohne pro über ueber um und unter vom von vor zu zum zur".split()
+    "ab am an auf aus bei beim bis das dem den der des die durch ein eine für fuer gegen im in ins ist je mit nach "  # noqa: SIM905
+    "nicht oder ohne pro sich über ueber um und unter vom von vor zu zum zur".split()
 )
+_AUXILIARIES = ("darf", "kann", "muss", "soll", "wird")
+"""After these, a name ends in a verb."""
 _WORDS = {
     "and": ("und", "and"),
     "or": ("oder", "or"),
@@ -33,7 +35,7 @@ _WORDS = {
     "choice": ("{}, wenn {}; sonst {}", "{} if {}; otherwise {}"),
     "holds": ("{} gilt, wenn {}", "{} holds if {}"),
     "field": ("{} von {}", "{} of {}"),
-    "for": ("{} für jedes {} aus {}", "{} for each {} in {}"),
+    "for": ("{} für {} aus {}", "{} for each {} in {}"),
     "where": ("{}, sofern {}", "{} where {}"),
     "at least": ("{}, mindestens {}", "{}, at least {}"),
     "at most": ("{}, höchstens {}", "{}, at most {}"),
@@ -106,13 +108,18 @@ class _Writer:
         return _WORDS[key][self.is_english] if key in _WORDS else _SIGNS.get(key, key)
 
     def name(self, spelling: str) -> str:
+        """German words are taken for nouns, unless the author has set capitals."""
+        words = spelling.replace("_", " ").split()
+        is_sentence = len(words) > 1 and words[0] in _AUXILIARIES
+        lower_case = _SMALL_WORDS | ({words[-1]} if is_sentence else set())
+
         def worded(word: str) -> str:
             if word.casefold() in self.abbreviations:
                 return self.abbreviations[word.casefold()]
-            is_noun = not self.is_english and len(word) > 1 and word not in _SMALL_WORDS
+            is_noun = not self.is_english and spelling.islower() and len(word) > 1 and word not in lower_case
             return word[0].upper() + word[1:] if is_noun else word
 
-        return " ".join(map(worded, spelling.replace("_", " ").split())) or spelling
+        return " ".join(map(worded, words)) or spelling
 
     def part(self, node: syntax.Node, weakest: int) -> str:
         text, binding = self.phrase(node)
