@@ -155,6 +155,7 @@ def test_value(with_rules, formula, value):
         pytest.param("(" * 5000 + "1", "limit-nesting", 101, "nested", id="brackets"),
         pytest.param("-" * 5000 + "1", "limit-nesting", 101, "nested", id="signs"),
         pytest.param("1" + "+1" * 5000, "limit-nesting", 1, "nested", id="sum"),
+        pytest.param("[" * 100_000, "limit-formula-length", 1, "characters", id="length"),
         pytest.param("9" * 5000, "limit-number", 1, "digits", id="digits"),
     ],
 )

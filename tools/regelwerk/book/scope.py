@@ -147,7 +147,7 @@ class Scope:
                 continue
             except BookError as error:
                 problems.extend(error.diagnostics)
-                if error.diagnostics[0].code == "limit-steps":
+                if error.diagnostics[0].code in ("limit-steps", "limit-recursion"):
                     break  # the next rule may well use this one, and take as long again
         return problems
 

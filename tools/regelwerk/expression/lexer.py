@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
-from regelwerk.expression.limits import MAX_DIGITS, too_large
+from regelwerk.expression.limits import MAX_DIGITS, MAX_FORMULA_LENGTH, too_large
 from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR
 
 KEYWORDS = frozenset(("and", "or", "not", "if", "else", "for", "in", "mod", "true", "false"))
@@ -56,6 +56,9 @@ class _Brackets:
 
 def tokenize(source: Source, span: Span, language: str) -> list[Token]:
     """The tokens of a span, comments included."""
+    if span.end - span.start > MAX_FORMULA_LENGTH:
+        message = f"This formula is longer than {MAX_FORMULA_LENGTH:,} characters."
+        raise refusal("limit-formula-length", source.locate(span), message, "Split it, or put its data into a table.")
     tokens = list(_scan(source, span))
     lists = _commas_that_separate(tokens)
     settled: list[Token] = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location
 
+MAX_FORMULA_LENGTH = 20_000
 MAX_NESTING = 100
 """Brackets and operators inside one another."""
 MAX_CALL_DEPTH = 200

@@ -58,9 +58,6 @@ def suffix_of(word: str) -> str:
 @cache
 def numbers_by_word(language: str) -> dict[str, Fraction | int]:
     words: dict[str, Fraction | int] = {word_for(number, language) or "": number for number in range(100)}
-    if language == "de":
-        suffixes = ("mal", *(f"fach{ending}" for ending in _ENDINGS))
-    else:
-        suffixes = ("fold",)
+    suffixes = ("mal", *(f"fach{ending}" for ending in _ENDINGS)) if language == "de" else ("fold",)
     words |= {word + suffix: number for word, number in words.items() for suffix in suffixes}
     return words | _OTHERS[language]
