@@ -162,7 +162,8 @@ class ReversedInitiative(Resolver):
         way, attackers, notes = self._way_to_disengage(step), [], []
         if way == "attacke":
             if not step["success"].flag():
-                return {"foiled": True}, self.say("Attacke misslingt, bleibt im Kampf", "the attack fails, stays in")
+                note = self.say("Attacke misslingt, bleibt im Kampf", "the attack fails, stays in the fight")
+                return {"foiled": True, "free_attacks": []}, note
             notes.append(self.say("Attacke gelingt", "the attack succeeds"))
         elif way == "zusatzangriff":
             attackers = self._others(who, step["against"])
