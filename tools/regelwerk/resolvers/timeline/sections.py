@@ -1,0 +1,67 @@
+"""Long actions: their sections, their progress, and how it is lost."""
+
+from __future__ import annotations
+
+from regelwerk.document.diagnostics import refusal
+from regelwerk.resolvers.base import RuleBroken, impossible
+from regelwerk.resolvers.timeline.attempt import Attempt, Happening
+from regelwerk.resolvers.timeline.board import Deed, Work
+
+DROPPING, WOUND, _INTERRUPTION = "Loslassen", "Wunde", "Unterbrechung"
+
+
+def split(attempt: Attempt, deed: Deed) -> None:
+    """If the book splits this action, the step is only its first section."""
+    rules, needs_calm = attempt.rules, attempt.step.flag("calm")
+    if rules.has("wird_geteilt") and rules.flag("wird_geteilt", attempt.card.group, attempt.vz):
+        _advance(attempt, Work(deed, attempt.full_vz, attempt.vz, attempt.faster, needs_calm))
+
+
+def resume(attempt: Attempt, work: Work) -> None:
+    """The step may repeat what the first section said, but not change it."""
+    if (vz := attempt.step.get("vz")) and vz.integer() not in (work.full_vz, work.vz):
+        message = f"{attempt.who} is in the middle of `{attempt.card.name}`, which began with VZ {work.full_vz}."
+        raise impossible(vz, message, "Remove `vz` to continue it. A step with `event: drops` abandons it.")
+    attempt.step.get("calm")
+    if attempt.faster not in (0, work.faster):
+        raise RuleBroken(
+            "wird_geteilt",
+            "Beschleunigen lässt sich eine lange Handlung nur mit ihrem ersten Abschnitt.",
+            "A long action can only be sped up with its first section.",
+        )
+    attempt.full_vz, attempt.vz, attempt.faster = work.full_vz, work.vz, work.faster
+    attempt.success, attempt.target = work.deed.success, work.deed.target
+    _advance(attempt, work)
+
+
+def interrupt(attempt: Attempt) -> None:
+    """The figure does something other than what it has been working on."""
+    if (work := attempt.figure.latest_work) and work.deed.card != attempt.card:
+        endanger(attempt, work, _INTERRUPTION)
+
+
+def endanger(step: Happening, work: Work, cause: str) -> None:
+    card = work.deed.card
+    if step.rules.flag("verliert_fortschritt", cause, card.group, work.needs_calm):
+        del step.figure.works[card.name]
+        step.board.cancel(work.deed)
+        step.note(f"{card.title}: Fortschritt verloren", f"{card.title}: progress lost")
+    else:
+        state = f"{work.progress}/{work.vz}"
+        step.note(f"{card.title} bleibt bei {state}", f"{card.title} stays at {state}")
+
+
+def _advance(attempt: Attempt, work: Work) -> None:
+    if (length := attempt.rules.integer("abschnitt")) < 1:
+        definition = attempt.rules.scope.definition("abschnitt")
+        place = definition.location if definition else attempt.rules.at
+        raise refusal("scene-impossible", place, f"Sections of {length} VZ never end.", "Make `abschnitt` 1 or more.")
+    work.deed.end = attempt.start + work.vz - work.progress
+    attempt.duration = min(length, work.vz - work.progress)
+    work.progress += attempt.duration
+    is_done = work.progress == work.vz
+    attempt.figure.works.pop(attempt.card.name, None)
+    if not is_done:
+        attempt.figure.works[attempt.card.name] = work
+    attempt.values |= {"progress": work.progress, "finish": work.deed.end, "done": is_done}
+    attempt.is_section = True
