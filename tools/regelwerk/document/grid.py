@@ -43,6 +43,11 @@ def grid_of(table: tree.Table) -> list[list[Place]]:
     return grid
 
 
+def is_blank(place: Place) -> bool:
+    """A cell like those that short rows are filled with."""
+    return isinstance(place, tree.Cell) and not (place.children or place.header or place.colspan + place.rowspan > 2)
+
+
 def is_header_row(row: tree.Row) -> bool:
     """All its cells are headers, except perhaps an empty corner."""
     cells = row.children

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from regelwerk.document import tree
-from regelwerk.document.grid import EMPTY_CELL
+from regelwerk.document.grid import is_blank
 from regelwerk.document.ids import Naming, anchor_of, clean_id, resolve_id
-from regelwerk.document.source import Source, Span
+from regelwerk.document.source import NOWHERE, Source, Span
 from regelwerk.dokuwiki import targets
 from regelwerk.dokuwiki.inline_reader import InlineReader
 from regelwerk.dokuwiki.lexer import Token
@@ -25,7 +25,7 @@ def appearance(text: str, here: str, exists: Callable[[str], bool], naming: Nami
     reader.inlines = _WithTypography(text, reader.inlines.footnote)
     parts = [(span, reader.part(span, tokens)) for span, tokens in reader.parts(tags=False)]
     view = _View(here, exists, naming, {note.label: note for note in reader.notes.values()})
-    return [(span, re.sub("  +", " ", view.of_all(blocks))) for span, blocks in parts]
+    return [(span, re.sub("[ \t\n]+", " ", view.of(block))) for span, blocks in parts for block in blocks]
 
 
 class _WithTypography(InlineReader):
@@ -75,7 +75,7 @@ class _View:
                 rows = layout(node)
                 return self.of_all(node.children, (head_size(row[1] for row in rows), max(len(row[0]) for row in rows)))
             case tree.Row(cells):
-                last = max((index for index, cell in enumerate(cells) if cell != EMPTY_CELL), default=-1)
+                last = max((index for index, cell in enumerate(cells) if not is_blank(cell)), default=-1)
                 return self.of_all(cells[: last + 1], "row")
             case tree.Cell(children, header, align, colspan, rowspan):
                 return self.of_all(children, (header, align or "left", colspan, rowspan))
@@ -102,10 +102,9 @@ class _View:
         return target
 
     def image(self, image: tree.Image) -> str:
-        source = image.target
+        source, _, fragment = image.target.partition("#")
         if not targets.is_external_media(source):
-            name, mark, fragment = source.partition("#")
-            source = resolve_id(name, self.here, lambda _: False, self.naming) + mark + fragment
+            source = resolve_id(source, self.here, lambda _: False, self.naming)
         if image.linking == "linkonly":
             image = replace(image, width=None, height=None, align="", alt=image.alt or source.rpartition(":")[2])
-        return f"\1{source} {image.alt} {image.width} {image.height} {image.align} {image.linking} {image.attributes}"
+        return f"\1{replace(image, target=f'{source}#{fragment}', span=NOWHERE, target_span=NOWHERE)}"

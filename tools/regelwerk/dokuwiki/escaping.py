@@ -20,10 +20,12 @@ _MARKUP = (
     r"\*\*|//|__|''|\[\[|\{\{|\(\(|%%|\\\\|~~(?=[A-Za-z])|==(?= *(?:\n|\Z))",
     rf"<(?:/[A-Za-z]|(?:code|file)\b|(?:nowiki|su[bp]|del|html|HTML|php|PHP)>|{plugins.KNOWN_TAG}|{targets.MAIL}>)",
     typography.SIGN,
-    rf"(?<![A-Za-z0-9])(?:{typography.SMILEY}|{typography.FACTOR}[xX][0-9]++)(?![A-Za-z0-9])",
+    rf"(?:(?<![A-Za-z0-9])|(?=[:;=^]))(?:{typography.SMILEY}|{typography.FACTOR}[xX][0-9]++)(?![A-Za-z0-9])",
     rf"(?<![A-Za-z0-9])(?:{targets.SCHEME}|{targets.HOST})",
 )
-_TIMES = re.compile(rf"(?<!\w)({typography.FACTOR})×(?=[0-9]++(?!\w))", re.ASCII)
+_TIMES = re.compile(rf"(?<![\w×])({typography.FACTOR})×(?=[0-9]++(?![\w×]))", re.ASCII)
+"""`3×4` is written as `3x4`, which the wiki shows as it was. A literal × is hidden from this pattern meanwhile."""
+_LITERAL_TIMES = "\ud801"
 _WORD = re.compile(r"[^ ]+")
 
 
@@ -32,26 +34,30 @@ def _markup(in_cell: bool, in_note: bool) -> re.Pattern[str]:
     return re.compile("|".join([*_MARKUP, *[r"[|^]|:::"] * in_cell, *[r"\)\)"] * in_note]), re.ASCII)
 
 
+def is_harmless(text: tree.Text) -> bool:
+    """A quick test that most text passes."""
+    return not text.literal and not _SUSPECT.search(text.text)
+
+
 def escape(run: Sequence[tree.Text], before: str, after: str, in_cell: bool, in_note: bool) -> str:
-    """`before` and `after` are the markup on both sides; a line end or nothing stands for the edge of a line."""
-    text = run[0].text if len(run) == 1 else "".join(one.text for one in run)
-    literal = any(one.literal for one in run)
-    if not literal and not _SUSPECT.search(text) and not after.startswith("("):
-        return text
+    """`before` and `after` are the markup on both sides; nothing stands for the end of a line, or the start of a cell."""
+    if len(run) == 1 and is_harmless(run[0]) and not after.startswith("("):
+        return run[0].text
+    text = "".join(_LITERAL_TIMES if one.literal and one.text == "×" else one.text for one in run)
     text = text.replace("\n", " ").replace("\t", " ")
     marked = bytearray(len(text))  # 1: part of what looks like markup; 2: literal
     for found in _markup(in_cell, in_note).finditer(text + after[:3]):
         if found.start() < len(text):
             marked[found.start()] = 1
-    starts_line = before in ("", "\n") and text.startswith(("|", "^", ">"))
+    starts_line = before == "\n" and text.startswith(("|", "^", ">"))
     if starts_line or (before == "]" and text.startswith("]")):
         marked[0] = 1
     offset = 0
     for one in run:
-        if one.literal:
+        if one.literal and one.text != "×":
             marked[offset : offset + len(one.text)] = b"\2" * len(one.text)
         offset += len(one.text)
-    return "".join(_pieces(text, marked, after))
+    return "".join(_pieces(text, marked, after)).replace(_LITERAL_TIMES, "×")
 
 
 def escape_code(text: str, in_cell: bool, in_note: bool) -> str:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from regelwerk.document import tree
 from regelwerk.document.ids import DEFAULT_NAMING
+from regelwerk.dokuwiki.plugins import VERBATIM_IN_LINE
 from regelwerk.dokuwiki.targets import default_label
 from regelwerk.dokuwiki.typography import SIGNS, SMILEYS
 
@@ -17,9 +20,9 @@ def shown_inlines(raw: tree.Raw) -> tuple[tree.Inline, ...]:
         target, _, label = text[2:-2].partition("|")
         is_words = label.strip() and not label.startswith("{{")
         return (tree.Text(label if is_words else default_label(target.strip(), "", DEFAULT_NAMING)),)
-    if text.startswith(("<code", "<file", "<html>", "<php>")):
+    if text.startswith(("<code", "<file", "<html>", "<php>")) or re.fullmatch(VERBATIM_IN_LINE, text):
         return (tree.Code(text.partition(">")[2].rpartition("<")[0]),)
-    return ()
+    return (tree.Text(text.partition(">")[2]),) if text.startswith("<") and text.endswith(">>") else ()
 
 
 def shown_blocks(raw: tree.RawBlock) -> tuple[tree.Block, ...]:

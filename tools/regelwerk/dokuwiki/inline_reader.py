@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import cast
 
 from regelwerk.document import tree
@@ -112,7 +113,7 @@ class InlineReader:
         if inside := _IMAGE_LABEL.fullmatch(label):
             if (image := _image(inside[1], span)) is None:
                 return self.raw(token)
-            children = (image,)
+            children = (replace(image, linking="" if targets.is_embedded(image.target) else "linkonly"),)
         elif label.strip(" \t\n"):
             children = (tree.Text(_BLANKS.sub(" ", label.replace("\n", " "))),)
         return tree.Link(target.strip(" \t\n"), children, "", "wiki", span, span)

@@ -12,7 +12,7 @@ from regelwerk.document.ids import Naming
 from regelwerk.document.source import Span
 from regelwerk.document.walk import plain_text
 from regelwerk.dokuwiki import targets
-from regelwerk.dokuwiki.escaping import NOTHING, escape, escape_code
+from regelwerk.dokuwiki.escaping import NOTHING, escape, escape_code, is_harmless
 
 MARKS: dict[tree.Style, tuple[str, str]] = {
     "strong": ("**", "**"),
@@ -24,6 +24,7 @@ MARKS: dict[tree.Style, tuple[str, str]] = {
     "sup": ("<sup>", "</sup>"),
 }
 _URL = re.compile(targets.URL, re.ASCII)
+_HOST = re.compile(targets.HOST, re.ASCII)
 _MAIL = re.compile(targets.MAIL, re.ASCII)
 _ENDS_URL = re.compile(r"[.,;)]? ")
 
@@ -55,7 +56,9 @@ class Page(Protocol):
     def cannot_show(self, span: Span, message: str, hint: str) -> None: ...
 
 
-def write_inlines(nodes: Iterable[tree.Inline], page: Page, place: Place) -> str:
+def write_inlines(nodes: Sequence[tree.Inline], page: Page, place: Place) -> str:
+    if len(nodes) == 1 and type(only := nodes[0]) is tree.Text and is_harmless(only):
+        return only.text if place.style else only.text.strip(" ")
     parts: list[str | list[tree.Text]] = []
     resolved = list(_resolved(nodes, page, place))
     for index, node in enumerate(resolved):
@@ -72,8 +75,8 @@ def _resolved(nodes: Iterable[tree.Inline], page: Page, place: Place) -> Iterato
     """Only text, breaks, styles, raw markup, and links and images as the wiki can show them."""
     for node in nodes:
         match node:
-            case tree.Text(text):
-                if text:
+            case tree.Text():
+                if node.text:
                     yield node
             case tree.Link() | tree.Image():
                 yield from _addressed(node, page, place)
@@ -99,6 +102,8 @@ def _addressed(node: tree.Link | tree.Image, page: Page, place: Place) -> Iterat
         page.cannot_show(node.span, message, "If readers need it, put it into the text.")
     found = node if node.addressing == "wiki" else page.address(node)
     if found is None:
+        message = f"The wiki cannot lead to `{node.target[:60]}`. Only the text is shown there."
+        page.cannot_show(node.span, message, "Use a file of the book, or an address that starts with `https://`.")
         yield from _resolved(node.children if isinstance(node, tree.Link) else [tree.Text(node.alt)], page, place)
     elif isinstance(node, tree.Image):
         yield found
@@ -148,7 +153,7 @@ def leaves(nodes: Iterable[tree.Inline]) -> Iterator[tree.Inline]:
 
 def _labelled(link: tree.Link | tree.Image, label: str) -> tree.Link | tree.Image:
     if isinstance(link, tree.Image):
-        return replace(link, alt="" if label == link.target.rpartition(":")[2] else label, title="")
+        return replace(link, alt="" if label == link.target.partition("#")[0].rpartition(":")[2] else label, title="")
     return tree.Link(link.target, (tree.Text(label),), addressing="wiki")
 
 
@@ -173,11 +178,11 @@ def _markup(node: tree.Inline, page: Page, place: Place) -> str:
 
 
 def _styled(style: tree.Style, inside: str) -> str:
-    """Since 2026 a style needs a visible character at both of its ends, and italics cannot end in a colon."""
+    """Since 2026 a style needs a visible character at both of its ends."""
     opener, closer = MARKS[style]
     if not inside or inside[0] in " \n" or inside[0] * 2 == opener:
         opener += NOTHING
-    if inside.endswith((" ", "\n", ":") if style == "emphasis" else (" ", "\n")):
+    if inside.endswith((" ", "\n")):
         closer = NOTHING + closer
     return opener + inside + closer
 
@@ -198,19 +203,23 @@ def _target(link: tree.Link) -> str:
 def _bare_url(nodes: Sequence[tree.Inline], index: int, place: Place) -> str:
     """An address that is its own label needs no brackets, as long as its neighbours cannot become part of it."""
     link = nodes[index]
-    if type(link) is not tree.Link or not _URL.fullmatch(link.target) or link.children != (tree.Text(link.target),):
+    if type(link) is not tree.Link or not link.target.startswith(("http", "ftp")):
+        return ""
+    host = link.target.removeprefix("http://")
+    is_host = link.children == (tree.Text(host),) and host.startswith("www.") and _HOST.fullmatch(host)
+    if not is_host and not (link.children == (tree.Text(link.target),) and _URL.fullmatch(link.target)):
         return ""
     before = nodes[index - 1] if index else tree.SoftBreak()
     after = nodes[index + 1] if index + 1 < len(nodes) else None if place.style else tree.SoftBreak()
     starts = before.text.endswith(" ") if isinstance(before, tree.Text) else isinstance(before, tree.SoftBreak)
     ends = _ENDS_URL.match(after.text) if isinstance(after, tree.Text) else isinstance(after, tree.SoftBreak)
-    return link.target if starts and ends else ""
+    return (host if is_host else link.target) if starts and ends else ""
 
 
 def _joined(parts: Sequence[str | list[tree.Text]], place: Place) -> str:
     opener, closer = MARKS[place.style] if place.style else ("", "")
     written: list[str] = []
-    before = opener[-1:]
+    before = opener[-1:] or ("\n" if "\n" in place.line_break or (place.in_note and not place.in_cell) else "")
     for index, part in enumerate(parts):
         if isinstance(part, list):
             after = parts[index + 1] if index + 1 < len(parts) else closer

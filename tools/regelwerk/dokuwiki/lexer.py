@@ -103,7 +103,8 @@ def _pattern(context: str, at_start: bool, tags: bool) -> re.Pattern[str]:
         "share": targets.SHARE,
     }
     if tags:
-        kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=])(?:{_IN_TAG}>)?|~~[A-Z]{_IN_TAG}~~"
+        kinds["verbatim"] = plugins.VERBATIM_IN_LINE
+        kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=])(?:{_IN_TAG}>++)?|~~(?:[A-Z]|[a-z]++:){_IN_TAG}~~"
     return re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items()), re.ASCII)
 
 
@@ -131,6 +132,8 @@ class _Lexer:
                 self._close(start if self.open[-1].kind in ("list", "quote", "table") else end)
             elif kind in _CLOSERS or kind in ("list", "quote", "table"):
                 self.open.append(self._add(kind, start, end))
+                if kind == "list":  # blanks at the end of the line above count as the first item's indent
+                    self.open[-1].text = self.text[done + len(self.text[done:start].rstrip(" \t")) : end]
             else:
                 self._add(kind, start, end)
             done = end

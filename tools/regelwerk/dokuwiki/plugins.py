@@ -18,10 +18,14 @@ _OTHERS = """
 KNOWN_TAG = rf"(?i:{any_of((_VERBATIM + _OTHERS).split())})(?![\w-])"
 """Tags of common plugins. Any other name counts as a tag on a page that also closes it."""
 
+_VERBATIM_NAME = rf"{any_of(_VERBATIM.split())}(?=[\s>])"
+VERBATIM_IN_LINE = rf"<{_VERBATIM_NAME}(?:(?!</?{_VERBATIM_NAME}).)*+</{_VERBATIM_NAME}>"
+
 _KNOWN = re.compile(KNOWN_TAG)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?=[\s>/=])", re.ASCII)
-_VERBATIM_TAG = re.compile(rf"<(/?)({any_of(_VERBATIM.split())})(?=[\s>])")
-_DATA_BLOCK = re.compile(r"^-{4,} *(?:data\w+|struct \w+)\b.*-{4,} *\n(?:(?!----).*\n)*+-{4,}", re.MULTILINE)
+_VERBATIM_TAG = re.compile(rf"<(/?)({_VERBATIM_NAME})")
+_DATA_BLOCK = re.compile(r"^-{4,} *(?:data\w+|struct \w+)\b.*\n(?:(?!----).*\n)*+-{4,}", re.MULTILINE)
+_LONG_MACRO = re.compile(r"~~[A-Z]{3,}+[^~\n]*+\n[^~]*+~~")
 
 
 def tag_names(text: str) -> frozenset[str]:
@@ -30,14 +34,14 @@ def tag_names(text: str) -> frozenset[str]:
 
 
 def verbatim_ranges(text: str) -> Iterator[Span]:
-    """Elements whose content is another language, such as formulas and diagrams. Nothing in them may be converted."""
+    """Elements of several lines whose content is another language, such as a diagram. None of it may be converted."""
     opened: dict[str, int] = {}
     for tag in _VERBATIM_TAG.finditer(text):
         if not tag[1]:
             opened[tag[2]] = tag.start()
-        elif tag[2] in opened:
-            yield Span(opened.pop(tag[2]), tag.end() + 1)
-    yield from (Span(*block.span()) for block in _DATA_BLOCK.finditer(text))
+        elif tag[2] in opened and text.find("\n", start := opened.pop(tag[2]), tag.end()) >= 0:
+            yield Span(start, tag.end() + 1)
+    yield from (Span(*block.span()) for pattern in (_DATA_BLOCK, _LONG_MACRO) for block in pattern.finditer(text))
 
 
 def tables_with_blocks(text: str) -> Iterator[Span]:

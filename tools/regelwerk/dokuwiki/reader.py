@@ -152,7 +152,7 @@ class Reader:
 
         lines = _lines(token, "item")
         for bullet, content in lines:
-            level, ordered = bullet.text.replace("\t", "  ").count(" ") // 2, bullet.text.endswith("-")
+            level, ordered = bullet.text.replace("\t", "  ").count("  "), bullet.text.endswith("-")
             if stack and level < stack[-1].level:
                 while len(stack) > 1 and stack[-1].level > level:
                     close(bullet.start - 1)
@@ -242,7 +242,7 @@ def _closed(opened: _OpenList, end: int) -> tree.List:
 
 def _heading(token: Token, span: Span) -> tree.Heading:
     line = token.text.rstrip(" \t")
-    title = line.strip("=").strip(" \t")
+    title = line.strip("=").strip()
     start = span.start + max(0, line.find(title))
     level = max(1, 7 - len(line) + len(line.lstrip("=")))
     return tree.Heading(level, (tree.Text(title),) if title else (), "", span, Span(start, start + len(title)))

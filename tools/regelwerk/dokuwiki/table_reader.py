@@ -7,11 +7,14 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from regelwerk.document import tree
+from regelwerk.document.grid import EMPTY_CELL
 from regelwerk.document.source import Span
 from regelwerk.dokuwiki.inline_reader import InlineReader, Irregular
 from regelwerk.dokuwiki.lexer import Token
 from regelwerk.dokuwiki.table_writer import COLUMN_WIDTHS, head_size, layout, looks_like_head
 from regelwerk.dokuwiki.targets import alignment
+
+_ABOVE = tree.Raw("dokuwiki", ":::")
 
 
 @dataclass(slots=True)
@@ -23,21 +26,28 @@ class _Slot:
     tokens: list[Token] = field(default_factory=list)
 
 
+class _UnevenSpan(Exception):
+    """Cells are joined to something other than a rectangle."""
+
+
 def read_table(table: Token, inlines: InlineReader) -> tree.Table:
     if not table.closed:
         raise Irregular("a style in it is never closed")
     lines = _lines(table)
     delimiters = ["".join(slot.delimiter for slot in slots) for slots in lines]
-    head = head_size(delimiters)
-    rows: list[list[tree.Cell]] = []
-    above: list[tuple[int, int]] = []
-    for number, slots in enumerate(lines):
-        above = _add_row(rows, slots, above if number != head else [], inlines)
-    spans = (
-        Span(slots[0].start, (slots[-1].tokens[-1].end if slots[-1].tokens else slots[-1].start + 1)) for slots in lines
+    if all(len(slots) == 1 for slots in lines) or not all(slots[0].tokens for slots in lines if len(slots) > 1):
+        raise Irregular("a row does not start with a cell")
+    contents = [_contents(slots, inlines) for slots in lines]
+    try:
+        rows = _joined(contents, head_size(delimiters))
+    except _UnevenSpan:
+        rows = _joined(contents, None)
+    ends = (slots[-1].tokens[-1].end if slots[-1].tokens else slots[-1].start + 1 for slots in lines)
+    read = (
+        tree.Row(_with_unseen(cells, slots[-1], inlines), Span(slots[0].start, end))
+        for cells, slots, end in zip(rows, lines, ends, strict=True)
     )
-    read = tree.Table(tuple(map(tree.Row, map(tuple, rows), spans)), Span(table.start, table.end))
-    return _with_head(read, delimiters)
+    return _with_head(tree.Table(tuple(read), Span(table.start, table.end)), delimiters)
 
 
 def _lines(table: Token) -> list[list[_Slot]]:
@@ -52,50 +62,58 @@ def _lines(table: Token) -> list[list[_Slot]]:
     return lines
 
 
-def _add_row(
-    rows: list[list[tree.Cell]], slots: Sequence[_Slot], above: Sequence[tuple[int, int]], inlines: InlineReader
-) -> list[tuple[int, int]]:
-    """`above` and the result say, for each column, in which row and at which index its cell is found."""
-    number, cells = len(rows), list[tree.Cell]()
-    rows.append(cells)
-    origins: list[tuple[int, int]] = []
-    if len(slots) == 1 or not slots[0].tokens:
-        raise Irregular("a row does not start with a cell")
-    for column, slot in enumerate(slots[:-1]):
-        continues = bool(slot.tokens) and slot.tokens[0].kind == "above"
-        if slot.tokens and not (continues and column < len(above)):
-            origins.append((number, len(cells)))
-            cells.append(_cell(slot, [] if continues else slot.tokens, inlines))
-            continue
-        origins.append(above[column] if continues else origins[-1])
-        row, index = origins[-1]
-        cell = rows[row][index]
-        rows[row][index] = replace(cell, colspan=cell.colspan + (row == number), rowspan=number - row + 1)
-    _refuse_uneven_spans(origins, above, number)
-    if rest := [token for token in slots[-1].tokens if token.text.strip()]:
-        if origins[-1][0] != number or not slots[-2].tokens:
-            raise Irregular("text stands behind a row's last delimiter")
-        unseen = inlines.raw(Token("raw", "", slots[-1].start, rest[-1].end))
-        cells[-1] = replace(cells[-1], children=(*cells[-1].children, unseen))
-    return origins
+def _contents(slots: Sequence[_Slot], inlines: InlineReader) -> list[tree.Cell | None]:
+    """None stands for a place that continues the cell on its left."""
+    return [_cell(slot, inlines) if slot.tokens else None for slot in slots[:-1]] or [EMPTY_CELL]
 
 
-def _refuse_uneven_spans(origins: Sequence[tuple[int, int]], above: Sequence[tuple[int, int]], number: int) -> None:
-    continued = {origin for origin in origins if origin[0] < number}
-    now = [(column, origin) for column, origin in enumerate(origins) if origin in continued]
-    if continued and now != [(column, origin) for column, origin in enumerate(above) if origin in continued]:
-        raise Irregular("its joined cells form no rectangle")
+def _joined(contents: Sequence[Sequence[tree.Cell | None]], head: int | None) -> list[list[tree.Cell]]:
+    """No cell reaches from the head into the body. Without a `head`, `:::` stays raw markup in a cell of its own."""
+    rows: list[list[tree.Cell]] = []
+    above: list[tuple[int, int]] = []  # for each column, in which row and at which index its cell is found
+    for number, line in enumerate(contents):
+        above = [] if number == head else above
+        origins: list[tuple[int, int]] = []
+        rows.append([])
+        for column, cell in enumerate(line):
+            continues = cell is not None and head is not None and cell.children == (_ABOVE,)
+            if cell is not None and not (continues and column < len(above)):
+                origins.append((number, len(rows[-1])))
+                rows[-1].append(replace(cell, children=()) if continues else cell)
+                continue
+            origins.append(above[column] if continues else origins[-1])
+            row, index = origins[-1]
+            origin = rows[row][index]
+            rows[row][index] = replace(origin, colspan=origin.colspan + (row == number), rowspan=number - row + 1)
+        if continued := {origin for origin in origins if origin[0] < number}:
+            now, before = ([one for one in enumerate(row) if one[1] in continued] for row in (origins, above))
+            if now != before:
+                raise _UnevenSpan
+        above = origins
+    return rows
 
 
-def _cell(slot: _Slot, tokens: Sequence[Token], inlines: InlineReader) -> tree.Cell:
-    header = slot.delimiter == "^"
-    span = Span(slot.start + 1, slot.tokens[-1].end)
+def _with_unseen(cells: list[tree.Cell], last: _Slot, inlines: InlineReader) -> tuple[tree.Cell, ...]:
+    """The wiki hides what stands behind a row's last delimiter. It is kept, as raw markup in the last cell."""
+    if not (rest := [token for token in last.tokens if token.text.strip()]):
+        return tuple(cells)
+    if not cells:
+        raise Irregular("text stands behind a row's last delimiter")
+    unseen = inlines.raw(Token("raw", "", last.start, rest[-1].end))
+    return (*cells[:-1], replace(cells[-1], children=(*cells[-1].children, unseen)))
+
+
+def _cell(slot: _Slot, inlines: InlineReader) -> tree.Cell:
+    header, tokens = slot.delimiter == "^", slot.tokens
+    span = Span(slot.start + 1, tokens[-1].end)
+    if tokens[0].kind == "above":
+        return tree.Cell((_ABOVE,), header, span=span)
     if len(tokens) > 1 and tokens[-1].kind == "above" and tokens[-2].kind not in ("text", "blank"):
         raise Irregular("`:::` shares a cell with other markup")
-    if tokens and tokens[0].text.startswith("<") and COLUMN_WIDTHS.fullmatch(typed := inlines.text[slice(*span)]):
+    if tokens[0].text.startswith("<") and COLUMN_WIDTHS.fullmatch(typed := inlines.text[slice(*span)]):
         return tree.Cell((tree.Raw("dokuwiki", typed, span),), header, span=span)
     children = inlines.line(tokens)
-    before, after = (token.kind == "blank" and token.text != " " for token in (slot.tokens[0], slot.tokens[-1]))
+    before, after = (token.kind == "blank" and token.text != " " for token in (tokens[0], tokens[-1]))
     return tree.Cell(children, header, alignment(before, after) if children else "", span=span)
 
 
@@ -111,4 +129,7 @@ def _with_head(table: tree.Table, typed: Sequence[str]) -> tree.Table:
         else row
         for number, row in enumerate(table.children)
     )
-    return replace(table, children=tuple(rows))
+    table = replace(table, children=tuple(rows))
+    if head_size(delimiters for _, delimiters in layout(table)) != head_size(typed):
+        raise Irregular("a row of its head has no cells")
+    return table

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
 from regelwerk.document import tree
-from regelwerk.document.grid import EMPTY_CELL, Covered, Place, grid_of, is_header_row
+from regelwerk.document.grid import EMPTY_CELL, Covered, Place, grid_of, is_blank, is_header_row
 from regelwerk.dokuwiki.targets import PADDING
 
 COLUMN_WIDTHS = re.compile(r"<[\w%. -]*>")
@@ -25,12 +25,13 @@ def layout(table: tree.Table) -> list[tuple[list[Place], str]]:
     """
     grid = grid_of(table)
     width = max((len(places) for row, places in zip(table.children, grid, strict=True) if not row.head), default=0)
-    rows = []
+    rows, free = [], "|"
     for row, places in zip(table.children, grid, strict=True):
-        while row.head and 1 < len(places) <= width and places[-1] == EMPTY_CELL:
+        while row.head and 1 < len(places) <= width and is_blank(places[-1]):
             places.pop()  # the wiki fills short rows itself
         places = places or [EMPTY_CELL]
-        free = "^" if (is_header_row(row) if row.head is None else row.head) else "|"
+        if row.children:
+            free = "^" if (is_header_row(row) if row.head is None else row.head) else "|"
         delimiters = "".join(free if isinstance(one, Covered) else "^" if one.header else "|" for one in places)
         rows.append((places, delimiters + free))
     return rows

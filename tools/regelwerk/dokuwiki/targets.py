@@ -6,7 +6,7 @@ import re
 from typing import Literal
 
 from regelwerk.document import tree
-from regelwerk.document.ids import Naming
+from regelwerk.document.ids import Naming, clean_id
 from regelwerk.document.source import Span
 
 LinkKind = Literal["interwiki", "share", "url", "mail", "section", "page"]
@@ -76,15 +76,17 @@ def is_external_media(source: str) -> bool:
 
 
 def read_media(inside: str, span: Span) -> tree.Image:
-    written, _, caption = inside.partition("|")
+    written, has_caption, caption = inside.partition("|")
     align = alignment(written.startswith(" "), written.endswith(" "))
     source, _, query = written.strip().rpartition("?") if "?" in written else (written.strip(), "", "")
-    size = _SIZE.search(query)
+    options = [one for one in query.split("&") if one and one.lower() not in _LINKINGS]
+    size = _SIZE.fullmatch(next((one for one in options if _SIZE.search(one)), ""))  # the first number counts
     width, height = (int(number[:9]) or None for number in (size.groups("0") if size else ("0", "0")))
     linking = next((word for word in _LINKINGS if word in query.lower()), "")
-    others = [one for one in query.split("&") if one and not _SIZE.fullmatch(one) and one.lower() not in _LINKINGS]
+    others = [one for one in options if not (size and _SIZE.fullmatch(one))]
     if not linking and not is_embedded(source):
         linking = "linkonly"
+    caption = caption if has_caption else _default_caption(source)
     attributes = (("wiki", "&".join(others)),) if others else ()
     return tree.Image(source, caption, "", "wiki", width, height, align, linking, span, span, attributes)
 
@@ -96,5 +98,12 @@ def write_media(image: tree.Image) -> str:
     written = image.target + (f"?{query}" if query or "?" in image.target else "")
     before, after = PADDING[image.align]
     caption = re.sub(r"\}(?=\}|\Z)", "} ", " ".join((image.alt or image.title).split("\n")))
+    shown = caption != _default_caption(image.target)
     written = written.replace("|", "%7C").replace("}", "%7D").replace("\n", "")
-    return "{{" + " " * before + written + " " * after + (f"|{caption}" if caption else "") + "}}"
+    return "{{" + " " * before + written + " " * after + (f"|{caption}" if shown else "") + "}}"
+
+
+def _default_caption(source: str) -> str:
+    """A photo without a caption gets the one that is stored in its file, or else the file's name."""
+    name = source.partition("#")[0]
+    return clean_id(name).rpartition(":")[2] if name.lower().endswith((".jpg", ".jpeg")) else ""

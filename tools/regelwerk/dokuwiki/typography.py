@@ -64,9 +64,9 @@ def any_of(words: Iterable[str]) -> str:
 SIGN = any_of(SIGNS)
 SMILEY = any_of(SMILEYS)
 ACRONYM_EDGE = r"[A-Za-z0-9\x80-\U0010ffff]"
-ACRONYM = rf"{any_of(_ACRONYMS.split())}(?!{ACRONYM_EDGE})"
+ACRONYM = rf"{any_of([*_ACRONYMS.split(), 'LOL'])}(?!{ACRONYM_EDGE})"
 FACTOR = r"(?:[0-9]{2,}+|[1-9])"
 """What may stand before the x in `640x480`."""
 
-ADORNED = re.compile(rf'("|(?<!{ACRONYM_EDGE}){ACRONYM})')
+ADORNED = re.compile(rf'("|(?<!{ACRONYM_EDGE})(?!LOL){ACRONYM})')
 """Quote marks, which the wiki curls in its own language, and acronyms, which it explains. Both keep their meaning."""

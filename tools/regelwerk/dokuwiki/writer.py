@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.ids import DEFAULT_NAMING, Naming
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import plain_text, walk
 from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.inline_writer import Addressing, Place, write_inlines
 from regelwerk.dokuwiki.table_writer import write_table
+
+MAX_FOOTNOTE_TEXT = 5_000_000
+"""Characters on one page. The wiki repeats a footnote's text wherever it is used."""
 
 _DEEPEST_HEADING = 5
 _ANYWHERE = Place()
@@ -47,6 +50,7 @@ class Writer:
     title_of: Callable[[tree.Admonition], Sequence[tree.Inline]] = _own_title
     naming: Naming = DEFAULT_NAMING
     warnings: list[Diagnostic] = field(default_factory=list)
+    _footnote_text: int = 0
     _notes: tuple[dict[str, tree.FootnoteDefinition], set[str]] | None = None
 
     def page(self) -> str:
@@ -81,7 +85,7 @@ class Writer:
             case tree.FootnoteDefinition(label, children):
                 return "" if label in self._footnotes()[1] else self.blocks(children)
 
-    def inlines(self, nodes: Iterable[tree.Inline], *, in_cell: bool = False) -> str:
+    def inlines(self, nodes: Sequence[tree.Inline], *, in_cell: bool = False) -> str:
         """On one line."""
         return write_inlines(nodes, self, Place(in_cell=in_cell))
 
@@ -90,7 +94,13 @@ class Writer:
 
     def footnote(self, reference: tree.FootnoteReference, place: Place) -> Sequence[tree.Inline]:
         note = self._footnotes()[0].get(reference.label)
-        if note is None:
+        if note is not None and self._footnote_text <= MAX_FOOTNOTE_TEXT:
+            self._footnote_text += note.span.end - note.span.start
+            if self._footnote_text > MAX_FOOTNOTE_TEXT:
+                message = f"With this one, the page's footnotes pass {MAX_FOOTNOTE_TEXT:,} characters in the wiki."
+                hint = "Shorten the footnote, or use it less often."
+                self.warnings.append(error("limit-footnotes", self.source.locate(reference.span), message, hint))
+        if note is None or self._footnote_text > MAX_FOOTNOTE_TEXT:
             return [tree.Text(f"[^{reference.label}]")]
         if place.in_note:
             message = "The wiki has no footnotes inside footnotes. This one stands in brackets there."

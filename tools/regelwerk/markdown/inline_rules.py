@@ -34,6 +34,11 @@ def positioned(rule: Rule, first_character: str) -> Rule:
     return noting
 
 
+def before_last_label(rule: Rule) -> Rule:
+    """Spare a rule the search for the end of a label where no link can end any more."""
+    return lambda state, silent: state.pos < state.env["last_label_end"] and rule(state, silent)
+
+
 def claim(state: StateInline, silent: bool) -> bool:
     """`[text]{= formula}`. While a link's label is measured it counts as plain brackets, so a link may hold one."""
     start, maximum = state.pos, state.posMax

@@ -12,13 +12,15 @@ from regelwerk.markdown.extensions import image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _MARKUP = re.compile(
-    rf"\\(?=[{_PUNCTUATION}]|\s*\Z)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~|\Z)|(?<=~)~|\A~"
-    r"|\[(?=\^)|\](?=[({])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)|\{(?=[#:=. a-z]|\Z)"
+    rf"\\(?=[{_PUNCTUATION}]|\s*\Z)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~"
+    r"|\[(?=\^)|\](?=[({])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)|\{(?=:? *#)|\{(?=[\w =-]*+\}\s*\Z)"
 )
 _LINE_START = re.compile(r"#{1,6}(?= |\Z)|>|[-+*](?= |\Z)|[-=:|][-=:| ]*\Z|===|!!!|\?\?\?|\[(?=[^\]]*(?:\]:|\Z))")
 _NUMBERED = re.compile(r"\A([0-9]{1,9})([.)])(?= |\Z)")
 _AUTOLINK = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]{1,31}:[^\s<>|`]*")
 _MAIL = re.compile(r"[\w.+-]+@[a-zA-Z0-9]+(?:[.-][a-zA-Z0-9]+)*", re.ASCII)
+_CONTINUES = {"[": ("^",), "]": (":",), ")": ("{",), "`": ("{",), "~": ("~",)}
+"""After markup that ends in the key, these would read as a part of it."""
 _LITERALS = {'"': '\\"', "×": "&times;"}
 _MARKS: dict[tree.Style, str] = {"strong": "**", "emphasis": "*", "strike": "~~"}
 _TAGS: dict[tree.Style, str] = {
@@ -72,18 +74,19 @@ def _run(nodes: Iterable[tree.Inline], place: _Place, before: str) -> str:
             case tree.SoftBreak() | tree.LineBreak():
                 inside = index > 0 and after is not None and not isinstance(after, tree.LineBreak | tree.SoftBreak)
                 wraps = inside and not place.one_line and before != "\n" and written != ["<br>"]
-                wraps = wraps and not (isinstance(after, tree.Text) and not after.text.strip())
+                wraps = wraps and not (isinstance(after, tree.Text) and not after.text.strip(" \t"))
                 soft, hard = ("\n", "\\\n") if wraps and written[-1] != "<br>" else (" ", "<br>")
                 part = soft if isinstance(node, tree.SoftBreak) else hard
             case tree.Styled():
-                part = _styled(node, place, before, after, edge=index in (0, len(run) - 1))
+                part = _styled(node, place, before, after, first=index == 0)
             case tree.Code(text) if not text or isinstance(after, tree.Code | tree.Raw):
                 part = f"<code>{_text(text, place, '>', None)}</code>"
             case _:
                 part = _element(node, place)
         if part.strip(" ") or before != "\n":
             written.append(part)
-            before = part[-1:] or before
+            in_mid_line = isinstance(node, tree.FootnoteReference) and before != "\n"  # no `[^1]:` can start here
+            before = "." if in_mid_line else part[-1:] or before
     return "".join(written)
 
 
@@ -111,23 +114,25 @@ def _text(text: str, place: _Place, before: str, after: tree.Inline | None) -> s
         text = text.replace("|", "\\|")
     if before == "\n":
         text = "\\" + text if _LINE_START.match(text) else _NUMBERED.sub(r"\1\\\2", text)
-    elif before == "]" and text.startswith(("(", ":")):
+    elif text[:1] in _CONTINUES.get(before, ()):
         text = "\\" + text
+    if "strike" in place.styles or (isinstance(after, tree.Styled) and after.style == "strike"):
+        text = re.sub(r"(\\.)|~", lambda found: found[1] or "\\~", text)
     if text.endswith("!") and isinstance(after, tree.Link | tree.Claim | tree.FootnoteReference):
         text = text[:-1] + "\\!"
     return text
 
 
-def _styled(node: tree.Styled, place: _Place, before: str, after: tree.Inline | None, edge: bool) -> str:
+def _styled(node: tree.Styled, place: _Place, before: str, after: tree.Inline | None, first: bool) -> str:
     """With marks where Markdown would pair them, and else with tags."""
     inside = _run(node.children, replace(place, styles=(*place.styles, node.style)), "*")
     following = after.text[0] if isinstance(after, tree.Text) else "."
     mark = _MARKS.get(node.style, "") if node.style not in place.styles and inside else ""
     if mark == "*":
-        beside_strong = (edge and place.styles[-1:] == ("strong",)) or _is_strong(after)
+        beside_strong = (after is None and place.styles[-1:] == ("strong",)) or _is_strong(after)
         if beside_strong or "*" in (before, inside[0], inside[-1]):
             mark = "_" if not (_is_letter(before) or _is_letter(following)) else ""
-    stands_alone = mark and mark[0] not in (inside[0], inside[-1]) and (mark[0] != before or (edge and place.styles))
+    stands_alone = mark and mark[0] not in (inside[0], inside[-1]) and (mark[0] != before or (first and place.styles))
     if stands_alone and _can_border(inside[0], before) and _can_border(inside[-1], following):
         return mark + inside + mark
     return f"<{_TAGS[node.style]}>{inside}</{_TAGS[node.style]}>"

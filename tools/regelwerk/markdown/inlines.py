@@ -17,7 +17,14 @@ from regelwerk.markdown.extensions import with_attributes
 from regelwerk.markdown.html import lift_inlines
 from regelwerk.markdown.parser import MAX_DEPTH, parser
 
-_MARKUP = re.compile(r"[\n\\`*_\[\]<&~{]")
+_MARKS = r"\n\\`*_\[\]<&~{"
+_MARKUP = re.compile(f"[{_MARKS}]")
+_SIMPLE = re.compile(
+    rf"(?P<text>[^{_MARKS}]+)"
+    rf"|\*\*(?=[^\W_])(?P<strong>[^{_MARKS}]++)(?:(?<=\w)\*\*(?!\*)|(?<=[.:!?)])\*\*(?= |\Z))"
+    rf"|(?<!!)\[(?!\^)(?P<label>[^{_MARKS}]++)\]\((?P<target>[\w./#%:?=+-]++)\)"
+    r"|(?<! )\n(?![ \t])"
+)
 _LITERAL = re.compile(r'\\"|&quot;|&times;|&#(?:6[5-9]|[78][0-9]|90|115);')
 _STYLES: dict[str, tree.Style] = {"strong_open": "strong", "em_open": "emphasis", "s_open": "strike"}
 
@@ -40,7 +47,8 @@ def read_inlines(
     """`offsets` pairs the start of each line of `text` with its offset in the source."""
     if not _MARKUP.search(text):
         return (tree.Text(text),) if text else ()
-    return _Builder(context, text, offsets, in_cell, "<" in text).read()
+    builder = _Builder(context, text, offsets, in_cell, "<" in text)
+    return builder.read_simple() or builder.read()
 
 
 def too_deep(source: Source, offset: int) -> BookError:
@@ -56,9 +64,30 @@ class _Builder:
     in_cell: bool
     has_tags: bool
 
+    def read_simple(self) -> tuple[tree.Inline, ...] | None:
+        """Most paragraphs hold only bold words and plain links, and are read several times faster this way."""
+        nodes: list[tree.Inline] = []
+        position = 0
+        while position < len(self.text):
+            if not (found := _SIMPLE.match(self.text, position)):
+                return None
+            position = found.end()
+            match found.lastgroup:
+                case "text":
+                    nodes.append(tree.Text(found[0]))
+                case "strong":
+                    nodes.append(tree.Styled("strong", (tree.Text(found["strong"]),)))
+                case "target":
+                    spans = self.span(found.span()), self.span(found.span("target"))
+                    nodes.append(tree.Link(found["target"], (tree.Text(found["label"]),), "", "url", *spans))
+                case _:
+                    nodes.append(tree.SoftBreak())
+        return tuple(nodes)
+
     def read(self) -> tuple[tree.Inline, ...]:
         md, env = parser(), self.context.env
         env["near_misses"], env["has_claims"] = [], "]{=" in self.text
+        env["last_label_end"] = self.text.rfind("]" if env.get("references") else "](")
         nodes = self.nodes(iter(md.inline.parse(self.text, md, env, [])), 0)
         for kind, start, end in env["near_misses"]:
             self.context.problems.append(self.near_miss(kind, self.span((start, end))))

@@ -61,9 +61,9 @@ def split_row(text: str, line: Span) -> list[Span]:
     cells = []
     offset = line.start
     for part in parts:
-        content = part.lstrip(" \t")
-        start = offset + len(part) - len(content)
-        cells.append(Span(start, start + len(content.rstrip(" \t"))))
+        content = part.strip(" \t")
+        start = offset + (part.find(content) if content else len(part))
+        cells.append(Span(start, start + len(content)))
         offset += len(part) + 1
     return cells[not parts[0] : len(cells) - (not parts[-1])]
 

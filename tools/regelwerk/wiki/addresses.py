@@ -82,9 +82,13 @@ def section_in_wiki(book: Book, here: Page, target: str) -> str:
     if isinstance(destination, ToPage):
         anchor = destination.section
     else:
-        anchor = ids.anchor_of(unquote(target.partition("#")[2]), here.naming)
-    # The wiki cleans a link's anchor once more, and would join the `__` that a heading's lone dot leaves behind.
-    return "#" + re.sub("_(?=_)", "_.", anchor) if anchor else ""
+        anchor = ids.anchor_of(_kept_apart(unquote(target.partition("#")[2])), here.naming)
+    return "#" + _kept_apart(anchor) if anchor else ""
+
+
+def _kept_apart(anchor: str) -> str:
+    """The wiki cleans a link's anchor once more, and would join the `__` that a heading's lone dot leaves behind."""
+    return re.sub("_(?=_)", "_.", anchor)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,8 @@ from regelwerk.wiki.addresses import TEMPLATES, is_template, media_name, new_pag
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
 from regelwerk.wiki.importing import import_page
 
+MAX_MEDIA_BYTES = 1_000_000_000
+
 _RAW_KIND = re.compile(r"</?([\w-]+)|\{\{\s*([\w-]+)\s*>|~~([A-Z]+)")
 
 
@@ -45,6 +47,9 @@ def import_folder(
     book: Book, pages: Path, media: Path | None, progress: Callable[[int, int], None] | None = None
 ) -> FolderImport:
     """Only reads. With a namespace in the settings, the folders may be the wiki's own or that namespace's."""
+    if (pages / "pages").is_dir() and any((pages / name).is_dir() for name in ("attic", "meta", "media_attic")):
+        message, hint = "This is the wiki's whole `data` folder.", f"Name `{pages / 'pages'}` instead."
+        raise refusal("import-no-pages", Location(str(pages)), message, hint)
     result = FolderImport()
     if media:
         _add_media(book, _within_namespace(book, media), result)
@@ -138,7 +143,12 @@ def _page_name(book: Book, file: str, place: Location, problems: list[Diagnostic
 
 
 def _add_media(book: Book, top: Path, result: FolderImport) -> None:
-    for file, path, place in _files(top, result.diagnostics):
+    files = list(_files(top, result.diagnostics))
+    if sum(path.stat().st_size for _, path, _ in files if path.is_file()) > MAX_MEDIA_BYTES:
+        message = f"The media are larger than {MAX_MEDIA_BYTES // 1_000_000:,} MB in all."
+        hint = f"Copy what is in this folder into `{book.settings.rules}/` yourself, and import without `--media`."
+        raise refusal("limit-media-size", Location(str(top)), message, hint)
+    for file, path, place in files:
         inside = ids.media_id(decoded(file), book.settings.wiki.naming)
         name = media_name(book, f"{book.settings.wiki.namespace}:{inside}".lstrip(":"))
         if name and is_generated(name):

@@ -1,0 +1,114 @@
+"""Wiki markup as authors type it: its Markdown, and that real DokuWiki shows the export of that as before."""
+
+import pytest
+
+from regelwerk.book.loading import load_book
+from regelwerk.book.writing import commit
+from regelwerk.wiki.export import export_book
+from regelwerk.wiki.importing_folder import import_folder
+from wiki_html import exact, outline
+
+RAW = "{=dokuwiki}"
+MARKDOWN = {
+    "[[Große Waffen]] [[Zauber (Feuer)]] [[Hieb/Stich]] [[:magie]]": "[Große Waffen](grosse_waffen.md) "
+    "[Zauber (Feuer)](zauber_feuer.md) [Hieb/Stich](hieb_stich.md) [magie](../magie.md)",
+    "[[..:magie:]] [[index|a]] [[#Größe & Co]] [[x?do=edit|b]]": "[magie](../magie/index.md) [a](index_.md) "
+    "[Größe & Co](#groesse_co) [b](x.md?do=edit)",
+    "[[wp>Würfel]] <wer@example.org> www.example.org [[\\\\server\\ablage|a]]": "[Würfel](wp>Würfel) <wer@example.org> "
+    "[www.example.org](http://www.example.org) [a](\\\\\\\\server\\\\ablage)",
+    "{{ :karte.png?200&nolink|Karte}}": "![Karte](../karte.png){width=200 align=right link=none}",
+    "{{Größe.jpg}} {{a.jpg?0x9&nocache|}} {{bogen.pdf}}": "![groesse.jpg](groesse.jpg) "
+    '![](a.jpg){height=9 wiki="nocache"} [bogen.pdf](bogen.pdf)',
+    "[[x|{{a.png }}]]": "[![](a.png){align=left}](x.md)",
+    "a((Fußnote)) __u__": "a[^1] <u>u</u>\n\n[^1]: Fußnote",
+    "a((b\n  * ö\n))": "a[^1]\n\n[^1]: b\n\n    - ö",
+    "**//a//** **Dauer: **3 ''x -> y'' ''**ä**''": "**_a_** <b>Dauer: </b>3 `x → y` <tt>**ä**</tt>",
+    'a -> b ... 3x4, 3×4 :-) %%-> :-) "%% "ö"': f'a → b … 3×4, 3&times;4 `:-)`{RAW} -> :-) \\" "ö"',
+    "die FAQ... %%HTML%%": f"die FAQ`...`{RAW} &#72;TML",
+    "a\\\\ ö\\\\\nc\\\\": "a\\\nö\\\nc<br>",
+    "| Axt | 1W8 |\n| Beil | ::: |\n| unbewaffnet ||": "|             |     |\n| ----------- | --- |\n"
+    "| Axt         | 1W8 |\n| Beil        | ^^  |\n| unbewaffnet | <<  |",
+    "^ Art | Aktion |\n^ Möglichkeiten | a | b | c |": "| {row-headers} |        |     |     |\n"
+    "| ------------- | ------ | --- | --- |\n| Art           | Aktion |\n| Möglichkeiten | a      | b   | c   |",
+    "^ Ding ^  Preis ^\n| Seil |  12 |": "| Ding | Preis |\n| ---- | ----: |\n| Seil |    12 |",
+    "^ A ^ B ^\n| [[kampf|Nahkampf]] | 2 |": "| A                    | B   |\n| -------------------- | --- |\n"
+    "| [Nahkampf](kampf.md) | 2   |",
+    "^ Maße ||\n| 1 | 2 |": "| Maße {body-row} | <<  |\n| --------------- | --- |\n| 1               | 2   |",
+    "^ A ^\n| 1 | übrig": f"| A{' ' * 21} |\n| {'-' * 22} |\n| 1`\\| übrig`{RAW} |",
+    "  * Hieb\n   * Stich": "- Hieb\n- Stich",
+    "    - Hieb\n    - Stoß": "1. Hieb {level=2}\n2. Stoß",
+    "Größe:  \n  * a\n    * b": "Größe:\n\n- a {level=2}\n- b",
+    "> a\n> ö\n>> c": "> a\\\n> ö\n>\n> > c",
+    "  ä  b\n  c": "```\nä  b\nc\n```",
+    "<file python würfel.py>\nx = 1\n</file>": '```python file title="würfel.py"\nx = 1\n```',
+    "<WRAP tip>\n**Tipp:** [[magie]]\n</WRAP>": f"`<WRAP tip>`{RAW}\n**Tipp:** [magie](magie.md)\n`</WRAP>`{RAW}",
+    "<color red>Übel</color> {{page>x}} ~~NOTOC~~ <Name>": f"`<color red>`{RAW}Übel`</color>`{RAW} "
+    f"`{{{{page>x}}}}`{RAW} `~~NOTOC~~`{RAW} \\<Name>",
+    "a: b\n====== Ü ======": "a\\: b\n\n# Ü",
+    "# 1. *a* [b](e) &amp; `d`": "\\# 1. \\*a\\* [b\\](e) \\&amp; \\`d\\`",
+    "**ä\n\nb** c": "**ä\nb** c",
+    "<m>a -> ö</m> -> b": f"`<m>a -> ö</m>`{RAW} → b",
+    "a // ö": f"a `//`{RAW} ö",
+}
+STAYS_RAW = [
+    "~~META:\ntitle = Größe\n~~",
+    "<math>\na -> ö\n\nb\n</math>",
+    "<code rules>\nä = 1\n</code>",
+    "^ A ^\n| <WRAP>\n  * ä\n  * b\n</WRAP> |\n| c |",
+    "---- struct table ----\nschema: größe\n----",
+    "| <code>\nä\n</code> |",
+    "**//" * 20 + "ä",
+]
+CASES = [*MARKDOWN, *STAYS_RAW]
+
+
+@pytest.fixture(scope="module")
+def round_trip(tmp_path_factory, make_wiki):
+    """Each case stands on a page of the namespace `regeln`."""
+    wiki, root = make_wiki(), tmp_path_factory.mktemp("buch")
+    pages = {f"regeln:fall{number}": text for number, text in enumerate(CASES)}
+    wiki.store(pages)
+    book = load_book(root, may_be_empty=True)
+    commit(book.folder, import_folder(book, wiki.data / "pages", None).files)
+    export = export_book(load_book(root))
+    before, after = wiki.render(pages), wiki.render(export.pages)
+
+    def of(text):
+        name = f"fall{CASES.index(text)}"
+        markdown = (root / f"rules/regeln/{name}.md").read_text("utf-8").removesuffix("\n")
+        return markdown, export.pages[f"regeln:{name}"], before[f"regeln:{name}"], after[f"regeln:{name}"]
+
+    return of
+
+
+@pytest.mark.parametrize("text", MARKDOWN)
+def test_markup_becomes_markdown_and_comes_back_alike(text, round_trip):
+    markdown, _, before, after = round_trip(text)
+    assert markdown == MARKDOWN[text]
+    assert exact(after) == exact(before)
+
+
+@pytest.mark.parametrize("text", STAYS_RAW)
+def test_what_markdown_cannot_hold_comes_back_unchanged(text, round_trip):
+    markdown, markup, _, _ = round_trip(text)
+    assert (markdown, markup) == (f"```{RAW}\n{text}\n```", text + "\n")
+
+
+@pytest.mark.parametrize(
+    ("number", "shown"),
+    [
+        (0, "<a regeln:grosse_waffen wikilink2>Große Waffen</a> <a regeln:zauber_feuer wikilink2>Zauber (Feuer)</a>"),
+        (0, "<a regeln:hieb_stich wikilink2>Hieb/Stich</a> <a magie wikilink2>magie</a>"),
+        (3, "<p><img karte.png width=200 mediaright></p>"),
+        (12, "<td rowspan=2>1W8</td></tr><tr><td>Beil</td></tr><tr><td colspan=2>unbewaffnet</td>"),
+        (13, "<tr><th>Möglichkeiten</th><td>a</td><td>b</td><td>c</td></tr>"),
+        (14, "<td rightalign>12</td>"),
+    ],
+)
+def test_what_the_wiki_shows_afterwards(number, shown, round_trip):
+    assert shown in outline(round_trip(CASES[number])[3])
+
+
+@pytest.mark.parametrize("text", [text for text in MARKDOWN if text.startswith(("<WRAP", "<color"))])
+def test_plugin_tags_come_back_as_typed(text, round_trip):
+    assert round_trip(text)[1] == text + "\n"
