@@ -66,6 +66,12 @@ def test_bad_input_gets_an_error_at_its_line(make_book, text, line, words):
     assert words in f"{found.message} {found.hint}"
 
 
+def test_claims_on_a_broken_scene_raise_no_second_alarm(make_book):
+    text = "[1]{= duell.Brakk.ini}\n\n```scene\nname: duell\nresolver: nichts\n```\n\n[1]{= schritt[1].end}"
+    report = check_book(make_book({"rules/a.md": text}))
+    assert ([found.code for found in report.diagnostics], report.failed) == (["scene-unknown-resolver"], 3)
+
+
 def test_a_name_that_a_proposal_would_bring(make_book):
     patch = "---\ntitle: Finte\n---\n````patch\npage: a.md\ndo: end\n---\n```rules\nfinte = 2\n```\n````"
     [found] = check_book(make_book({"rules/a.md": "[2]{= finte}", "proposals/07-finte.md": patch})).diagnostics

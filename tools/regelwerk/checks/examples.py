@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -40,6 +41,7 @@ class _Run:
         self.odds: dict[Span, Odds] = {}
         self.named_scenes: dict[str, Value] = {}
         self.above: Mapping[str, Value] = {}
+        self.failed_scenes: dict[str, tuple[Diagnostic, ...]] = {}
         self.scene_errors: tuple[Diagnostic, ...] = ()
 
     def results(self) -> PageResults:
@@ -50,6 +52,11 @@ class _Run:
             for node in nodes
             if isinstance(node, tree.Executable) and node.kind == "scene"
         }
+        for node in nodes:
+            if isinstance(node, tree.Executable) and node.kind == "scene" and by_block[node.span][0].errors:
+                self.failed_scenes.update(
+                    dict.fromkeys(map(name_key, names_in(node)[:-1]), by_block[node.span][0].errors)
+                )
         outcomes: list[Outcome] = []
         for node in nodes:
             if isinstance(node, tree.Claim):
@@ -116,11 +123,7 @@ class _Run:
             value = scope.evaluate(formula, self.scene_names(scope))
         except BookError as problem:
             failed = self.outcome("claim", location, claim.formula, scope, problem)
-            return (
-                replace(failed, errors=self.scene_errors)
-                if self.scene_errors and isinstance(problem, UnknownName)
-                else failed
-            )
+            return replace(failed, errors=self.causes(claim.formula, problem) or failed.errors)
         shown = plain_text(claim.children)
         comparisons = (self.compared(source, claim.text_span, shown, claim.formula, value),) if shown else ()
         return replace(
@@ -128,6 +131,13 @@ class _Run:
             value=format_value(value, self.language),
             comparisons=comparisons,
         )
+
+    def causes(self, formula: str, problem: BookError) -> tuple[Diagnostic, ...]:
+        """A claim that reads a scene which did not run to its end fails for that scene's reason, not for one more."""
+        words = set(map(name_key, re.findall(r"\w+", formula)))
+        named = next((errors for name, errors in self.failed_scenes.items() if name in words), ())
+        reads_above = isinstance(problem, UnknownName) or not words.isdisjoint(("szene", "scene", *self.above))
+        return named or (self.scene_errors if reads_above else ())
 
     def compared(self, source: Source, span: Span, shown: str, subject: str, value: Value) -> Comparison:
         holds, mend = agrees(shown, value, self.language), None

@@ -67,11 +67,11 @@ def show_bars(
         columns.append(["exact", *map(format_fraction, chances)])
     if at_least:
         columns.append(["at least", *map(percent, at_least[: len(chances)])])
-    widths = [max(map(terminal._width, column)) for column in columns]
+    widths = [max(map(terminal.width, column)) for column in columns]
     room = max(10, min(_WIDEST_BAR, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths) - 1))
     longest = max(chances) or 1
     for chance, cells in zip((None, *chances), zip(*columns, strict=True), strict=True):
-        gaps = [" " * (width - terminal._width(cell)) for cell, width in zip(cells, widths, strict=True)]
+        gaps = [" " * (width - terminal.width(cell)) for cell, width in zip(cells, widths, strict=True)]
         padded = [gap + cell for gap, cell in zip(gaps, cells, strict=True)]
         line = "  ".join(padded if at_least else [cells[0] + gaps[0], *padded[1:]])
         if chance is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -76,6 +77,7 @@ def cli(book: Path | None) -> None:
 
 def main() -> None:
     terminal.prepare_streams()
+    gc.set_threshold(100_000, 50, 100)  # trees have no cycles, and looking for them took a quarter of an export's time
     try:
         cli(prog_name="regelwerk")
     except OSError as problem:

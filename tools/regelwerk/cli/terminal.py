@@ -67,10 +67,10 @@ def describe(found: Diagnostic) -> str:
     lines = [f"{click.style(printable(str(place)), bold=True)}: {label}: {first}"]
     if place.line_text.strip():
         shown, column = _window(place.line_text, place.column - 1)
-        marks = "^" * max(1, _width(shown[column : column + place.length]))
+        marks = "^" * max(1, width(shown[column : column + place.length]))
         gutter = f"{place.line:>5}"
         lines.append(f"{gutter} | {printable(shown)}")
-        lines.append(f"{' ' * len(gutter)} | {' ' * _width(shown[:column])}{click.style(marks, fg=colour)}")
+        lines.append(f"{' ' * len(gutter)} | {' ' * width(shown[:column])}{click.style(marks, fg=colour)}")
     lines += [f"      {detail}" for detail in details]
     if found.hint:
         lines.append(f"      {click.style('hint:', fg='cyan')} {printable(found.hint)}")
@@ -105,7 +105,8 @@ def _window(line: str, column: int) -> tuple[str, int]:
     return lead + line[start : start + _LINE_WIDTH] + tail, column - start + len(lead)
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
+    """The columns that the text takes on this console."""
     encoding = sys.stdout.encoding or "utf-8"
     if sys.stdout.errors == "respell":
         text = text.encode(encoding, "respell").decode(encoding)

@@ -79,6 +79,8 @@ def page_id(name: str, naming: Naming = DEFAULT_NAMING) -> str:
     The wiki page that is really called `index` lives in `index_.md`, since cleaning drops the underscore.
     """
     *folders, stem = name.rpartition(".")[0].split("/")
+    if stem in ("_template", "__template"):  # a namespace's templates are files beside its pages, not pages
+        return f"{clean_id(':'.join(folders), naming)}:{stem}".lstrip(":")
     return clean_id(":".join([*folders, naming.start if stem == "index" else stem]), naming)
 
 
