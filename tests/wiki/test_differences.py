@@ -62,6 +62,7 @@ def test_neighbours_merge_and_the_same_entry_collides(ours, theirs, result):
             "|a|b|\n|-|-|\n|ä|2|",
         ),
         ("Siehe [Öl][1].", "Siehe [Öl](öl.md).", "Lies [Öl](öl.md).", "Lies [Öl][1]."),
+        ("| ä    |    1 |", "| ä | 1 |", "| Öl | 100 |", "| Öl   |  100 |"),
         ("vz: 6", "Dauer 7", "Dauer 8", None),
     ],
 )

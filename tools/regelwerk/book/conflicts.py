@@ -36,10 +36,13 @@ def conflicts(book: Book) -> Iterator[Diagnostic]:
     """Every conflict that a pull, or git, left unsettled."""
     for page in (*book.pages.values(), *book.proposal_pages.values()):
         yield from conflicts_on(page)
-    for name in sorted(filter(is_conflict_copy, book.media)):
-        message = "This file holds the wiki's side of a conflict that is not settled yet."
-        hint = "Take from it what the book should have, then delete it."
-        yield error("wiki-conflict", Location(f"{book.settings.rules}/{name}"), message, hint)
+    yield from (unsettled_copy(book, name) for name in sorted(filter(is_conflict_copy, book.media)))
+
+
+def unsettled_copy(book: Book, name: str) -> Diagnostic:
+    message = "This file holds the wiki's side of a conflict that is not settled yet."
+    hint = "Take from it what the book should have, then delete it."
+    return error("wiki-conflict", Location(f"{book.settings.rules}/{name}"), message, hint)
 
 
 def conflicts_on(page: Page) -> list[Diagnostic]:

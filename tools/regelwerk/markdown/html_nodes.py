@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import cast
+from typing import TypeGuard, cast
 
 from regelwerk.document import tree
 from regelwerk.document.source import NOWHERE, Span
@@ -27,6 +27,7 @@ STYLES: dict[str, tree.Style] = {
     "sub": "sub",
     "sup": "sup",
     "code": "monospace",
+    "tt": "monospace",
 }
 _NEAR_STYLES: dict[str, tree.Style] = {
     "cite": "emphasis",
@@ -36,7 +37,6 @@ _NEAR_STYLES: dict[str, tree.Style] = {
     "mark": "strong",
     "kbd": "monospace",
     "samp": "monospace",
-    "tt": "monospace",
 }
 _NO_TEXT = frozenset(("script", "style", "head", "template", "meta", "link", "colgroup", "col", "wbr"))
 _EMBEDS = frozenset(("iframe", "video", "audio", "source", "embed", "object"))
@@ -73,7 +73,7 @@ class Conversion:
         """The content of a paragraph, heading or cell, without the blanks that a browser would not show."""
         nodes = list(self.inlines(contents))
         for index, node in enumerate(nodes):
-            if isinstance(node, tree.Text):
+            if _is_ordinary_text(node):
                 text = _BLANKS.sub(" ", node.text)
                 if index == 0 or isinstance(nodes[index - 1], tree.LineBreak):
                     text = text.lstrip(" ")
@@ -122,8 +122,8 @@ class Conversion:
             case "a" if "href" in given:
                 target, title = given["href"].strip(), given.get("title", "")
                 return (*anchors, tree.Link(target, children, title, "url", element.span, element.target_span))
-            case "code" if len(children) == 1 and isinstance(children[0], tree.Text):
-                return (*anchors, tree.Code(children[0].text))
+            case "code" if children and all(isinstance(node, tree.Text) for node in children):
+                return (*anchors, tree.Code("".join(_verbatim(children))))
         if style := STYLES.get(tag) or _NEAR_STYLES.get(tag):
             self.exact &= tag in STYLES
             return (*anchors, tree.Styled(style, children)) if children else anchors
@@ -297,12 +297,16 @@ class Conversion:
 def joined(nodes: Iterable[tree.Inline]) -> tuple[tree.Inline, ...]:
     """The nodes with neighbouring texts as one."""
     result: list[tree.Inline] = []
-    for is_text, run in groupby(nodes, lambda node: isinstance(node, tree.Text)):
+    for is_text, run in groupby(nodes, _is_ordinary_text):
         if not is_text:
             result.extend(run)
         elif text := "".join(cast(tree.Text, node).text for node in run):
             result.append(tree.Text(text))
     return tuple(result)
+
+
+def _is_ordinary_text(node: tree.Inline) -> TypeGuard[tree.Text]:
+    return isinstance(node, tree.Text) and not node.literal
 
 
 def _is_block(content: Content) -> bool:

@@ -7,8 +7,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+T = TypeVar("T")
 _THOROUGH_PAIRS = 90_000
 """difflib is quadratic at best. Longer stretches are first cut at the entries that occur once on each side."""
 _CUTTING_ROUNDS = 4
@@ -31,7 +32,7 @@ class Meeting(NamedTuple):
     theirs: range
 
 
-def part(entries: Sequence[str], stretch: range) -> list[str]:
+def part(entries: Sequence[T], stretch: range) -> list[T]:
     return list(entries[stretch.start : stretch.stop])
 
 
@@ -137,7 +138,7 @@ def _by_likeness(likeness: dict[tuple[int, int], float], a: range, b: range) -> 
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"\w+|\S", text))
+    return Counter(re.findall(r"\w+", text))
 
 
 def _likeness(one: Counter[str], other: Counter[str]) -> float:

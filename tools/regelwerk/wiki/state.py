@@ -27,6 +27,13 @@ class State:
     media: dict[str, str] = field(default_factory=dict)
     """The MD5 digest, by id."""
 
+    def __post_init__(self) -> None:
+        self._as_read = dict(self.pages), dict(self.media)
+
+    @property
+    def has_changed(self) -> bool:
+        return (self.pages, self.media) != self._as_read
+
     def encoded(self) -> bytes:
         """A line of a page is a line of the file, so that git can show and merge it."""
         pages = {page_id: text.split("\n") for page_id, text in sorted(self.pages.items())}

@@ -1,0 +1,288 @@
+"""Each case exports a page, edits the wiki text as a co-author would, and merges it back."""
+
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from regelwerk.book.conflicts import conflicts
+from regelwerk.book.loading import load_book
+from regelwerk.book.writing import commit, edited
+from regelwerk.wiki.export import export_page
+from regelwerk.wiki.page_merge import merge_page
+from regelwerk.wiki.translation import Translation
+
+PAGE = textwrap.dedent("""\
+    ---
+    tags: [kampf]
+    ---
+    Kampf
+    =====
+
+    ```rules
+    grundzeit = 4
+    reaktionszeit(eg) = max(1, grundzeit − eg)
+    ```
+
+    Silja _zögert_ nicht und schießt
+    nach [2 IP]{= reaktionszeit(II)}.  Ohne Probe sind es []{= grundzeit} IP,
+    siehe [Öl][oel].
+
+    [oel]: öl.md
+
+    <!-- noch prüfen -->
+
+    ## Gangarten {#gang}
+
+    ```table
+    name: gangart
+    ```
+
+    |Gangart|IP je Meter|Zwei Meter|
+    |-|-:|-|
+    |gehen|3|[6]{= 2 × gangart[gehen].ip_je_meter}|
+    |rennen|½|kurz|
+
+    * Äxte[^axt]
+    * Bögen
+        * lange
+
+    !!! example "Duell"
+        Brakk wartet [4]{= grundzeit} IP.
+
+        Dann schlägt er zu.
+
+        ```example
+        >>> grundzeit + 1
+        5
+        ```
+
+    ```example
+    >>> reaktionszeit(I)
+    3
+    ```
+
+    ```table
+    name: rüstung
+    rows:
+      - {Rüstung: Leder, Schutz: 2}   # leicht
+      - {Rüstung: Kette, Schutz: 7}
+      - {Rüstung: Hemd}
+    ```
+
+    ```table
+    name: waffe
+    file: waffen.csv
+    ```
+
+    ```action
+    name: ausweichen
+    Art: Reaktion
+    VZ: 6   # fest
+    Möglichkeiten: [ducken, springen]
+    Probe: "Gewandtheit in [4]{= grundzeit} Zügen"
+    Voraussetzungen: >-
+      Du siehst den
+      Angreifer.
+    Erfolg & Glück: kein Schaden
+    ```
+
+    <table><tr><th>Größe</th></tr><tr><td>winzig</td></tr></table>
+
+    Schluss für heute.
+
+    [^axt]: Nur __schwere__.
+    """)
+CSV = "Waffen\r\nWaffe;Schaden\r\nBeil;1W8\r\nDolch;1W4\r\n"
+FILES = {"rules/kampf.md": PAGE, "rules/öl.md": "# Öl", "rules/waffen.csv": CSV.encode()}
+
+
+def exported(book):
+    return export_page(book, book.pages["kampf.md"]).text + "\n"
+
+
+def replaced(text, *pairs):
+    for old, new in zip(pairs[::2], pairs[1::2], strict=True):
+        assert text.count(old) == 1, (old, text)
+        text = text.replace(old, new)
+    return text
+
+
+@pytest.fixture
+def pull(make_book):
+    def merge(in_wiki, in_book=(), files=FILES):
+        base = exported(make_book(files))
+        book = make_book({"rules/kampf.md": replaced(files["rules/kampf.md"], *in_book)})
+        theirs = in_wiki(base) if callable(in_wiki) else replaced(base, *in_wiki)
+        merged = merge_page(book, book.pages["kampf.md"], base, theirs)
+        commit(book.folder, edited(book.folder, merged.edits))
+        book = load_book(book.folder.root)
+        return book.pages["kampf.md"].source.text, [found.code for found in merged.diagnostics], book
+
+    return merge
+
+
+ARRIVING = {
+    "word beside claims": (("Silja", "Die Jägerin"), ("Silja", "Die Jägerin")),
+    "word before a claim": (("nach 2", "erst in 2"), ("nach [2", "erst in [2")),
+    "claimed value": (("2 IP.", "3 IP."), ("[2 IP]", "[3 IP]")),
+    "printed value": (("es 4 IP", "es 5 IP"), ("[]{=", "[5]{=")),
+    "bold claim": (("2 IP.", "**2 IP**."), ("[2 IP]{= reaktionszeit(II)}", "**[2 IP]{= reaktionszeit(II)}**")),
+    "split paragraph": (("Ohne", "\n\nOhne"), (".  Ohne", ".\n\nOhne")),
+    "underlined heading": (("= Kampf =", "= Nahkampf ="), ("Kampf\n=", "Nahkampf\n=")),
+    "heading with id": (("Gangarten", "Gangarten zu Fuß"), ("Gangarten", "Gangarten zu Fuß")),
+    "rule table cell": (("3 | 6", "4 | 6"), ("|3|", "|4|")),
+    "rule table row": (
+        ("| rennen", "| schleichen |  5 | lang |\n| rennen"),
+        ("|rennen", "| schleichen | 5 | lang |\n|rennen"),
+    ),
+    "deleted row": (("| rennen |  ½ | kurz |\n", ""), ("|rennen|½|kurz|\n", "")),
+    "list item": (("  * Bögen", "  * Speere\n  * Bögen"), ("* Bögen", "* Speere\n* Bögen")),
+    "nested item": (("    * lange", "    * lange\n    * kurze"), ("    * lange", "    * lange\n    * kurze")),
+    "text in a box": (("wartet", "lauert"), ("wartet", "lauert")),
+    "paragraph in a box": (("er zu.", "er zu.\n>\n> Und trifft."), ("er zu.", "er zu.\n\n    Und trifft.")),
+    "title of a box": (("Duell", "Zweikampf"), ("Duell", "Zweikampf")),
+    "cell of rows": (("Kette | 7", "Kette | 1,5"), ("Schutz: 7", 'Schutz: "1,5"')),
+    "key of rows": (("Leder", "Weiches Leder"), ("Leder", "Weiches Leder")),
+    "card cell": (("VZ | 6", "VZ | 5"), ("VZ: 6", "VZ: 5")),
+    "card option": (("springen", "springen, rollen"), ("springen", '"springen, rollen"')),
+    "card cell with claim": (("Gewandtheit in", "Mut: in"), ("Gewandtheit in", "Mut: in")),
+    "folded card cell": (("siehst", "hörst"), (">-\n  Du siehst den\n  Angreifer.", "Du hörst den Angreifer.")),
+    "html cell": (("winzig", "klein"), ("winzig", "klein")),
+    "rule": (("= 4", "= 5"), ("grundzeit = 4", "grundzeit = 5")),
+    "new paragraph": (("heute.", "heute.\n\n//Mehr// auf [[oel]]."), ("heute.", "heute.\n\n*Mehr* auf [oel](öl.md).")),
+    "new first block": (("====== Kampf", "Entwurf\n\n====== Kampf"), ("Kampf\n=", "\nEntwurf\n\nKampf\n=")),
+    "block above a rule table": (("^ Gangart ", "Dazu:\n\n^ Gangart "), ("{#gang}", "{#gang}\n\nDazu:")),
+    "deleted paragraph": (("Schluss für heute.\n", ""), ("Schluss für heute.\n\n", "")),
+    "new footnote": (
+        ("heute.", "heute.((Oder später.))"),
+        ("heute.", "heute.[^2]", "__.\n", "__.\n\n[^2]: Oder später.\n"),
+    ),
+    "edited footnote": (
+        ("Nur ", "Auch "),
+        ("Äxte[^axt]", "Äxte[^2]", "[^axt]: Nur __schwere__", "[^2]: Auch **schwere**"),
+    ),
+    "spelling only": (("| gehen |", "|gehen|", "schießt\n", "schießt "), ()),
+}
+
+
+@pytest.mark.parametrize(("in_wiki", "in_markdown"), ARRIVING.values(), ids=ARRIVING)
+def test_an_edit_arrives_and_all_else_keeps_its_bytes(pull, in_wiki, in_markdown):
+    assert pull(in_wiki)[:2] == (replaced(PAGE, *in_markdown), [])
+
+
+def test_a_cell_arrives_in_its_csv_file(pull):
+    text, codes, book = pull(("1W4", "1W6; spitz"))
+    assert (text, codes) == (PAGE, [])
+    assert book.folder.read_bytes("rules/waffen.csv") == CSV.replace("1W4", '"1W6; spitz"').encode()
+
+
+def test_a_moved_section_brings_its_markdown_along(pull):
+    def moved(text):
+        blocks = text.strip().split("\n\n")
+        return "\n\n".join([blocks[0], *blocks[5:], *blocks[1:5]]) + "\n"
+
+    text, codes, book = pull(moved)
+    assert codes == []
+    assert sorted(filter(None, text.split("\n"))) == sorted(filter(None, PAGE.split("\n")))
+    assert text.index("Schluss") < text.index("```rules") < text.index("name: gangart") < text.index("|gehen")
+
+
+def test_claims_follow_their_rows_when_a_table_is_sorted(pull):
+    rows = ["| Öl | [1]{= 1} |\n", "| Äxte | [2]{= 2} |\n", "| Bär | [3]{= 3} |\n"]
+    head = "| Ware | Preis |\n|---|---|\n"
+    in_wiki = ("| Öl | 1 |\n", "", "| Bär | 3 |\n", "| Bär | 3 |\n| Öl | 1 |\n")
+    text, codes, _ = pull(in_wiki, files={"rules/kampf.md": head + "".join(rows)})
+    assert (text, codes) == (head + "".join([*rows[1:], rows[0]]), [])
+
+
+def test_a_claim_whose_words_are_gone_is_reported(pull):
+    text, codes, _ = pull(("\nnach 2 IP.", " sofort."))
+    assert codes == ["wiki-claim-removed"]
+    assert "schießt sofort.  Ohne Probe sind es []{= grundzeit} IP" in text
+
+
+CONFLICTING = {
+    "result of an example": (("| 3 |\n", "| 99 |\n"), (), ">>> reaktionszeit(I)\n3", "99"),
+    "example in a box": (("| 5 |", "| 99 |"), (), ">>> grundzeit + 1\n    5", "99"),
+    "cell that rows leave out": (("Hemd | ", "Hemd | 99 "), (), "{Rüstung: Hemd}", "99"),
+    "new row for a file": (("1W4 |", "1W4 |\n| Säbel | 1W6 |"), (), "file: waffen.csv", "Säbel"),
+    "link in a plain cell": (("Beil", "[[oel|Beil]]"), (), "file: waffen.csv", "[Beil](öl.md)"),
+    "label of a card": (("^ Probe", "^ Würfe"), (), "name: ausweichen", "Würfe"),
+    "same paragraph": (("heute", "morgen"), ("heute", "immer"), "für immer", "für morgen"),
+    "same row": (("kurz", "knapp"), ("|½|", "|1|"), "name: gangart\n```\n\n|Gangart", "knapp"),
+    "edited here, deleted there": (("Schluss für heute.\n", ""), ("heute", "immer"), "für immer", ""),
+    "deleted here, edited there": (("heute", "morgen"), ("Schluss für heute.\n\n", ""), "", "für morgen"),
+    "deleted table": (
+        lambda text: text[: text.index("^ Waffe")] + text[text.index("1W4 |") + 5 :],
+        (),
+        "waffen.csv",
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize(("in_wiki", "in_book", "ours", "theirs"), CONFLICTING.values(), ids=CONFLICTING)
+def test_a_conflict_keeps_both_texts(pull, in_wiki, in_book, ours, theirs):
+    text, codes, book = pull(in_wiki, in_book)
+    assert codes == ["wiki-conflict"] == [found.code for found in conflicts(book)]
+    before, _, rest = text.partition("<<<<<<< book\n\n")
+    mine, _, rest = rest.partition("=======\n\n")
+    other, _, after = rest.partition(">>>>>>> wiki\n\n")
+    assert ours in mine and theirs in other
+    assert before + mine + after == replaced(PAGE, *in_book)
+
+
+@pytest.mark.parametrize(
+    ("in_wiki", "in_book", "both"),
+    [
+        (("heute", "morgen"), ("Silja", "Jule"), ("heute", "morgen", "Silja", "Jule")),
+        (("kurz", "knapp"), ("|gehen|3|", "|gehen|4|"), ("kurz", "knapp", "|gehen|3|", "|gehen|4|")),
+        (("Bögen", "Bolzen"), ("Äxte", "Beile"), ("Bögen", "Bolzen", "Äxte", "Beile")),
+        (("heute", "morgen"), ("heute", "morgen"), ("heute", "morgen")),
+    ],
+)
+def test_edits_of_different_blocks_rows_and_items_merge(pull, in_wiki, in_book, both):
+    assert pull(in_wiki, in_book)[:2] == (replaced(PAGE, *both), [])
+
+
+def test_line_ends_and_decomposed_umlauts_elsewhere_stay(make_book):
+    content = "\ufeff# Tu\u0308r\r\n\r\nSie ist zu.\r\n\r\nO\u0308l hilft.".encode()
+    book = make_book({"rules/kampf.md": content})
+    merged = merge_page(book, book.pages["kampf.md"], exported(book), exported(book).replace("zu", "auf"))
+    assert edited(book.folder, merged.edits) == {"rules/kampf.md": content.replace(b"zu", b"auf")}
+
+
+def test_a_push_keeps_the_spelling_of_the_wiki(make_book):
+    theirs = (
+        "======Öl======\nSiehe [[Kampf]],\nauch   __hier__.\n\n\n^Öl^Preis^\n|Lampenöl   |2|\n|Speiseöl   |3|\nEnde"
+    )
+    book = make_book({"rules/kampf.md": "# K"})
+    translation = Translation(book, "oel.md")
+    markdown = translation.markdown(theirs).replace("3", "4").replace("Ende", "Neu\n\nEnde")
+    book = make_book({"rules/oel.md": markdown})
+    ours = export_page(book, book.pages["oel.md"]).text + "\n"
+    assert translation.in_spelling_of(theirs, ours) == theirs.replace("3|\n", "4|\n\nNeu\n\n")
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_no_edit_is_lost_and_no_executable_block(tmp_path_factory, data):
+    root = tmp_path_factory.mktemp("buch")
+    (root / "rules").mkdir()
+    for name, content in FILES.items():
+        (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    book = load_book(root)
+    lines = exported(book).split("\n")
+    for number in range(data.draw(st.integers(1, 4))):
+        at = data.draw(st.integers(0, len(lines) - 1))
+        words = lines[at].split(" ")
+        words.insert(data.draw(st.integers(0, len(words))), f"Neuwört{number}")
+        lines[at : at + 1] = data.draw(st.sampled_from([[], [" ".join(words)], [lines[at], " ".join(words)]]))
+    theirs = "\n".join(lines)
+    commit(book.folder, edited(book.folder, merge_page(book, book.pages["kampf.md"], exported(book), theirs).edits))
+    after = "".join((root / name).read_text() for name in FILES)
+    assert all(f"Neuwört{number}" in after for number in range(4) if f"Neuwört{number}" in theirs)
+    for fence in ("```rules", "```table", "```example", "```action", "<!-- noch prüfen -->", "[oel]: öl.md"):
+        assert after.count(fence) == PAGE.count(fence)

@@ -1,0 +1,192 @@
+import datetime
+import html
+import re
+
+import pytest
+
+from regelwerk.book.loading import load_book
+from regelwerk.wiki.export import export_book
+from regelwerk.wiki.proposals_page import proposals_page
+
+FINTE, ANHANG = "proposals/01-finte.md", "proposals/02-anhang.md"
+BOOK = {
+    "rules/regeln/kampf.md": "# Kampf\n\n## Aktionen\n\n### Hieb\n\nEr trifft.\n\n## Rückzug\n\nEr läuft.\n",
+    FINTE: """
+        ---
+        title: Finte & Öl
+        status: offen  # Runde 3
+        owner: ""
+        ---
+
+        Eine Finte täuscht[^1], siehe [Anhang](02-anhang.md).
+
+        ````patch
+        page: regeln/kampf.md
+        section: Aktionen > Hieb
+        do: after
+        ---
+        # Finte
+
+        Sie dauert [2]{= 1 + 1} IP und hilft beim [Rückzug](#rueckzug). `</code>`
+        ````
+
+        [^1]: Meistens.
+
+        ## Notizen
+
+        - 01.12.2026: Erste Fassung.
+        - 02.12.2026: Zweite Fassung.
+        """,
+    ANHANG: """
+        ---
+        title: Anhang
+        items:
+          - {id: 1, title: Läufer, status: offen}
+        ---
+
+        Kleinigkeiten.
+
+        ## Nr. 1
+
+        Ein Wort genügt.
+
+        ```patch
+        item: 1
+        page: regeln/kampf.md
+        section: Rückzug
+        do: substitute
+        old: läuft
+        new: flieht
+        ```
+        """,
+}
+PAGE, COPY = "vorschlaege", "rules/vorschlaege.wiki-conflict.txt"
+TODAY = datetime.date.today().strftime("%d.%m.%Y")
+
+
+@pytest.fixture
+def synced(live, write_book):
+    write_book(BOOK)
+    live("push")
+    return live
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+def code_blocks(shown):
+    return [html.unescape(code) for code in re.findall(r"<pre[^>]*>(.*?)</pre>", shown, re.DOTALL)]
+
+
+def test_the_page_as_the_wiki_shows_it(make_book, make_wiki):
+    wiki = make_wiki()
+    pages = export_book(make_book(BOOK)).pages
+    wiki.store(pages)
+    shown = wiki.render(pages)[PAGE]
+    text = words(shown)
+    assert "Nr. Vorschlag Status Zuständig Setzt voraus 1 Finte & Öl offen 2 Anhang offen 2.1 Läufer offen" in text
+    assert "Wo. Kampf: nach dem Abschnitt „Aktionen › Hieb“." in text and "Meistens." in text
+    assert "Notizen. 01.12.2026: Erste Fassung." in text and "Vorschlag 2.1 – Läufer Ein Wort genügt. Wo." in text
+    assert "wikilink2" not in shown
+    assert {*re.findall(r'href="(?:[^"]*vorschlaege)?#(vorschlag_[^"]*)"', shown)} == {
+        *re.findall(r'id="(vorschlag_[^"]*)"', shown)
+    }
+    pasted = wiki.render({"ganz:anderswo": code_blocks(shown)[0]})["ganz:anderswo"]
+    assert re.search("<h3[^>]*>Finte</h3>", pasted) and "regeln:kampf#rueckzug" in pasted
+    assert "Sie dauert 2 IP und hilft beim Rückzug. </code>" in words(pasted)
+
+
+def test_the_bundled_proposals_show_their_rule_text_unchanged(bundled_copy, make_wiki):
+    book, wiki = load_book(bundled_copy), make_wiki()
+    pages = export_book(book).pages
+    wiki.store(pages)
+    shown = wiki.render({PAGE: pages[PAGE]})[PAGE]
+    assert code_blocks(shown) == re.findall(r"<code>\n(.*?)\n</code>", pages[PAGE], re.DOTALL)
+    assert shown.count("<strong>Wo.</strong>") == sum(
+        page.source.text.count("```patch") for page in book.proposal_pages.values()
+    )
+    assert "wikilink2" not in shown
+
+
+def test_an_english_book_and_one_without_proposals(make_book):
+    assert proposals_page(make_book({"rules/a.md": "# A"})) == ""
+    text = export_book(make_book(BOOK | {"mkdocs.yml": "plugins: [{regelwerk: {language: en}}]"})).pages["proposals"]
+    assert all(word in text for word in ("^ Owner ^", "| open |", "**Where.**", "**Notes.**", "Proposal 2.1"))
+
+
+def test_status_owner_and_notes_come_back(synced, run):
+    finte, anhang = synced.file(FINTE), synced.file(ANHANG)
+    synced.edit(PAGE, "Öl]] | offen | ", "Öl]] |  **Verworfen**  | Jörg: allein ")
+    synced.edit(PAGE, "Läufer]] | offen", "Läufer]] | geaendert")
+    synced.edit(PAGE, "  * 01.12.2026: Erste Fassung.\n", "")
+    synced.edit(PAGE, "Zweite Fassung.", "Dritte Fassung.\n  * Zu //stark// im [[regeln:kampf|Kampf]].\n    * Sehr.")
+    synced.wiki.store({PAGE: synced.page(PAGE).rstrip() + " 3.12.2026: Lieber „rennt“."})
+    synced("pull")
+    assert synced.file(FINTE) == finte.replace("offen", "verworfen").replace('""', '"Jörg: allein"').replace(
+        "- 01.12.2026: Erste Fassung.\n- 02.12.2026: Zweite Fassung.",
+        f"- 02.12.2026: Dritte Fassung.\n- {TODAY}: Zu *stark* im [Kampf](../rules/regeln/kampf.md).\n  - Sehr.",
+    )
+    note = "\n## Notizen\n\n- 03.12.2026, Nr. 1: Lieber „rennt“.\n"
+    assert synced.file(ANHANG) == anhang.replace("offen", "geändert") + note
+    assert run(synced.root, "check").exit_code == 0
+    before = synced.file(FINTE), synced.file(ANHANG)
+    synced("pull")
+    synced("push")
+    assert (synced.file(FINTE), synced.file(ANHANG)) == before and "no differences" in synced("diff")
+
+
+def test_notes_from_both_sides_are_both_kept(synced):
+    synced.change(FINTE, "Zweite Fassung.", "Zweite Fassung.\n- 03.12.2026: Von hier.")
+    synced.edit(PAGE, "Zweite Fassung.", "Zweite Fassung.\n\nVon dort.")
+    synced("push", code=1)
+    synced("pull")
+    synced("push")
+    assert f"  * 03.12.2026: Von hier.\n  * {TODAY}: Von dort.\n" in synced.page(PAGE)
+
+
+def test_adopted_in_the_wiki_names_the_command_that_completes_it(synced, run):
+    synced.edit(PAGE, "Öl]] | offen", "Öl]] | übernommen")
+    assert "regelwerk proposal accept 1" in synced("pull")
+    assert "status: übernommen  # Runde 3" in synced.file(FINTE)
+    assert "proposal-never-applied" in run(synced.root, "check").output
+    assert run(synced.root, "proposal", "accept", "1").exit_code == 0
+    synced("push")
+    assert "Sie dauert 2 IP" in synced.page("regeln:kampf")
+
+    synced.edit(PAGE, "Öl]] | übernommen", "Öl]] | offen")
+    assert "regelwerk proposal reopen 1" in synced("pull")
+    assert "proposal reopen 1" in run(synced.root, "check").output
+    assert run(synced.root, "proposal", "reopen", "1", "--note", "Doch nicht.").exit_code == 0
+    assert "Finte" not in synced.file("rules/regeln/kampf.md")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kept"),
+    [
+        ("Öl]] | offen", "Öl]] | erledigt", "status: erledigt"),
+        ("Sie dauert 2", "Sie dauert 7", "Sie dauert 7"),
+        ("Kleinigkeiten.", "", "Kleinigkeiten."),
+        ("| 2 | [[", "| 3 | Neue Idee | offen | | |\n| 2 | [[", "Neue Idee"),
+        ("Zweite Fassung.", "Zweite Fassung.\n\n| Öl | 3 |", "| Öl | 3 |"),
+        ("Vorschlag 1 – Finte & Öl", "Täuschung", "Täuschung"),
+    ],
+)
+def test_other_edits_are_neither_overwritten_nor_dropped(synced, run, old, new, kept):
+    files = synced.file(FINTE), synced.file(ANHANG)
+    synced.edit(PAGE, old, new)
+    edited = synced.page(PAGE)
+    synced("pull", code=1)
+    assert kept in synced.file(COPY) and COPY in run(synced.root, "check").output
+    synced("push", code=1)
+    assert synced.page(PAGE) == edited and (synced.file(FINTE), synced.file(ANHANG)) == files
+    (synced.root / COPY).unlink()
+    synced("push")
+    assert "no differences" in synced("diff")
+
+
+def test_a_status_changed_on_both_sides_is_a_conflict(synced):
+    synced.change(FINTE, "status: offen", "status: geändert")
+    synced.edit(PAGE, "Öl]] | offen", "Öl]] | verworfen")
+    synced("pull", code=1)
+    assert "status: geändert" in synced.file(FINTE) and "status: verworfen" in synced.file(COPY)

@@ -1,0 +1,271 @@
+"""Bringing the wiki's edits of a page into its Markdown.
+
+Each hunk has drafts, the most careful first: the edited words retyped in the author's text, then the wiki's text
+converted anew, then a conflict that holds both. A draft stands if the page with it shows what the wiki shows, and
+still holds what the wiki never saw.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from regelwerk.book.book import Book
+from regelwerk.book.conflicts import marked
+from regelwerk.book.page import Page
+from regelwerk.book.writing import Edit
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.walk import find, walk
+from regelwerk.presentation.blocks import Presenter
+from regelwerk.wiki.cells import cell_edits
+from regelwerk.wiki.claims import Unclaimed
+from regelwerk.wiki.hunks import Hunk, Unit, hunks_of, units_of
+from regelwerk.wiki.retyping import retyped
+from regelwerk.wiki.splicing import line_edits, spliced, with_blocks
+from regelwerk.wiki.translation import Part, Translation, looks
+
+Placed = TypeVar("Placed", tree.Block, Unit)
+_COMPUTED = ("example", "scene", "odds")
+_BOTH = "This text was changed in the book and in the wiki."
+_UNKNOWN = "The book and the wiki differ here, and no earlier sync tells which is newer."
+_GENERATED = "The wiki's edit concerns text that the book generates, or holds more than the wiki shows."
+
+
+class Merged(NamedTuple):
+    edits: list[Edit]
+    """Of the page, and of the data files that its tables come from."""
+    diagnostics: list[Diagnostic]
+
+
+class _Draft(NamedTuple):
+    span: Span
+    text: str
+    shows: list[str] | None = None
+    """The looks that it must have, if that is in doubt."""
+    holds: list[str] | None = None
+    """What it must still hold, if that is in doubt."""
+    conflict: str = ""
+    elsewhere: tuple[Edit, ...] = ()
+
+
+def merge_page(book: Book, page: Page, base: str | None, theirs: str, earlier: Sequence[Edit] = ()) -> Merged:
+    """`earlier` are the edits of data files that other pages have asked for."""
+    return _Merge(book, page, {(edit.file.path, edit.span): edit.text for edit in earlier}).run(base, theirs)
+
+
+def conflict_at(place: Location, reason: str) -> Diagnostic:
+    hint = "Both texts stand in the file. Keep what should hold, delete the three marks, then push."
+    return error("wiki-conflict", place, reason, hint)
+
+
+@dataclass
+class _Merge:
+    book: Book
+    page: Page
+    data_edits: dict[tuple[str, Span], str]
+    moved: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.text = self.page.source.text
+        self.translation = Translation(self.book, self.page.name)
+        self.presenter = Presenter(self.book, self.page)
+        self.units = units_of(self.book, self.page, self.translation)
+
+    def run(self, base: str | None, theirs: str) -> Merged:
+        hunks = self._joined(hunks_of(self.units, base, theirs, self.translation))
+        added = {index: self._added(hunk, hunks) for index, hunk in enumerate(hunks) if _only_adds(hunk)}
+        choices = [
+            iter([added[index]]) if index in added else self._drafts(hunk, _UNKNOWN if base is None else _BOTH)
+            for index, hunk in enumerate(hunks)
+        ]
+        drafts = [next(choice) for choice in choices]
+        while failed := self._failing(drafts):
+            for index in failed:
+                drafts[index] = next(choices[index])
+        text = _without_unused_footnotes(self._page_with(self._applied(drafts)[0]), self.page)
+        result = self._page_with(text)
+        marks = (index for index, line in enumerate(text.split("\n")) if line == "<<<<<<< book")
+        places = (result.source.locate(Span(at := result.source.line_starts[line], at + 12)) for line in marks)
+        found = [*map(conflict_at, places, (draft.conflict for draft in drafts if draft.conflict))]
+        edits = [*line_edits(self.page.source, text), *(edit for draft in drafts for edit in draft.elsewhere)]
+        return Merged(edits, [*found, *_lost_claims(self.page, result)])
+
+    def _joined(self, hunks: list[Hunk]) -> list[Hunk]:
+        """A paragraph that was split or joined keeps its claims only if its pieces are compared together."""
+        result: list[Hunk] = []
+        for hunk in hunks:
+            last = result[-1] if result else None
+            if last and last.stop == hunk.first and self._is_prose(last) and self._is_prose(hunk):
+                result[-1] = Hunk(last.first, hunk.stop, last.wanted + hunk.wanted)
+            else:
+                result.append(hunk)
+        return result
+
+    def _is_prose(self, hunk: Hunk) -> bool:
+        blocks = [block for unit in self.units[hunk.first : hunk.stop] for block in unit.blocks]
+        is_paragraphs = all(isinstance(block, tree.Paragraph) for block in blocks) and not _unseen(blocks)
+        return is_paragraphs and not hunk.collides and all(one.is_paragraph for one in hunk.wanted)
+
+    def _added(self, hunk: Hunk, hunks: list[Hunk]) -> _Draft:
+        """What was deleted elsewhere and is added here has moved, and brings its Markdown along."""
+        gone: dict[str, list[int]] = {}
+        for index in (at for one in hunks if not one.wanted and not one.collides for at in range(one.first, one.stop)):
+            gone.setdefault(self.units[index].parts[0].look, []).append(index)
+        texts: list[str] = []
+        fresh = position = 0
+        while position < len(hunk.wanted):
+            for index in gone.get(hunk.wanted[position].look, ()):
+                unit = self.units[index]
+                if index not in self.moved and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(
+                    unit.parts
+                ):
+                    self.moved.add(index)
+                    texts += [self._markdown(hunk.wanted[fresh:position]), self.text[unit.start : unit.span.end]]
+                    fresh = position = position + len(unit.parts)
+                    break
+            else:
+                position += 1
+        return self._insertion(hunk, "\n\n".join(filter(None, (*texts, self._markdown(hunk.wanted[fresh:])))))
+
+    def _insertion(self, hunk: Hunk, text: str) -> _Draft:
+        if hunk.first:
+            at = self.units[hunk.first - 1].span.end
+        else:
+            at = self._line_start(self.units[0].start) if self.units else len(self.text.rstrip("\n"))
+        return _Draft(Span(at, at), text)
+
+    def _drafts(self, hunk: Hunk, collision: str) -> Iterator[_Draft]:
+        units, theirs = self.units[hunk.first : hunk.stop], self._markdown(hunk.wanted)
+        if not units:
+            yield self._insertion(hunk, marked("", theirs))._replace(conflict=collision)
+            return
+        whole = Span(self._line_start(units[0].start), units[-1].span.end)
+        if not hunk.collides:
+            yield from self._edited(units, hunk.wanted, theirs) if hunk.wanted else self._deleted(hunk, whole)
+        kept = self._without(hunk, whole, self.moved)
+        yield _Draft(whole, marked(kept, theirs), conflict=collision if hunk.collides else _GENERATED)
+
+    def _deleted(self, hunk: Hunk, whole: Span) -> Iterator[_Draft]:
+        """Rules and examples are not deleted from the wiki, which shows only what they give."""
+        staying = (self.units[index] for index in range(hunk.first, hunk.stop) if index not in self.moved)
+        if not any(unit.binding or any(_executables(unit.blocks)) for unit in staying):
+            yield _Draft(whole, self._without(hunk, whole, set(range(hunk.first, hunk.stop))))
+
+    def _edited(self, units: list[Unit], wanted: list[Part], theirs: str) -> Iterator[_Draft]:
+        span = Span(self._line_start(units[0].span.start), units[-1].span.end)
+        blocks = _within(self.page.document.children, span)
+        shown = "\n\n".join(one.text for unit in units for one in unit.parts)
+        yield from self._in_cells(span, blocks, shown, wanted)
+        plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), _unseen(blocks)
+        if units[0].binding and not wanted[0].text.lstrip("\n").startswith(("|", "^")):
+            return
+        if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
+            yield _Draft(span, plain.reclaimed(guess), looks(wanted), holds)
+        if not any(_executables(blocks)):
+            between = (self.text[one.span.end : other.span.start].strip("\n") for one, other in pairwise(units))
+            yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
+
+    def _in_cells(self, span: Span, blocks: Sequence[tree.Block], shown: str, wanted: list[Part]) -> Iterator[_Draft]:
+        if (
+            len(blocks) != 1
+            or not isinstance(node := blocks[0], tree.Executable)
+            or node.kind not in ("table", "action")
+        ):
+            return
+        after = self.translation.blocks("\n\n".join(one.text for one in wanted))
+        edits = cell_edits(self.presenter, node, self.translation.blocks(shown), after) or ()
+        own = sorted((edit.span, edit.text) for edit in edits if edit.file is self.page.source)
+        others = [edit for edit in edits if edit.file is not self.page.source]
+        if edits and all(self.data_edits.get((one.file.path, one.span), one.text) == one.text for one in others):
+            fresh = tuple(one for one in others if (one.file.path, one.span) not in self.data_edits)
+            self.data_edits.update(((one.file.path, one.span), one.text) for one in fresh)
+            yield _Draft(span, spliced(self.text, span, own), elsewhere=fresh)
+
+    def _failing(self, drafts: list[_Draft]) -> list[int]:
+        if all(draft.holds is None for draft in drafts):
+            return []
+        text, spans = self._applied(drafts)
+        page = self._page_with(text)
+        units: list[Unit] = []
+        if any(draft.shows for draft in drafts):
+            book = self.book.with_pages({page.name: page.source})
+            page = book.pages[page.name]
+            units = units_of(book, page, self.translation)
+        return [
+            index
+            for index, (draft, span) in enumerate(zip(drafts, spans, strict=True))
+            if (draft.holds is not None and _unseen(_within(page.document.children, span)) != draft.holds)
+            or (draft.shows and looks(one for unit in _within(units, span) for one in unit.parts) != draft.shows)
+        ]
+
+    def _applied(self, drafts: list[_Draft]) -> tuple[str, list[Span]]:
+        text, spans = with_blocks(self.text, [(draft.span, draft.text) for draft in drafts])
+        notes = [note for label, note in self.translation.new_footnotes.items() if f"[^{label}]" in text]
+        return ("\n\n".join([text.rstrip("\n"), *notes]) + "\n" if notes else text), spans
+
+    def _without(self, hunk: Hunk, whole: Span, indexes: set[int]) -> str:
+        units = (self.units[index] for index in range(hunk.first, hunk.stop) if index in indexes)
+        return with_blocks(
+            self.text[slice(*whole)],
+            [(Span(self._line_start(unit.start) - whole.start, unit.span.end - whole.start), "") for unit in units],
+        )[0].strip("\n")
+
+    def _markdown(self, parts: Sequence[Part]) -> str:
+        return self.translation.markdown("\n\n".join(one.text for one in parts)) if parts else ""
+
+    def _page_with(self, text: str) -> Page:
+        return Page(self.page.name, Source(self.page.path, text), self.page.naming)
+
+    def _line_start(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
+
+
+def _only_adds(hunk: Hunk) -> bool:
+    return hunk.first == hunk.stop and not hunk.collides
+
+
+def _within(placed: Sequence[Placed], span: Span) -> Sequence[Placed]:
+    first, stop = (bisect_left(placed, offset, key=lambda one: one.span.start) for offset in span)
+    return placed[first:stop]
+
+
+def _executables(blocks: Iterable[tree.Block]) -> Iterator[tree.Executable]:
+    return (node for block in blocks for node in find(block, tree.Executable))
+
+
+def _unseen(blocks: Iterable[tree.Block]) -> list[str]:
+    """What these blocks hold beyond what the wiki shows of them, claims apart."""
+    found = []
+    for node in (node for block in blocks for node in walk(block)):
+        match node:
+            case tree.Executable(kind, text):
+                found.append(f"{kind} {text if kind in _COMPUTED else ''}")
+            case tree.Admonition(kind):
+                found.append(kind)
+            case tree.Heading(id=name) | tree.Anchor(name) if name:
+                found.append(name)
+            case tree.Raw("html", text) | tree.RawBlock("html", text):
+                found += re.findall(r"<!--[^>]*>|<[^<>]*>", text)
+    return sorted(found)
+
+
+def _without_unused_footnotes(page: Page, before: Page) -> str:
+    used_before, used = ({one.label for one in find(each.document, tree.FootnoteReference)} for each in (before, page))
+    notes = (block for block in page.document.children if isinstance(block, tree.FootnoteDefinition))
+    unused = used_before - used
+    return with_blocks(page.source.text, [(note.span, "") for note in notes if note.label in unused])[0]
+
+
+def _lost_claims(before: Page, after: Page) -> Iterator[Diagnostic]:
+    old, new = (Counter(claim.formula.strip() for claim in find(page.document, tree.Claim)) for page in (before, after))
+    for formula in old - new:
+        message = f"The edit in the wiki took away the words of the claim `{{= {formula}}}`."
+        hint = "If the new text still states that value, make it a claim again."
+        yield warning("wiki-claim-removed", Location(after.path), message, hint)
