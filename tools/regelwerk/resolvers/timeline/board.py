@@ -53,6 +53,7 @@ class Work:
     full_vz: int
     vz: int
     faster: int
+    degrees: tuple[int, int]
     needs_calm: bool
     progress: int = 0
 

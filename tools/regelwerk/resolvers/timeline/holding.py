@@ -18,6 +18,9 @@ _TRIGGER_KEYS = ("by", "at", "eg", "mg", "mishap", "meters", "gait")
 
 def hold(attempt: Attempt) -> None:
     step, rules = attempt.step, attempt.rules
+    for key in (key for key in ("faster", "success", "eg", "mg") if key in step):
+        hint = "Move it to the step in which the held action is carried out."
+        raise step[key].refusal("scene-unused-key", "Nothing is rolled when a figure begins to wait.", hint)
     held = rules.card(step["holds"]) if "holds" in step else None
     weapon, surcharge = _weapon(attempt)
     if surprise.lies_in_wait(attempt):

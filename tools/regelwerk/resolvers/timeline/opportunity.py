@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from regelwerk.resolvers.base import RuleBroken
-from regelwerk.resolvers.timeline import reactions
+from regelwerk.resolvers.timeline import order, reactions
 from regelwerk.resolvers.timeline.attempt import Attempt
 from regelwerk.resolvers.timeline.board import Deed
 from regelwerk.resolvers.timeline.rules import Group
@@ -19,6 +19,7 @@ def seize(attempt: Attempt) -> None:
             f"{attempt.who} needs a melee weapon for that, and must have noticed {deed.figure.name}.",
         )
     reactions.answer(attempt, deed)
+    order.refuse_if_simultaneous(attempt, deed)
     attempt.target = deed.figure
     if deed.path.is_retreat:
         attempt.modifier += rules.integer("nachteil_gegen_rückzug")

@@ -6,15 +6,12 @@ from collections.abc import Mapping
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.ids import clean_id
-from regelwerk.expression.values import name_key
-from regelwerk.resolvers.base import Entry, Resolver, Turn, impossible
+from regelwerk.resolvers.base import Entry, Resolver, Turn, figure_names
 from regelwerk.resolvers.timeline import actions, events, keys, surprise
 from regelwerk.resolvers.timeline.attempt import Happening, read_attempt
 from regelwerk.resolvers.timeline.board import Board, Figure
 from regelwerk.resolvers.timeline.rules import Rules
 from regelwerk.resolvers.timeline.turns import turn_of, turn_of_action
-
-MAX_FIGURES = 100
 
 _RULE_BEHIND = {
     "progress": "abschnitt",
@@ -65,13 +62,8 @@ def _set_up(scene: Entry) -> Board:
     listed = scene["figures"]
     if not listed.entries():
         raise listed.refusal("scene-missing-key", "This scene has no figures.", "Write `figures: {Brakk: 12}`.")
-    if len(listed.entries()) > MAX_FIGURES:
-        raise listed.refusal("limit-scene", f"A scene has at most {MAX_FIGURES} figures.", "Leave some out.")
-    figures: dict[str, Figure] = {}
-    for name, ini in listed.entries().items():
-        for twin in (other for other in figures if name_key(other) == name_key(name)):
-            raise impossible(listed.keys[name], f"`{name}` and `{twin}` are the same name.", "Rename one of them.")
-        figures[name] = Figure(name, ini.integer(), ini.integer())
+    inis = {name: listed.entries()[name].integer() for name in figure_names(listed.keys.values())}
+    figures = {name: Figure(name, ini, ini) for name, ini in inis.items()}
     board = Board(figures, min(figure.ini for figure in figures.values()))
     if advantages := scene.get("advantage"):
         for name, advantage in advantages.entries().items():

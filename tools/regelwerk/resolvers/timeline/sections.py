@@ -14,7 +14,7 @@ def split(attempt: Attempt, deed: Deed) -> None:
     """If the book splits this action, the step is only its first section."""
     rules, needs_calm = attempt.rules, attempt.step.flag("calm")
     if rules.has("wird_geteilt") and rules.flag("wird_geteilt", attempt.card.group, attempt.vz):
-        _advance(attempt, Work(deed, attempt.full_vz, attempt.vz, attempt.faster, needs_calm))
+        _advance(attempt, Work(deed, attempt.full_vz, attempt.vz, attempt.faster, (attempt.eg, attempt.mg), needs_calm))
 
 
 def resume(attempt: Attempt, work: Work) -> None:
@@ -23,14 +23,14 @@ def resume(attempt: Attempt, work: Work) -> None:
         message = f"{attempt.who} is in the middle of `{attempt.card.name}`, which began with VZ {work.full_vz}."
         raise impossible(vz, message, "Remove `vz` to continue it. A step with `event: drops` abandons it.")
     attempt.step.get("calm")
-    if attempt.faster not in (0, work.faster):
+    if _changes_the_check(attempt, work):
         raise RuleBroken(
             "wird_geteilt",
-            "Beschleunigen lässt sich eine lange Handlung nur mit ihrem ersten Abschnitt.",
-            "A long action can only be sped up with its first section.",
+            "Ziel, gelbe Würfel und Probe einer langen Handlung stehen mit ihrem ersten Abschnitt fest.",
+            "A long action's target, yellow dice and check are settled with its first section.",
         )
     attempt.full_vz, attempt.vz, attempt.faster = work.full_vz, work.vz, work.faster
-    attempt.success, attempt.target = work.deed.success, work.deed.target
+    attempt.success, attempt.target, (attempt.eg, attempt.mg) = work.deed.success, work.deed.target, work.degrees
     _advance(attempt, work)
 
 
@@ -38,6 +38,7 @@ def interrupt(attempt: Attempt) -> None:
     """The figure does something other than what it has been working on."""
     if (work := attempt.figure.latest_work) and work.deed.card != attempt.card:
         endanger(attempt, work, _INTERRUPTION)
+        attempt.values["progress"] = attempt.figure.progress
 
 
 def endanger(step: Happening, work: Work, cause: str) -> None:
@@ -49,6 +50,15 @@ def endanger(step: Happening, work: Work, cause: str) -> None:
     else:
         state = f"{work.progress}/{work.vz}"
         step.note(f"{card.title} bleibt bei {state}", f"{card.title} stays at {state}")
+
+
+def _changes_the_check(attempt: Attempt, work: Work) -> bool:
+    return (
+        attempt.faster not in (0, work.faster)
+        or attempt.target not in (None, work.deed.target)
+        or ("success" in attempt.step and attempt.success != work.deed.success)
+        or (attempt.eg, attempt.mg) not in ((0, 0), work.degrees)
+    )
 
 
 def _advance(attempt: Attempt, work: Work) -> None:

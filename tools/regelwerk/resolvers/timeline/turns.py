@@ -25,8 +25,8 @@ def turn_of_action(attempt: Attempt) -> Turn:
         "first_strike": attempt.is_first_strike,
         "gap": board.ini_of(attempt.figure) - board.ini_of(target) if target else None,
     }
-    if not attempt.figure.works and not attempt.card.is_reaction and attempt.card.group == Group.OTHER:
-        values["progress"] = attempt.vz
+    if not attempt.card.is_reaction and attempt.card.group not in (Group.ATTACK, Group.MOVE):
+        values["progress"] = attempt.vz  # too short to be split, so done in one
     label = attempt.card.title
     if attempt.is_section:
         label += f" {attempt.values['progress']}/{attempt.vz}"
