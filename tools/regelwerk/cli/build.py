@@ -1,0 +1,111 @@
+"""`build` and `serve`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.book.output import replacing
+from regelwerk.checks.report import Report, check_book
+from regelwerk.cli import terminal
+from regelwerk.cli.options import no_cache_option, open_book, with_option
+from regelwerk.cli.reporting import show_report, verdict, what_was_checked
+from regelwerk.cli.terminal import counted
+from regelwerk.document.diagnostics import Diagnostic, refusal
+from regelwerk.document.source import Location
+
+if TYPE_CHECKING:
+    from regelwerk.site.building import Engine
+
+
+@click.command()
+@click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: `build` in the book's folder.")
+@click.option("--engine", type=click.Choice(["mkdocs", "zensical"]), default="mkdocs", help="What makes the site.")
+@click.option("--keep-going", is_flag=True, help="Write the site and the wiki pages even if the book has errors.")
+@no_cache_option
+@with_option
+def build(out: Path | None, engine: Engine, keep_going: bool, no_cache: bool, with_ids: tuple[str, ...]) -> None:
+    """Check the book, then write DIR/site and DIR/dokuwiki."""
+    from regelwerk.site.building import build_site
+    from regelwerk.site.config import read_config
+    from regelwerk.wiki.export import export_book, write_export
+
+    book = open_book(with_ids, use_cache=not no_cache)
+    config, out = read_config(book), _output_folder(book, out)
+    report = check_book(book)
+    terminal.show_diagnostics(report.diagnostics)
+    if not report.ok and not keep_going:
+        terminal.echo(f"{what_was_checked(book, report)} {verdict(report)}")
+        terminal.echo("Nothing was written. Mend the errors, or build all the same with `--keep-going`.")
+        raise click.exceptions.Exit(1)
+    with replacing(out, ("site", "dokuwiki")) as fresh:
+        with terminal.progress("Writing wiki pages") as advance:
+            export = export_book(book, advance)
+            write_export(export, fresh / "dokuwiki")
+        with terminal.progress("Writing the site") as advance:
+            warnings = build_site(book, config, fresh / "site", engine, progress=advance)
+    report = _with_further(report, [*export.diagnostics, *warnings])
+    terminal.echo(f"{what_was_checked(book, report)} {verdict(report)}")
+    terminal.echo(f"Site:       {_shown(out / 'site')}  (`regelwerk serve` shows it)")
+    sizes = f"{counted(len(export.files), 'page')}, {counted(len(export.media), 'media file')}"
+    terminal.echo(f"Wiki pages: {_shown(out / 'dokuwiki')}  ({sizes})")
+    if not report.ok:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1, so only this computer sees the preview.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, metavar="PORT", help="Default: 8000.")
+@with_option
+def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
+    """Show the site, and reload it whenever a rule, data file or proposal changes."""
+    from regelwerk.site.building import build_site
+    from regelwerk.site.config import read_config
+    from regelwerk.site.serving import serve_site, sources_of
+
+    def rebuild(out: Path, url: str) -> list[Path]:
+        book = open_book(with_ids)
+        config, report = read_config(book), check_book(book)
+        config.values |= {"site_url": url, "draft_docs": None}
+        errors = [found for found in report.diagnostics if found.severity == "error"]
+        with terminal.progress("Writing the site") as advance:
+            warnings = build_site(book, config, out, shown_errors=errors, progress=advance)
+        report = replace(report, diagnostics=(*report.diagnostics, *warnings))
+        show_report(report, what_was_checked(book, report))
+        return [*sources_of(book), *([book.folder.root / config.overrides] if config.overrides else ())]
+
+    serve_site(
+        rebuild,
+        host,
+        port,
+        on_failure=lambda problem: terminal.show_diagnostics(problem.diagnostics, err=True),
+        on_ready=lambda url: terminal.echo(f"The site is at {url} and follows your changes. Ctrl+C ends it."),
+    )
+
+
+def _output_folder(book: Book, named: Path | None) -> Path:
+    out = named or book.folder.path("build")
+    for name in (book.settings.rules, book.settings.proposals):
+        folder = book.folder.path(name).resolve()
+        if any(path.resolve().is_relative_to(folder) for path in (out, out / "site", out / "dokuwiki")):
+            message = f"The output would lie in `{name}/`, and be read as part of the book."
+            raise refusal("output-inside-book", Location(str(out)), message, "Choose another folder with `--out`.")
+    return out
+
+
+def _with_further(report: Report, found: list[Diagnostic]) -> Report:
+    """Show what only writing brought to light, and count it."""
+    known = {(one.location, one.code) for one in report.diagnostics}
+    further = sorted({one for one in found if (one.location, one.code) not in known})
+    terminal.show_diagnostics(further)
+    return replace(report, diagnostics=(*report.diagnostics, *further))
+
+
+def _shown(path: Path) -> str:
+    is_near = path.resolve().is_relative_to(Path.cwd().resolve())
+    return terminal.printable(os.path.relpath(path) if is_near else str(path))

@@ -1,0 +1,98 @@
+"""The name of each page in the staged tree, and links between them.
+
+A link names the staged file (`../kampf.md#parade`), and the engine turns that into the page's URL.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable
+from itertools import count
+from urllib.parse import quote
+
+from regelwerk.book.book import Book
+from regelwerk.book.links import anchors_of
+from regelwerk.document.language import in_language
+from regelwerk.proposals.model import Proposal
+
+
+class Addresses:
+    def __init__(self, book: Book, is_hidden: Callable[[str], bool], directory_urls: bool) -> None:
+        self.book = book
+        self.directory_urls = directory_urls
+        self.is_hidden = is_hidden
+        self.pages = _staged_names(name for name in book.pages if not is_hidden(name))
+        taken = {name.partition("/")[0].removesuffix(".md").casefold() for name in (*self.pages.values(), *book.media)}
+        language = book.settings.language
+        self.proposals_folder = _free(in_language(language, "vorschlaege", "proposals"), lambda name: name in taken)
+        self.preview_folder = _free(in_language(language, "vorschau", "preview"), lambda name: name in taken)
+        self.board = f"{self.proposals_folder}/index.md"
+        self.proposals = _within(self.proposals_folder, book.proposal_pages)
+        listing = f"{self.proposals_folder}/{self.preview_folder}"
+        self.preview_list = _free(listing, lambda name: f"{name}.md" in self.proposals.values()) + ".md"
+        self.preview = book
+        self.previews: dict[str, str] = {}
+
+    def add_preview(self, preview: Book, names: Iterable[str]) -> None:
+        self.preview = preview
+        self.previews = _within(self.preview_folder, names)
+
+    def to_page(self, here: str, name: str, anchor: str = "") -> str | None:
+        """From the preview, links stay in it. Others enter it only for a page or section that the rules still lack."""
+        versions = [(self.book, self.pages), (self.preview, self.previews)]
+        if here.startswith(self.preview_folder + "/"):
+            versions.reverse()
+        staged = [(book.pages[name], names[name]) for book, names in versions if name in names]
+        for page, there in staged:
+            if not anchor or anchor in page.derived(anchors_of):
+                return relative(here, there, anchor)
+        return relative(here, staged[0][1]) if staged else None
+
+    def to_proposal(self, here: str, proposal: Proposal) -> str:
+        return relative(here, self.proposals[proposal.page.name], item_anchor(proposal) if proposal.is_item else "")
+
+    def url_from_board(self, proposal: Proposal) -> str:
+        """For links inside pictures, which no engine rewrites."""
+        name, mark, anchor = self.to_proposal(self.board, proposal).partition("#")
+        return name.removesuffix(".md") + ("/" if self.directory_urls else ".html") + mark + anchor
+
+
+def relative(here: str, there: str, anchor: str = "") -> str:
+    fragment = f"#{quote(anchor, safe=':=')}" if anchor else ""
+    if here == there and anchor:
+        return fragment
+    start, steps = here.split("/")[:-1], there.split("/")
+    shared = len(posixpath.commonprefix([start, steps[:-1]]))
+    return quote("/".join([".."] * (len(start) - shared) + steps[shared:])) + fragment
+
+
+def item_anchor(item: Proposal) -> str:
+    return "rw-" + item.id.replace(".", "-")
+
+
+def _within(folder: str, names: Iterable[str]) -> dict[str, str]:
+    return {name: f"{folder}/{staged}" for name, staged in _staged_names(names).items()}
+
+
+def _staged_names(names: Iterable[str]) -> dict[str, str]:
+    """A folder's start page is its `index.md`. `kampf.md` beside `kampf/index.md` would share its URL, so it moves."""
+    staged: dict[str, str] = {}
+    urls: set[str] = set()
+    for name in sorted(names, key=lambda name: ({"index": 0, "README": 1}.get(_stem(name), 2), name)):
+        folder, stem = posixpath.dirname(name), _stem(name)
+        if stem in ("index", "README") and folder.casefold() not in urls:
+            url, staged[name] = folder, posixpath.join(folder, "index.md")
+        else:
+            wanted = posixpath.join(folder, f"{stem}-2" if stem in ("index", "README") else stem)
+            url = _free(wanted, lambda url: url.casefold() in urls)
+            staged[name] = f"{url}.md"
+        urls.add(url.casefold())
+    return dict(sorted(staged.items()))
+
+
+def _stem(name: str) -> str:
+    return posixpath.basename(name).rpartition(".")[0]
+
+
+def _free(name: str, is_taken: Callable[[str], bool]) -> str:
+    return next(one for number in count(1) if not is_taken(one := name if number == 1 else f"{name}-{number}"))

@@ -1,0 +1,42 @@
+"""The site of a book, written to a folder."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from regelwerk.book.book import Book
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.site.config import Config
+from regelwerk.site.staging import Wishes, hidden_by, stage_site
+
+Engine = Literal["mkdocs", "zensical"]
+
+
+def build_site(
+    book: Book,
+    config: Config,
+    out: Path,
+    engine: Engine = "mkdocs",
+    *,
+    shown_errors: Sequence[Diagnostic] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Diagnostic]:
+    """Gives the warnings. Errors of the book do not stop it; `shown_errors` are shown at the top of each page."""
+    nav = config.values.get("nav")
+    is_hidden = hidden_by(config.values.get("exclude_docs"), config.values.get("draft_docs"))
+    directory_urls = config.values.get("use_directory_urls") is not False
+    wishes = Wishes(
+        nav if isinstance(nav, list) else None, config.plugins, config.extensions, is_hidden, directory_urls
+    )
+    site = stage_site(book, wishes, shown_errors, lambda done, _: progress(0, 0))
+    if engine == "zensical":
+        from regelwerk.site.zensical_engine import build_with_zensical
+
+        found = build_with_zensical(site, config, out)
+    else:
+        from regelwerk.site.mkdocs_engine import build_with_mkdocs
+
+        found = build_with_mkdocs(site, config, out, progress)
+    return [*config.warnings, *site.warnings, *found]

@@ -1,0 +1,103 @@
+"""A patch as before and after, in its context, with the changed words marked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from html import escape
+
+from regelwerk.book.page import Page
+from regelwerk.document import tree
+from regelwerk.site.blocks import Writer
+from regelwerk.site.tags import UNSEARCHED, tag, text_of
+
+MAX_COMPARED_WORDS = 3_000
+"""Longer texts stand side by side without marks, since comparing them takes quadratic time."""
+_CONTEXT_CHARACTERS = 150
+_TOKEN = re.compile(r"<[^>]*>|\s+|&#?\w+;|\w+|[^<]")
+
+
+def change_html(before: Writer, after: Writer) -> str:
+    """The writers hold the page before and after one patch."""
+    old, new = before.page.document.children, after.page.document.children
+    hunks = []
+    for removed, added in _hunks(_texts(before.page), _texts(after.page)):
+        above = _context(after, new[added.start - 1], tail=True) if added.start else ""
+        below = _context(after, new[added.stop], tail=False) if added.stop < len(new) else ""
+        hunks.append(tag("div", [above, _sides(before, old[removed], after, new[added]), below], "rw-hunk"))
+    return " ".join(hunks)
+
+
+def marked_words(old: str, new: str) -> tuple[str, str]:
+    """Two pieces of HTML, with `<del>` and `<ins>` around the words in which they differ."""
+    tokens = [_TOKEN.findall(html) for html in (old, new)]
+    places = [[at for at, token in enumerate(side) if token[0] != "<" and not token.isspace()] for side in tokens]
+    if min(map(len, places)) > MAX_COMPARED_WORDS:
+        return old, new
+    words = [[side[at] for at in found] for side, found in zip(tokens, places, strict=True)]
+    changed = [set(found) for found in places]
+    for i, j, size in SequenceMatcher(
+        None, words[0], words[1], autojunk=max(map(len, words)) > 1000
+    ).get_matching_blocks():
+        is_at_an_end = i == j == 0 or (i + size, j + size) == (len(words[0]), len(words[1]))
+        if is_at_an_end or size > 2 or sum(map(len, words[0][i : i + size])) > 5:  # a lone „der“ is a coincidence
+            changed[0].difference_update(places[0][i : i + size])
+            changed[1].difference_update(places[1][j : j + size])
+    return _marked(tokens[0], changed[0], "del"), _marked(tokens[1], changed[1], "ins")
+
+
+def _marked(tokens: Sequence[str], changed: set[int], name: str) -> str:
+    html = "".join(f"<{name}>{token}</{name}>" if at in changed else token for at, token in enumerate(tokens))
+    return re.sub(rf"</{name}>(\s*)<{name}>", r"\1", html)
+
+
+def _texts(page: Page) -> list[str]:
+    return [page.source.text[slice(*block.span)] for block in page.document.children]
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[slice, slice]]:
+    """Changes with at most one unchanged block between them are shown as one."""
+    runs: list[list[int]] = []
+    for kind, *run in SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal" and runs and run[0] - runs[-1][1] <= 1:
+            runs[-1][1::2] = run[1::2]
+        elif kind != "equal":
+            runs.append(run)
+    return ((slice(*run[:2]), slice(*run[2:])) for run in runs)
+
+
+def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: Sequence[tree.Block]) -> str:
+    say = after.stage.say
+    old, new = (" ".join(writer.finish(writer.draft(blocks))) for writer, blocks in ((before, removed), (after, added)))
+    if old and new:
+        old, new = marked_words(old, new)
+    (old,), (new,) = before.fill_slots([old]), after.fill_slots([new])
+    old_label, new_label = (say("Vorher", "Before"), say("Nachher", "After"))
+    if not old or not new:
+        old_label, new_label = say("Entfällt", "Removed"), say("Neu", "New")
+    return tag("div", [side(old_label, old, "rw-before"), side(new_label, new, "rw-after")], "rw-sides")
+
+
+def side(label: str, html: str, css: str) -> str:
+    return tag("div", [tag("p", label, "rw-side-label"), html], f"rw-side {css}") if html else ""
+
+
+def _context(writer: Writer, block: tree.Block, *, tail: bool) -> str:
+    say = writer.stage.say
+    if isinstance(block, tree.Table | tree.Executable | tree.RawBlock | tree.HorizontalRule):
+        names = {
+            "rules": say("Formeln", "Formulas"),
+            "table": say("Tabelle", "Table"),
+            "action": say("Aktionskarte", "Action card"),
+            **dict.fromkeys(("example", "scene", "odds"), say("Beispiel", "Example")),
+        }
+        kind = "table" if isinstance(block, tree.Table) else getattr(block, "kind", "")
+        text = f"[{names.get(kind, '…')}]"
+    else:
+        text = " ".join(text_of(writer.block(block)).split())
+    if len(text) > _CONTEXT_CHARACTERS:
+        cut = text[-_CONTEXT_CHARACTERS:].partition(" ")[2] if tail else text[:_CONTEXT_CHARACTERS].rpartition(" ")[0]
+        text = f"… {cut}" if tail else f"{cut} …"
+    content = tag("strong", escape(text)) if isinstance(block, tree.Heading) else escape(text)
+    return tag("div", content, "rw-context", **UNSEARCHED)

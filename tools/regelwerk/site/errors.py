@@ -1,0 +1,48 @@
+"""A book's errors inside the pages of the live preview. They are English, like the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.site.tags import UNSEARCHED, tag
+
+_SHOWN_ERRORS = 10
+_PAGE_STYLE = "body{font:16px/1.5 system-ui,sans-serif;max-width:50rem;margin:2rem auto;padding:0 1rem}"
+
+
+def error_notice(errors: Sequence[Diagnostic], path: str) -> str:
+    """The errors of the file at `path` come first, and unfolded."""
+    if not errors:
+        return ""
+    own = [found for found in errors if found.location.path == path]
+    summary = f"The book has {len(errors)} error{'s' * (len(errors) > 1)}" + (
+        f", {len(own)} on this page" if own else ""
+    )
+    listed = _listed(own + [found for found in errors if found.location.path != path])
+    box = tag("details", [tag("summary", summary), listed], "failure", open=bool(own) or len(errors) == 1)
+    return tag("div", box, "rw-errors", role="alert", lang="en", **UNSEARCHED)
+
+
+def error_page(errors: Sequence[Diagnostic]) -> str:
+    """Stands in for every page while no site can be built at all."""
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><meta name="color-scheme" '
+    head += f'content="light dark"><title>The site cannot be built</title><style>{_PAGE_STYLE}</style>'
+    body = [tag("h1", "The site cannot be built"), _listed(errors), tag("p", "It comes back once you save the mend.")]
+    return f'<!doctype html><html lang="en"><head>{head}</head><body>{tag("main", body, "rw-errors")}</body></html>'
+
+
+def _listed(errors: Sequence[Diagnostic]) -> str:
+    more = tag("p", "`regelwerk check` lists the others.") if len(errors) > _SHOWN_ERRORS else ""
+    return tag("ul", map(_described, errors[:_SHOWN_ERRORS])) + more
+
+
+def _described(found: Diagnostic) -> str:
+    place = found.location
+    parts = [
+        tag("p", [tag("strong", escape(str(place))), tag("code", found.code)]),
+        tag("pre", tag("code", escape(place.line_text.strip()[:300]))) if place.line_text.strip() else "",
+        tag("p", escape(f"{found.message}\n{found.hint}").replace("\n", "<br>")),
+    ]
+    return tag("li", parts)

@@ -1,0 +1,77 @@
+"""Executable blocks as the site shows them: cards, formulas, checked examples and their pictures."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from html import escape
+from typing import TYPE_CHECKING
+
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError
+from regelwerk.site.tags import UNSEARCHED, tag
+
+if TYPE_CHECKING:
+    from regelwerk.site.blocks import Writer
+
+
+def executable_html(writer: Writer, node: tree.Executable) -> str:
+    if node.kind == "action":
+        with suppress(BookError):
+            return _card(writer, node)
+    blocks = writer.presenter.block(node)
+    match node.kind, blocks:
+        case "rules", (tree.List() as formulas,):
+            return writer.item_list(formulas, "rw-formulas")
+        case "example" | "scene" | "odds", (*caption, tree.Table() as table):
+            return _example(writer, node, caption, table)
+    return " ".join(writer.draft(blocks))
+
+
+def _card(writer: Writer, node: tree.Executable) -> str:
+    action, table = writer.presenter.card(node)
+    say = writer.stage.say
+    kind = say("Reaktion", "Reaction") if action.kind == "reaction" else say("Aktion", "Action")
+    head = [tag("strong", escape(action.title or _spelt_out(action.name))), tag("span", kind, "rw-card-kind")]
+    return tag(
+        "div", [tag("p", head, "rw-card-head"), writer.table(table, "rw-card-rows")], f"rw-card rw-{action.kind}"
+    )
+
+
+def _spelt_out(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def _example(writer: Writer, node: tree.Executable, caption: list[tree.Block], table: tree.Table) -> str:
+    say = writer.stage.say
+    title = " ".join(writer.inlines(block.children) for block in caption if isinstance(block, tree.Paragraph))
+    if not title:
+        title = tag("strong", say("Chancen", "Odds") if node.kind == "odds" else say("Beispiel", "Example"))
+    parts = [
+        tag("p", [tag("span", title), _verdict(writer, node)], "rw-example-head"),
+        writer.slot(_picture(writer, node)),
+        writer.block(table),
+    ]
+    return tag("div", parts, f"rw-example rw-example-{node.kind}")
+
+
+def _verdict(writer: Writer, node: tree.Executable) -> str:
+    say = writer.stage.say
+    outcomes = writer.presenter.results.by_block.get(node.span, ())
+    if not all(outcome.passed for outcome in outcomes):
+        words, css = say("weicht von den Regeln ab", "differs from the rules"), "rw-failed"
+    elif any(outcome.is_test for outcome in outcomes):
+        words, css = say("geprüft", "checked"), "rw-checked"
+    else:
+        words, css = say("berechnet", "computed"), "rw-checked"
+    title = say("Bei jedem Stand aus den Regeln nachgerechnet.", "Worked out from the rules for every edition.")
+    return writer.slot(tag("span", words, f"rw-verdict {css}", title=title, **UNSEARCHED))
+
+
+def _picture(writer: Writer, node: tree.Executable) -> str:
+    from regelwerk.presentation.figures.embedding import odds_html, timeline_html
+    from regelwerk.resolvers.runner import Play
+
+    results, language = writer.presenter.results, writer.stage.language
+    if (scene := results.scenes.get(node.span)) and isinstance(scene.result, Play):
+        return timeline_html(scene.result, scene.title, language)
+    return odds_html(results.odds[node.span], language) if node.span in results.odds else ""

@@ -1,0 +1,102 @@
+"""The navigation: the site's own, or else the order in which each folder's start page links its pages."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+from html import unescape
+from typing import Any
+
+from regelwerk.book.links import MissingAnchor, ToPage, resolve
+from regelwerk.document.ids import clean_id
+from regelwerk.site.addresses import relative
+from regelwerk.site.stage import Stage
+from regelwerk.site.staged import Draft, inert
+from regelwerk.site.tags import heading, link, tag
+from regelwerk.site.tiles import tile
+
+Nav = list[Any]
+"""As in mkdocs.yml: a staged name, `{title: name}`, or `{title: [entries]}`."""
+
+
+class Contents:
+    """The staged pages of the rules by folder, in reading order."""
+
+    def __init__(self, stage: Stage, titles: Mapping[str, str]) -> None:
+        self.stage, self.titles = stage, titles
+        self._names = {staged: name for name, staged in stage.addresses.pages.items()}
+        self._entries: dict[str, set[str]] = defaultdict(set)
+        for path in self._names:
+            while path:
+                self._entries[posixpath.dirname(path)].add(path)
+                path = posixpath.dirname(path)
+
+    def nav(self, folder: str = "") -> Nav:
+        return [
+            entry if entry in self._names else {inert(self._title(entry)): self.nav(entry)}
+            for entry in self._ordered(folder)
+        ]
+
+    def start_page(self, title: str) -> Draft:
+        """For a book without index.md."""
+        tiles = [tile(link(relative("", self._first(one)), self._title(one))) for one in self._ordered("")]
+        return Draft(title, [heading(1, "rw-start", title), tag("ul", tiles, "rw-tiles")], searched=False)
+
+    def _ordered(self, folder: str) -> list[str]:
+        start, entries = posixpath.join(folder, "index.md"), self._entries[folder]
+        above = [posixpath.join(*folder.split("/")[:depth], "index.md") for depth in range(folder.count("/") + 1)]
+        linked = [
+            "/".join(path.split("/")[: folder.count("/") + 2 if folder else 1])
+            for page in (start, *reversed(above))
+            for path in self._linked(page)
+        ]
+        ordered = dict.fromkeys([start, *linked, *sorted(entries, key=_natural)])
+        return [entry for entry in ordered if entry in entries]
+
+    def _linked(self, staged: str) -> list[str]:
+        if staged not in self._names:
+            return []
+        book, names = self.stage.book, self.stage.addresses.pages
+        page = book.pages[self._names[staged]]
+        targets = (resolve(book, page, reference.target) for reference in page.outline.references)
+        return [
+            names.get(target.page.name, "")
+            for target in targets
+            if isinstance(target, ToPage | MissingAnchor) and not target.is_proposal
+        ]
+
+    def _title(self, entry: str) -> str:
+        if title := self.titles.get(entry) or self.titles.get(f"{entry}/index.md"):
+            return title
+        name = re.sub("[_-]", " ", posixpath.basename(entry))
+        return name[:1].upper() + name[1:]
+
+    def _first(self, entry: str) -> str:
+        return entry if entry in self._names else self._first(self._ordered(entry)[0])
+
+
+def own_nav(stage: Stage, entry: Any) -> Any:
+    """The site's `nav`, with the staged names of its pages."""
+    if isinstance(entry, list):
+        return [own_nav(stage, one) for one in entry]
+    if isinstance(entry, dict):
+        return {inert(unescape(str(title))): own_nav(stage, one) for title, one in entry.items()}
+    if not isinstance(entry, str):
+        return entry
+    name = unicodedata.normalize("NFC", posixpath.normpath(entry))
+    return stage.addresses.pages.get(name, entry)
+
+
+def names_in(entry: Any) -> set[str]:
+    if isinstance(entry, list | dict):
+        return {name for one in (entry.values() if isinstance(entry, dict) else entry) for name in names_in(one)}
+    return {str(entry)}
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    """`2-kampf` comes before `10-magie`, and `Ä` beside `A`."""
+    words = re.split("([0-9]{1,9})", clean_id(posixpath.basename(name).removesuffix(".md")))
+    return [*((int(word), "") if at % 2 else (-1, word) for at, word in enumerate(words)), (-2, name)]

@@ -1,0 +1,148 @@
+"""A page of the rules, with the markers of pending proposals and the pages that link to it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from html import escape
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.checks.links import linking_pages
+from regelwerk.document.diagnostics import BookError
+from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.presentation.proposals import step_of
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.overlay import Step
+from regelwerk.site.blocks import Writer
+from regelwerk.site.plain_values import plain_value
+from regelwerk.site.stage import Stage
+from regelwerk.site.staged import Draft
+from regelwerk.site.tags import UNSEARCHED, link, tag
+from regelwerk.site.tiles import tiles_of
+
+_OPEN_BACKLINKS = 12
+
+
+def rule_page(stage: Stage, page: Page) -> Draft:
+    here = stage.addresses.pages[page.name]
+    writer = Writer(stage, stage.book, page, here)
+    parts = _with_markers(writer, draft_page(writer))
+    parts = [*writer.finished([*parts, writer.footnote_list()]), _backlinks(stage, page, here)]
+    return Draft(title_of(page), titled(page, parts), page.derived(meta_of), page.path, warnings=writer.problems)
+
+
+def draft_page(writer: Writer) -> list[str]:
+    """On a start page, a list of the pages below it is shown as tiles."""
+    blocks = writer.page.document.children
+    if not writer.here.endswith("index.md"):
+        return writer.draft(blocks)
+    parts, done = [], 0
+    for at, block in enumerate(blocks):
+        if tiles := tiles_of(writer, block):
+            parts += [*writer.draft(blocks[done:at]), tiles]
+            done = at + 1
+    return parts + writer.draft(blocks[done:])
+
+
+def title_of(page: Page) -> str:
+    title = page.derived(meta_of).get("title")
+    return title if title and isinstance(title, str) else page.title
+
+
+def meta_of(page: Page) -> dict[str, object]:
+    """The front matter, for the theme and for plugins. If it is no YAML mapping, they get none."""
+    if page.document.front_matter is not None:
+        with suppress(BookError):
+            meta = plain_value(read_yaml(page.source.excerpt(*page.document.front_matter)))
+            if isinstance(meta, dict):
+                return {key: value for key, value in meta.items() if isinstance(value, _META_TYPES.get(key, object))}
+    return {}
+
+
+_META_TYPES = {"search": dict, "hide": list, "tags": list, "template": str, "icon": str, "status": str}
+
+
+def titled(page: Page, parts: list[str]) -> list[str]:
+    """The theme puts the title above a page without `<h1>`. Where a lower heading says the same, it stays unseen."""
+    sections = page.outline.sections
+    if not sections or any(one.level == 1 for one in sections):
+        return parts
+    repeats = sections[0].title == title_of(page) and any(part.startswith("<h") for part in parts[:1])
+    return [tag("h1", escape(title_of(page)), "rw-unseen" if repeats else ""), *parts]
+
+
+def pending_changes(book: Book) -> dict[str, dict[str, list[Proposal]]]:
+    """By page and anchor, the pending proposals that would change a section. The top of a page has no anchor."""
+    changes: dict[str, dict[str, list[Proposal]]] = defaultdict(dict)
+    for proposal in catalog_of(book).pending:
+        for patch in proposal.patches if proposal.id not in book.applied else ():
+            if patch.place.page in book.pages and (step := step_of(book, patch)):
+                for anchor in _changed_sections(step, book.pages[patch.place.page]):
+                    if proposal not in (listed := changes[patch.place.page].setdefault(anchor, [])):
+                        listed.append(proposal)
+    return dict(changes)
+
+
+def _changed_sections(step: Step, standing: Page) -> Iterator[str]:
+    """A section that only another proposal brings counts as the standing one above it."""
+    known = {section.anchor for section in standing.outline.sections}
+    if step.patch.do == "substitute" or not step.target.blocks:
+        positions = [change.span.start for change in step.replacements]
+    else:
+        positions = [step.target.blocks[0].span.start]
+    for position in positions:
+        above = [one.anchor for one in step.before.outline.sections if one.start <= position and one.anchor in known]
+        yield above[-1] if above else ""
+
+
+def _with_markers(writer: Writer, parts: list[str]) -> list[str]:
+    waiting = dict(writer.book.derived(pending_changes).get(writer.page.name, {}))
+    if not waiting:
+        return parts
+    marked = []
+    for part in parts:
+        anchor = part.partition('"')[2].partition('"')[0] if part.startswith("<h") else None
+        marked += [part, _marker(writer, waiting.pop(anchor, ()) if anchor else ())]
+    above = list(dict.fromkeys(proposal for proposals in waiting.values() for proposal in proposals))
+    marked.insert(1 if parts and parts[0].startswith("<h1") else 0, _marker(writer, above))
+    return marked
+
+
+def _marker(writer: Writer, proposals: Sequence[Proposal]) -> str:
+    stage = writer.stage
+    word = stage.say("Vorschlag", "Proposal")
+    links = [
+        tag(
+            "a",
+            [tag("span", f"{word} {one.id}", "rw-marker-id"), tag("span", escape(one.title), "rw-marker-title")],
+            href=stage.addresses.to_proposal(writer.here, one),
+            title=stage.say(f"„{one.title}“ würde dies ändern.", f"“{one.title}” would change this."),
+        )
+        for one in proposals
+    ]
+    return writer.slot(tag("div", links, "rw-marker", **UNSEARCHED)) if links else ""
+
+
+def _backlinks(stage: Stage, page: Page, here: str) -> str:
+    book = stage.book
+    names = book.derived(linking_pages).get(page.name, set()) - {page.name}
+    titles = sorted((book.pages[name].title, name) for name in names if name in stage.addresses.pages)
+    if not titles:
+        return ""
+    items = [tag("li", link(stage.addresses.to_page(here, name), _told_apart(book, page, name))) for _, name in titles]
+    label = stage.say("Hierher verweisen", "Pages that link here")
+    if len(items) > _OPEN_BACKLINKS:
+        content = [tag("details", [tag("summary", f"{label} ({len(items)})"), tag("ul", items)], "rw-fold")]
+    else:
+        content = [tag("p", label), tag("ul", items)]
+    return tag("nav", content, "rw-backlinks", aria_label=label, **UNSEARCHED)
+
+
+def _told_apart(book: Book, here: Page, name: str) -> str:
+    """A page of another game is named with that game."""
+    game, title = book.game_of(name), book.pages[name].title
+    start = book.pages.get(f"{game}/index.md")
+    return f"{start.title}: {title}" if start and start.name != name and game != book.game_of(here.name) else title

@@ -1,0 +1,104 @@
+"""The live preview: MkDocs' reloading server around our own builds."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from itertools import product
+from pathlib import Path
+
+from mkdocs.livereload import LiveReloadServer
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.source import Location
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.site.errors import error_page
+
+_FILE_LINE = re.compile(r"""\bfile: *["']?([^"'\n#,}]*\w)""")
+
+Build = Callable[[Path, str], list[Path]]
+"""Builds into a folder, for the server's URL, and gives the paths to watch."""
+
+
+def sources_of(book: Book) -> list[Path]:
+    """The folders of rules and proposals, mkdocs.yml, and the data files elsewhere in the book."""
+    settings = book.settings
+    names = [settings.rules, settings.proposals, settings.config_file or "mkdocs.yml"]
+    data = (name for page in (*book.pages.values(), *book.proposal_pages.values()) for name in _data_files(book, page))
+    return [book.folder.root / name for name in dict.fromkeys([*names, *data])]
+
+
+def _data_files(book: Book, page: Page) -> Iterator[str]:
+    """By their `file:` lines, so that those of broken tables and of patches count too."""
+    if page.outline.executable:
+        folders = [posixpath.dirname(page.path), book.settings.rules]
+        if proposal := catalog_of(book).on_page(page):
+            patches = (patch for one in (proposal, *proposal.items) for patch in one.patches)
+            folders += (posixpath.dirname(f"{book.settings.rules}/{patch.place.page}") for patch in patches)
+        for typed, folder in product(_FILE_LINE.findall(page.source.text), folders):
+            name = posixpath.normpath(posixpath.join(folder, typed.lstrip("/")))
+            if not name.startswith(("../", book.settings.rules + "/")):
+                yield name
+
+
+def watch(server: LiveReloadServer, paths: list[Path], watched: set[Path]) -> None:
+    """Of a path that does not exist yet, the nearest folder is watched, without what lies below it."""
+    for path in paths:
+        nearest = next(one for one in (path, *path.parents) if one.exists())
+        if nearest not in watched:
+            watched.add(nearest)
+            server.watch(str(nearest), recursive=nearest == path)
+
+
+def serve_site(
+    build: Build, host: str, port: int, on_failure: Callable[[BookError], None], on_ready: Callable[[str], None]
+) -> None:
+    """Runs until it is interrupted. Only a failure of the first build ends it."""
+    with tempfile.TemporaryDirectory(prefix="regelwerk-") as scratch:
+        served, fresh = Path(scratch, "served"), Path(scratch, "fresh")
+        watched: set[Path] = set()
+
+        def rebuild() -> None:
+            shutil.rmtree(fresh, ignore_errors=True)
+            watch(server, build(fresh, server.url), watched)
+            shutil.rmtree(served, ignore_errors=True)
+            fresh.rename(served)
+
+        def rebuild_or_explain() -> None:
+            try:
+                rebuild()
+            except BookError as problem:
+                on_failure(problem)
+                for page in served.rglob("*.html"):
+                    page.write_text(error_page(problem.diagnostics), "utf-8")
+
+        server = _Server(rebuild_or_explain, host, port, str(served))
+        server.on_ready = on_ready
+        server.error_handler = lambda code: page.read_bytes() if (page := served / f"{code}.html").is_file() else None
+        try:
+            rebuild()
+            server.serve()  # type: ignore[no-untyped-call]
+        except KeyboardInterrupt:
+            pass
+        finally:
+            server.shutdown()
+
+
+class _Server(LiveReloadServer):
+    on_ready: Callable[[str], None]
+
+    def server_bind(self) -> None:
+        try:
+            super().server_bind()
+        except OSError as problem:
+            message = f"The preview cannot listen there: {problem.strerror}."
+            raise refusal("serve-address", Location(self.url), message, "Choose another `--port`.") from None
+
+    def server_activate(self) -> None:
+        super().server_activate()
+        self.on_ready(self.url)

@@ -1,0 +1,24 @@
+"""What all pages of one site share while they are written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from regelwerk.book.book import Book
+from regelwerk.document.language import in_language
+from regelwerk.site.addresses import Addresses
+from regelwerk.site.extensions import OwnSyntax
+
+
+@dataclass(frozen=True)
+class Stage:
+    book: Book
+    addresses: Addresses
+    own_syntax: OwnSyntax | None = None
+
+    @property
+    def language(self) -> str:
+        return self.book.settings.language
+
+    def say(self, german: str, english: str) -> str:
+        return in_language(self.language, german, english)

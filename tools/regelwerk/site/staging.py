@@ -1,0 +1,110 @@
+"""From a book to the staged tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.book.parallel import map_pages
+from regelwerk.checks.links import linking_pages
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.language import in_language
+from regelwerk.site.addresses import Addresses
+from regelwerk.site.errors import error_notice
+from regelwerk.site.extensions import own_syntax
+from regelwerk.site.navigation import Contents, Nav, names_in, own_nav
+from regelwerk.site.rule_pages import pending_changes, rule_page
+from regelwerk.site.stage import Stage
+from regelwerk.site.staged import Draft, StagedPage, inert
+
+_NAV_PLUGINS = ("awesome-nav", "awesome-pages", "literate-nav")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What a site's mkdocs.yml says about its pages."""
+
+    nav: Nav | None = None
+    plugins: Collection[str] = ()
+    extensions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    is_hidden: Callable[[str], bool] = lambda name: False
+    directory_urls: bool = True
+
+
+@dataclass(frozen=True)
+class Site:
+    book: Book
+    title: str
+    pages: Mapping[str, StagedPage]
+    """By staged name."""
+    media: Mapping[str, Path]
+    nav: Nav | None
+    """None where a plugin makes it."""
+    unlisted: frozenset[str]
+    """The pages that are not meant to be in the navigation."""
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return sorted({found for page in self.pages.values() for found in page.warnings})
+
+
+def stage_site(
+    book: Book,
+    wishes: Wishes,
+    shown_errors: Sequence[Diagnostic] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> Site:
+    stage = Stage(book, Addresses(book, wishes.is_hidden, wishes.directory_urls), own_syntax(wishes.extensions))
+    addresses = stage.addresses
+    drafts: dict[str, Draft] = {}
+    if book.proposal_pages:
+        from regelwerk.site.review import review_pages
+
+        drafts = review_pages(stage)
+    review = [name for name in drafts if name not in addresses.previews.values()]
+    pages = _rule_pages(stage, shown_errors, progress)
+    contents = Contents(stage, {name: page.title for name, page in pages.items()})
+    title = book.settings.title or (pages["index.md"].title if "index.md" in pages else _default_title(book))
+    nav = own_nav(stage, wishes.nav) if wishes.nav else contents.nav()
+    if "index.md" not in pages and "index.html" not in book.media:
+        drafts["index.md"] = contents.start_page(title)
+        nav.insert(0, {stage.say("Start", "Home"): "index.md"})
+    if review and addresses.board not in (listed := names_in(nav)):
+        nav.append({inert(drafts[addresses.board].title): [name for name in review if name not in listed]})
+    pages |= {name: draft.staged(error_notice(shown_errors, draft.source)) for name, draft in drafts.items()}
+    media = {name: _on_disk(book, name) for name in sorted(book.media) if not wishes.is_hidden(name)}
+    by_plugin = not wishes.nav and any(name in wishes.plugins for name in _NAV_PLUGINS)
+    unlisted = frozenset(drafts.keys() - (review if by_plugin else names_in(nav)) - {"index.md"})
+    return Site(book, title, pages, media, None if by_plugin else nav, unlisted)
+
+
+def hidden_by(*patterns: Any) -> Callable[[str], bool]:
+    """`exclude_docs` and `draft_docs`, as text or as MkDocs has read them."""
+    from pathspec import GitIgnoreSpec
+
+    specs = [GitIgnoreSpec.from_lines(one.splitlines()) if isinstance(one, str) else one for one in patterns if one]
+    return lambda name: any(spec.match_file(name) for spec in specs if isinstance(spec, GitIgnoreSpec))
+
+
+def _rule_pages(
+    stage: Stage, shown_errors: Sequence[Diagnostic], progress: Callable[[int, int], None] | None
+) -> dict[str, StagedPage]:
+    def work(page: Page) -> StagedPage:
+        return rule_page(stage, page).staged(error_notice(shown_errors, page.path))
+
+    book, names = stage.book, stage.addresses.pages
+    for shared in (linking_pages, pending_changes):
+        book.derived(shared)  # before the work is spread over processes
+    return dict(zip(names.values(), map_pages(work, [book.pages[name] for name in names], progress), strict=True))
+
+
+def _on_disk(book: Book, name: str) -> Path:
+    return book.folder.path(f"{book.settings.rules}/{name}")
+
+
+def _default_title(book: Book) -> str:
+    return in_language(book.settings.language, "Regelwerk", "Rulebook")

@@ -1,0 +1,83 @@
+"""The look of the site: regelwerk's files for the theme, and the settings that a site has unless it says otherwise."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from regelwerk.book.book import Book
+from regelwerk.document.diagnostics import BookError, Diagnostic
+from regelwerk.document.language import in_language
+
+STYLES = [f"assets/regelwerk/{name}.css" for name in ("site", "rules", "proposals", "figures", "print")]
+SCRIPTS = [f"assets/regelwerk/{name}.js" for name in ("site", "figures")]
+SEARCH = {"separator": r"""[\s\-–−+×÷=<>/,;:!?()\[\]{}„“”‚‘’"'«»…]+|\.(?!\d)|&[lg]t;"""}
+"""Punctuation ends a word, so that `2W6` finds „(2W6+1)“."""
+_FEATURES = ("navigation.indexes", "navigation.prune", "navigation.footer", "content.code.copy")
+_MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+
+
+def own_overrides() -> Path:
+    """In the package when installed from a wheel, else at the top of the project."""
+    packaged = Path(__file__).with_name("overrides")
+    return packaged if packaged.is_dir() else Path(__file__).parents[3] / "overrides"
+
+
+def copy_overrides(book: Book, folder: str, to: Path) -> bool:
+    """Put ours into `to`, and the book's over them. Tells whether the book brought templates of its own."""
+    shutil.copytree(own_overrides(), to)
+    problems: list[Diagnostic] = []
+    has_templates = False
+    for top in (folder, f"{folder}/.icons") if folder else ():
+        for name, path in book.folder.files(top, problems):
+            target = to / name.removeprefix(f"{folder}/")
+            if target.name == "mkdocs_theme.yml":  # MkDocs ignores it here, and Zensical would run its tags
+                continue
+            if not target.is_file() or target.read_bytes() != path.read_bytes():
+                has_templates = True
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
+    if problems:
+        raise BookError(*problems)
+    return has_templates
+
+
+def theme_settings(theme: Mapping[str, Any], language: str) -> dict[str, Any]:
+    """What to set on top of the theme's settings. Fonts and highlighters from other hosts must be asked for."""
+    if theme.get("name") != "material":
+        return {"highlightjs": False}
+    defaults = {"features": list(_FEATURES), "palette": _palette(language)}
+    settings: dict[str, Any] = {key: value for key, value in defaults.items() if not theme.get(key)}
+    if theme.get("font") in (None, _MATERIAL_FONTS):
+        settings["font"] = False
+    if theme.get("language") in (None, "en"):
+        settings["language"] = language
+    if not theme.get("logo") and not (icons := theme.get("icon") or {}).get("logo"):
+        settings["icon"] = {**icons, "logo": "material/dice-multiple-outline"}
+    if theme.get("favicon") in (None, "assets/images/favicon.png"):
+        settings["favicon"] = "assets/regelwerk/favicon.svg"
+    return settings
+
+
+def toc_settings(given: Mapping[str, Any], language: str) -> dict[str, Any]:
+    title = in_language(language, "Link zu diesem Abschnitt", "Link to this section")
+    return {"permalink": True, "permalink_title": title, **given}
+
+
+def _palette(language: str) -> list[dict[str, Any]]:
+    modes = (
+        ("light", "default", "weather-night", in_language(language, "Dunkel anzeigen", "Switch to dark")),
+        ("dark", "slate", "weather-sunny", in_language(language, "Hell anzeigen", "Switch to light")),
+    )
+    return [
+        {
+            "media": f"(prefers-color-scheme: {mode})",
+            "scheme": scheme,
+            "primary": "regelwerk",
+            "accent": "regelwerk",
+            "toggle": {"icon": f"material/{icon}", "name": name},
+        }
+        for mode, scheme, icon, name in modes
+    ]
