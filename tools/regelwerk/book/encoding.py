@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from regelwerk.document.diagnostics import BookError, refusal
@@ -38,21 +38,13 @@ def decode(path: str, content: bytes) -> Source:
     return Source(path, unicodedata.normalize("NFC", text))
 
 
-def edit(path: str, content: bytes, edits: Iterable[tuple[Span, str]]) -> bytes:
-    """Replace ranges of the decoded text. Every other byte stays; new text gets the file's line ends and encoding."""
+def edit(path: str, content: bytes, edits: Iterable[tuple[Span, str]], *, verbatim: bool = False) -> bytes:
+    """Replace ranges of the decoded text. Every other byte stays.
+
+    New text gets the file's encoding and, unless it is `verbatim`, its line ends.
+    """
     decoded = _decode(path, content)
-    parts = _LINE_END.split(decoded.text)
-    lines, ends = parts[::2], [*parts[1::2], ""]
-    line_end = max(("\n", "\r\n", "\r"), key=ends.count)
-    source = decode(path, content)
-    starts = [0]
-    for line, end in zip(lines, ends, strict=True):
-        starts.append(starts[-1] + len(line) + len(end))
-
-    def in_file(offset: int) -> int:
-        place = source.locate(offset)
-        return starts[place.line - 1] + _before_composing(lines[place.line - 1], place.column - 1)
-
+    line_end, in_file = "\n" if verbatim else _line_end(decoded.text), _offsets(decoded.text, decode(path, content))
     result, done = [], 0
     for span, text in sorted(edits, key=lambda one: one[0]):
         start = in_file(span.start)
@@ -65,6 +57,32 @@ def edit(path: str, content: bytes, edits: Iterable[tuple[Span, str]]) -> bytes:
     except UnicodeEncodeError as problem:
         message = f"This file is saved as Windows-1252, which has no `{problem.object[problem.start]}`."
         raise refusal("file-encoding", Location(path), message, _SAVE_AS_UTF8) from None
+
+
+def as_saved(path: str, content: bytes, span: Span) -> str:
+    """A range of the decoded text, with the line ends and the form of umlauts that it has in the file."""
+    text = _decode(path, content).text
+    in_file = _offsets(text, decode(path, content))
+    return text[in_file(span.start) : in_file(span.end)]
+
+
+def _line_end(saved: str) -> str:
+    return max(("\n", "\r\n", "\r"), key=_LINE_END.findall(saved).count)
+
+
+def _offsets(saved: str, source: Source) -> Callable[[int], int]:
+    """From an offset in the decoded text to that in the text as it was saved."""
+    parts = _LINE_END.split(saved)
+    lines, ends = parts[::2], [*parts[1::2], ""]
+    starts = [0]
+    for line, end in zip(lines, ends, strict=True):
+        starts.append(starts[-1] + len(line) + len(end))
+
+    def in_file(offset: int) -> int:
+        place = source.locate(offset)
+        return starts[place.line - 1] + _before_composing(lines[place.line - 1], place.column - 1)
+
+    return in_file
 
 
 def _before_composing(line: str, column: int) -> int:

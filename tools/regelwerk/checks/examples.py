@@ -186,7 +186,15 @@ class _Run:
             listed = " or ".join(bringers)
             hint = f"Proposal {listed} would bring it: try `--with {bringers[0]}`, or list it under `requires`."
             errors = tuple(replace(one, hint=hint) for one in errors)
-        return Outcome(kind, self.page.path, location, subject, errors=errors, uses=tuple(scope.uses))
+        return Outcome(
+            kind,
+            self.page.path,
+            location,
+            subject,
+            errors=errors,
+            uses=tuple(scope.uses),
+            missed=frozenset(scope.missed),
+        )
 
 
 def _keeping_markup(typed: str, shown: str, new: str) -> str:

@@ -36,6 +36,8 @@ class Outcome:
     errors: tuple[Diagnostic, ...] = ()
     """Why it could not be run to its end."""
     uses: tuple[Use, ...] = ()
+    missed: frozenset[str] = frozenset()
+    """The keys of the names that it asked for in vain, as a resolver does for an optional rule."""
 
     @property
     def passed(self) -> bool:

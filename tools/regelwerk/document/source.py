@@ -90,6 +90,14 @@ class Source:
         end = start + span.end - span.start
         return (file, Span(start, end)) if file.text[start:end] == self.text[span.start : span.end] else None
 
+    def origins(self, span: Span) -> list[tuple[str, Span]]:
+        """The paths and ranges of all that the span holds of files' own text."""
+        return [
+            (file.path, Span(offset, offset + len(text)))
+            for text, file, offset in _from_files(self.piece(*span))
+            if text and file.text.startswith(text, offset)
+        ]
+
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]

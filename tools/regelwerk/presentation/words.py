@@ -5,9 +5,9 @@ from __future__ import annotations
 from regelwerk.document import tree
 from regelwerk.document.ids import clean_id
 from regelwerk.document.language import in_language
+from regelwerk.proposals.questions import QUESTION_KINDS
 
 RULING_KINDS = ("auslegung", "ruling")
-QUESTION_KINDS = ("frage", "question", "offene_frage")
 
 _TITLES = {
     **dict.fromkeys(RULING_KINDS, ("Auslegung", "Ruling")),

@@ -81,7 +81,8 @@ class Catalog:
         )
         path: list[tuple[Proposal | None, Iterator[Proposal]]] = [(None, iter(wanted))]
         while path:
-            following = next((one for one in path[-1][1] if one not in seen and one.status is not Status.ADOPTED), None)
+            unseen = (one for one in path[-1][1] if one not in seen)
+            following = next((one for one in unseen if one.status is not Status.ADOPTED), None)
             if following is not None:
                 seen.add(following)
                 path.append((following, iter(self.needs(following))))
@@ -89,9 +90,27 @@ class Catalog:
                 ordered.append(finished)
         return ordered
 
+    def brings(self, proposal: Proposal) -> tuple[Proposal, ...]:
+        """The closure of one proposal."""
+        if proposal not in self._closures:
+            self._closures[proposal] = tuple(self.closure([proposal]))
+        return self._closures[proposal]
+
+    def are_related(self, one: Proposal, other: Proposal) -> bool:
+        """Whether one is built on the other, and so may change its text."""
+        return one in self.brings(other) or other in self.brings(one)
+
+    def is_readable(self, proposal: Proposal) -> bool:
+        """Whether its file, and those of all that it requires, are free of errors."""
+        return not any(one.number in self.broken for one in (proposal, *self.brings(proposal)))
+
+    @cached_property
+    def _closures(self) -> dict[Proposal, tuple[Proposal, ...]]:
+        return {}
+
     def blockers(self, proposal: Proposal) -> list[Proposal]:
         """The rejected proposals that it requires, directly or through others."""
-        return [one for one in self.closure([proposal]) if one.status is Status.REJECTED and one is not proposal]
+        return [one for one in self.brings(proposal) if one.status is Status.REJECTED and one is not proposal]
 
 
 def catalog_of(book: Book) -> Catalog:

@@ -3,27 +3,19 @@
 from __future__ import annotations
 
 import datetime
-import json
-import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from regelwerk.book.settings import Language
 from regelwerk.book.writing import Edit
 from regelwerk.document import tree
+from regelwerk.document.data import Data
 from regelwerk.document.source import Span
-from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.record import Record, is_record, write_record
+from regelwerk.proposals.yaml_writing import yaml_text
 
-
-def yaml_text(text: str) -> str:
-    """The text as a YAML value, quoted only where it must be."""
-    plain = re.fullmatch(r"\w(?:[\w .'&()/-]*[\w.)])?", text) and text.lower() not in (
-        "null",
-        "no",
-        "yes",
-        "true",
-        "false",
-    )
-    return text if plain else json.dumps(text, ensure_ascii=False)
+__all__ = ["add_notes", "note_line", "set_fields", "set_patch_field", "set_record", "yaml_text"]
 
 
 def set_fields(proposal: Proposal, values: Mapping[str, str]) -> list[Edit]:
@@ -32,10 +24,7 @@ def set_fields(proposal: Proposal, values: Mapping[str, str]) -> list[Edit]:
     edits = []
     for key, value in values.items():
         if key in proposal.fields:
-            span = proposal.fields[key].span
-            span = Span(span.start, span.start + len(header.source.text[span.start : span.end].rstrip()))
-            text = value if header.source.text[span.start - 1] != ":" else f" {value}"
-            edits.append(_edit(proposal, span, text))
+            edits.append(_edit(proposal, *_new_value(proposal.fields[key], value)))
     if missing := [f"{key}: {value}" for key, value in values.items() if key not in proposal.fields]:
         end = len(header.source.text[: max(entry.span.end for entry in proposal.fields.values())].rstrip())
         if header.style == "flow":
@@ -65,8 +54,44 @@ def add_notes(whole: Proposal, lines: Sequence[str], language: Language) -> Edit
     items = "".join(f"\n{bullet} {line}" for line in lines)
     if anchor := holder or whole.notes_heading:
         return Edit(file, Span(anchor.span.end, anchor.span.end), items if in_list else f"\n{items}")
-    end = len(file.text.rstrip("\n"))
+    records = takewhile(is_record, reversed(whole.page.document.children))
+    end = len(file.text[: min((block.span.start for block in records), default=None)].rstrip("\n"))
     return Edit(file, Span(end, end), f"\n\n## {'Notizen' if language == 'de' else 'Notes'}\n{items}")
+
+
+def set_patch_field(whole: Proposal, patch: Patch, key: str, value: str) -> Edit:
+    """Set a key of a patch. One that it lacks goes in front of `do`. The value is YAML already."""
+    head, file = patch.fields["do"].source, whole.page.source
+
+    def in_file(offset: int) -> int:
+        place = head.locate(offset)
+        return file.line_starts[place.line - 1] + place.column - 1
+
+    if key in patch.fields:
+        span, text = _new_value(patch.fields[key], value)
+        return Edit(file, Span(*map(in_file, span)), text)
+    start = in_file(head.text.lower().rfind("do", 0, patch.fields["do"].span.start))
+    lead = file.text[file.text.rfind("\n", 0, start) + 1 : start]
+    return Edit(file, Span(start, start), f"{key}: {value}" + (", " if lead.strip(" \t>") else f"\n{lead}"))
+
+
+def set_record(proposal: Proposal, record: Record | None) -> list[Edit]:
+    """Append, rewrite or remove the `adopted` block of a proposal or item."""
+    file, old = proposal.page.source, proposal.record
+    if old and record:
+        return [Edit(file, old.span, write_record(record))]
+    if old:
+        return [Edit(file, Span(len(file.text[: old.span.start].rstrip("\n")), old.span.end), "")]
+    end = len(file.text.rstrip("\n"))
+    return [Edit(file, Span(end, end), f"\n\n{write_record(record)}")] if record else []
+
+
+def _new_value(old: Data, value: str) -> tuple[Span, str]:
+    text, (start, end) = old.source.text, old.span
+    end = start + len(text[start:end].rstrip())
+    if isinstance(old.value, tuple) and old.style != "flow" and text[:start].rstrip().endswith(":"):
+        start = len(text[:start].rstrip())  # a list on the lines below its key
+    return Span(start, end), f" {value}" if text[start - 1] == ":" else value
 
 
 def _edit(proposal: Proposal, span: Span, text: str) -> Edit:

@@ -12,6 +12,7 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.source import Location, Source
+from regelwerk.proposals.record import Record
 
 Operation = Literal["before", "after", "start", "end", "replace", "substitute", "create"]
 BlockKind = Literal["paragraph", "table", "list", "block"]
@@ -55,9 +56,15 @@ class Patch:
     old: str = ""
     count: int = 1
     level: int | None = None
+    seen: tuple[str, ...] | None = None
+    """A checksum for each block that stood at its place when it was written."""
 
     def location_of(self, *keys: str) -> Location:
         return next((self.fields[key].location for key in keys if key in self.fields), self.location)
+
+    @property
+    def deletes(self) -> bool:
+        return self.do == "replace" and not self.body.text
 
     @property
     def order(self) -> tuple[tuple[int, ...], int]:
@@ -93,6 +100,13 @@ class Proposal:
     text: tuple[tree.Block, ...] = ()
     """All blocks above the notes, patches included. Empty for an item."""
     notes_heading: tree.Heading | None = None
+    record: Record | None = None
+    """What `accept` did."""
+
+    @property
+    def number(self) -> str:
+        """The id of the whole proposal, also for an item."""
+        return self.id.partition(".")[0]
 
     @property
     def is_item(self) -> bool:

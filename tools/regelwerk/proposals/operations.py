@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import nearest, refusal
+from regelwerk.document.diagnostics import BookError, nearest, refusal
 from regelwerk.document.source import Piece, Source, Span
 from regelwerk.proposals.bodies import as_entries, indented, shifted
 from regelwerk.proposals.model import Patch
@@ -33,7 +34,7 @@ def heading_level(patch: Patch, target: Target) -> int:
 
 
 def replacements(page: Source, patch: Patch, target: Target, rivals: Sequence[Patch]) -> list[Replacement]:
-    """`rivals` are the other patches with the same place and `do`, applied or not."""
+    """`rivals` are the other patches on the page that add text in the same way, applied or not."""
     if patch.do == "substitute":
         return _substitute(page, patch, target)
     if patch.do == "replace":
@@ -59,12 +60,8 @@ def _insert(page: Source, patch: Patch, target: Target, rivals: Sequence[Patch])
         body = indented(shifted(one, heading_level(one, target)), prefix)
         return _around(body, "", gap) if goes_before else _around(body, gap, "")
 
-    offset = _among_rivals(
-        page.text,
-        _start(page.text, anchor, prefix) if goes_before else anchor.span.end,
-        patch,
-        {one: text_of(one).text for one in rivals},
-    )
+    offset = _start(page.text, anchor, prefix) if goes_before else anchor.span.end
+    offset = _among_rivals(page.text, offset, patch, rivals, text_of)
     if goes_before:
         lead = (
             "\n"
@@ -95,18 +92,25 @@ def _extend_block(page: Source, patch: Patch, block: tree.Block, rivals: Sequenc
         entries = indented(as_entries(one, block, page.text), prefix)
         return _around(entries, "", joint) if goes_before else _around(entries, joint, "")
 
-    offset = _among_rivals(page.text, offset, patch, {one: text_of(one).text for one in rivals})
+    offset = _among_rivals(page.text, offset, patch, rivals, text_of)
     return Replacement(Span(offset, offset), text_of(patch))
 
 
-def _among_rivals(text: str, offset: int, patch: Patch, rivals: dict[Patch, str]) -> int:
+def _among_rivals(
+    text: str, offset: int, patch: Patch, rivals: Sequence[Patch], text_of: Callable[[Patch], Source]
+) -> int:
     """Texts at one place stand in the order of their proposals' numbers, whichever was adopted first."""
-    for rival in sorted(rivals, key=lambda one: one.order, reverse=True):
-        if rival.order > patch.order and text.endswith(rivals[rival], 0, offset):
-            offset -= len(rivals[rival])
+    present: dict[Patch, str] = {}
     for rival in sorted(rivals, key=lambda one: one.order):
-        if rival.order < patch.order and text.startswith(rivals[rival], offset):
-            offset += len(rivals[rival])
+        if rival.body.text.rpartition("\n")[2].strip(" #=*+.)-0123456789`~") in text:
+            with suppress(BookError):  # a text that does not fit here cannot stand here
+                present[rival] = text_of(rival).text
+    for rival, its_text in reversed(present.items()):
+        if rival.order > patch.order and text.endswith(its_text, 0, offset):
+            offset -= len(its_text)
+    for rival, its_text in present.items():
+        if rival.order < patch.order and text.startswith(its_text, offset):
+            offset += len(its_text)
     return offset
 
 
@@ -139,13 +143,19 @@ def _replace(page: Source, patch: Patch, target: Target) -> Replacement:
     return Replacement(Span(len(above), span.end), _around(body, "", _closing_gap(page.text, span.end, "")))
 
 
+def occurrences(page: Source, wanted: str, within: Span) -> list[Span]:
+    """The text may be wrapped differently on the page. A number is not found inside a longer one."""
+    if not (core := wanted.strip()):
+        return []
+    lead, _, tail = wanted.partition(core)
+    pattern = re.escape(lead) + r"(?:\s*\n[ \t>]*|\s+)".join(map(re.escape, core.split())) + re.escape(tail)
+    pattern = r"(?<!\d)" * wanted[0].isdigit() + pattern + r"(?!\d)" * wanted[-1].isdigit()
+    return [Span(*match.span()) for match in re.compile(pattern).finditer(page.text, *within)]
+
+
 def _substitute(page: Source, patch: Patch, target: Target) -> list[Replacement]:
-    """`old` may be wrapped differently on the page than in the patch."""
-    span = Span(target.blocks[0].span.start, target.blocks[-1].span.end) if target.blocks else Span(0, 0)
-    words = r"\s+".join(map(re.escape, patch.old.split()))
-    edges = re.fullmatch(r"(\s*).*?(\s*)", patch.old, re.DOTALL)
-    pattern = re.compile(re.escape(edges[1]) + words + re.escape(edges[2]) if edges else words)
-    found = [Span(*match.span()) for match in pattern.finditer(page.text, *span)]
+    span = target.span
+    found = occurrences(page, patch.old, span)
     if len(found) == patch.count:
         return [Replacement(one, patch.body) for one in found]
     if found:

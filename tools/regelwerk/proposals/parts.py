@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -11,6 +12,9 @@ from regelwerk.document import tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text
 from regelwerk.proposals.model import Patch
+
+Words = tuple[str, ...]
+"""The kind of a block, and then its words."""
 
 _STILL_THE_SAME = 0.6
 """The share of words that an edited block must have kept."""
@@ -23,10 +27,27 @@ def body_blocks(body: Source) -> tuple[tree.Block, ...]:
     return read_markdown(body, front_matter=False).document.children
 
 
+@lru_cache(maxsize=4096)
+def body_words(body: Source) -> tuple[Words, ...]:
+    return tuple(map(words_of, body_blocks(body)))
+
+
+def page_words(page: Page) -> tuple[Words, ...]:
+    return tuple(map(words_of, page.document.children))
+
+
+def words_of(node: tree.Node) -> Words:
+    text = node.text if isinstance(node, tree.Executable | tree.RawBlock) else plain_text([node])
+    return (type(node).__name__, *re.findall(r"\w+", text))
+
+
+def resembles(one: Words, other: Words) -> bool:
+    return _likeness(one, other) >= _STILL_THE_SAME
+
+
 def find_part(page: Page, patch: Patch) -> tuple[tree.Block, ...]:
     """The run of the page's blocks that is the patch's text, or nothing if less than half of its blocks are left."""
-    wanted = [_words(block) for block in body_blocks(patch.body)]
-    present = [_words(block) for block in page.document.children]
+    wanted, present = body_words(patch.body), page.derived(page_words)
     same = SequenceMatcher(None, wanted, present, autojunk=False).find_longest_match()
     if same.size:
         pairs = [(same.a + step, same.b + step) for step in range(same.size)]
@@ -41,7 +62,7 @@ def find_part(page: Page, patch: Patch) -> tuple[tree.Block, ...]:
 
 
 def _follow(
-    wanted: list[tuple[str, ...]], present: list[tuple[str, ...]], start: tuple[int, int], step: int
+    wanted: Sequence[Words], present: Sequence[Words], start: tuple[int, int], step: int
 ) -> list[tuple[int, int]]:
     """Pair further blocks in one direction, passing over the few that were added or removed in between."""
     pairs = [start]
@@ -53,10 +74,9 @@ def _follow(
     return pairs[1:]
 
 
-def _words(block: tree.Block) -> tuple[str, ...]:
-    text = block.text if isinstance(block, tree.Executable | tree.RawBlock) else plain_text([block])
-    return (type(block).__name__, *re.findall(r"\w+", text))
-
-
-def _likeness(one: tuple[str, ...], other: tuple[str, ...]) -> float:
-    return SequenceMatcher(None, one[1:], other[1:]).ratio() if one[0] == other[0] else 0
+def _likeness(one: Words, other: Words) -> float:
+    """Between 0 and 1. Whatever is far from the same gives 0."""
+    if one[0] != other[0]:
+        return 0
+    matcher = SequenceMatcher(None, one[1:], other[1:])
+    return matcher.ratio() if matcher.quick_ratio() >= _STILL_THE_SAME else 0

@@ -14,6 +14,8 @@ from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.model import BlockKind, Operation, Patch, Place
 
+SEEN_VERSION = "v1"
+
 _SEPARATOR = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
 _BLOCK_KEYS: tuple[BlockKind, ...] = get_args(BlockKind)
 _PLACE_KEYS = ("page", "part", "section", "occurrence", *_BLOCK_KEYS)
@@ -31,7 +33,7 @@ def read_patch(proposal: str, node: tree.Executable, file: Source) -> Patch:
     separator = _SEPARATOR.search(content.text)
     head_end, body_start = separator.span() if separator else (len(content.text),) * 2
     fields = read_yaml(content.excerpt(0, head_end)).fields(
-        ("do",), (*_PLACE_KEYS, *_ONLY_WITH, "name", "item", "level")
+        ("do",), (*_PLACE_KEYS, *_ONLY_WITH, "name", "item", "level", "seen")
     )
     do = cast(Operation, fields["do"].choice(get_args(Operation)))
     rest = content.text[body_start:]
@@ -52,7 +54,17 @@ def read_patch(proposal: str, node: tree.Executable, file: Source) -> Patch:
         old=fields["old"].text() if "old" in fields else "",
         count=fields["count"].integer(1) if "count" in fields else 1,
         level=fields["level"].integer(1, 6) if "level" in fields else None,
+        seen=_seen(fields["seen"]) if "seen" in fields else None,
     )
+
+
+def _seen(entry: Data) -> tuple[str, ...] | None:
+    if not (words := entry.text().split()):
+        return None
+    if words[0] != SEEN_VERSION:
+        hint = "Remove the line, or empty it and run `regelwerk proposal revise`, which fills it in."
+        raise entry.refusal("patch-invalid", "This regelwerk did not write this `seen`.", hint)
+    return tuple(words[1:])
 
 
 def _check_combination(

@@ -11,11 +11,13 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.ids import anchor_of, clean_id
+from regelwerk.document.source import Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.proposals.model import BlockKind, Patch
-from regelwerk.proposals.parts import find_part
+from regelwerk.proposals.parts import body_blocks, find_part
 
 T = TypeVar("T")
+SectionPath = tuple[tuple[str, ...], tree.Heading]
 _DEFINED_NAME = re.compile(
     r"^(?:(?:name|title) *: *[\"']?([^\"'#\n]+)|(\w+) *(?:\([^)\n]*\))? *=)", re.MULTILINE | re.IGNORECASE
 )
@@ -29,12 +31,16 @@ class Target:
     level: int
     """That of the heading it stands under; a section's own."""
 
+    @property
+    def span(self) -> Span:
+        return Span(self.blocks[0].span.start, self.blocks[-1].span.end) if self.blocks else Span(0, 0)
+
 
 def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
     """Raises a BookError that lists the candidates, unless exactly one place fits."""
     blocks = page.document.children
     if part is not None:
-        if not (found := find_part(page, part)):
+        if not (found := find_part(page, part) or _rewritten_part(page, part)):
             message = f"The text of that part is not on `{page.name}`."
             hint = f"List {part.proposal} under `requires`. If its text was rewritten, use `section` instead."
             raise refusal("patch-no-place", patch.location_of("part"), message, hint)
@@ -49,14 +55,18 @@ def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
     return _cut_at_until(page, patch, target) if patch.until else target
 
 
-def section_paths(page: Page) -> list[tuple[tuple[str, ...], tree.Heading]]:
+def title_of(heading: tree.Heading) -> str:
+    return plain_text(heading.children)
+
+
+def section_paths(page: Page, title: Callable[[tree.Heading], str] = title_of) -> list[SectionPath]:
     """Each heading that is not inside another block, with its title and those of the headings above it."""
     above: list[tree.Heading] = []
     paths = []
     for block in page.document.children:
         if isinstance(block, tree.Heading):
             above = [*(one for one in above if one.level < block.level), block]
-            paths.append((tuple(plain_text(one.children) for one in above), block))
+            paths.append((tuple(map(title, above)), block))
     return paths
 
 
@@ -68,15 +78,27 @@ def section_blocks(blocks: Sequence[tree.Block], heading: tree.Heading) -> tuple
     return (heading, *rest[:end])
 
 
-def _section(page: Page, patch: Patch) -> Target:
-    paths, wanted = section_paths(page), patch.place.section
+def matching_sections(paths: Sequence[SectionPath], wanted: str) -> list[SectionPath]:
     steps = [step.strip() for step in wanted.split(">")]
-    found = (
+    return (
         [one for one in paths if _fits(steps, one[0], str.casefold)]
         or [one for one in paths if _fits([wanted], one[0], str.casefold)]
-        or [one for one in paths if _fits(steps, one[0], _loose_title)]
+        or [one for one in paths if _fits(steps, one[0], loose_title)]
     )
-    if not found:
+
+
+def _rewritten_part(page: Page, part: Patch) -> tuple[tree.Block, ...]:
+    """A part that starts with a heading is still found by that, whatever became of its text."""
+    first = next(iter(body_blocks(part.body)), None)
+    title = plain_text(first.children) if isinstance(first, tree.Heading) and part.do != "replace" else None
+    headings = [heading for path, heading in section_paths(page) if path[-1] == title]
+    return section_blocks(page.document.children, headings[0]) if len(headings) == 1 else ()
+
+
+def _section(page: Page, patch: Patch) -> Target:
+    paths, wanted = section_paths(page), patch.place.section
+    if not (found := matching_sections(paths, wanted)):
+        steps = wanted.split(">")
         names = [" > ".join(path[-len(steps) :]) for path, _ in paths]
         hint = suggestion(wanted, names, "If another proposal brings it, list that one under `requires`.")
         raise refusal("patch-no-place", patch.location_of("section"), f"`{page.name}` has no section `{wanted}`.", hint)
@@ -84,7 +106,7 @@ def _section(page: Page, patch: Patch) -> Target:
     return Target("section", section_blocks(page.document.children, heading), heading.level)
 
 
-def _loose_title(title: str) -> str:
+def loose_title(title: str) -> str:
     return anchor_of(title) if not title[:1].isdigit() else clean_id(title)
 
 
@@ -101,7 +123,7 @@ def _block(
     nested = [
         run for block in blocks for inner in find(block, tree.Admonition) for run in _candidates(inner.children, kind)
     ] + [run for block in blocks for inner in find(block, tree.Quote) for run in _candidates(inner.children, kind)]
-    found = [run for run in direct if _is_meant(run, wanted)] or [run for run in nested if _is_meant(run, wanted)]
+    found = [run for run in direct if is_meant(run, wanted)] or [run for run in nested if is_meant(run, wanted)]
     if not found and kind != "paragraph" and re.fullmatch(r"[1-9][0-9]{0,5}", wanted):
         found = direct[int(wanted) - 1 : int(wanted)]
     if not found:
@@ -157,7 +179,7 @@ def _label(run: Sequence[tree.Block]) -> str:
     return next(iter(names_in(run[0])), "") or plain_text(run)
 
 
-def _is_meant(run: Sequence[tree.Block], wanted: str) -> bool:
+def is_meant(run: Sequence[tree.Block], wanted: str) -> bool:
     if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, names_in(run[0])):
         return True
     return _comparable(plain_text(run)).startswith(_comparable(wanted))
@@ -191,7 +213,7 @@ def _cut_at_until(page: Page, patch: Patch, target: Target) -> Target:
         else target.blocks
     )
     for index, block in enumerate(blocks):
-        if index and _is_meant([block], patch.until) and blocks[0].span.start == first:
+        if index and is_meant([block], patch.until) and blocks[0].span.start == first:
             return replace(target, blocks=tuple(blocks[:index]))
     starts = [_label([block])[: max(len(patch.until), 24)].strip() for block in blocks[1:]]
     hint = suggestion(patch.until, starts, "Give the heading or the first words of what is to stay.")

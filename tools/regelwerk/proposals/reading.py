@@ -16,6 +16,7 @@ from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.model import Note, Patch, Proposal, Status
 from regelwerk.proposals.patch_reading import parse_id, read_patch
+from regelwerk.proposals.record import Record, is_record, read_record
 
 _NOTES_HEADINGS = ("notizen", "notes")
 _ENGLISH = {"open": Status.OPEN, "adopted": Status.ADOPTED, "revised": Status.REVISED, "rejected": Status.REJECTED}
@@ -40,6 +41,11 @@ def parse_status(text: str) -> Status | None:
     return next((status for status in Status if clean_id(status) == word), _ENGLISH.get(word))
 
 
+def status_as_typed(status: Status, like: str) -> str:
+    """In English where the status was typed in English before."""
+    return next(word for word, one in _ENGLISH.items() if one is status) if clean_id(like) in _ENGLISH else status.value
+
+
 def read_proposal(page: Page) -> Reading:
     problems: list[Diagnostic] = []
     proposal = None
@@ -62,22 +68,33 @@ def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
     fields = header.fields(("title",), (*_SHARED_KEYS, "items", "date"))
     if "date" in fields:
         fields["date"].date()
-    text, heading, below = _split_at_notes(page.document.children)
+    text, heading, below = _split_at_notes(tuple(block for block in page.document.children if not is_record(block)))
     patches: list[Patch] = []
     for node in find(page.document, tree.Executable):
         if node.kind == "patch":
             with collecting(problems):
                 patches.append(read_patch(number, node, page.source))
     notes = tuple(_notes(number, below))
+    records = _records(number, page, problems)
     whole = _decidable(number, page, header, fields, patches, notes)
     items = tuple(_items(whole, patches, notes)) if "items" in fields else ()
+    items = tuple(replace(item, record=records.get(item.id)) for item in items)
     for patch in patches:
         if patch.proposal not in (number, *(item.id for item in items)):
             message = f"There is no item {patch.fields['item'].value} in this proposal."
             problems.append(
                 error("proposal-unknown", patch.location_of("item"), message, "List it under `items:` in the header.")
             )
-    return replace(whole, notes=notes, items=items, text=text, notes_heading=heading)
+    return replace(whole, notes=notes, items=items, text=text, notes_heading=heading, record=records.get(number))
+
+
+def _records(number: str, page: Page, problems: list[Diagnostic]) -> dict[str, Record]:
+    records = {}
+    for block in filter(is_record, page.document.children):
+        with collecting(problems):
+            record = read_record(block, page.source)
+            records[f"{number}.{record.item}" if record.item else number] = record
+    return records
 
 
 def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> Iterator[Proposal]:
@@ -89,7 +106,8 @@ def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> It
             message = f"The item in line {first.location.line} has the number {number} too."
             raise entry.refusal("proposal-duplicate-id", message, "Give each item an `id` of its own.")
         item = _decidable(f"{whole.id}.{number}", whole.page, entry, fields, patches, notes)
-        yield replace(item, requires=tuple(dict.fromkeys(whole.requires + item.requires)))
+        status = item.status if "status" in fields or whole.status.is_pending else whole.status
+        yield replace(item, status=status, requires=tuple(dict.fromkeys(whole.requires + item.requires)))
 
 
 def _decidable(

@@ -1,0 +1,120 @@
+"""Where each proposal stands: what it waits for, what blocks it, and what is still open about it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from regelwerk.book.book import Book
+from regelwerk.checks.clashes import clashes_of
+from regelwerk.checks.process import check_written
+from regelwerk.checks.requirements import with_missing_requirements
+from regelwerk.checks.trials import own_breaks, trial_of
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.collisions import Clash, overtaken_texts
+from regelwerk.proposals.model import Proposal, id_order
+from regelwerk.proposals.questions import Question, questions_of
+
+State = Literal["decided", "ready", "together", "waiting", "blocked", "faulty"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    proposal: Proposal
+    owner: str
+    """For an item without one, that of the whole proposal."""
+    pages: tuple[str, ...]
+    waits_for: tuple[str, ...]
+    """The pending proposals that must be adopted before it or with it."""
+    together: tuple[str, ...]
+    """Those that it requires and that require it."""
+    blocked_by: tuple[str, ...]
+    """The rejected ones that it requires."""
+    needed_by: tuple[str, ...]
+    """The pending ones that require it, directly or through others."""
+    clashes: tuple[str, ...]
+    faults: tuple[Diagnostic, ...]
+    """The errors for which `accept` would refuse it; for an adopted one, that its text is not in the rules."""
+    questions: tuple[Question, ...]
+    items: tuple[Entry, ...]
+
+    @property
+    def state(self) -> State:
+        if not self.proposal.status.is_pending:
+            return "decided"
+        if self.blocked_by:
+            return "blocked"
+        if self.faults:
+            return "faulty"
+        return "together" if self.together else "waiting" if self.waits_for else "ready"
+
+
+@dataclass(frozen=True)
+class Board:
+    entries: tuple[Entry, ...]
+    clashes: tuple[Clash, ...]
+    problems: tuple[Diagnostic, ...]
+    """Of the files that cannot be read as they stand."""
+
+    @cached_property
+    def by_id(self) -> dict[str, Entry]:
+        """Proposals and items."""
+        return {one.proposal.id: one for entry in self.entries for one in (entry, *entry.items)}
+
+
+def board_of(book: Book) -> Board:
+    return (book.base or book).derived(_board)
+
+
+def needed_by(book: Book, proposals: Sequence[Proposal]) -> tuple[str, ...]:
+    """The other pending proposals that cannot be adopted without one of these."""
+    catalog, numbers = catalog_of(book), {one.number for one in proposals}
+    others = (one for one in catalog.pending if one.number not in numbers)
+    return outermost([one for one in others if any(each in proposals for each in catalog.brings(one))])
+
+
+def outermost(proposals: Sequence[Proposal]) -> tuple[str, ...]:
+    """Their ids in order, without the items of a proposal that is among them."""
+    ids = {one.id for one in proposals}
+    return tuple(sorted({one.id for one in proposals if not one.is_item or one.number not in ids}, key=id_order))
+
+
+def _board(book: Book) -> Board:
+    catalog = catalog_of(book)
+    return Board(tuple(_entry(book, one) for one in catalog.proposals), clashes_of(book), catalog.problems)
+
+
+def _entry(book: Book, proposal: Proposal) -> Entry:
+    catalog, own = catalog_of(book), (proposal, *proposal.items)
+    is_pending = proposal.status.is_pending
+    required = [one for one in catalog.brings(proposal) if is_pending and one not in own and one.status.is_pending]
+    ids = {one.id for one in own}
+    rivals = {one for clash in clashes_of(book) if ids & {*clash.proposals} for one in clash.proposals} - ids
+    items = tuple(_entry(book, item) for item in proposal.items)
+    return Entry(
+        proposal=proposal,
+        owner=proposal.owner or catalog.by_id[proposal.number].owner,
+        pages=tuple(dict.fromkeys(patch.place.page for one in own for patch in one.patches)),
+        waits_for=outermost([one for one in required if proposal not in catalog.brings(one)]),
+        together=outermost([one for one in required if proposal in catalog.brings(one)]),
+        blocked_by=outermost(catalog.blockers(proposal) if is_pending else []),
+        needed_by=needed_by(book, [proposal]) if is_pending else (),
+        clashes=tuple(sorted(rivals, key=id_order)),
+        faults=tuple(dict.fromkeys((*_faults(book, proposal), *(one for item in items for one in item.faults)))),
+        questions=questions_of(proposal) if is_pending else (),
+        items=items,
+    )
+
+
+def _faults(book: Book, proposal: Proposal) -> list[Diagnostic]:
+    catalog = catalog_of(book)
+    found = [*catalog.broken.get(proposal.number, ()), *check_written(book, proposal)]
+    if proposal.status.is_pending and not catalog.blockers(proposal):
+        found += [clash.diagnostic for clash in overtaken_texts(book, proposal)] or [
+            *with_missing_requirements(book, proposal, trial_of(book, proposal).faults),
+            *own_breaks(book, proposal),
+        ]
+    return [one for one in found if one.severity == "error"]

@@ -1,0 +1,97 @@
+"""Clashes between proposals: the same text edited twice, or something that fails only when both apply."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from regelwerk.book.book import Book
+from regelwerk.checks.footprints import Thing, footprint_of
+from regelwerk.checks.pages import new_findings
+from regelwerk.checks.trials import prose_findings, triable, trial_of
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.source import Location
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
+from regelwerk.proposals.model import Proposal, id_order
+from regelwerk.proposals.overlay import apply
+
+
+def clashes_of(book: Book) -> tuple[Clash, ...]:
+    """Between two pending proposals, and between a pending one and one that was adopted in spite of it."""
+    return (book.base or book).derived(_all_clashes)
+
+
+def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Clash] = ()) -> list[Clash]:
+    """What fails with two of these, but with neither alone. Pairs that already clash, `apart`, are not tried."""
+    catalog = catalog_of(book)
+    blamed: dict[tuple[Location, str], list[set[Proposal]]] = defaultdict(list)
+    pairs = [(catalog.closure(pair), pair) for pair in _interacting(book, proposals)]
+    found = []
+    for closure, (one, other) in sorted(pairs, key=lambda entry: len(entry[0])):
+        ids = {member.id for member in closure}
+        for failure in (
+            () if any(ids >= {*clash.proposals} for clash in apart) else _failures(book, closure, one, other)
+        ):
+            # Those who require a clashing pair inherit its clash; it is named once, for the smallest set.
+            if not any(earlier <= {*closure} for earlier in blamed[failure.location, failure.code]):
+                blamed[failure.location, failure.code].append({*closure})
+                lead = f"Proposals {one.id} and {other.id} clash: this holds with either, but not with both."
+                hint = (
+                    "Reword it so that it holds either way, let one require the other and mend it there, or reject one."
+                )
+                found.append(Clash((one.id, other.id), False, _as_clash(failure, lead, hint)))
+    return found
+
+
+def _all_clashes(book: Book) -> tuple[Clash, ...]:
+    pending = triable(book)
+    with_patches = [one for one in pending if one.patches]
+    over_text = text_clashes(book, with_patches)
+    overtaken = (clash for proposal in pending for clash in _overtaken(book, proposal))
+    return (*over_text, *joint_failures(book, with_patches, over_text), *overtaken)
+
+
+def _overtaken(book: Book, proposal: Proposal) -> Iterator[Clash]:
+    over_text = [*overtaken_texts(book, proposal)]
+    yield from over_text
+    for adopted, _ in () if over_text else overtakers(book, proposal):
+        lead = f"Proposal {proposal.id} no longer fits since proposal {adopted.id} was adopted."
+        for fault in trial_of(book, proposal).faults:
+            if fault.severity == "error":
+                hint = f"Rework proposal {proposal.id}, or reject it."
+                yield Clash((adopted.id, proposal.id), False, _as_clash(fault, lead, hint))
+
+
+def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[tuple[Proposal, Proposal]]:
+    """The pairs in which one changes something that the other relies on, or changes too."""
+    footprints = {one: footprint_of(book, one) for one in proposals if trial_of(book, one).is_complete}
+    writers: dict[Thing, list[Proposal]] = defaultdict(list)
+    for proposal, footprint in footprints.items():
+        for thing in footprint.writes:
+            writers[thing].append(proposal)
+    catalog, rank = catalog_of(book), {one: id_order(one.id) for one in footprints}
+    pairs = {
+        (one, other) if rank[one] < rank[other] else (other, one)
+        for one, footprint in footprints.items()
+        for thing in footprint.reads | {thing for thing in footprint.writes if thing[0] in ("name", "page")}
+        for other in writers.get(thing, ())
+    }
+    unrelated = (pair for pair in pairs if not catalog.are_related(*pair))
+    return sorted(unrelated, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
+
+
+def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[Diagnostic]:
+    overlay = apply(book, closure)
+    if overlay.unplaced:
+        return []
+    trials = [trial_of(book, one) for one in closure]
+    alone = {(found.location, found.code) for trial in trials for found in (*trial.faults, *trial.breaks)}
+    prose = (found for one in pair if not one.is_item for found in prose_findings(overlay.book, one.page))
+    found = dict.fromkeys((*new_findings(book, overlay.book), *prose))
+    return [one for one in found if one.severity == "error" and (one.location, one.code) not in alone]
+
+
+def _as_clash(failure: Diagnostic, lead: str, hint: str) -> Diagnostic:
+    return replace(failure, code="proposal-clash", message=f"{lead}\n{failure.message}", hint=hint)

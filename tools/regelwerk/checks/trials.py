@@ -1,0 +1,99 @@
+"""One pending proposal, tried on its own overlay: what is wrong with it, and what it would break."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.checks.links import check_links
+from regelwerk.checks.pages import check_examples, new_findings
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.source import Location
+from regelwerk.document.walk import walk
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.overlay import Overlay, own_overlay
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    overlay: Overlay
+    is_complete: bool
+    """Whether all of it, and of what it requires, could be read and placed."""
+    faults: tuple[Diagnostic, ...]
+    """In its own patches and prose."""
+    breaks: tuple[Diagnostic, ...] = ()
+    """New findings anywhere else, also those that are owed to what it requires."""
+
+
+def trial_of(book: Book, proposal: Proposal) -> Trial:
+    known = book.derived(_trials)
+    if proposal not in known:
+        known[proposal] = _try(book, proposal)
+    return known[proposal]
+
+
+def triable(book: Book) -> list[Proposal]:
+    """The pending proposals and items that no rejected one blocks."""
+    catalog = catalog_of(book)
+    return [one for one in catalog.pending if not catalog.blockers(one)]
+
+
+def own_breaks(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    """What it would break that those it requires do not. Of two that require each other, the first has it."""
+    catalog = catalog_of(book)
+    for found in trial_of(book, proposal).breaks:
+        for other in catalog.brings(proposal):
+            trial = trial_of(book, other)
+            goes_first = proposal not in catalog.brings(other) or other.id < proposal.id
+            if _holds(trial.faults, found) or (goes_first and _holds(trial.breaks, found)):
+                break
+        else:
+            yield found
+
+
+def prose_findings(overlay: Book, page: Page) -> list[Diagnostic]:
+    """Those of the links and examples in a proposal's prose."""
+    return [*check_links(overlay, page), *(check_examples(overlay, page) if has_own_examples(page) else ())]
+
+
+def has_own_examples(page: Page) -> bool:
+    return page.derived(_has_own_examples)
+
+
+def is_in_patches(location: Location, proposal: Proposal) -> bool:
+    source = proposal.page.source
+    return location.path == source.path and any(
+        patch.location.line <= location.line <= source.locate(patch.node.span.end).line for patch in proposal.patches
+    )
+
+
+def _trials(book: Book) -> dict[Proposal, Trial]:
+    return {}
+
+
+def _try(book: Book, proposal: Proposal) -> Trial:
+    overlay = own_overlay(book, proposal)
+    if overlay.unplaced or not catalog_of(book).is_readable(proposal):
+        return Trial(
+            overlay, False, tuple(one for patch in proposal.patches for one in overlay.unplaced.get(patch, ()))
+        )
+    found = new_findings(book, overlay.book) if overlay.steps else []
+    faults = [one for one in found if is_in_patches(one.location, proposal)]
+    breaks = tuple(one for one in found if not is_in_patches(one.location, proposal))
+    faults += [] if proposal.is_item else prose_findings(overlay.book, proposal.page)
+    return Trial(overlay, True, tuple(dict.fromkeys(faults)), breaks)
+
+
+def _holds(findings: tuple[Diagnostic, ...], found: Diagnostic) -> bool:
+    return any((one.location, one.code) == (found.location, found.code) for one in findings)
+
+
+def _has_own_examples(page: Page) -> bool:
+    return any(
+        isinstance(node, tree.Claim) or (isinstance(node, tree.Executable) and node.kind != "patch")
+        for node in walk(page.document)
+    )

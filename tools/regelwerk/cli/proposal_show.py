@@ -1,0 +1,60 @@
+"""A proposal for reading in the terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+
+import click
+
+from regelwerk.book.book import Book
+from regelwerk.checks.board import board_of
+from regelwerk.cli import terminal
+from regelwerk.cli.columns import aligned, heading, one_line, wrapped
+from regelwerk.cli.proposal_words import listed, obstacles_in_words
+from regelwerk.document.language import in_language
+from regelwerk.document.walk import plain_text
+from regelwerk.presentation.proposals import place_in_words, rule_text
+from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.workflow.deciding import label
+
+
+def shown(book: Book, proposal: Proposal) -> str:
+    parts = [_facts(book, proposal), *_text(book, proposal)]
+    if proposal.notes:
+        notes = (line for note in proposal.notes for line in wrapped(plain_text(note.blocks), 2))
+        parts.append("\n".join([heading(in_language(book.settings.language, "Notizen", "Notes")), *notes]))
+    return "\n\n".join(parts)
+
+
+def _facts(book: Book, proposal: Proposal) -> str:
+    entry, record = board_of(book).by_id[proposal.id], proposal.record
+    facts = [
+        ("Status", proposal.status + (f" on {record.date.isoformat()}" if record else "")),
+        ("Owner", entry.owner or "–"),
+        ("File", proposal.page.path),
+        ("Requires", listed(proposal.requires)),
+        ("Needed by", listed(entry.needed_by)),
+        ("State", obstacles_in_words(entry) or ("ready to decide" if entry.state == "ready" else "")),
+        *((item.id, f"{item.title} ({item.status})") for item in proposal.items),
+    ]
+    return "\n".join([heading(label(proposal)), *aligned([fact for fact in facts if fact[1]], indent=2)])
+
+
+def _text(book: Book, proposal: Proposal) -> Iterator[str]:
+    """Its prose as typed, with each patch as its place in words and its text."""
+    patches = {patch.node.span: patch for one in (proposal, *proposal.items) for patch in one.patches}
+    for span in [block.span for block in proposal.text] or patches:
+        if span in patches:
+            yield _patch(book, patches[span])
+        else:
+            yield terminal.printable(proposal.page.source.text[span.start : span.end])
+
+
+def _patch(book: Book, patch: Patch) -> str:
+    lead = click.style(in_language(book.settings.language, "Wo.", "Where."), bold=True)
+    place = f"{lead} {one_line(plain_text(place_in_words(book, patch)))}"
+    if patch.do == "substitute" or patch.deletes:
+        return place
+    text = terminal.printable(rule_text(book, patch)[1].source.text)
+    return f"{place}\n\n{textwrap.indent(text, '  │ ', lambda _: True)}"

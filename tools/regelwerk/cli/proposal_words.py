@@ -1,0 +1,34 @@
+"""How commands speak of proposals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from regelwerk.checks.board import Entry
+
+
+def id_as_json(proposal_id: str) -> int | str:
+    """A number for a whole proposal. An item's id stays text, since 12.10 is not 12.1."""
+    return proposal_id if "." in proposal_id else int(proposal_id)
+
+
+def ids_as_json(ids: Iterable[str]) -> list[int | str]:
+    return [*map(id_as_json, ids)]
+
+
+def listed(ids: Sequence[str]) -> str:
+    return f"{', '.join(ids[:-1])} and {ids[-1]}" if len(ids) > 1 else "".join(ids)
+
+
+def obstacles_in_words(entry: Entry) -> str:
+    """What stands between a proposal and its adoption."""
+    faults = entry.faults
+    parts = [
+        f"blocked by {listed(entry.blocked_by)} (rejected)" if entry.blocked_by else "",
+        "never applied" if faults and entry.state == "decided" and not entry.items else "",
+        f"{len(faults)} error{'s' * (len(faults) > 1)}" if faults and entry.state != "decided" else "",
+        f"needs {listed(entry.waits_for)}" if entry.waits_for else "",
+        f"together with {listed(entry.together)}" if entry.together else "",
+        f"clashes with {listed(entry.clashes)}" if entry.clashes and entry.state != "decided" else "",
+    ]
+    return "; ".join(filter(None, parts))

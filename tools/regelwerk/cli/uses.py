@@ -1,0 +1,60 @@
+"""`uses`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from regelwerk.book.typed_names import page_named
+from regelwerk.checks.uses import Dependent, uses_of
+from regelwerk.cli import terminal
+from regelwerk.cli.columns import aligned, heading, one_line
+from regelwerk.cli.options import open_book, with_option
+from regelwerk.cli.proposal_words import id_as_json
+
+_GROUPS = {
+    "Rules built on it": ("rule", "table", "action"),
+    "Examples that use it": ("example", "claim", "scene", "odds"),
+    "Links to it": ("link",),
+    "Pending proposals that touch it": ("patch",),
+}
+
+
+@click.command()
+@click.argument("subject", metavar="NAME|PAGE#ANCHOR")
+@click.option("--page", metavar="PAGE", help="Take the name as this page, or this game, sees it.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="How to print the list.")
+@with_option
+def uses(subject: str, page: str | None, style: str, with_ids: tuple[str, ...]) -> None:
+    """List what depends on a rule, table, action, page or section."""
+    book = open_book(with_ids)
+    game = page if page is None or page in book.settings.games else book.game_of(page_named(book, page).name)
+    found = uses_of(book, subject, game)
+    if style == "json":
+        defined, dependents = ([*map(_as_json, group)] for group in (found.defined, found.dependents))
+        terminal.echo_json({"subject": found.subject, "defined": defined, "uses": dependents})
+        return
+    terminal.echo(heading(found.subject))
+    _show_group("Defined", found.defined)
+    for title, kinds in _GROUPS.items():
+        _show_group(title, [one for one in found.dependents if one.kind in kinds])
+    if not found.dependents:
+        terminal.echo(one_line(f"Nothing depends on {found.subject}."))
+
+
+def _show_group(title: str, found: Sequence[Dependent]) -> None:
+    if found:
+        rows = [(f"{one.location.path}:{one.location.line}", one.kind, one.subject) for one in found]
+        terminal.echo("\n".join(["", heading(f"{title} ({len(found)})"), *aligned(rows, indent=2)]))
+
+
+def _as_json(one: Dependent) -> dict[str, object]:
+    place = one.location
+    where = {"path": place.path, "line": place.line, "column": place.column}
+    return {
+        "kind": one.kind,
+        "subject": one.subject,
+        **where,
+        "proposal": id_as_json(one.proposal) if one.proposal else None,
+    }

@@ -1,0 +1,138 @@
+"""Applying patches to a book's pages, one step at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, suggestion
+from regelwerk.document.source import Piece, Source, Span
+from regelwerk.proposals.catalog import Catalog, catalog_of
+from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.operations import Replacement, heading_level, replacements
+from regelwerk.proposals.places import Target, find_target
+from regelwerk.proposals.presence import stands
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One patch, applied."""
+
+    patch: Patch
+    before: Page
+    after: Page
+    target: Target
+    replacements: tuple[Replacement, ...]
+    """Their spans are those of `before`."""
+    level: int
+    """What the patch's highest heading became."""
+    stood: bool = False
+    """Its text was on the page already, so nothing was replaced."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overlay:
+    book: Book
+    steps: tuple[Step, ...]
+    unplaced: dict[Patch, tuple[Diagnostic, ...]]
+    """The patches that found no place, and why. The book holds all others."""
+
+
+def apply(book: Book, proposals: Sequence[Proposal]) -> Overlay:
+    """Apply exactly these, in this order. A patch whose place another one brings waits for that one."""
+    proposals = [proposal for proposal in proposals if proposal.id not in book.applied]
+    known, ids = book.derived(_overlays), tuple(proposal.id for proposal in proposals)
+    if ids not in known:
+        known[ids] = apply_patches(book, ids, [patch for proposal in proposals for patch in proposal.patches])
+    return known[ids]
+
+
+def _overlays(book: Book) -> dict[tuple[str, ...], Overlay]:
+    return {(): Overlay(book, (), {})}
+
+
+def apply_patches(book: Book, ids: tuple[str, ...], waiting: list[Patch]) -> Overlay:
+    catalog = catalog_of(book)
+    changed: dict[str, Page] = {}
+    steps: list[Step] = []
+    while True:
+        unplaced: dict[Patch, tuple[Diagnostic, ...]] = {}
+        for patch in waiting:
+            name = patch.place.page
+            try:
+                steps.append(_shared_step(book, catalog, patch, changed.get(name) or book.pages.get(name)))
+                changed[name] = steps[-1].after
+            except BookError as problem:
+                unplaced[patch] = problem.diagnostics
+        if len(unplaced) in (0, len(waiting)):
+            break
+        waiting = list(unplaced)
+    applied = replace(book, pages={**book.pages, **changed}, applied=book.applied + ids, base=book.base or book)
+    return Overlay(applied, tuple(steps), unplaced)
+
+
+def _steps(book: Book) -> dict[tuple[Patch, Page | None], Step]:
+    return {}
+
+
+def _shared_step(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step:
+    """Overlays that apply the same patch to the same text share the resulting page, and so parse it once."""
+    known = (book.base or book).derived(_steps)
+    if (patch, page) not in known:
+        known[patch, page] = (_create if patch.do == "create" else _step)(book, catalog, patch, page)
+    return known[patch, page]
+
+
+def _step(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step:
+    if page is None:
+        hint = suggestion(patch.place.page, book.pages, "`do: create` makes a new page.")
+        raise refusal("patch-no-place", patch.location_of("page"), f"There is no page `{patch.place.page}`.", hint)
+    try:
+        target = find_target(page, patch, catalog.part(patch))
+    except BookError:
+        if stands(catalog, page, patch, None):
+            return _standing(page, patch, Target("page", (), 0))
+        raise
+    if stands(catalog, page, patch, target):
+        return _standing(page, patch, target)
+    rivals = [one for one in catalog.patches_by_page[page.name] if one is not patch and _way(one) == _way(patch)]
+    changes = replacements(page.source, patch, target, rivals)
+    return Step(patch, page, _patched(page, changes), target, tuple(changes), heading_level(patch, target))
+
+
+def _standing(page: Page, patch: Patch, target: Target) -> Step:
+    return Step(patch, page, page, target, (), heading_level(patch, target), stood=True)
+
+
+def _way(patch: Patch) -> tuple[str, bool]:
+    """Patches that add text in the same way can end up at one spot. After a section is also at its end."""
+    by_block = bool(patch.place.block or patch.place.part)
+    return "end" if patch.do == "after" and not by_block else patch.do, by_block
+
+
+def _create(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step:
+    name, body = patch.place.page, patch.body
+    if page is not None:
+        if stands(catalog, page, patch, None):
+            return _standing(page, patch, Target("page", (), 0))
+        message = f"The page `{name}` exists already."
+        raise refusal("patch-no-place", patch.location_of("page"), message, "Choose another name.")
+    if not name.endswith(".md") or any(part.startswith(".") for part in name.split("/")):
+        raise refusal(
+            "patch-invalid", patch.location_of("page"), f"`{name}` is no page's name.", "Write it like `finte.md`."
+        )
+    empty = Page(name, Source(f"{book.settings.rules}/{name}", ""), book.settings.wiki.naming)
+    text = Source.joined(body.path, [body.piece(0, len(body.text)), Piece("\n", body, len(body.text))])
+    changes = (Replacement(Span(0, 0), text),)
+    return Step(patch, empty, _patched(empty, changes), Target("page", (), 0), changes, 1)
+
+
+def _patched(page: Page, changes: Sequence[Replacement]) -> Page:
+    pieces, done = [], 0
+    for change in changes:
+        pieces += [page.source.piece(done, change.span.start), change.text.piece(0, len(change.text.text))]
+        done = change.span.end
+    pieces.append(page.source.piece(done, len(page.source.text)))
+    return Page(page.name, Source.joined(page.path, pieces), page.naming)

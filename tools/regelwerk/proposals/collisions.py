@@ -1,0 +1,145 @@
+"""Two proposals that edit the same text, or of which one takes away the other's place."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from regelwerk.book.book import Book
+from regelwerk.document.diagnostics import Diagnostic, error
+from regelwerk.document.source import Location, Span
+from regelwerk.proposals.applying import Step, apply
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.drift import patches_checksum
+from regelwerk.proposals.model import Patch, Proposal, Status, id_order
+
+_Ranges = list[tuple[str, Span]]
+
+
+@dataclass(frozen=True, slots=True)
+class Clash:
+    proposals: tuple[str, str]
+    same_text: bool
+    """Or else something fails only when both apply."""
+    diagnostic: Diagnostic
+    """An error; it is shown as a warning while they are not both applied."""
+
+    @property
+    def location(self) -> Location:
+        return self.diagnostic.location
+
+
+@dataclass(frozen=True, slots=True)
+class _Reach:
+    """What one patch removes and what it is placed by, as ranges of files."""
+
+    proposal: Proposal
+    step: Step
+    removes: _Ranges
+    rests_on: _Ranges
+    brings: str
+    looks_for: tuple[str, ...]
+
+
+def text_clashes(book: Book, proposals: Sequence[Proposal]) -> list[Clash]:
+    """Among these proposals, which are not in the book. Only patches that come near each other are tried together."""
+    catalog = catalog_of(book)
+    by_page: dict[str, list[_Reach]] = defaultdict(list)
+    for proposal in sorted(proposals, key=lambda one: id_order(one.id)):
+        for step in apply(book, catalog.brings(proposal)).steps:
+            if step.patch.proposal == proposal.id and not step.stood:
+                by_page[step.patch.place.page].append(_reach(proposal, step))
+    found: dict[tuple[str, str], Clash] = {}
+    for one, other in (pair for reaches in by_page.values() for pair in combinations(reaches, 2)):
+        ids = (one.proposal.id, other.proposal.id)
+        is_open = ids not in found and _are_near(one, other) and not catalog.are_related(one.proposal, other.proposal)
+        if is_open and (reason := _collision(book, one, other)):
+            message = f"Proposals {ids[0]} and {ids[1]} {reason}\nThe other patch: {one.step.patch.location}"
+            hint = "Reject one, or let one require the other and rework its patch to fit the other's text."
+            found[ids] = Clash(ids, True, error("proposal-clash", _place(other.step.patch), message, hint))
+    return list(found.values())
+
+
+def overtakers(book: Book, proposal: Proposal) -> Iterator[tuple[Proposal, bool]]:
+    """Those adopted in spite of a clash with this one, not reworked since; and whether it was over the same text."""
+    for adopted in book.derived(_overtaking):
+        for entry in adopted.record.overtakes if adopted.record and adopted.id not in proposal.requires else ():
+            if entry.proposal == proposal.id and entry.checksum == patches_checksum(proposal):
+                yield adopted, entry.same_text
+
+
+def overtaken_texts(book: Book, proposal: Proposal) -> Iterator[Clash]:
+    for adopted, same_text in overtakers(book, proposal):
+        if same_text:
+            pages = {patch.place.page for patch in adopted.patches}
+            patch = next((one for one in proposal.patches if one.place.page in pages), proposal.patches[0])
+            message = f"Proposal {proposal.id} edits text that proposal {adopted.id} has changed since."
+            hint = f"Rework this patch or reject it. If it is to overwrite that change, add {adopted.id} to `requires`."
+            yield Clash((adopted.id, proposal.id), True, error("proposal-clash", _place(patch), message, hint))
+
+
+def _overtaking(book: Book) -> list[Proposal]:
+    adopted = (one for one in catalog_of(book).by_id.values() if one.status is Status.ADOPTED)
+    return [one for one in adopted if one.record and one.record.overtakes]
+
+
+def _reach(proposal: Proposal, step: Step) -> _Reach:
+    source, patch = step.before.source, step.patch
+    removes = [origin for change in step.replacements for origin in source.origins(change.span)]
+    keys = (patch.place.section.rpartition(">")[2], patch.place.block[1] if patch.place.block else "", patch.old)
+    looks_for = tuple(key.strip().casefold() for key in (*keys, patch.until) if key.strip())
+    return _Reach(proposal, step, removes, source.origins(step.target.span), patch.body.text.casefold(), looks_for)
+
+
+def _are_near(one: _Reach, other: _Reach) -> bool:
+    return one.step.patch.do == "create" or _may_disturb(one, other) or _may_disturb(other, one)
+
+
+def _may_disturb(one: _Reach, other: _Reach) -> bool:
+    """It removes from the other's place, or brings text by which the other could be placed as well."""
+    if _overlap(one.removes, other.rests_on):
+        return True
+    if other.step.patch.old or other.step.patch.place.block or other.step.patch.until:
+        is_inside = other.step.patch.until or _share_section(one.step, other.step)
+        if is_inside and (not other.looks_for[1:] or any(key in one.brings for key in other.looks_for)):
+            return True
+    headings = [line for line in one.brings.split("\n") if line.startswith("#")]
+    return any(key in line for key in other.looks_for for line in headings)
+
+
+def _share_section(one: Step, other: Step) -> bool:
+    """Where it cannot be told from their headings' words, they may."""
+    first, second = (step.patch.place.section.rpartition(">")[2].strip().casefold() for step in (one, other))
+    own, others = (step.before.source.origins(step.target.span) for step in (one, other))
+    return not first or not second or first == second or _overlap(own, others)
+
+
+def _collision(book: Book, one: _Reach, other: _Reach) -> str:
+    page = one.step.patch.place.page
+    if _overlap(one.removes, other.removes):
+        return f"both edit the same text on `{page}`."
+    catalog = catalog_of(book)
+    first, second = catalog.brings(one.proposal), catalog.brings(other.proposal)
+    orders = [apply(book, list(dict.fromkeys(order))) for order in (first + second, second + first)]
+    if any(reach.step.patch in overlay.unplaced for overlay in orders for reach in (one, other)):
+        return f"do not fit together on `{page}`: after one of them, the other cannot find its place."
+    steps = [step for overlay in orders for step in overlay.steps]
+    if any(_overwrites(step, one, other) or _overwrites(step, other, one) for step in steps):
+        return f"do not fit together on `{page}`: one replaces text that the other adds."
+    return ""
+
+
+def _overwrites(step: Step, one: _Reach, other: _Reach) -> bool:
+    removed = [origin for change in step.replacements for origin in step.before.source.origins(change.span)]
+    body = other.step.patch.body
+    return step.patch is one.step.patch and _overlap(removed, body.origins(Span(0, len(body.text))))
+
+
+def _overlap(one: _Ranges, other: _Ranges) -> bool:
+    return any(path == also and a.start < b.end and b.start < a.end for path, a in one for also, b in other)
+
+
+def _place(patch: Patch) -> Location:
+    return patch.location_of("old", "paragraph", "table", "list", "block", "section", "part", "page")

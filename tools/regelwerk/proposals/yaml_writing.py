@@ -1,0 +1,38 @@
+"""Any text as a YAML value that reads back as exactly that text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_OTHER_TYPES = ("null", "no", "yes", "true", "false", "on", "off", "y", "n")
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+def yaml_text(text: str) -> str:
+    """Quoted only where it must be."""
+    plain = re.fullmatch(r"[^\W\d](?:[\w .'&()/>-]*[\w.)])?", text) and text.lower() not in _OTHER_TYPES
+    return text if plain and _is_visible(text) else quoted(text)
+
+
+def quoted(text: str) -> str:
+    composed = unicodedata.is_normalized("NFC", f'"{text}'.replace("\n", "\\n"))  # files are composed when read
+
+    def spelt(char: str) -> str:
+        if char.isprintable() and (composed or char.isascii()):
+            return char
+        return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
+
+    return '"' + "".join(_ESCAPES.get(char) or spelt(char) for char in text) + '"'
+
+
+def yaml_lines(text: str, indent: int) -> str:
+    """Line by line below its key, which is indented so far, unless an editor that trims lines could change it."""
+    lines = text.split("\n")
+    if len(lines) == 1 or not lines[-1] or not all(_is_visible(line) and not line.endswith(" ") for line in lines):
+        return quoted(text)
+    return "|2-" + "".join(f"\n{' ' * (indent + 2)}{line}" if line else "\n" for line in lines)
+
+
+def _is_visible(line: str) -> bool:
+    return line.replace("\u00a0", " ").isprintable() and unicodedata.is_normalized("NFC", line)

@@ -1,0 +1,128 @@
+"""A new proposal's file, with its patch prefilled from the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from regelwerk.book.book import Book
+from regelwerk.book.outline import Section
+from regelwerk.book.page import Page
+from regelwerk.book.typed_names import name_in_rules, page_named, section_named
+from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.ids import clean_id
+from regelwerk.document.language import in_language
+from regelwerk.document.source import Location
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.drift import seen_value
+from regelwerk.proposals.model import Operation
+from regelwerk.proposals.overlay import Step, own_overlay, with_proposals
+from regelwerk.proposals.places import matching_sections, section_paths
+from regelwerk.proposals.reading import id_in_name
+from regelwerk.proposals.yaml_writing import yaml_text
+from regelwerk.workflow.draft import Draft
+
+_SLUG_LENGTH = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    title: str
+    owner: str = ""
+    requires: tuple[str, ...] = ()
+    page: str = ""
+    """It may end in `#anchor`, in place of a section."""
+    place: Mapping[str, str] = field(default_factory=dict)
+    """The patch's further keys: `section`, `occurrence`, `paragraph`, …"""
+    do: Operation = "replace"
+
+
+def new_proposal(book: Book, request: Request) -> Draft:
+    number = 1 + max((int(id_in_name(name) or 0) for name in book.proposal_pages), default=0)
+    slug = re.sub(r"[\W_]+", "-", clean_id(request.title))[:_SLUG_LENGTH].strip("-")
+    path = f"{book.settings.proposals}/{number:02}{'-' * bool(slug)}{slug}.md"
+    request = replace(request, requires=tuple(catalog_of(book).get(one).id for one in request.requires))
+    keys, body = _place(book, request), in_language(book.settings.language, "Der neue Regeltext.", "The new rule text.")
+    if keys and request.do != "create":
+        step = _placed(_drafted(book, path, request, keys, body), str(number))
+        if step.target.kind != "page" or request.do == "replace":
+            keys["seen"] = seen_value(step.before, step.target)
+        if request.do == "replace":
+            body = _as_patch_text(step) or body
+    draft = _drafted(book, path, request, keys, body)
+    draft.said += [f"Drafted {path}.", f"Edit it, then see what it does with `regelwerk proposal impact {number}`."]
+    return draft
+
+
+def _place(book: Book, request: Request) -> dict[str, str]:
+    if not request.page:
+        return {}
+    name, _, anchor = request.page.partition("#")
+    place = dict(request.place)
+    if request.do == "create":
+        name = name_in_rules(book, name).removesuffix(".md") + ".md"
+    else:
+        required = with_proposals(book, request.requires)
+        page = page_named(required, name)
+        name = page.name
+        place = {**_section_keys(page, section_named(required, page, anchor)), **place} if anchor else place
+    values = {key: value if key == "occurrence" else yaml_text(value) for key, value in place.items()}
+    return {"page": yaml_text(name), **values, "do": request.do}
+
+
+def _section_keys(page: Page, section: Section) -> dict[str, str]:
+    starts = [heading.span.start for _, heading in matching_sections(section_paths(page), section.title)]
+    is_repeated = len(starts) > 1 and section.start in starts
+    return {"section": section.title} | ({"occurrence": str(starts.index(section.start) + 1)} if is_repeated else {})
+
+
+def _drafted(book: Book, path: str, request: Request, keys: Mapping[str, str], body: str) -> Draft:
+    language = book.settings.language
+    fence = "`" * max([4, *(len(run) + 1 for run in re.findall("`+", body))])
+    patch = [f"{fence}patch", *(f"{key}: {value}" for key, value in keys.items()), "---", body, fence, ""]
+    lines = [
+        "---",
+        f"title: {yaml_text(' '.join(request.title.split()))}",
+        "status: offen",
+        f"owner: {yaml_text(' '.join(request.owner.split()))}",
+        f"requires: [{', '.join(request.requires)}]",
+        "---",
+        "",
+        in_language(language, "Was soll sich ändern, und warum?", "What should change, and why?"),
+        "",
+        *(patch if keys else []),
+        in_language(language, "## Notizen", "## Notes"),
+        "",
+    ]
+    draft = Draft(book)
+    if draft.content(path) is not None:
+        raise refusal("proposal-duplicate-id", Location(path), "This file exists already.", "Choose another title.")
+    draft.put(path, "\n".join(lines).encode())
+    if keys.get("do") == "create":
+        _placed(draft, id_in_name(path) or "")
+    return draft
+
+
+def _placed(draft: Draft, number: str) -> Step:
+    """Its errors are about what was typed on the command line, so they point at no file."""
+    catalog = catalog_of(draft.book)
+    problems = catalog.broken.get(number, ())
+    if not problems:
+        proposal = catalog.get(number)
+        overlay = own_overlay(draft.book, proposal)
+        if not (problems := overlay.unplaced.get(proposal.patches[0], ())):
+            return next(step for step in overlay.steps if step.patch.proposal == number)
+    raise BookError(
+        *(
+            replace(one, location=Location("proposal new"), hint=one.hint.replace("`occurrence: ", "`--occurrence "))
+            for one in problems
+        )
+    )
+
+
+def _as_patch_text(step: Step) -> str:
+    """What stands at the place, without the marks of a quote or admonition around it."""
+    text, span = step.before.source.text, step.target.span
+    width = span.start - text.rfind("\n", 0, span.start) - 1
+    return re.sub(rf"\n[ \t>]{{0,{width}}}", "\n", text[span.start : span.end])

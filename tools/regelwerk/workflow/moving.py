@@ -1,0 +1,162 @@
+"""Renaming a page or a heading, with everything that points at it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from regelwerk.book.book import Book
+from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relative_target, resolve
+from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.typed_names import name_in_rules, page_named, section_named
+from regelwerk.book.writing import Edit
+from regelwerk.checks.process import check_drift
+from regelwerk.checks.report import check_book
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import BookError, error, refusal
+from regelwerk.document.source import Location, Span
+from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.editing import set_patch_field, yaml_text
+from regelwerk.proposals.overlay import own_overlay
+from regelwerk.workflow.deciding import renew_seen
+from regelwerk.workflow.draft import Draft, added_errors
+from regelwerk.workflow.relinking import Link, relinked, update_records
+from regelwerk.workflow.retitling import Retitling
+
+
+def move(book: Book, old: str, new: str) -> Draft:
+    """`old` is a page, and `new` its new name or folder; or `old` is `page#anchor`, and `new` the new title."""
+    if problems := catalog_of(book).problems:
+        message = "The links in a proposal that cannot be read could not be mended. Nothing was changed."
+        raise BookError(*problems, error("move-refused", Location(book.settings.proposals), message, "Mend it first."))
+    name, is_heading, anchor = old.partition("#")
+    page, draft = page_named(book, name), Draft(book)
+    edits = _retitle(draft, page, anchor, new) if is_heading else _move_page(draft, page, new)
+    if errors := added_errors(check_book(book).diagnostics, check_book(draft.book).diagnostics, draft.moved):
+        message = "After this move the book would have the errors above. Nothing was changed."
+        hint = "Choose another name, or first change what they point at."
+        raise BookError(*errors, error("move-refused", Location(page.path), message, hint))
+    files = sorted({draft.moved.get(edit.file.path, edit.file.path) for edit in edits})
+    draft.said += [f"Mended what points at it in {', '.join(files)}." if files else "Nothing points at it."]
+    return draft
+
+
+def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
+    book, name = draft.original, _new_name(draft, page, typed)
+    draft.moved[page.path] = path = f"{book.settings.rules}/{name}"
+    retarget = partial(_after_move, page.path, path)
+    edits = [*relinked(book, retarget), *_in_settings(book, page.name, name)]
+    for proposal in catalog_of(book).by_id.values():
+        patches = (patch for patch in proposal.patches if patch.place.page == page.name and "page" in patch.fields)
+        edits += (set_patch_field(proposal, patch, "page", yaml_text(name)) for patch in patches)
+    draft.edit(edits)
+    draft.put(path, draft.content(page.path))
+    draft.put(page.path, None)
+    update_records(draft, edits, retarget, lambda *_: ())
+    draft.said.append(f"Moved {page.path} to {path}.")
+    return edits
+
+
+def _retitle(draft: Draft, page: Page, anchor: str, typed: str) -> list[Edit]:
+    book = draft.original
+    section = section_named(book, page, anchor)
+    retitling = Retitling(book, page, section, _new_title(book, page, typed))
+    edits = [*relinked(book, retitling.retarget), *retitling.in_patches()]
+    everything = [edit for edit in edits if not retitling.covers(edit)] + [retitling.edit]
+    draft.edit(everything)
+    update_records(draft, everything, retitling.retarget, retitling.in_replaced_text)
+    renew_seen(draft, _drifted(draft.book) - _drifted(book))
+    draft.said.append(f"Renamed „{section.title}“ on {page.path} to „{retitling.title}“ (#{retitling.anchor}).")
+    return edits
+
+
+def _drifted(book: Book) -> set[str]:
+    steps = (step for one in catalog_of(book).pending for step in own_overlay(book, one).steps)
+    return {step.patch.proposal for step in steps if any(check_drift(step))}
+
+
+def _new_name(draft: Draft, page: Page, typed: str) -> str:
+    book, name, at = draft.original, name_in_rules(draft.original, typed), Location(page.path)
+    if "#" in name:
+        raise refusal(
+            "move-invalid", at, "A page cannot become a heading.", f"To rename a heading, name it: `{page.name}#…`."
+        )
+    if not name or name.endswith("/"):
+        name += posixpath.basename(page.name)
+    name = posixpath.normpath(name if name.lower().endswith(PAGE_ENDINGS) else f"{name}.md")
+    path = f"{book.settings.rules}/{name}"
+    if name.startswith(("/", "../")) or re.match(r"[A-Za-z]:/", name) or path.startswith(book.settings.proposals + "/"):
+        hint = "Name the page as seen from that folder, such as `kampf/parade.md`."
+        raise refusal("file-outside-book", at, f"`{typed}` leads out of the rules folder.", hint)
+    if re.search(r"(?:^|/)\.|[:*?\"<>|\x00-\x1f]", name):
+        message = f"`{name}` would be hidden, or is no file name on every system."
+        raise refusal("move-invalid", at, message, "Use letters, digits, `-` and `_`, with `/` between folders.")
+    if draft.content(path) is not None:
+        raise refusal("move-invalid", Location(path), "This page exists already.", "Choose another name.")
+    return name
+
+
+def _new_title(book: Book, page: Page, typed: str) -> str:
+    """`Abwehr`, `#Abwehr` and `kampf.md#Abwehr` all give the title."""
+    name, has_anchor, title = typed.partition("#")
+    names_page = name.lower().endswith(PAGE_ENDINGS)
+    if names_page and (not has_anchor or name_in_rules(book, name) not in (page.name, posixpath.basename(page.name))):
+        message = "A heading can be renamed, but not moved to another page."
+        raise refusal("move-invalid", Location(page.path), message, "Give just its new title.")
+    if not (title := " ".join((title if names_page or not name else typed).split())):
+        raise refusal("move-invalid", Location(page.path), "The new title is empty.", "Give one.")
+    return title
+
+
+def _after_move(old: str, new: str, link: Link) -> str:
+    """A target that still leads to the same file stays as it is typed."""
+    written, rest = (link.target, "") if link.is_data else _split(link.target)
+    if not written or (there := _path_of(link)) is None or old not in (there, link.here.path):
+        return link.target
+    here, goal = (new if path == old else path for path in (link.here.path, there))
+    if written.startswith("/"):
+        root = f"{link.book.settings.rules}/index.md"
+        return link.target if goal == there else f"/{relative_target(root, goal)}{rest}"
+    if (
+        goal == there
+        and posixpath.dirname(here) == posixpath.dirname(old)
+        and written.count("/") == relative_target(here, goal).count("/")
+    ):
+        return link.target
+    return (
+        posixpath.relpath(f"/{goal}", f"/{posixpath.dirname(here)}") if link.is_data else relative_target(here, goal)
+    ) + rest
+
+
+def _split(target: str) -> tuple[str, str]:
+    end = re.search(r"[?#]|$", target)
+    return (target[: end.start()], target[end.start() :]) if end else (target, "")
+
+
+def _path_of(link: Link) -> str | None:
+    if link.is_data:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(link.here.path), link.target.replace("\\", "/")))
+    match resolve(link.book, link.here, link.target):
+        case ToPage(page) | MissingAnchor(page):
+            return page.path
+        case ToMedia(name):
+            return f"{link.book.settings.rules}/{name}"
+        case Missing(path):
+            return path
+    return None
+
+
+def _in_settings(book: Book, old: str, new: str) -> Iterator[Edit]:
+    """The page's entry under `nav`, and the setting `glossary`."""
+    if not book.settings.config_file:
+        return
+    file = book.folder.read(book.settings.config_file)
+    waiting: list[Data] = [value for key, value in read_yaml(file).entries().items() if key in ("nav", "plugins")]
+    for data in waiting:
+        if not isinstance(data.value, str):
+            waiting += data.value.values() if isinstance(data.value, dict) else data.value
+        elif data.value == old:
+            yield Edit(file, Span(*data.span), yaml_text(new))
