@@ -1,0 +1,58 @@
+import shutil
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from regelwerk.book.loading import load_book
+from regelwerk.book.scope import scope_for
+from regelwerk.document.source import Source
+from regelwerk.proposals.overlay import with_proposals
+from regelwerk.resolvers.runner import play as play_script
+from regelwerk.resolvers.script import read_script
+
+PROJECT = Path(__file__).parents[2]
+
+
+def copy_game(root):
+    shutil.copytree(PROJECT / "rules/spielregeln", root / "rules/spielregeln")
+    shutil.copytree(PROJECT / "proposals", root / "proposals")
+    (root / "mkdocs.yml").write_text("site_name: Initiative\nplugins:\n  - regelwerk:\n      games: [spielregeln]\n")
+    return root
+
+
+@pytest.fixture(scope="session")
+def standing(tmp_path_factory):
+    """The Initiative pages as they stand, without the other games."""
+    return load_book(copy_game(tmp_path_factory.mktemp("initiative")))
+
+
+@pytest.fixture(scope="session")
+def complete(standing):
+    return with_proposals(standing, ["all"])
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Load a copy of the game after replacing a text in the file whose name starts so. Edits add up."""
+    copy_game(tmp_path)
+
+    def edit(name, old, new):
+        (path,) = tmp_path.rglob(f"{name}*.md")
+        text = path.read_text("utf-8")
+        assert text.count(old) == 1
+        path.write_text(text.replace(old, new), "utf-8")
+        return load_book(tmp_path)
+
+    return edit
+
+
+@pytest.fixture(scope="session")
+def play():
+    """Run a scene, given from its second line on."""
+
+    def play_scene(book, text):
+        source = Source("szene.md", "resolver: timeline\n" + textwrap.dedent(text).lstrip("\n"))
+        return play_script(read_script(source), scope_for(book, "spielregeln/index.md"), {})
+
+    return play_scene
