@@ -11,7 +11,9 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location, Piece, Source, Span
 
-_FLAGS = dict.fromkeys(("true", "yes", "ja", "wahr"), True) | dict.fromkeys(("false", "no", "nein", "falsch"), False)
+_FLAGS = dict.fromkeys(("true", "yes", "ja", "wahr", "1"), True) | dict.fromkeys(
+    ("false", "no", "nein", "falsch", "0"), False
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
