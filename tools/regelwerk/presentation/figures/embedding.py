@@ -21,7 +21,7 @@ from regelwerk.proposals.catalog import Catalog
 from regelwerk.proposals.model import Proposal
 from regelwerk.resolvers.runner import Play
 
-WIDE, NARROW = 660, 340
+WIDE, NARROW = 640, 320
 
 _CONTROL_WORDS = {
     "control": ("Schritt für Schritt", "Step by step"),
