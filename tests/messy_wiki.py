@@ -1,8 +1,9 @@
 """Wiki pages as people really type them, slips included, drawn from a seeded random source."""
 
 WORDS = "Angriff Rüstung Größe Würfel Probe der die und für über 1W6 +2 −1 12 50% z.B. (Stufe II) a/b * _ & > # ! ~ 5'"
-SIGNS = """-> <- => -- --- ... << >> (c) 3x4 10×2 :-) ;-) 8-) :!: :?: FIXME LOL HTML FAQ GB "Zitat" "zwei\tWörter" 5" „so"
-    "...und" "Ende..." ~~NOTOC~~ <Name> [1] [x](y) `a` &amp; &nbsp; \u00a0 {a} \\ C:\\Pfad 1. - + ! $a_b$ a_b_c a*b"""
+SIGNS = """-> <- => -- --- ... << >> (c) 3x4 10×2 :-) ;-) 8-) :!: :?: FIXME LOL HTML FAQ GB "Zitat" "zwei\tWörter"
+    5" „so" "...und" "Ende..." ~~NOTOC~~ <Name> [1] [x](y) `a` &amp; &nbsp; \u00a0 {a} \\ C:\\Pfad 1. - + ! $a_b$
+    a_b_c a*b"""
 TARGETS = """kampf|Große Waffen|:magie|regeln:kampf|regeln:|..:start|.unter:seite|~kind|fehlt:|kampf#Größe & Co|#Dauer|
     kampf?do=edit|?do=index|Hieb/Stich|Zauber (Feuer)|start|:|index|wp>Würfel|wpde>Burg (Bau)|https://example.org/a_b?x=1&y=2|
     http://example.org/a b|wer@example.org|mailto:wer@example.org|\\\\server\\ablage|ftp://example.org/| kampf |v1.2|

@@ -6,10 +6,10 @@ from dataclasses import replace
 from regelwerk.document import tree
 from wiki_html import without_idle_blanks
 
-BITS = """** * // / __ _ '' ' [[ ]] [ ] {{ }} { } (( )) ( ) %% % ~~ ~ ~~NOTOC~~ \\ \\\\ | ^ ^^ << ::: : > < = == ==== - -- ---- +
-    # ! ` `` & &amp; ; . ... -> <= (c) 8-) :-) 8- :- m( m LOL FIXME 3x4 3×4 1. 2) http://a.de http: www.a.de <a@b.de> <code>
-    </code> <file> </file> <nowiki> </nowiki> <sub> </del> <WRAP> <br> <!-- ]( [^1] {#a} {=x} {header} {level=2} !!! HTML
-    Größe ä für 12 a b \u00a0"""
+BITS = """** * // / __ _ '' ' [[ ]] [ ] {{ }} { } (( )) ( ) %% % ~~ ~ ~~NOTOC~~ \\ \\\\ | ^ ^^ << ::: : > < = ==
+    ==== - -- ---- + # ! ` `` & &amp; ; . ... -> <= (c) 8-) :-) 8- :- m( m LOL FIXME 3x4 3×4 1. 2)
+    http://a.de http: www.a.de <a@b.de> <code> </code> <file> </file> <nowiki> </nowiki> <sub> </del> <WRAP>
+    <br> <!-- ]( [^1] {#a} {=x} {header} {level=2} !!! HTML Größe ä für 12 a b \u00a0"""
 STYLES = {"strong": "strong", "emphasis": "em", "underline": "em u", "strike": "del", "sub": "sub", "sup": "sup"}
 TARGETS = ["https://example.org/a", "https://example.org/a_(b)?c=1&d=[2]", "http://example.org/ä"]
 

@@ -96,7 +96,7 @@ def test_formulas_of_other_pages_are_worked_out(write_book, run):
     assert (book / "build/dokuwiki/pages/a.txt").read_text("utf-8") == "Dauer: 8 IP\n"
 
 
-SETTINGS = [{}, {"namespace": "spiel:v2"}, {"start": "home", "useslash": 1}, {"deaccent": 0}, {"deaccent": 2}]
+SETTINGS = [{}, {"namespace": "spiel:v2"}, {"start": "home", "useslash": True}, {"deaccent": 0}, {"deaccent": 2}]
 LINKS = "[a](../index.md) [b](Größe.md#rüstung-1) [c](/kampf/) [d](../kampf.md) [e](#maße) ![f](../Übersicht.png)"
 
 

@@ -52,11 +52,13 @@ SHOWN = {
     "<a kampf#ruestung_groesse>b</a></p>",
     "[a](kampf.md#eigen) [b](kampf.md#hieb__stich)": "<p><a kampf#hieb__stich>a</a> <a kampf#hieb__stich>b</a></p>",
     "[a](fehlt.md#x) HTML:-) 3×4×5": "<p><a fehlt#x wikilink2>a</a> HTML:-) 3×4×5</p>",
-    "[![](Größe.png)](kampf.md) [Bogen](bogen.pdf)": "<p><a kampf><img groesse.png></a> <a bogen.pdf wikilink2>Bogen</a></p>",
+    "[![](Größe.png)](kampf.md) [Bogen](bogen.pdf)": "<p><a kampf><img groesse.png></a> "
+    "<a bogen.pdf wikilink2>Bogen</a></p>",
     '<table><tr><th colspan="2">Größe</th></tr><tr><td>H<sub>2</sub></td><td>m<sup>2</sup></td></tr></table>': "<table>"
     "<tr><th colspan=2>Größe</th></tr><tr><td>H<sub>2</sub></td><td>m<sup>2</sup></td></tr></table>",
     "> a\n>\n> b\n> > c": "<blockquote>a<br><br>b<blockquote>c</blockquote></blockquote>",
-    '!!! note "Übrigens"\n    a\n\n    - b': "<blockquote><strong>Übrigens</strong><br>a</blockquote><ul><li>b</li></ul>",
+    '!!! note "Übrigens"\n    a\n\n    - b': "<blockquote><strong>Übrigens</strong><br>a</blockquote>"
+    "<ul><li>b</li></ul>",
     "5 m[^a]\n\n[^a]: Öl (heiß)": "<p>5 m<sup><a></a></sup></p><sup><a></a></sup> Öl (heiß)",
 }
 NEAREST = {

@@ -35,6 +35,7 @@ MARKDOWN = {
     "| [Nahkampf](kampf.md) | 2   |",
     "^ Maße ||\n| 1 | 2 |": "| Maße {body-row} | <<  |\n| --------------- | --- |\n| 1               | 2   |",
     "^ A ^\n| 1 | übrig": f"| A{' ' * 21} |\n| {'-' * 22} |\n| 1`\\| übrig`{RAW} |",
+    "^^ Ä ^\n| b | c |": f"| `^`{RAW} | Ä   |\n| {'-' * 14} | --- |\n| b{' ' * 13} | c   |",
     "  * Hieb\n   * Stich": "- Hieb\n- Stich",
     "    - Hieb\n    - Stoß": "1. Hieb {level=2}\n2. Stoß",
     "Größe:  \n  * a\n    * b": "Größe:\n\n- a {level=2}\n- b",

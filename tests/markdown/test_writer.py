@@ -71,3 +71,8 @@ def test_the_quick_way_of_reading_agrees_with_the_full_one(monkeypatch):
     quick = readings()
     monkeypatch.setattr(inlines._Builder, "read_simple", lambda _: None)
     assert quick == readings()
+
+
+@pytest.mark.parametrize("html", ["<table>\n<tr><td>ä</td></tr>\n</table>", '<div class="a"><div>ä</div>\nb\n</div>'])
+def test_markdown_goes_on_straight_after_an_html_element(html):
+    assert read(f"{html}\n## Jagd").children[1:] == (tree.Heading(2, (tree.Text("Jagd"),)),)

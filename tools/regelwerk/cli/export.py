@@ -13,7 +13,7 @@ from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, with_option
 from regelwerk.cli.reporting import format_option, report_or_exit
 from regelwerk.cli.terminal import counted
-from regelwerk.wiki.export import export_book, write_export
+from regelwerk.wiki.export import Export, export_book, write_export
 
 
 @click.command()
@@ -41,11 +41,20 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
         with terminal.progress("Converting pages") as advance:
             exported = export_book(book, advance)
         report = check_book(book)
-        target = out or book_root() / "build" / "dokuwiki"
-        with replacing(target, ("pages", "media")) as folder:
-            write_export(exported, folder)
+        target = _write(exported, out)
         found = tuple(sorted({*report.diagnostics, *exported.diagnostics}))
         written = f"{counted(len(exported.files), 'page')} and {counted(len(exported.media), 'media file')}"
         return Report(found, report.passed, report.failed), f"Wrote {written} to {terminal.printable(str(target))}."
 
     report_or_exit(run, style, book_root())
+
+
+def _write(exported: Export, out: Path | None) -> Path:
+    usual = book_root() / "build" / "dokuwiki"
+    if out and out.resolve() != usual.resolve():
+        with replacing(out, ("pages", "media")) as folder:
+            write_export(exported, folder)
+    else:  # replaced as a whole, as `build` does it
+        with replacing(usual.parent, (usual.name,)) as folder:
+            write_export(exported, folder / usual.name)
+    return out or usual

@@ -13,7 +13,7 @@ from regelwerk.document.source import NOWHERE, Source, Span
 from regelwerk.dokuwiki import targets
 from regelwerk.dokuwiki.inline_reader import InlineReader
 from regelwerk.dokuwiki.lexer import Token
-from regelwerk.dokuwiki.reader import Reader
+from regelwerk.dokuwiki.reader import BLOCKS, Reader
 from regelwerk.dokuwiki.table_writer import head_size, layout
 
 OPENING_QUOTE, CLOSING_QUOTE = "\0„", "\0“"
@@ -23,9 +23,13 @@ def appearance(text: str, here: str, exists: Callable[[str], bool], naming: Nami
     """`here` is the page's id, and `exists` tells whether the wiki has a page."""
     reader = Reader(Source("", text))
     reader.inlines = _WithTypography(text, reader.inlines.footnote)
-    parts = [(span, reader.part(span, tokens)) for span, tokens in reader.parts(tags=False)]
+    blocks = [
+        (span, tokens[0].kind if tokens and isinstance(block, tree.RawBlock) else "", block)
+        for span, tokens in reader.parts(tags=False)
+        for block in reader.part(span, tokens)
+    ]
     view = _View(here, exists, naming, {note.label: note for note in reader.notes.values()})
-    return [(span, re.sub("[ \t\n]+", " ", view.of(block))) for span, blocks in parts for block in blocks]
+    return [(span, kind * (kind in BLOCKS) + re.sub("[ \t\n]+", " ", view.of(block))) for span, kind, block in blocks]
 
 
 class _WithTypography(InlineReader):

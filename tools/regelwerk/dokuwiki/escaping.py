@@ -40,7 +40,7 @@ def is_harmless(text: tree.Text) -> bool:
 
 
 def escape(run: Sequence[tree.Text], before: str, after: str, in_cell: bool, in_note: bool) -> str:
-    """`before` and `after` are the markup on both sides; nothing stands for the end of a line, or the start of a cell."""
+    """`before` and `after` are the markup on both sides; they are empty at the edge of a cell or item."""
     if len(run) == 1 and is_harmless(run[0]) and not after.startswith("("):
         return run[0].text
     text = "".join(_LITERAL_TIMES if one.literal and one.text == "×" else one.text for one in run)

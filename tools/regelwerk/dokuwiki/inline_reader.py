@@ -21,7 +21,7 @@ _LINE_ENDS = re.compile(r"\n[ \t\n]*")
 _TIMES = re.compile("(?<=[0-9])(×)(?=[0-9])")
 _IMAGE_LABEL = re.compile(r"\{\{([^}]+)\}\}\n?")
 _PLUGIN_CALL = re.compile(r"\s*[\w.-]+\s*>")
-_FILE_ENDING = re.compile(r"\.\w{1,10}(?:#.*)?\Z")
+_FILE_ENDING = re.compile(r"\.[A-Za-z0-9]{1,10}\Z")
 _BREAKS = (tree.SoftBreak, tree.LineBreak)
 
 
@@ -109,21 +109,24 @@ class InlineReader:
     def link(self, token: Token) -> tree.Inline:
         span = Span(token.start, token.end)
         target, _, label = token.text[2:-2].partition("|")
+        target = target.strip(" \t\n")
         children: tuple[tree.Inline, ...] = ()
+        if "\n" in target and (targets.link_kind(target) != "page" or "?" in target):
+            return self.raw(token)
         if inside := _IMAGE_LABEL.fullmatch(label):
             if (image := _image(inside[1], span)) is None:
                 return self.raw(token)
             children = (replace(image, linking="" if targets.is_embedded(image.target) else "linkonly"),)
         elif label.strip(" \t\n"):
             children = (tree.Text(_BLANKS.sub(" ", label.replace("\n", " "))),)
-        return tree.Link(target.strip(" \t\n"), children, "", "wiki", span, span)
+        return tree.Link(target, children, "", "wiki", span, span)
 
 
 def _image(inside: str, span: Span) -> tree.Image | None:
     """None for what only a plugin or an interwiki shortcut can resolve."""
     image = targets.read_media(inside, span)
-    is_file = _FILE_ENDING.search(image.target[-300:]) and not _PLUGIN_CALL.match(image.target)
-    return image if is_file or targets.is_external_media(image.target) else None
+    is_file = _FILE_ENDING.search(image.target.partition("#")[0][-12:]) and not _PLUGIN_CALL.match(image.target)
+    return image if (is_file or targets.is_external_media(image.target)) and "\n" not in image.target else None
 
 
 def _is_touchy(neighbours: Sequence[Token]) -> bool:

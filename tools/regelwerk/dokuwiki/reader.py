@@ -20,7 +20,7 @@ from regelwerk.dokuwiki.inline_reader import MAX_DEPTH, InlineReader, Irregular
 from regelwerk.dokuwiki.lexer import Token, tokens_of
 from regelwerk.dokuwiki.table_reader import read_table
 
-_BLOCKS = frozenset(("heading", "rule", "list", "table", "quote", "code", "indented", "raw_block"))
+BLOCKS = frozenset(("heading", "rule", "list", "table", "quote", "code", "indented", "raw_block"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ class Reader:
     def _span(self, tokens: Sequence[Token]) -> Span:
         start, end = tokens[0].start, min(tokens[-1].end, len(self.text))
         text = self.text[start:end]
-        if tokens[0].kind in _BLOCKS:
+        if tokens[0].kind in BLOCKS:
             return Span(start, end - (tokens[0].kind == "indented" and text.endswith("\n")))
         return Span(end - len(text.lstrip(" \t\n")), start + len(text.rstrip(" \t\n")))
 
@@ -202,7 +202,7 @@ class Reader:
 
 
 def _is_block(token: Token) -> bool:
-    return token.kind in _BLOCKS or token.text.startswith("{{rss>")
+    return token.kind in BLOCKS or (token.kind == "media" and token.text.startswith("{{rss>"))
 
 
 def _is_blank(token: Token) -> bool:

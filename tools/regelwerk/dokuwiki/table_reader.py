@@ -35,8 +35,8 @@ def read_table(table: Token, inlines: InlineReader) -> tree.Table:
         raise Irregular("a style in it is never closed")
     lines = _lines(table)
     delimiters = ["".join(slot.delimiter for slot in slots) for slots in lines]
-    if all(len(slots) == 1 for slots in lines) or not all(slots[0].tokens for slots in lines if len(slots) > 1):
-        raise Irregular("a row does not start with a cell")
+    if all(len(slots) == 1 for slots in lines):
+        raise Irregular("it starts like a table, but has no cells")
     contents = [_contents(slots, inlines) for slots in lines]
     try:
         rows = _joined(contents, head_size(delimiters))
@@ -64,7 +64,14 @@ def _lines(table: Token) -> list[list[_Slot]]:
 
 def _contents(slots: Sequence[_Slot], inlines: InlineReader) -> list[tree.Cell | None]:
     """None stands for a place that continues the cell on its left."""
-    return [_cell(slot, inlines) if slot.tokens else None for slot in slots[:-1]] or [EMPTY_CELL]
+    ignored = list(
+        takewhile(lambda slot: not slot.tokens, slots[:-1])
+    )  # at a row's start they have nothing to continue
+    cells: list[tree.Cell | None] = [
+        tree.Cell((tree.Raw("dokuwiki", slot.delimiter),), slot.delimiter == "^") for slot in ignored
+    ]
+    cells += (_cell(slot, inlines) if slot.tokens else None for slot in slots[len(ignored) : -1])
+    return cells or [EMPTY_CELL]
 
 
 def _joined(contents: Sequence[Sequence[tree.Cell | None]], head: int | None) -> list[list[tree.Cell]]:

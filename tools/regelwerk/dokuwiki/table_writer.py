@@ -9,6 +9,7 @@ from itertools import takewhile
 from regelwerk.document import tree
 from regelwerk.document.grid import EMPTY_CELL, Covered, Place, grid_of, is_blank, is_header_row
 from regelwerk.dokuwiki.targets import PADDING
+from regelwerk.dokuwiki.typography import SMILEYS
 
 COLUMN_WIDTHS = re.compile(r"<[\w%. -]*>")
 """The tablewidth plugin reads `|< 100% 20% >|`, without blanks around it."""
@@ -57,10 +58,16 @@ def _row(places: Sequence[Place], delimiters: str, write: Callable[[Sequence[tre
             parts.append(delimiter + ("" if place.side == "left" else " ::: "))
             continue
         content = place.children
-        if content and type(last := content[-1]) is tree.Raw and last.text.startswith(("|", "^")):
-            content, closing = content[:-1], last.text  # what stood behind the row's last delimiter
-        parts.append(delimiter + _padded(write(content), place.align))
+        if content and type(last := content[-1]) is tree.Raw and last.text[:1] in "|^" and _is_unseen(last.text):
+            content, closing = content[:-1], last.text
+        text = write(content)
+        parts.append(text if text in ("|", "^") else delimiter + _padded(text, place.align))
     return "".join(parts) + closing
+
+
+def _is_unseen(raw: str) -> bool:
+    """Raw markup that is a delimiter with text behind it ends the row. A delimiter alone stands for its whole cell."""
+    return len(raw) > 1 and raw not in SMILEYS
 
 
 def _padded(text: str, align: tree.Alignment) -> str:

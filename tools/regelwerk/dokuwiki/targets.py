@@ -31,7 +31,7 @@ _KINDS: tuple[tuple[LinkKind, re.Pattern[str]], ...] = (
 )
 _EMBEDDED = re.compile(r"\.(?:jpe?g|gif|png|ico|svg|webp|mp[34]|og[gv]|wav|webm|swf)(?:#.*)?\Z", re.IGNORECASE)
 _LINKINGS = ("nolink", "direct", "linkonly")
-_SIZE = re.compile(r"([0-9]+)(?:[xX]([0-9]+))?(?:px)?")
+_SIZE = re.compile(r"(0|[1-9][0-9]{0,8})(?:[xX](0|[1-9][0-9]{0,8}))?(?:px)?")
 _ALIGNMENTS: dict[tuple[bool, bool], tree.Alignment] = {
     (False, False): "",
     (False, True): "left",
@@ -81,7 +81,7 @@ def read_media(inside: str, span: Span) -> tree.Image:
     source, _, query = written.strip().rpartition("?") if "?" in written else (written.strip(), "", "")
     options = [one for one in query.split("&") if one and one.lower() not in _LINKINGS]
     size = _SIZE.fullmatch(next((one for one in options if _SIZE.search(one)), ""))  # the first number counts
-    width, height = (int(number[:9]) or None for number in (size.groups("0") if size else ("0", "0")))
+    width, height = (int(number) or None for number in (size.groups("0") if size else ("0", "0")))
     linking = next((word for word in _LINKINGS if word in query.lower()), "")
     others = [one for one in options if not (size and _SIZE.fullmatch(one))]
     if not linking and not is_embedded(source):

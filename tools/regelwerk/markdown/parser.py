@@ -9,6 +9,7 @@ from mdit_py_plugins.footnote.index import footnote_def
 
 from regelwerk.markdown import inline_rules
 from regelwerk.markdown.admonitions import admonition
+from regelwerk.markdown.raw_blocks import html_block
 from regelwerk.markdown.tables import table
 
 MAX_DEPTH = 40
@@ -34,6 +35,7 @@ def parser() -> MarkdownIt:
     options = {"maxNesting": MAX_DEPTH + 3, "store_labels": True, "inline_definitions": True}
     md = _Parser("commonmark", options).enable(["strikethrough", "table"])
     md.block.ruler.at("table", table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.at("html_block", html_block, {"alt": ["paragraph", "reference", "blockquote"]})
     md.block.ruler.before("fence", "admonition", admonition, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     md.block.ruler.before("reference", "footnote_def", footnote_def, {"alt": ["paragraph", "reference"]})
     md.inline.ruler.before("link", "claim", inline_rules.claim)

@@ -37,11 +37,11 @@ def is_template(name: str) -> bool:
 
 def wiki_page_id(book: Book, name: str) -> str:
     """For a page's name in the rules folder. Like all ids here, it includes the book's namespace."""
-    return _prefixed(book, ids.page_id(name, book.settings.wiki.naming))
+    return prefixed(book, ids.page_id(name, book.settings.wiki.naming))
 
 
 def wiki_media_id(book: Book, name: str) -> str:
-    return _prefixed(book, ids.media_id(name, book.settings.wiki.naming))
+    return prefixed(book, ids.media_id(name, book.settings.wiki.naming))
 
 
 def page_name(book: Book, wiki_id: str) -> str | None:
@@ -49,7 +49,7 @@ def page_name(book: Book, wiki_id: str) -> str | None:
     if (inside := _unprefixed(book, wiki_id)) is None:
         return None
     fresh = new_page_name(inside.split(":"), book.settings.wiki.naming)
-    pages = (page.name for page in book.derived(pages_by_id).get(inside, ()) if not is_template(page.name))
+    pages = (page.name for page in book.derived(pages_by_id).get(inside, ()))
     return fresh if fresh in book.pages else next(pages, fresh)
 
 
@@ -67,12 +67,12 @@ def _media_by_id(book: Book) -> dict[str, str]:
     return {ids.media_id(name, book.settings.wiki.naming): name for name in sorted(book.media)}
 
 
-def _prefixed(book: Book, inside: str) -> str:
+def prefixed(book: Book, inside: str) -> str:
     return f"{book.settings.wiki.namespace}:{inside}" if book.settings.wiki.namespace else inside
 
 
 def _unprefixed(book: Book, wiki_id: str) -> str | None:
-    prefix = _prefixed(book, "")
+    prefix = prefixed(book, "")
     return wiki_id[len(prefix) :] or None if wiki_id.startswith(prefix) else None
 
 
@@ -109,7 +109,7 @@ class ToWiki:
             case ToPage(page, is_proposal=True):
                 return self._proposal(node, page)
             case ToPage(page) | MissingAnchor(page):
-                return self._page(node, _prefixed(self.book, page.id))
+                return self._page(node, prefixed(self.book, page.id))
             case ToMedia(name):
                 return self._media(node, name, fragment)
             case Missing(missing) if missing.startswith(rules := self.book.settings.rules + "/"):
@@ -141,7 +141,7 @@ class ToWiki:
 
     def _spelt(self, wiki_id: str) -> str:
         namespace, _, name = wiki_id.rpartition(":")
-        if not self.absolute and namespace == _prefixed(self.book, self.page.id).rpartition(":")[0]:
+        if not self.absolute and namespace == prefixed(self.book, self.page.id).rpartition(":")[0]:
             return name
         return wiki_id if namespace else f":{name}"
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 import unicodedata
 from urllib.parse import quote, unquote
@@ -11,7 +10,7 @@ from urllib.parse import quote, unquote
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document.ids import clean_id
-from regelwerk.wiki.addresses import is_template, wiki_page_id
+from regelwerk.wiki.addresses import wiki_page_id
 
 _OWN_FILE = re.compile(r'\A---\n(?:(?!---).*\n)*?wiki_file: *"((?:[^"\\\n]|\\["\\])*)" *\n')
 
@@ -27,9 +26,6 @@ def decoded(name: str) -> str:
 
 def usual_file(book: Book, name: str) -> str:
     """Where a page of the book belongs below `pages/`."""
-    if is_template(name):
-        namespace = wiki_page_id(book, posixpath.join(posixpath.dirname(name), "x.md")).removesuffix("x")
-        return file_name(namespace) + posixpath.basename(name).rpartition(".")[0] + ".txt"
     return file_name(wiki_page_id(book, name) or "_") + ".txt"
 
 

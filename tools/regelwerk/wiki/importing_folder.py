@@ -14,11 +14,11 @@ from regelwerk.book.folder import Folder, read_found, unreadable
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.parallel import map_pages
 from regelwerk.document import ids, tree
-from regelwerk.document.diagnostics import Diagnostic, collecting, refusal, warning
+from regelwerk.document.diagnostics import Diagnostic, collecting, has_errors, refusal, warning
 from regelwerk.document.source import Location, Source
 from regelwerk.dokuwiki.typography import SMILEYS
 from regelwerk.presentation.plain import is_generated
-from regelwerk.wiki.addresses import TEMPLATES, is_template, media_name, new_page_name, page_name
+from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
 from regelwerk.wiki.importing import import_page
 
@@ -54,7 +54,7 @@ def import_folder(
     if media:
         _add_media(book, _within_namespace(book, media), result)
     found = _wiki_pages(book, _within_namespace(book, pages), result.diagnostics)
-    if not found and not result.diagnostics:
+    if not found and not has_errors(result.diagnostics):
         message = "There are no wiki pages in this folder."
         raise refusal("import-no-pages", Location(str(pages)), message, "Name the wiki's `data/pages` folder.")
     rules = book.settings.rules + "/"
@@ -107,7 +107,7 @@ def _files(top: Path, problems: list[Diagnostic]) -> Iterator[tuple[str, Path, L
 def _wiki_pages(book: Book, top: Path, problems: list[Diagnostic]) -> dict[str, tuple[str, Source]]:
     """By its name in the book, each page's file below the wiki's `pages/`, and its text."""
     pages: dict[str, tuple[str, Source]] = {}
-    prefix = file_name(book.settings.wiki.namespace + ":").lstrip("/")
+    prefix = file_name(prefixed(book, ""))
     for file, path, place in _files(top, problems):
         if not file.endswith(".txt"):
             message, hint = "This is no wiki page, so it is left out.", "Media come from the folder after `--media`."
@@ -129,8 +129,7 @@ def _page_name(book: Book, file: str, place: Location, problems: list[Diagnostic
     if steps[-1] in TEMPLATES:
         return name
     if (clean := ids.clean_id(typed, naming)) == typed:
-        known = page_name(book, f"{book.settings.wiki.namespace}:{clean}".lstrip(":"))
-        return known if known and not is_template(known) else name
+        return page_name(book, prefixed(book, clean)) or name
     message = f"With these settings the wiki's id for this page is `{clean}`, so links do not lead to this file."
     keeps_accents = ids.clean_id(typed, replace(naming, deaccent=0)) == typed
     hint = (
@@ -150,7 +149,7 @@ def _add_media(book: Book, top: Path, result: FolderImport) -> None:
         raise refusal("limit-media-size", Location(str(top)), message, hint)
     for file, path, place in files:
         inside = ids.media_id(decoded(file), book.settings.wiki.naming)
-        name = media_name(book, f"{book.settings.wiki.namespace}:{inside}".lstrip(":"))
+        name = media_name(book, prefixed(book, inside))
         if name and is_generated(name):
             continue
         target = f"{book.settings.rules}/{name}"
