@@ -34,10 +34,13 @@ def complete(standing):
 
 @pytest.fixture
 def edited(tmp_path):
-    """Load a copy of the game after replacing a text in the file whose name starts so. Edits add up."""
+    """Load the game with a text replaced in the file whose name starts so. `only` keeps just those proposals."""
     copy_game(tmp_path)
 
-    def edit(name, old, new):
+    def edit(name, old, new, only=None):
+        for path in tmp_path.glob("proposals/*.md"):
+            if only and int(path.name[:2]) not in only:
+                path.unlink()
         (path,) = tmp_path.rglob(f"{name}*.md")
         text = path.read_text("utf-8")
         assert text.count(old) == 1

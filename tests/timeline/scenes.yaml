@@ -221,3 +221,9 @@ steps:
   - {who: Brakk, does: attacke, vz: 8, feint: 2, success: false}
   - {who: Söldner, does: parade, vz: 8, feint: 1, success: false, expect: {modifier: -1}}
   - {who: Brakk, does: bewegen, expect: {red: 0}}
+---
+title: a figure that is pushed in a tie acts all the same
+figures: {Brakk: 10, Söldner: 10}
+steps:
+  - {who: Brakk, does: gegner_umstoßen, eg: III}
+  - {who: Söldner, does: attacke, vz: 8, expect: {start: 10, end: 18, ini: 21}}

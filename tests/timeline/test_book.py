@@ -75,13 +75,13 @@ def test_any_order_gives_the_same_pages_and_is_clean_on_the_way(standing, comple
 
 def test_a_link_to_bold_text_is_caught(edited):
     book = edited("02", "### Bewegung im Zeitstrahl\n\n", "**Bewegung im Zeitstrahl.** ")
-    (found,) = (one for one in check_book(book).diagnostics if "05-" in one.location.path)
+    (found,) = (one for one in check_rules(with_proposals(book, ["5"])) if "05-" in one.location.path)
     assert (found.severity, found.code) == ("error", "link-missing-anchor")
     assert "#bewegung_im_zeitstrahl" in found.location.line_text
 
 
 def test_claiming_the_floor_of_two_outright_clashes_with_the_general_floor(edited):
-    book = edited("08", '"= 3 if untergrenzen_gelten else 2"', "2")
+    book = edited("08", '"= 3 if untergrenzen_gelten else 2"', "2", only=(8, 10))
     (clash,) = check_book(book).diagnostics
     assert clash.severity == "warning"
     assert "8 and 10" in clash.message
@@ -91,5 +91,5 @@ def test_claiming_the_floor_of_two_outright_clashes_with_the_general_floor(edite
 
 
 def test_a_tie_from_gap_four_upward_is_caught(edited):
-    book = edited("09", "beim Abstand [4]{=", "beim Abstand [4, 5 und 6]{=")
+    book = edited("09", "beim Abstand [4]{=", "beim Abstand [4, 5 und 6]{=", only=(1, 9, 10))
     assert findings(book) == [("error", "claim-failed", "09")]

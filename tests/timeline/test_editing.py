@@ -70,7 +70,7 @@ def brakk_after(play, book, ini, *steps):
 @pytest.mark.parametrize("name", EDITS)
 def test_an_edit_changes_the_outcome(complete, edited, play, name):
     edit, scene, outcomes = EDITS[name]
-    changed = with_proposals(edited(*edit), ["all"])
+    changed = with_proposals(edited(*edit), [edit[0] if edit[0].isdigit() else "7"])
     assert (brakk_after(play, complete, *scene), brakk_after(play, changed, *scene)) == outcomes
 
 

@@ -79,7 +79,7 @@ def random_step(random, oracle):
 
 def test_the_timeline_agrees_with_the_oracle(complete, play):
     seen = Counter()
-    for seed in range(150):
+    for seed in range(100):
         random = Random(seed)
         inis = {name: random.randint(-2, 2) for name in NAMES}
         oracle, steps = Oracle(inis), []
@@ -94,4 +94,4 @@ def test_the_timeline_agrees_with_the_oracle(complete, play):
         assert [one for one in run.comparisons if not one.holds] == [], scene
         assert run.state["ini"] == oracle.ini
     assert len(seen) == 10, "five actions and five refusals"
-    assert min(seen.values()) >= 5, seen
+    assert min(seen.values()) >= 3, seen

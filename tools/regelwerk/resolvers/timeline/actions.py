@@ -76,7 +76,7 @@ def _move_marker(attempt: Attempt) -> None:
     if attempt.is_first_strike:
         figure.ini = surprise.after_first_strike(attempt)
     elif not figure.hold:
-        vz = attempt.duration + reactions.remaining_stagger(attempt)
+        vz = attempt.duration + attempt.postponed
         figure.ini, figure.busy_until = attempt.rules.integer("neuer_ini", attempt.start, vz), attempt.end
     figure.stagger = None
     figure.has_just_feinted = "feint" in attempt.step and attempt.step.fields["feint"].integer() > 0

@@ -45,6 +45,8 @@ class Attempt(Happening):
     """What the whole action takes, after all changes."""
     duration: int = 0
     """What this step takes: the VZ, or one section of it."""
+    postponed: int = 0
+    """VZ forced on the figure, which count only after this step."""
     modifier: int = 0
     answers: Deed | None = None
     precedes: Deed | None = None

@@ -46,13 +46,13 @@ def _is_unmapped(deed: Deed) -> bool:
 
 
 def _check_provokes(attempt: Attempt, deed: Deed) -> None:
-    who, path, what = attempt.who, deed.path, f"{deed.card.title} ({deed.figure.name})"
+    who, path, other = attempt.who, deed.path, deed.figure.name
     attacks_me = deed.card.group == Group.ATTACK and deed.target is attempt.figure
     if attempt.rules.flag("ist_ausnahme", deed.card.name, path.meters or 0, attacks_me):
         raise RuleBroken(
             "ist_ausnahme",
-            f"{what} gibt {who} keine Gelegenheit zum Angriff.",
-            f"{what} gives {who} no opportunity to attack.",
+            f"Mit „{deed.card.title}“ gibt sich {other} hier keine Blöße.",
+            f"{other}'s “{deed.card.title}” gives {who} no opportunity to attack.",
         )
     passes = who in path.passes or _is_unmapped(deed)
     if not attempt.rules.flag("ist_auslöser", who in path.leaves, passes, who in path.enters):

@@ -9,9 +9,12 @@ from regelwerk.resolvers.timeline.notation import signed
 
 
 def take_turn(attempt: Attempt) -> None:
-    advance_pointer(attempt, attempt.figure.ini)
+    figure, now = attempt.figure, attempt.board.now
+    if (stagger := figure.stagger) and stagger[0].start == figure.ini - stagger[1] == now:
+        attempt.postponed = stagger[1]  # it was pushed in a tie, where both act
+    attempt.start = figure.ini - attempt.postponed
+    advance_pointer(attempt, attempt.start)
     _declare_in_order(attempt)
-    attempt.start = attempt.figure.ini
 
 
 def advance_pointer(step: Happening, ini: int) -> None:

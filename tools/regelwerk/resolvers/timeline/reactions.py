@@ -22,31 +22,24 @@ def defend(attempt: Attempt) -> None:
 
 def answer(attempt: Attempt, deed: Deed) -> None:
     """The conditions of every reaction. It begins at the figure's own INI, and ends any holding."""
-    figure, rules, what = attempt.figure, attempt.rules, f"{deed.card.title} ({deed.figure.name})"
+    figure, rules, other = attempt.figure, attempt.rules, deed.figure.name
     if deed.answered_by.count(figure) >= rules.integer("reaktionen_je_handlung"):
         raise RuleBroken(
             "reaktionen_je_handlung",
-            f"{figure.name} hat auf {what} schon reagiert.",
-            f"{figure.name} has already reacted to {what}.",
+            f"Auf diese Handlung von {other} hat {figure.name} schon reagiert.",
+            f"{figure.name} has already reacted to this action of {other}.",
         )
-    start = max(attempt.board.now, deed.start) if figure.hold else figure.ini - _stagger(figure, deed)
+    stagger = figure.stagger[1] if figure.stagger and figure.stagger[0] is deed else 0
+    start = max(attempt.board.now, deed.start) if figure.hold else figure.ini - stagger
     if not rules.flag("darf_reagieren", start, deed.end):
         raise RuleBroken(
             "darf_reagieren",
-            f"{figure.name} kommt bei INI {signed(start)} zu spät: {what} endet bei {signed(deed.end)}.",
-            f"{figure.name} is too late at INI {start}: {what} ends at {deed.end}.",
+            f"{figure.name} kommt bei INI {signed(start)} zu spät, {other} ist bei {signed(deed.end)} fertig.",
+            f"{figure.name} is too late at INI {start}: {other}'s action ends at {deed.end}.",
         )
     deed.answered_by.append(figure)
     attempt.start, attempt.answers, figure.hold = start, deed, None
-
-
-def remaining_stagger(attempt: Attempt) -> int:
-    """Forced VZ that this step was reckoned without, and has failed to prevent."""
-    return _stagger(attempt.figure, attempt.answers) if attempt.answers and not attempt.success else 0
-
-
-def _stagger(figure: Figure, deed: Deed) -> int:
-    return figure.stagger[1] if figure.stagger and figure.stagger[0] is deed else 0
+    attempt.postponed = 0 if attempt.success else stagger
 
 
 def _latest_against(attempt: Attempt, protected: Figure) -> Deed:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.ids import clean_id
-from regelwerk.resolvers.base import Entry, Resolver, Turn, figure_names
+from regelwerk.resolvers.base import Entry, Resolver, RuleBroken, Turn, figure_names
 from regelwerk.resolvers.timeline import actions, events, keys, surprise
 from regelwerk.resolvers.timeline.attempt import Happening, read_attempt
 from regelwerk.resolvers.timeline.board import Board, Figure
@@ -41,7 +41,11 @@ class Timeline(Resolver):
             happening = Happening(step, self.board, rules, self.board.figure(step["who"]))
             return turn_of(happening, events.happen(happening))
         attempt = read_attempt(step, self.board, rules)
-        actions.carry_out(attempt)
+        try:
+            actions.carry_out(attempt)
+        except RuleBroken as broken:  # a refused step has no cells, so the reason says what was tried
+            what, who = attempt.card.title, attempt.who
+            raise RuleBroken(broken.rule, f"{what} ({who}). {broken.german}", broken.english) from None
         return turn_of_action(attempt)
 
     def state(self) -> Mapping[str, object]:

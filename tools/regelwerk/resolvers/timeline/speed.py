@@ -15,7 +15,7 @@ def settle_vz(attempt: Attempt) -> None:
     if rules.has("ist_augenblicklich") and rules.flag("ist_augenblicklich", full):
         raise RuleBroken(
             "ist_augenblicklich",
-            f"„{attempt.card.title}“ geht nur zusammen mit einer anderen Handlung.",
+            "Das geht nur zusammen mit einer anderen Handlung.",
             f"“{attempt.card.title}” takes no time, so it only goes `with` another action.",
         )
     floor = rules.integer("untergrenze", full, attempt.card.group) if _has_floors(rules) else None
