@@ -1,0 +1,96 @@
+"""The manual says what the product does: its examples run, its links resolve, and its lists are complete."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from regelwerk.checks.report import check_book
+from regelwerk.cli.main import cli
+from regelwerk.document import tree
+from regelwerk.document.source import Source
+from regelwerk.document.walk import find
+from regelwerk.markdown.reader import read_markdown
+
+PROJECT = Path(__file__).parents[2]
+DOCS = PROJECT / "docs"
+
+
+def fences(name):
+    return list(find(read_markdown(Source(name, (DOCS / name).read_text("utf-8"))).document, tree.CodeBlock))
+
+
+def title_of(fence):
+    return fence.options.removeprefix("title=").strip('"')
+
+
+def apply_diff(path, diff):
+    text = path.read_text("utf-8")
+    for hunk in re.findall(r"(?:^-.*\n)*(?:^\+.*\n)+(?:^ .*\n)*", diff + "\n", re.MULTILINE):
+        old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] != other) for other in "+-")
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    path.write_text(text, "utf-8")
+
+
+def type_into_terminal(transcript, monkeypatch):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript + "\n", re.MULTILINE):
+        program, *arguments = shlex.split(command)
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+            continue
+        result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
+        assert re.fullmatch(re.escape(expected).replace(re.escape("...\n"), "(?:.*\n)*"), result.output), result.output
+        assert result.exit_code == ("error[" in expected)
+
+
+def test_the_tutorial_word_for_word(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for fence in fences("tutorial.md"):
+        path = Path(title_of(fence))
+        if fence.language == "console":
+            type_into_terminal(fence.text, monkeypatch)
+        elif fence.language == "diff":
+            apply_diff(path, fence.text)
+        else:
+            path.write_text((path.read_text("utf-8") + "\n" if path.exists() else "") + fence.text + "\n", "utf-8")
+    assert "26 Meilen" in Path("build/site/reisen/index.html").read_text("utf-8")
+
+
+def test_the_python_api(tmp_path, monkeypatch, run):
+    run(tmp_path, "init", ".")
+    monkeypatch.chdir(tmp_path)
+    [session] = fences("api.md")
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session.text, {}, "api.md", None, 0))
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("name", ["books.md", "formulas.md", "tables.md"])
+def test_a_page_of_the_manual_is_a_book_whose_examples_pass(make_book, name):
+    shown = [fence.text for fence in fences(name) if fence.language == "markdown"]
+    files = {title_of(fence): fence.text for fence in fences(name) if fence.options.startswith("title=")}
+    report = check_book(make_book(files | {"rules/seite.md": "\n\n".join([(DOCS / name).read_text("utf-8"), *shown])}))
+    assert [found for found in report.diagnostics if not found.code.startswith("link-")] == []
+    assert report.passed > 1
+
+
+def test_every_link_resolves(make_book):
+    files = [PROJECT / "README.md", PROJECT / "LICENSE", *DOCS.iterdir()]
+    book = make_book({f"rules/{path.relative_to(PROJECT)}": path.read_bytes() for path in files})
+    assert [found for found in check_book(book).diagnostics if found.code.startswith("link-")] == []
+    assert all(f"(docs/{path.name})" in (PROJECT / "README.md").read_text("utf-8") for path in DOCS.iterdir())
+
+
+def test_every_command_and_option_is_in_the_manual():
+    overview = (DOCS / "commands.md").read_text("utf-8")
+    manual = "".join(path.read_text("utf-8") for path in DOCS.glob("*.md"))
+    context = click.Context(cli)
+    commands = {name: cli.get_command(context, name) for name in cli.list_commands(context)}
+    commands |= {name: one for group in commands.values() for name, one in getattr(group, "commands", {}).items()}
+    options = {max(option.opts, key=len) for command in commands.values() for option in command.params}
+    assert [name for name in commands if not re.search(rf"[` |]{name}\b", overview)] == []
+    assert [option for option in options if option.startswith("--") and option not in manual] == []
