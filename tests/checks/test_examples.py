@@ -72,6 +72,14 @@ def test_claims_on_a_broken_scene_raise_no_second_alarm(make_book):
     assert ([found.code for found in report.diagnostics], report.failed) == (["scene-unknown-resolver"], 3)
 
 
+def test_update_leaves_the_rules_alone_while_a_proposal_is_only_tried(write_book, run):
+    patch = "---\ntitle: Länger\n---\n````patch\npage: a.md\ndo: substitute\nold: = 4\nnew: = 5\n````"
+    root = write_book({"rules/a.md": RULES, "rules/b.md": "[4]{= grundzeit}", "proposals/1.md": patch})
+    result = run(root, "test", "--update", "--with", "1")
+    assert result.exit_code == 1 and "--update" not in result.output
+    assert (root / "rules/b.md").read_text() == "[4]{= grundzeit}"
+
+
 def test_a_name_that_a_proposal_would_bring(make_book):
     patch = "---\ntitle: Finte\n---\n````patch\npage: a.md\ndo: end\n---\n```rules\nfinte = 2\n```\n````"
     [found] = check_book(make_book({"rules/a.md": "[2]{= finte}", "proposals/07-finte.md": patch})).diagnostics

@@ -68,7 +68,17 @@ class _Run:
             else:
                 by_block[node.span] = tuple(self.block(node))
             outcomes += by_block[node.span]
-        return PageResults(tuple(outcomes), by_block, self.scenes, self.odds)
+        return PageResults(tuple(map(self.without_early_mends, outcomes)), by_block, self.scenes, self.odds)
+
+    def without_early_mends(self, outcome: Outcome) -> Outcome:
+        """What a pending proposal would change must not be written into the pages of the rules."""
+        if (
+            outcome.passed
+            or not self.book.applied
+            or not outcome.location.path.startswith(self.book.settings.rules + "/")
+        ):
+            return outcome
+        return replace(outcome, comparisons=tuple(replace(one, mend=None) for one in outcome.comparisons))
 
     def block(self, node: tree.Executable) -> Iterator[Outcome]:
         if node.kind == "example":

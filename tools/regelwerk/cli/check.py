@@ -68,13 +68,8 @@ def _test(book: Book, coverage: bool) -> tuple[Report, str]:
 
 
 def _update(book: Book, to_stderr: bool) -> bool:
-    """Whether anything was rewritten. With `--with`, the pages of the rules stay: the proposal is not in them yet."""
-    wrong = {
-        one.location: one
-        for outcome in all_outcomes(book)
-        for one in outcome.comparisons
-        if one.mend and not (book.applied and one.location.path.startswith(book.settings.rules + "/"))
-    }
+    """Whether anything was rewritten."""
+    wrong = {one.location: one for outcome in all_outcomes(book) for one in outcome.comparisons if one.mend}
     if wrong:
         with locked(book.folder):
             commit(book.folder, edited(book.folder, (one.mend for one in wrong.values() if one.mend)))
