@@ -183,7 +183,7 @@ def test_a_moved_section_brings_its_markdown_along(pull):
         blocks = text.strip().split("\n\n")
         return "\n\n".join([blocks[0], *blocks[5:], *blocks[1:5]]) + "\n"
 
-    text, codes, book = pull(moved)
+    text, codes, _ = pull(moved)
     assert codes == []
     assert sorted(filter(None, text.split("\n"))) == sorted(filter(None, PAGE.split("\n")))
     assert text.index("Schluss") < text.index("```rules") < text.index("name: gangart") < text.index("|gehen")
@@ -195,6 +195,34 @@ def test_claims_follow_their_rows_when_a_table_is_sorted(pull):
     in_wiki = ("| Öl | 1 |\n", "", "| Bär | 3 |\n", "| Bär | 3 |\n| Öl | 1 |\n")
     text, codes, _ = pull(in_wiki, files={"rules/kampf.md": head + "".join(rows)})
     assert (text, codes) == (head + "".join([*rows[1:], rows[0]]), [])
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<table><tr><td>ä</td></tr></table>\nEin Wort",
+        '<div class="kasten">\nEin Wort\n</div>',
+        '<div class="kasten">\n\nEin Wort\n\n</div>',
+        "<table>\n<caption>Titel</caption>\n<tr><td>ä</td></tr>\n\n<tr><td>Wort</td></tr>\n</table>",
+        "<p>Eins</p> <p>Wort</p> <p>Drei</p>",
+    ],
+)
+def test_an_edit_arrives_inside_html(pull, markup):
+    page = f"---\ntitle: Öl\n---\n# Öl\n\n{markup}\n\nEnde\n"
+    assert pull(("Wort", "Satz"), files={"rules/kampf.md": page})[:2] == (page.replace("Wort", "Satz"), [])
+
+
+@pytest.mark.parametrize(
+    ("page", "old", "new"),
+    [
+        ("Er steigt auf\n[1]{= 1}. Das ist schön.\n", "schön", "wenig"),
+        ("- [6]{= 6}. Rang\n- Öl\n", "Öl", "Fett"),
+        ("```example\n# Größter Fall\n>>> 1 + 1\n2\n```\n", "Größter", "Kleinster"),
+        ("```odds\ntitle: Mit Würfeln\nparameter: n\nvalues: 1..2\nseries: {a: n}\n```\n", "Würfeln", "Münzen"),
+    ],
+)
+def test_typed_words_arrive_wherever_they_stand(pull, page, old, new):
+    assert pull((old, new), files={"rules/kampf.md": page})[:2] == (page.replace(old, new), [])
 
 
 def test_a_claim_whose_words_are_gone_is_reported(pull):

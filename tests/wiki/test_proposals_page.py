@@ -125,7 +125,7 @@ def test_status_owner_and_notes_come_back(synced, run):
     synced("pull")
     assert synced.file(FINTE) == finte.replace("offen", "verworfen").replace('""', '"Jörg: allein"').replace(
         "- 01.12.2026: Erste Fassung.\n- 02.12.2026: Zweite Fassung.",
-        f"- 02.12.2026: Dritte Fassung.\n- {TODAY}: Zu *stark* im [Kampf](../rules/regeln/kampf.md).\n  - Sehr.",
+        f"- 02.12.2026: Dritte Fassung.\n- {TODAY}: Zu *stark* im [Kampf](../rules/regeln/kampf.md).\n\n  - Sehr.",
     )
     note = "\n## Notizen\n\n- 03.12.2026, Nr. 1: Lieber „rennt“.\n"
     assert synced.file(ANHANG) == anhang.replace("offen", "geändert") + note
@@ -156,7 +156,7 @@ def test_adopted_in_the_wiki_names_the_command_that_completes_it(synced, run):
 
     synced.edit(PAGE, "Öl]] | übernommen", "Öl]] | offen")
     assert "regelwerk proposal reopen 1" in synced("pull")
-    assert "proposal reopen 1" in run(synced.root, "check").output
+    assert "proposal-already-applied" in run(synced.root, "check").output
     assert run(synced.root, "proposal", "reopen", "1", "--note", "Doch nicht.").exit_code == 0
     assert "Finte" not in synced.file("rules/regeln/kampf.md")
 

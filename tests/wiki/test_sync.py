@@ -1,6 +1,12 @@
 """Push, pull and diff against a real DokuWiki."""
 
 import json
+import os
+import pty
+import subprocess
+import sys
+import termios
+import time
 
 import pytest
 
@@ -121,6 +127,7 @@ def test_first_contact_after_an_import_changes_neither_side(live, run):
         "start": "=====Übersicht=====\n[[Große Waffen]] und [[regeln:]]   ((mehr))",
         "regeln:start": "^A^B^\n|ä   |  2|\n<WRAP tip>\n   * Öl\n</WRAP>",
         "wiki:syntax": "Gehört DokuWiki.",
+        "mac": "Gro\u0308ße",
     }
     live.wiki.store(pages)
     assert run(live.root, "import", live.wiki.data / "pages").exit_code == 0
@@ -224,6 +231,34 @@ def test_a_namespace_keeps_the_book_to_itself(live, write_book):
     live("pull", URL=None)
     assert live.page("start") == "Fremd" and "[[wuerfel:regeln:kampf|Kampf]]" in live.page("wuerfel:start")
     assert {name for name in live.files() if name.startswith("rules/")} == {*BOOK, "rules/neu.md"}
+
+
+def test_push_warns_of_what_the_wiki_cannot_show_when_it_sends_that_page(live, write_book):
+    write_book({"rules/tief.md": "###### Ganz tief\n"})
+    assert "export-nearest-form" in live("push") and "export-nearest-form" not in live("push")
+
+
+def test_the_password_comes_from_a_prompt_without_echo(synced):
+    ours, theirs = pty.openpty()
+    given = {name: value for name, value in os.environ.items() if not name.startswith("REGELWERK_WIKI")}
+    program = "from regelwerk.cli.main import main; main()"
+    with subprocess.Popen(
+        [sys.executable, "-c", program, "-C", synced.root, "wiki", "diff"],
+        env=given | {"REGELWERK_WIKI_URL": synced.url, "PYTHONUTF8": "1"},
+        **dict.fromkeys(("stdin", "stdout", "stderr"), theirs),
+        start_new_session=True,
+    ) as process:
+        os.close(theirs)
+        shown, deadline = b"", time.monotonic() + 120
+        for question, answer in ((b"Your name", "autorin"), (b"Password of autorin", PASSWORD), (b"differences", "")):
+            while question not in shown:
+                shown += os.read(ours, 1000)
+            while answer == PASSWORD and termios.tcgetattr(ours)[3] & termios.ECHO:
+                assert time.monotonic() < deadline, "the echo stays on"
+                time.sleep(0.01)
+            os.write(ours, f"{answer}\n".encode())
+    os.close(ours)
+    assert process.returncode == 0 and PASSWORD.encode() not in shown
 
 
 def test_another_wiki_has_a_state_of_its_own(synced, make_wiki):

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.folder import Folder
 from regelwerk.book.loading import load_book
 from regelwerk.book.writing import commit, locked
 from regelwerk.cli import terminal
@@ -101,9 +100,12 @@ def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float) -> None:
     from regelwerk.wiki.diff import diff_lines, differing
 
     book = open_book(with_ids)
-    with _syncing(book, address := _address(book), timeout) as (_, standings, outcome):
+    with _syncing(book, address := _address(book), timeout) as (comparison, standings, outcome):
         found = differing(book, standings)
     for standing in found:
+        if unsettled := comparison.unsettled(standing):
+            terminal.show_diagnostics(unsettled)
+            continue
         title, *lines = map(printable, diff_lines(book, standing))
         echo(click.style(title, bold=True))
         echo("".join(click.style(line, fg=_DIFF_COLOURS.get(line[:1])) + "\n" for line in lines))
@@ -116,9 +118,7 @@ def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float) -> None:
 
 @contextmanager
 def _locked_book() -> Iterator[Book]:
-    if not book_root().is_dir():
-        load_book(book_root())  # says that there is no book
-    with locked(Folder(book_root())):
+    with locked(load_book(book_root()).folder):
         yield open_book()
 
 

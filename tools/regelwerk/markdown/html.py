@@ -10,13 +10,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import walk
-from regelwerk.markdown.html_elements import MAX_DEPTH, Elements, elements_in
+from regelwerk.markdown.html_elements import MAX_DEPTH, Characters, Elements, elements_in
 from regelwerk.markdown.html_nodes import STYLES, Conversion, joined
 
 N = TypeVar("N", bound=tree.Node)
@@ -56,8 +57,11 @@ def lift_blocks(blocks: tuple[tree.Block, ...], source: Source) -> tuple[tree.Bl
     for run in _runs(blocks, source):
         if _is_html(run[0]) and source.text.startswith("<", run[0].span.start):  # not a fence labelled {=html}
             elements, conversion = _read_blocks(run, source), Conversion()
-            lifted = conversion.blocks(elements.finish(run[-1].span.end))
-            if elements.exact and conversion.exact and lifted:
+            contents = elements.finish(run[-1].span.end)
+            lifted = conversion.blocks(contents)
+            has_bare_text = any(isinstance(one, Characters) and one.text.strip() for one in contents)
+            share_line = any("\n" not in source.text[a.span.end : b.span.start] for a, b in pairwise(lifted))
+            if elements.exact and conversion.exact and lifted and not (has_bare_text or share_line):
                 whole = Span(run[0].span.start, run[-1].span.end)
                 run = [replace(lifted[0], span=whole)] if len(lifted) == 1 else lifted
         result.extend(run)
@@ -121,7 +125,7 @@ def _read_blocks(blocks: Iterable[tree.Block], source: Source) -> Elements:
                 elements.add_html(text + "\n", _placing(block, source))  # rows that are indented after a blank line
             case tree.Paragraph() if in_table:
                 _read_inlines(block.children, elements)
-                elements.add("\n")
+                elements.add(tree.SoftBreak())
                 elements.exact = False
             case tree.Heading() if in_table and not elements.is_open("td", "th"):
                 elements.end("table", Span(block.span.start, block.span.start))  # its end tag was forgotten

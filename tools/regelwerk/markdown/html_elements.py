@@ -9,7 +9,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from regelwerk.document import tree
-from regelwerk.document.source import Span
+from regelwerk.document.source import NOWHERE, Span
 
 MAX_DEPTH = 40
 """Elements nested deeper count as standing side by side. Their text is kept."""
@@ -65,7 +65,14 @@ class Unknown:
     span: Span
 
 
-Content = Element | Unknown | str | tree.Inline | tree.Block
+@dataclass(frozen=True, slots=True)
+class Characters:
+    text: str
+    span: Span
+    """Without the blanks around them; nowhere if there is nothing else."""
+
+
+Content = Element | Unknown | Characters | tree.Inline | tree.Block
 
 
 class Elements:
@@ -87,7 +94,7 @@ class Elements:
         # `close` would search the rest again for each unfinished tag in it, in quadratic time.
         if rest := parser.rawdata:
             self.exact &= "<" not in rest
-            self.add(unescape(rest))
+            self.add(Characters(unescape(rest), parser.span_of_text(len(text) - len(rest), len(text))))
 
     def is_open(self, *tags: str) -> bool:
         return any(element.tag in tags for element in self.open)
@@ -169,7 +176,13 @@ class _Parser(HTMLParser):
             self.elements.add(Unknown(self.text[start:end], self._span(start, end)))
 
     def handle_data(self, data: str) -> None:
-        self.elements.add(data)
+        start = self._offset()
+        end = self.text.find("<", start + 1)
+        self.elements.add(Characters(data, self.span_of_text(start, len(self.text) if end < 0 else end)))
+
+    def span_of_text(self, start: int, end: int) -> Span:
+        typed = self.text[start:end]
+        return self._span(end - len(typed.lstrip()), start + len(typed.rstrip())) if typed.strip() else NOWHERE
 
     def handle_comment(self, data: str) -> None:
         self.elements.exact = False

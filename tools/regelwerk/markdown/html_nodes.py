@@ -11,7 +11,17 @@ from typing import TypeGuard, cast
 from regelwerk.document import tree
 from regelwerk.document.source import NOWHERE, Span
 from regelwerk.document.walk import plain_text
-from regelwerk.markdown.html_elements import BLOCKS, CELLS, HEADINGS, ROW_GROUPS, WRAPPERS, Content, Element, Unknown
+from regelwerk.markdown.html_elements import (
+    BLOCKS,
+    CELLS,
+    HEADINGS,
+    ROW_GROUPS,
+    WRAPPERS,
+    Characters,
+    Content,
+    Element,
+    Unknown,
+)
 
 MAX_CELL_SPAN = 1000
 
@@ -99,8 +109,8 @@ class Conversion:
 
     def inline(self, content: Content) -> tuple[tree.Inline, ...]:
         match content:
-            case str():
-                return (tree.Text(_BLANKS.sub(" ", content)),)
+            case Characters(text):
+                return (tree.Text(_BLANKS.sub(" ", text)),)
             case Unknown(text, span):
                 self._lose(f"`{text[:40]}` is no HTML tag, so it is shown as text", span)
                 return (tree.Text(text),)
@@ -204,7 +214,7 @@ class Conversion:
         for child in element.children:
             if isinstance(child, Element) and child.tag == "li":
                 items.append(([*self._note_attributes(child), *child.children], child.span))
-            elif items and (not _is_blank(child) or isinstance(child, str)):
+            elif items and (not _is_blank(child) or isinstance(child, Characters)):
                 items[-1][0].append(child)
                 self.exact &= _is_blank(child)
             elif not _is_blank(child):
@@ -318,14 +328,15 @@ def _is_block(content: Content) -> bool:
 
 
 def _is_blank(content: Content) -> bool:
-    text = content.text if isinstance(content, tree.Text) else content
-    return isinstance(text, tree.SoftBreak) or (isinstance(text, str) and not text.strip(" \t\n\r\f"))
+    if isinstance(content, tree.Text | Characters):
+        return not content.text.strip(" \t\n\r\f")
+    return isinstance(content, tree.SoftBreak)
 
 
 def _verbatim(contents: Iterable[Content]) -> Iterator[str]:
     for content in contents:
         match content:
-            case str(text) | Unknown(text) | tree.Text(text):
+            case Characters(text) | Unknown(text) | tree.Text(text):
                 yield text
             case Element(tag="br") | tree.SoftBreak() | tree.LineBreak():
                 yield "\n"

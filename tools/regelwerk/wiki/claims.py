@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,8 +13,9 @@ from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, rewrite
 from regelwerk.markdown.reader import read_markdown
 from regelwerk.markdown.writer import write_blocks, write_inlines
-from regelwerk.wiki.retyping import followed
+from regelwerk.wiki.retyping import NO_MARK, followed
 
+_AT_LINE_START = re.compile(r"(?:\A|\n)[-*+>\d.) \t]*\Z")
 Shown = Callable[[tree.Claim], tuple[tree.Inline, ...]]
 
 
@@ -40,6 +42,7 @@ class Unclaimed:
                 continue
             words = source[slice(*claim.text_span)] if claim.children else write_inlines(shown(claim))
             text += source[done : claim.span.start]
+            text += NO_MARK if _AT_LINE_START.search(text[-200:]) else ""
             ending = source[claim.text_span.end : claim.span.end]
             claims.append(_Claim(Span(len(text), len(text) + len(words)), source[slice(*claim.span)], ending))
             text, done = text + words, claim.span.end
@@ -61,12 +64,12 @@ class Unclaimed:
                 with_words += [edited[done : place.start], f"[{words}{claim.ending}"]
                 done = place.end
         fits = _shown("".join(with_words) + edited[done:]) == _shown(edited)
-        return "".join(pieces) + edited[done:] if fits else edited
+        return ("".join(pieces) + edited[done:] if fits else edited).replace(NO_MARK, "")
 
 
 def _shown(markdown: str) -> str | None:
     try:
-        document = read_markdown(Source("", markdown), front_matter=False).document
+        document = read_markdown(Source("", markdown.replace(NO_MARK, "x ")), front_matter=False).document
     except BookError:
         return None
     plain = rewrite(document, lambda node: node.children if isinstance(node, tree.Claim) else None)

@@ -12,6 +12,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Span
+from regelwerk.document.walk import find
 from regelwerk.wiki.connection import transmittable
 from regelwerk.wiki.differences import edits, meetings, merged, part
 from regelwerk.wiki.export import export_page
@@ -37,6 +38,10 @@ class Unit:
     def start(self) -> int:
         return (self.binding or self.blocks[0]).span.start
 
+    @property
+    def is_executable(self) -> bool:
+        return bool(self.binding) or any(node for block in self.blocks for node in find(block, tree.Executable))
+
 
 @dataclass
 class Hunk:
@@ -54,7 +59,7 @@ def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:
     block_starts = [block.span.start for block in blocks]
     markup_starts = [0, *accumulate(len(markup) + 2 for _, markup in written.blocks)]
     sources: list[tuple[int, int]] = []
-    for shown, _ in written.blocks:  # a block that has no span, as one made from HTML may, goes with the one before
+    for shown, _ in written.blocks:  # a caption comes before its table, so the order is not always the page's
         first = max(bisect_right(block_starts, shown.span.start) - 1, sources[-1][0] if sources else 0)
         sources.append((first, max(first, bisect_right(block_starts, shown.span.end - 1) - 1)))
     units: list[Unit] = []
@@ -66,9 +71,9 @@ def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:
         first, last = sources[low][0], sources[high][1]
         if first >= done:
             above = blocks[first - 1] if first > done else None
-            is_bound = isinstance(above, tree.Executable) and above.kind == "table"
-            units.append(Unit([], [], above if is_bound and isinstance(above, tree.Executable) else None))
-        units[-1].blocks += blocks[max(first, done) if not units[-1].blocks else done : last + 1]
+            units.append(Unit([], [], above if isinstance(above, tree.Executable) and above.kind == "table" else None))
+            done = first
+        units[-1].blocks += blocks[done : last + 1]
         units[-1].parts.append(one)
         done = max(done, last + 1)
     return units

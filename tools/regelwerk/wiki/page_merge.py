@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -32,10 +32,14 @@ from regelwerk.wiki.splicing import line_edits, spliced, with_blocks
 from regelwerk.wiki.translation import Part, Translation, looks
 
 Placed = TypeVar("Placed", tree.Block, Unit)
+_JOINED_PARTS = 10
 _COMPUTED = ("example", "scene", "odds")
+_WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
+"""Of those blocks, only a caption or the label of a question can be edited in the wiki."""
 _BOTH = "This text was changed in the book and in the wiki."
 _UNKNOWN = "The book and the wiki differ here, and no earlier sync tells which is newer."
-_GENERATED = "The wiki's edit concerns text that the book generates, or holds more than the wiki shows."
+_GENERATED = "The wiki's edit cannot be carried back: that text is generated from rules or examples."
+_UNSEEN = "The wiki's edit cannot be carried back without losing a box, an anchor or HTML that stands here."
 
 
 class Merged(NamedTuple):
@@ -80,7 +84,8 @@ class _Merge:
 
     def run(self, base: str | None, theirs: str) -> Merged:
         hunks = self._joined(hunks_of(self.units, base, theirs, self.translation))
-        added = {index: self._added(hunk, hunks) for index, hunk in enumerate(hunks) if _only_adds(hunk)}
+        gone = self._gone(hunks)
+        added = {index: self._added(hunk, gone) for index, hunk in enumerate(hunks) if _only_adds(hunk)}
         choices = [
             iter([added[index]]) if index in added else self._drafts(hunk, _UNKNOWN if base is None else _BOTH)
             for index, hunk in enumerate(hunks)
@@ -102,7 +107,7 @@ class _Merge:
         result: list[Hunk] = []
         for hunk in hunks:
             last = result[-1] if result else None
-            if last and last.stop == hunk.first and self._is_prose(last) and self._is_prose(hunk):
+            if last and _may_be_one_edit(last, hunk) and self._is_prose(last) and self._is_prose(hunk):
                 result[-1] = Hunk(last.first, hunk.stop, last.wanted + hunk.wanted)
             else:
                 result.append(hunk)
@@ -113,23 +118,27 @@ class _Merge:
         is_paragraphs = all(isinstance(block, tree.Paragraph) for block in blocks) and not _unseen(blocks)
         return is_paragraphs and not hunk.collides and all(one.is_paragraph for one in hunk.wanted)
 
-    def _added(self, hunk: Hunk, hunks: list[Hunk]) -> _Draft:
+    def _gone(self, hunks: list[Hunk]) -> dict[str, list[int]]:
+        """The units that the wiki deleted, by the look of their first part."""
+        gone = defaultdict(list)
+        for hunk in reversed(hunks):
+            for index in reversed(range(hunk.first, hunk.stop)) if not (hunk.wanted or hunk.collides) else ():
+                gone[self.units[index].parts[0].look].append(index)
+        return gone
+
+    def _added(self, hunk: Hunk, gone: dict[str, list[int]]) -> _Draft:
         """What was deleted elsewhere and is added here has moved, and brings its Markdown along."""
-        gone: dict[str, list[int]] = {}
-        for index in (at for one in hunks if not one.wanted and not one.collides for at in range(one.first, one.stop)):
-            gone.setdefault(self.units[index].parts[0].look, []).append(index)
         texts: list[str] = []
         fresh = position = 0
         while position < len(hunk.wanted):
-            for index in gone.get(hunk.wanted[position].look, ()):
-                unit = self.units[index]
-                if index not in self.moved and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(
-                    unit.parts
-                ):
-                    self.moved.add(index)
-                    texts += [self._markdown(hunk.wanted[fresh:position]), self.text[unit.start : unit.span.end]]
-                    fresh = position = position + len(unit.parts)
-                    break
+            unit = self.units[indexes[-1]] if (indexes := gone[hunk.wanted[position].look]) else None
+            if unit and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(unit.parts):
+                self.moved.add(indexes.pop())
+                texts += [
+                    self._markdown(hunk.wanted[fresh:position]),
+                    self.text[self._line_start(unit.start) : unit.span.end],
+                ]
+                fresh = position = position + len(unit.parts)
             else:
                 position += 1
         return self._insertion(hunk, "\n\n".join(filter(None, (*texts, self._markdown(hunk.wanted[fresh:])))))
@@ -150,12 +159,13 @@ class _Merge:
         if not hunk.collides:
             yield from self._edited(units, hunk.wanted, theirs) if hunk.wanted else self._deleted(hunk, whole)
         kept = self._without(hunk, whole, self.moved)
-        yield _Draft(whole, marked(kept, theirs), conflict=collision if hunk.collides else _GENERATED)
+        reason = collision if hunk.collides else _GENERATED if any(unit.is_executable for unit in units) else _UNSEEN
+        yield _Draft(whole, marked(kept, theirs), conflict=reason)
 
     def _deleted(self, hunk: Hunk, whole: Span) -> Iterator[_Draft]:
         """Rules and examples are not deleted from the wiki, which shows only what they give."""
         staying = (self.units[index] for index in range(hunk.first, hunk.stop) if index not in self.moved)
-        if not any(unit.binding or any(_executables(unit.blocks)) for unit in staying):
+        if not any(unit.is_executable for unit in staying):
             yield _Draft(whole, self._without(hunk, whole, set(range(hunk.first, hunk.stop))))
 
     def _edited(self, units: list[Unit], wanted: list[Part], theirs: str) -> Iterator[_Draft]:
@@ -168,7 +178,7 @@ class _Merge:
             return
         if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
             yield _Draft(span, plain.reclaimed(guess), looks(wanted), holds)
-        if not any(_executables(blocks)):
+        if not any(node for block in blocks for node in find(block, tree.Executable)):
             between = (self.text[one.span.end : other.span.start].strip("\n") for one, other in pairwise(units))
             yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
 
@@ -231,13 +241,14 @@ def _only_adds(hunk: Hunk) -> bool:
     return hunk.first == hunk.stop and not hunk.collides
 
 
+def _may_be_one_edit(one: Hunk, other: Hunk) -> bool:
+    is_uneven = any(len(hunk.wanted) != hunk.stop - hunk.first for hunk in (one, other))
+    return one.stop == other.first and is_uneven and max(len(one.wanted), one.stop - one.first) < _JOINED_PARTS
+
+
 def _within(placed: Sequence[Placed], span: Span) -> Sequence[Placed]:
     first, stop = (bisect_left(placed, offset, key=lambda one: one.span.start) for offset in span)
     return placed[first:stop]
-
-
-def _executables(blocks: Iterable[tree.Block]) -> Iterator[tree.Executable]:
-    return (node for block in blocks for node in find(block, tree.Executable))
 
 
 def _unseen(blocks: Iterable[tree.Block]) -> list[str]:
@@ -246,7 +257,7 @@ def _unseen(blocks: Iterable[tree.Block]) -> list[str]:
     for node in (node for block in blocks for node in walk(block)):
         match node:
             case tree.Executable(kind, text):
-                found.append(f"{kind} {text if kind in _COMPUTED else ''}")
+                found.append(f"{kind} {_WORDING.sub('', text) if kind in _COMPUTED else ''}")
             case tree.Admonition(kind):
                 found.append(kind)
             case tree.Heading(id=name) | tree.Anchor(name) if name:

@@ -102,9 +102,10 @@ class _Merge:
         base, ours, theirs = (side.notes[one.id] for side in (self.base, self.ours, self.theirs))
         notes = shown_notes(whole, one)
         mine = dict(zip(looks(ours), notes, strict=True)) if len(notes) == len(ours) else {}
+        staying = set(looks(theirs))
         known = {*looks(ours), *(_LEAD.sub("", note.text, count=1) for note in ours)}
         for removed, added in edits(looks(base), looks(theirs)):
-            old = [note for note in part(base, removed) if note.look not in looks(theirs)]
+            old = [note for note in part(base, removed) if note.look not in staying]
             new = [note for note in part(theirs, added) if known.isdisjoint((note.look, note.text))]
             for gone, note in zip_longest(old, new):
                 if gone and not note and gone.look in known and gone.look not in mine:
@@ -122,10 +123,10 @@ class _Merge:
         return textwrap.indent("\n\n".join([markdown, *footnotes]), "  ").lstrip(" ")
 
     def _leave_edits(self, number: str, base: list[Part], ours: list[Part], theirs: list[Part]) -> None:
-        present = set(looks(ours))
+        present, staying = set(looks(ours)), set(looks(theirs))
         for removed, added in edits(looks(base), looks(theirs)):
             old, new = part(base, removed), part(theirs, added)
-            if not present.issuperset(looks(new)) or not present.isdisjoint(set(looks(old)) - set(looks(theirs))):
+            if not present.issuperset(looks(new)) or not present.isdisjoint(set(looks(old)) - staying):
                 self._leave(number, *("\n\n".join(one.text for one in side) for side in (old, new)))
 
     def _leave(self, number: str, ours: str, theirs: str) -> None:

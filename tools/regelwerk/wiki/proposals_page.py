@@ -165,7 +165,7 @@ class _Sections:
     def _patch(self, patch: Patch) -> Iterator[str]:
         language = self.book.settings.language
         label = in_language(language, "Wo.", "Where.")
-        part = in_language(language, f"Teil {patch.name}: ", f"Part {patch.name}: ") if patch.name else ""
+        part = in_language(language, f"Teil {patch.name} – ", f"Part {patch.name} – ") if patch.name else ""
         place = (nodes.strong(label), tree.Text(f" {part}"), *place_in_words(self.book, patch))
         yield self._prose([tree.Paragraph(place)])
         book, page = rule_text(self.book, patch)

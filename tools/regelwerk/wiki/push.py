@@ -55,6 +55,9 @@ class Push:
                 raise
             except BookError as problem:
                 outcome.diagnostics += problem.diagnostics
+        sent = {step.standing.place.path for step in outcome.steps if step.verb in ("created", "updated")}
+        found = self.comparison.export.diagnostics
+        outcome.diagnostics += (one for one in found if one.severity == "error" or one.location.path in sent)
 
     def _push(self, standing: Standing, outcome: Outcome) -> None:
         if unsettled := self.comparison.unsettled(standing):

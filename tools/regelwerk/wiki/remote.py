@@ -7,6 +7,7 @@ HTTP 200. So every change here locks, compares, saves and reads back.
 from __future__ import annotations
 
 import hashlib
+import unicodedata
 import xmlrpc.client
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -50,13 +51,13 @@ class Remote:
         return self._listing("wiki.getAttachments", namespace)
 
     def read_page(self, page_id: str, place: Location) -> str | None:
-        """None for a missing page, whose text would read as its namespace's template."""
+        """None for a missing page, whose text would read as its namespace's template. Umlauts are composed."""
         with _refusals(page_id, place):
             if not self._unless(_MISSING_PAGE, "wiki.getPageInfo", page_id):
                 return None
             if not isinstance(text := self.connection.call("wiki.getPage", page_id), str):
                 raise Fault(0)
-        return text if text.strip() else None
+        return unicodedata.normalize("NFC", text.removeprefix("\ufeff")) if text.strip() else None
 
     def save_page(self, page_id: str, text: str | None, expected: str | None, summary: str, place: Location) -> str:
         """Replace `expected` by the text, or delete the page. Returns what the wiki then holds."""
@@ -66,7 +67,7 @@ class Remote:
             if self.connection.call("wiki.putPage", page_id, text or "", {"sum": summary, "minor": False}) is not True:
                 raise Fault(_WORD_BLOCK)  # with the lock and the right to edit, no other reason is left
             saved = self.read_page(page_id, place) or ""
-        if page_digest(saved) != page_digest(text or ""):
+        if page_digest(saved) != page_digest(unicodedata.normalize("NFC", text or "")):
             message = f"After saving, the wiki's `{page_id}` is not what was sent."
             hint = "The server may be full, or a plugin or an editor changed it. `regelwerk wiki diff` shows how."
             raise refusal("wiki-not-saved", place, message, hint)

@@ -17,8 +17,10 @@ from typing import NamedTuple
 from regelwerk.document.source import Span
 from regelwerk.wiki.differences import Change, differences, matches
 
+NO_MARK = "\0"
+"""Put before a word at the start of a line, it keeps `6.` from being taken for the mark of a list."""
 _WORD = re.compile(
-    r"(?P<gap>(?:[ \t]++|\n(?:[ \t>]|[-*+] |\d{1,9}[.)] )*+)*+)(?P<word>-{3,}|\d+(?:[.,]\d+)+|\w+|[^ \t\n]|\Z)"
+    r"(?P<gap>(?:[ \t\0]++|\n(?:[ \t>]|[-*+] |\d{1,9}[.)] )*+)*+)(?P<word>-{3,}|\d+(?:[.,]\d+)+|\w+|[^ \t\n\0]|\Z)"
 )
 _NUMBER = re.compile(r"[\d.,½⅓⅔¼¾]*[\d½⅓⅔¼¾]|[IVX]+")
 
