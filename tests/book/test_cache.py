@@ -17,7 +17,7 @@ def test_the_cache_never_changes_a_result(write_book, run, seed):
     root = write_book({"rules/a.md": "", "rules/b.md": "## Parade"})
     for _ in range(40):
         path = root / "rules" / rng.choice(["a.md", "b.md", "c.md", "k.png"])
-        match rng.randrange(7):
+        match rng.randrange(8):
             case 0:
                 path.unlink(missing_ok=True)
             case 1 if path.exists():
@@ -27,6 +27,8 @@ def test_the_cache_never_changes_a_result(write_book, run, seed):
             case 3:
                 patch = PATCH.format(rng.choice("ab"), rng.choice(["replace", "end"]), rng.choice(LINES))
                 write_book({f"proposals/{rng.choice('12')}.md": patch})
+            case 4 if path.exists():
+                path.write_text("Vorwort.\n\n" + path.read_text())
             case _:
                 path.write_text("\n\n".join(rng.choices(LINES, k=4)))
         assert run(root, "check").output == run(root, "check", "--no-cache").output
@@ -44,6 +46,42 @@ def test_a_damaged_cache_is_rebuilt(write_book, run, damage):
 
 def test_a_cache_that_cannot_be_written_is_no_error(write_book, run):
     assert run(write_book({"rules/a.md": "x", ".regelwerk": "a file"}), "check").exit_code == 0
+
+
+PROPOSED = {
+    "rules/a.md": "## Parade\n\nDauer.\n",
+    "rules/b.md": "## Ziel\n\n[p](a.md#parade)\n",
+    "rules/c.md": "```table\nname: t\nfile: t.csv\n```\n",
+    "rules/t.csv": "Waffe;VZ\nAxt;8\n",
+    "rules/d.md": "Unbeteiligt.\n",
+    "proposals/1.md": PATCH.format("a", "replace\nparagraph: Dauer", "[8]{= t[axt].vz}, siehe [z](b.md#ziel)"),
+}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"rules/a.md": "## Parade\n\nAnders.\n"},
+        {"rules/b.md": "## Umbenannt\n\n[p](a.md#parade)\n"},
+        {"rules/c.md": "```table\nname: u\nfile: t.csv\n```\n"},
+        {"rules/t.csv": "Waffe;VZ\nAxt;9\n"},
+        {"proposals/1.md": PATCH.format("a", "end", "[7]{= t[axt].vz}")},
+    ],
+    ids=lambda edit: next(iter(edit)),
+)
+def test_findings_on_proposals_are_forgotten_when_what_they_rest_on_changes(write_book, run, edit):
+    root = write_book(PROPOSED)
+    assert run(root, "check").exit_code == 0
+    write_book(edit)
+    assert "proposals/1.md" in run(root, "check").output
+    assert run(root, "check").output == run(root, "check", "--no-cache").output
+
+
+def test_findings_on_proposals_outlast_an_edit_elsewhere(write_book, run, monkeypatch):
+    first = run(root := write_book(PROPOSED), "check").output
+    write_book({"rules/d.md": "Immer noch unbeteiligt.\n"})
+    monkeypatch.setattr("regelwerk.workflow.checking.proposals_report", None)
+    assert run(root, "check").output == first
 
 
 def test_a_known_page_is_not_parsed_again(write_book, monkeypatch):

@@ -30,6 +30,8 @@ class Book:
     """The pending proposals and items that this overlay holds, in the order in which they were applied."""
     base: Book | None = None
     """For an overlay, the book as it stands on disk."""
+    data_asked_for: set[str] = field(default_factory=set, repr=False)
+    """The paths given to `read_data`, by this book or its overlays. A cached result is stale once one changes."""
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, compute: Callable[[Book], T]) -> T:
@@ -46,6 +48,7 @@ class Book:
     def read_data(self, path: str, asked_at: Location | None = None) -> Source:
         """A YAML or CSV file, by its path in the book."""
         key = ("data", path)
+        self.data_asked_for.add(path)
         if key not in self._derived:
             self._derived[key] = self.base.read_data(path, asked_at) if self.base else self.folder.read(path, asked_at)
         return cast(Source, self._derived[key])

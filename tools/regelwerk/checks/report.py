@@ -28,6 +28,10 @@ class Report:
     passed: int
     failed: int
 
+    def __add__(self, other: Report) -> Report:
+        found = tuple(sorted({*self.diagnostics, *other.diagnostics}))
+        return Report(found, self.passed + other.passed, self.failed + other.failed)
+
     @property
     def ok(self) -> bool:
         return not has_errors(self.diagnostics)
@@ -40,22 +44,36 @@ class Report:
 
 
 def check_book(book: Book) -> Report:
-    found = check_rules(book)
-    if book.proposal_pages:
-        from regelwerk.checks.pending import check_proposals
+    return rules_report(book) + proposals_report(book)
 
-        found += check_proposals(book)
-    return report_of(found, all_outcomes(book))
+
+def rules_report(book: Book) -> Report:
+    return report_of(check_rules(book), _rule_outcomes(book))
+
+
+def proposals_report(book: Book) -> Report:
+    if not book.proposal_pages:
+        return Report((), 0, 0)
+    from regelwerk.checks.pending import check_proposals
+
+    return report_of([*check_proposals(book)], _proposal_outcomes(book))
 
 
 def all_outcomes(book: Book) -> list[Outcome]:
     """The examples of the rules as they stand, and of each pending proposal on its own overlay."""
-    outcomes = [outcome for page in book.pages.values() for outcome in results_of(book, page).outcomes]
-    if book.proposal_pages:
-        from regelwerk.checks.pending import proposal_outcomes
+    return _rule_outcomes(book) + _proposal_outcomes(book)
 
-        outcomes += proposal_outcomes(book)
-    return outcomes
+
+def _rule_outcomes(book: Book) -> list[Outcome]:
+    return [outcome for page in book.pages.values() for outcome in results_of(book, page).outcomes]
+
+
+def _proposal_outcomes(book: Book) -> list[Outcome]:
+    if not book.proposal_pages:
+        return []
+    from regelwerk.checks.pending import proposal_outcomes
+
+    return [*proposal_outcomes(book)]
 
 
 def example_findings(book: Book, outcomes: list[Outcome]) -> list[Diagnostic]:

@@ -11,6 +11,7 @@ from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
 from regelwerk.cli.reporting import format_option, report_or_exit, what_was_checked
 from regelwerk.cli.terminal import counted
+from regelwerk.workflow.checking import check_with_cache
 
 _UPDATE_ROUNDS = 5
 """A mended table cell can change further values, so updating repeats until nothing moves."""
@@ -25,7 +26,7 @@ def check(style: str, no_cache: bool, with_ids: tuple[str, ...]) -> None:
 
     def run() -> tuple[Report, str]:
         book = open_book(with_ids, use_cache=not no_cache)
-        report = check_book(book)
+        report = check_book(book) if no_cache else check_with_cache(book)
         return report, what_was_checked(book, report)
 
     report_or_exit(run, style, book_root())

@@ -1,1 +1,1 @@
-"""The commands that change a book: drafting and deciding proposals, and moving pages."""
+"""The commands that write to a book's folder: deciding on proposals, moving pages, and checking with the cache."""
