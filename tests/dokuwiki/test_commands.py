@@ -140,3 +140,9 @@ def test_a_namespace_is_imported_and_links_out_of_it_stay_raw(write_book, run, m
     assert exact(wiki.render({"spiel:start": exported})["spiel:start"]) == exact(
         wiki.render({"spiel:start": text})["spiel:start"]
     )
+
+
+def test_export_and_build_share_their_folder(write_book, run):
+    book = write_book({"rules/index.md": "# Größe"})
+    assert [run(book, command).exit_code for command in ("export", "build", "export")] == [0, 0, 0]
+    assert files_in(book / "build/dokuwiki") == {"pages/start.txt": "====== Größe ======\n".encode()}

@@ -30,6 +30,11 @@ def test_a_long_line_is_exported_in_one_wrapper(bit, make_book):
     assert export_book(make_book({"rules/a.md": text})).pages["a"] == f"%%{text}%%\n"
 
 
+def test_a_label_may_end_in_many_brackets(make_book):
+    label = "ä" + "\\]" * 50_000
+    assert export_book(make_book({"rules/a.md": f"[{label}](a.md)"})).pages["a"] == f"[[a|ä{']' * 50_000}]]\n"
+
+
 def test_a_long_table_is_imported(make_book):
     text = "^ Wurf ^ Maß ^\n| 0 | ä |\n" + "| 1 | ::: |\n" * 10_000
     imported = import_page(make_book({"rules/a.md": ""}), "a.md", Source("a.txt", text))

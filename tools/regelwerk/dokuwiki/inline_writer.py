@@ -125,7 +125,7 @@ def _with_plain_labels(link: tree.Link | tree.Image, label: Sequence[tree.Inline
     nodes: list[tree.Inline] = []
     notes: list[tree.Inline] = []
     words = ""
-    for leaf in [*leaves(label), None]:
+    for leaf in [*_leaves(label), None]:
         image = (leaf if leaf.addressing == "wiki" else page.address(leaf)) if isinstance(leaf, tree.Image) else None
         if isinstance(leaf, tree.FootnoteReference | tree.Raw):
             notes.append(leaf)
@@ -143,10 +143,10 @@ def _with_plain_labels(link: tree.Link | tree.Image, label: Sequence[tree.Inline
     return nodes + notes
 
 
-def leaves(nodes: Iterable[tree.Inline]) -> Iterator[tree.Inline]:
+def _leaves(nodes: Iterable[tree.Inline]) -> Iterator[tree.Inline]:
     for node in nodes:
         if isinstance(node, tree.Styled | tree.Claim | tree.Link):
-            yield from leaves(node.children)
+            yield from _leaves(node.children)
         elif not isinstance(node, tree.Anchor):
             yield node
 
@@ -192,7 +192,8 @@ def _link(link: tree.Link, page: Page) -> str:
     target = _target(link)
     if not label.strip() or (label in target and label == targets.default_label(target, "", page.naming)):
         return f"<{target}>" if _MAIL.fullmatch(target) else f"[[{target}]]"
-    label = re.sub(r"\](?=\]+[^\]])", "] ", label) if "]]" in label else label
+    if "]]" in (inner := label.rstrip("]")):  # only at its end may a label hold two in a row
+        label = re.sub(r"\](?=\])", "] ", inner) + label[len(inner) :]
     return f"[[{target}|{label} ]]" if label.startswith("{{") and label.endswith("}}") else f"[[{target}|{label}]]"
 
 

@@ -62,6 +62,8 @@ _OWN = {
     },
 }
 _QUOTE_EDGE = r"""\s/#~:+=&%@()\[\]{}<>"'\-"""
+_MAY_START = r"(?=[\n!-/:-@\[-`{-~]|(?<![A-Za-z0-9])[A-Z0-9efghilmstw])"
+"""Lets the search pass quickly over blanks and the insides of words."""
 _IN_TAG = r"""(?:://|(?!\*\*|//|__|''|\(\(|\)\)|\[\[|\{\{|%%)[^<>~|^\n]){0,500}+"""
 
 
@@ -105,7 +107,8 @@ def _pattern(context: str, at_start: bool, tags: bool) -> re.Pattern[str]:
     if tags:
         kinds["verbatim"] = plugins.VERBATIM_IN_LINE
         kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=])(?:{_IN_TAG}>++)?|~~(?:[A-Z]|[a-z]++:){_IN_TAG}~~"
-    return re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items()), re.ASCII)
+    either = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
+    return re.compile(either if at_start or context == "table" else f"{_MAY_START}(?:{either})", re.ASCII)
 
 
 def tokens_of(text: str, *, tags: bool = True) -> list[Token]:

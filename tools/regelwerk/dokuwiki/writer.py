@@ -109,8 +109,8 @@ class Writer:
         written, in_line = "", True
         for block in note.children:
             was_in_line, in_line = in_line, isinstance(block, tree.Paragraph | tree.Heading)
-            joint = "\n\n" if not (in_line and was_in_line) else "\\\\ " if written else ""
-            written += (joint if written else joint[:1]) + self.block(block, Place(in_note=True))
+            line_ends = "\n" * ((not was_in_line) + (not in_line))
+            written += (line_ends or "\\\\ " * bool(written)) + self.block(block, Place(in_note=True))
         ending = "\n" if not in_line else " " if written.endswith((")", "-", "=")) else ""
         return [tree.Raw("dokuwiki", f"(({written}{ending}))")]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -98,8 +99,6 @@ def export_book(book: Book, progress: Callable[[int, int], None] | None = None) 
 
 def write_export(export: Export, folder: Path) -> None:
     """Fill `folder/pages` and `folder/media`, which are laid out like a wiki's `data` folder."""
-    import shutil
-
     contents: dict[Path, Path | bytes] = {folder / "pages" / name: text.encode() for name, text in export.files.items()}
     contents |= {folder / "media" / file_name(media_id): content for media_id, content in export.media.items()}
     for parent in {folder / "pages", folder / "media", *(path.parent for path in contents)}:

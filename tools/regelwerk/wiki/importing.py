@@ -46,14 +46,18 @@ def import_page(book: Book, name: str, source: Source, *, first_footnote: int = 
     def looks(text: str) -> _Parts:
         return appearance(text, address.here, address.exists, book.settings.wiki.naming)
 
-    wanted, caution = looks(source.text), _Caution()
+    wanted: _Parts = ()
+    caution = _Caution()
     for _ in range(_ROUNDS):
         imported = _converted(address, source, first_footnote, caution)
         try:
-            differing = _differing(wanted, looks(_exported(book, name, imported.markdown)))
+            exported = _exported(book, name, imported.markdown)
         except BookError:
             break
-        if not differing:
+        if exported == source.text.removesuffix("\n"):
+            return imported
+        wanted = wanted or looks(source.text)
+        if not (differing := _differing(wanted, looks(exported))):
             return imported
         caution.increase(differing, wanted)
     return _converted(address, source, first_footnote, _Caution(raw=[Span(0, len(source.text))]))
@@ -112,7 +116,7 @@ def _exported(book: Book, name: str, markdown: str) -> str:
 def _differing(wanted: _Parts, found: _Parts) -> list[int]:
     """One quote mark that turns the other way may turn all after it, so of those only the first counts."""
     old, new = ([look for _, look in parts] for parts in (wanted, found))
-    if old == new:
+    if old == new or not old:
         return []
     plain_old, plain_new = ([look.replace(CLOSING_QUOTE, OPENING_QUOTE) for look in looks] for looks in (old, new))
     if len(old) == len(new):
