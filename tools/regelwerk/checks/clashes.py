@@ -8,14 +8,18 @@ from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.checks.footprints import Thing, footprint_of
-from regelwerk.checks.pages import new_findings
-from regelwerk.checks.trials import prose_findings, triable, trial_of
+from regelwerk.checks.pages import new_findings, touched_pages
+from regelwerk.checks.results import results_of
+from regelwerk.checks.trials import has_own_examples, prose_findings, triable, trial_of
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
 from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.overlay import apply
+
+_TRIED_ONE_BY_ONE = 12
+_Pair = tuple[Proposal, Proposal]
 
 
 def clashes_of(book: Book) -> tuple[Clash, ...]:
@@ -27,7 +31,7 @@ def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Cl
     """What fails with two of these, but with neither alone. Pairs that already clash, `apart`, are not tried."""
     catalog = catalog_of(book)
     blamed: dict[tuple[Location, str], list[set[Proposal]]] = defaultdict(list)
-    pairs = [(catalog.closure(pair), pair) for pair in _interacting(book, proposals)]
+    pairs = [(catalog.closure(pair), pair) for pair in _suspected(book, _interacting(book, proposals), apart)]
     found = []
     for closure, (one, other) in sorted(pairs, key=lambda entry: len(entry[0])):
         ids = {member.id for member in closure}
@@ -64,7 +68,7 @@ def _overtaken(book: Book, proposal: Proposal) -> Iterator[Clash]:
                 yield Clash((adopted.id, proposal.id), False, _as_clash(fault, lead, hint))
 
 
-def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[tuple[Proposal, Proposal]]:
+def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[_Pair]:
     """The pairs in which one changes something that the other relies on, or changes too."""
     footprints = {one: footprint_of(book, one) for one in proposals if trial_of(book, one).is_complete}
     writers: dict[Thing, list[Proposal]] = defaultdict(list)
@@ -80,6 +84,34 @@ def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[tuple[Propos
     }
     unrelated = (pair for pair in pairs if not catalog.are_related(*pair))
     return sorted(unrelated, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
+
+
+def _suspected(book: Book, pairs: list[_Pair], apart: Sequence[Clash]) -> list[_Pair]:
+    """Many pairs are first tried all at once, and then only those that have a part in what failed.
+
+    So a clash that a third proposal mends may go unnamed. `--with` and `accept` still stop at its failure.
+    """
+    if len(pairs) <= _TRIED_ONE_BY_ONE:
+        return pairs
+    catalog, left_out = catalog_of(book), {clash.proposals[1] for clash in apart}
+    members = {one for pair in pairs for one in pair if left_out.isdisjoint(each.id for each in catalog.brings(one))}
+    closure = catalog.closure(members)
+    if (together := apply(book, closure)).unplaced:
+        return pairs
+    pages = [*touched_pages(together.book), *(one.page for one in members if has_own_examples(one.page))]
+    failed = [outcome for page in pages for outcome in results_of(together.book, page).outcomes if not outcome.passed]
+    of_examples = {found.location for outcome in failed for found in outcome.diagnostics}
+    paths = {found.location.path for found in _failures(book, closure, *members) if found.location not in of_examples}
+    if not paths <= {one.page.path for one in members}:
+        return pairs
+    places = {outcome.location for outcome in failed}
+
+    def is_suspect(one: Proposal, other: Proposal) -> bool:
+        shared = places & footprint_of(book, one).examples & footprint_of(book, other).examples
+        at_fault = paths | {place.path for place in places}
+        return bool(shared or at_fault & {one.page.path, other.page.path}) or not {one, other} <= members
+
+    return [pair for pair in pairs if is_suspect(*pair)]
 
 
 def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[Diagnostic]:

@@ -14,7 +14,7 @@ from regelwerk.checks.pages import touched_pages
 from regelwerk.checks.results import results_of
 from regelwerk.checks.trials import has_own_examples, is_in_patches
 from regelwerk.document import tree
-from regelwerk.document.source import Span
+from regelwerk.document.source import Location, Span
 from regelwerk.document.walk import find
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import Step, own_overlay
@@ -30,6 +30,8 @@ class Footprint:
     removes: set[Thing] = field(default_factory=set)
     reads: set[Thing] = field(default_factory=set)
     """All that its own text relies on, and all that the examples rely on which it affects."""
+    examples: set[Location] = field(default_factory=set)
+    """Where those stand, and its own."""
 
     @property
     def writes(self) -> set[Thing]:
@@ -64,6 +66,7 @@ def _footprint(book: Book, proposal: Proposal) -> Footprint:
         needed = _needed(page, outcome)
         if outcome.location.path == proposal.page.path or not needed.isdisjoint(writes):
             found.reads.update(needed)
+            found.examples.add(outcome.location)
     return found
 
 

@@ -62,7 +62,7 @@ def changed_values(before: Book, after: Book) -> Iterator[ValueChange]:
             yield from _scene_changes(name, old, new, language)
         elif old.outcome.kind != "odds" and old.outcome.value != new.outcome.value and not new.outcome.errors:
             fails, values = not new.outcome.passed, (old.outcome.value, new.outcome.value)
-            place = new.outcome.location if fails else old.outcome.location
+            place = new.outcome.comparisons[0].location if fails else old.outcome.location
             yield ValueChange(new.outcome.kind, name, place, new.outcome.subject, *values, fails)
 
 

@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from regelwerk.book.book import Book
+from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Step, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
 from regelwerk.proposals.model import Patch, Proposal, Status, id_order
+from regelwerk.proposals.operations import occurrences
+from regelwerk.proposals.parts import body_blocks
+from regelwerk.proposals.places import candidates, is_meant, loose_title, title_of
 
 _Ranges = list[tuple[str, Span]]
 
@@ -39,8 +43,10 @@ class _Reach:
     step: Step
     removes: _Ranges
     rests_on: _Ranges
-    brings: str
-    looks_for: tuple[str, ...]
+    blocks: tuple[tree.Block, ...]
+    """Those that it brings or replaces."""
+    titles: frozenset[str]
+    """Of the headings among them."""
 
 
 def text_clashes(book: Book, proposals: Sequence[Proposal]) -> list[Clash]:
@@ -86,11 +92,14 @@ def _overtaking(book: Book) -> list[Proposal]:
 
 
 def _reach(proposal: Proposal, step: Step) -> _Reach:
-    source, patch = step.before.source, step.patch
+    source, patch, target = step.before.source, step.patch, step.target
     removes = [origin for change in step.replacements for origin in source.origins(change.span)]
-    keys = (patch.place.section.rpartition(">")[2], patch.place.block[1] if patch.place.block else "", patch.old)
-    looks_for = tuple(key.strip().casefold() for key in (*keys, patch.until) if key.strip())
-    return _Reach(proposal, step, removes, source.origins(step.target.span), patch.body.text.casefold(), looks_for)
+    edges = (*target.blocks[:1], *target.blocks[-1:]) if target.kind in ("page", "section") else target.blocks
+    blocks = (*body_blocks(patch.body), *(target.blocks if patch.do == "replace" else ()))
+    titles = frozenset(loose_title(title_of(block)) for block in blocks if isinstance(block, tree.Heading))
+    return _Reach(
+        proposal, step, removes, [one for block in edges for one in source.origins(block.span)], blocks, titles
+    )
 
 
 def _are_near(one: _Reach, other: _Reach) -> bool:
@@ -98,22 +107,18 @@ def _are_near(one: _Reach, other: _Reach) -> bool:
 
 
 def _may_disturb(one: _Reach, other: _Reach) -> bool:
-    """It removes from the other's place, or brings text by which the other could be placed as well."""
-    if _overlap(one.removes, other.rests_on):
+    """It removes from the other's place, or brings or removes something by which the other is placed."""
+    patch = other.step.patch
+    if _overlap(one.removes, other.removes + other.rests_on) or _overlap(other.removes, one.rests_on):
         return True
-    if other.step.patch.old or other.step.patch.place.block or other.step.patch.until:
-        is_inside = other.step.patch.until or _share_section(one.step, other.step)
-        if is_inside and (not other.looks_for[1:] or any(key in one.brings for key in other.looks_for)):
-            return True
-    headings = [line for line in one.brings.split("\n") if line.startswith("#")]
-    return any(key in line for key in other.looks_for for line in headings)
-
-
-def _share_section(one: Step, other: Step) -> bool:
-    """Where it cannot be told from their headings' words, they may."""
-    first, second = (step.patch.place.section.rpartition(">")[2].strip().casefold() for step in (one, other))
-    own, others = (step.before.source.origins(step.target.span) for step in (one, other))
-    return not first or not second or first == second or _overlap(own, others)
+    if one.titles and not one.titles.isdisjoint(loose_title(step.strip()) for step in patch.place.section.split(">")):
+        return True
+    if patch.old and occurrences(body := one.step.patch.body, patch.old, Span(0, len(body.text))):
+        return True
+    if patch.until and any(is_meant([block], patch.until) for block in one.blocks):
+        return True
+    kind, wanted = patch.place.block or (None, "")
+    return kind is not None and any(wanted.isdigit() or is_meant(run, wanted) for run in candidates(one.blocks, kind))
 
 
 def _collision(book: Book, one: _Reach, other: _Reach) -> str:

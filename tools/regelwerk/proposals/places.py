@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal, TypeVar
 
 from regelwerk.book.page import Page
@@ -44,7 +45,7 @@ def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
             message = f"The text of that part is not on `{page.name}`."
             hint = f"List {part.proposal} under `requires`. If its text was rewritten, use `section` instead."
             raise refusal("patch-no-place", patch.location_of("part"), message, hint)
-        target = Target("part", found, _level_at(blocks, found[0]))
+        target = Target("part", _with_later_additions(blocks, found, patch), _level_at(blocks, found[0]))
     elif patch.place.section:
         target = _section(page, patch)
     else:
@@ -87,6 +88,17 @@ def matching_sections(paths: Sequence[SectionPath], wanted: str) -> list[Section
     )
 
 
+def _with_later_additions(
+    blocks: Sequence[tree.Block], part: tuple[tree.Block, ...], patch: Patch
+) -> tuple[tree.Block, ...]:
+    """A new section after a part with headings must not take over what was added below the last of them."""
+    is_section = any(isinstance(block, tree.Heading) for block in body_blocks(patch.body)[:1])
+    if patch.do not in ("after", "end") or not is_section or not any(isinstance(one, tree.Heading) for one in part):
+        return part
+    below = (block for block in blocks if block.span.start > part[-1].span.start)
+    return (*part, *takewhile(lambda block: not isinstance(block, tree.Heading), below))
+
+
 def _rewritten_part(page: Page, part: Patch) -> tuple[tree.Block, ...]:
     """A part that starts with a heading is still found by that, whatever became of its text."""
     first = next(iter(body_blocks(part.body)), None)
@@ -119,10 +131,10 @@ def _fits(steps: Sequence[str], path: Sequence[str], fold: Callable[[str], str])
 def _block(
     page: Page, patch: Patch, blocks: Sequence[tree.Block], kind: BlockKind, wanted: str
 ) -> tuple[tree.Block, ...]:
-    direct = _candidates(blocks, kind)
+    direct = candidates(blocks, kind)
     nested = [
-        run for block in blocks for inner in find(block, tree.Admonition) for run in _candidates(inner.children, kind)
-    ] + [run for block in blocks for inner in find(block, tree.Quote) for run in _candidates(inner.children, kind)]
+        run for block in blocks for inner in find(block, tree.Admonition) for run in candidates(inner.children, kind)
+    ] + [run for block in blocks for inner in find(block, tree.Quote) for run in candidates(inner.children, kind)]
     found = [run for run in direct if is_meant(run, wanted)] or [run for run in nested if is_meant(run, wanted)]
     if not found and kind != "paragraph" and re.fullmatch(r"[1-9][0-9]{0,5}", wanted):
         found = direct[int(wanted) - 1 : int(wanted)]
@@ -134,7 +146,7 @@ def _block(
     return _only(found, patch, kind, lambda run: f"{_label(run)[:50]} ({page.source.locate(run[0].span)})")
 
 
-def _candidates(blocks: Sequence[tree.Block], kind: BlockKind) -> list[tuple[tree.Block, ...]]:
+def candidates(blocks: Sequence[tree.Block], kind: BlockKind) -> list[tuple[tree.Block, ...]]:
     runs: list[tuple[tree.Block, ...]] = []
     for block in blocks:
         if isinstance(block, tree.Table) and runs and _awaits_rows(runs[-1]):

@@ -23,8 +23,6 @@ from regelwerk.proposals.places import Target, find_target
 
 Presence = Literal["present", "doubtful", "absent"]
 
-_DISTINCT_WORDS = 20
-"""A text this long, or one with a heading, is the patch's wherever it stands on the page."""
 _DISTINCT_SUBSTITUTE = 8
 _NEARLY_ALL = 0.9
 
@@ -118,9 +116,9 @@ def _is_replaced(page: Page, patch: Patch, target: Target, runs: Sequence[Span])
 
 
 def _is_at_place(catalog: Catalog, page: Page, patch: Patch, target: Target, run: Span) -> bool:
-    """A short text, such as a pointer to another rule, may well stand in several sections."""
+    """A whole section counts anywhere on the page. Other text, such as a pointer, may well stand in several."""
     words, has_twin = body_words(patch.body), _has_twin(catalog, patch)
-    if not has_twin and (len(_flat(words)) >= _DISTINCT_WORDS or any(one[0] == "Heading" for one in words)):
+    if not has_twin and len(words) > 1 and any(one[0] == "Heading" for one in words):
         return True
     offset = replacements(page.source, patch, target, ())[0].span.start
     between = Span(run.end, offset) if run.end <= offset else Span(offset, max(offset, run.start))

@@ -16,14 +16,11 @@ def yaml_text(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    composed = unicodedata.is_normalized("NFC", f'"{text}'.replace("\n", "\\n"))  # files are composed when read
-
-    def spelt(char: str) -> str:
-        if char.isprintable() and (composed or char.isascii()):
-            return char
-        return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
-
-    return '"' + "".join(_ESCAPES.get(char) or spelt(char) for char in text) + '"'
+    """Umlauts stay readable, unless composing the file, as reading it does, would change the text."""
+    readable = "".join(_spelt(char, escape=not char.isprintable()) for char in text)
+    if unicodedata.is_normalized("NFC", readable):
+        return f'"{readable}"'
+    return '"' + "".join(_spelt(char, escape=not " " <= char <= "~") for char in text) + '"'
 
 
 def yaml_lines(text: str, indent: int) -> str:
@@ -32,6 +29,12 @@ def yaml_lines(text: str, indent: int) -> str:
     if len(lines) == 1 or not lines[-1] or not all(_is_visible(line) and not line.endswith(" ") for line in lines):
         return quoted(text)
     return "|2-" + "".join(f"\n{' ' * (indent + 2)}{line}" if line else "\n" for line in lines)
+
+
+def _spelt(char: str, escape: bool) -> str:
+    if char in _ESCAPES or not escape:
+        return _ESCAPES.get(char, char)
+    return f"\\u{ord(char):04x}" if ord(char) <= 0xFFFF else f"\\U{ord(char):08x}"
 
 
 def _is_visible(line: str) -> bool:

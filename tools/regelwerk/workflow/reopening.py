@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from regelwerk.book.book import Book
+from regelwerk.book.page import Page
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.pending import check_proposals
-from regelwerk.document.diagnostics import BookError, Diagnostic, error
-from regelwerk.document.source import Location
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, warning
+from regelwerk.document.source import Location, Span
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_record
 from regelwerk.proposals.model import Proposal, Status, id_order
@@ -25,6 +28,8 @@ def reopen(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     draft, asked = Draft(book), named(book, ids)
     reopened = list(dict.fromkeys(one for whole in asked for one in (whole, *_items_to_reopen(whole))))
     adopted = [one for one in reopened if one.status is Status.ADOPTED]
+    if problems := [found for one in adopted for found in catalog_of(book).broken.get(one.number, ())]:
+        raise BookError(*dict.fromkeys(problems))
     _refuse_if_required(book, adopted)
     if not by_hand:
         _refuse_if_pasted(book, adopted)
@@ -51,19 +56,12 @@ def _refuse_if_required(book: Book, adopted: Sequence[Proposal]) -> None:
     others = [one for one in catalog.by_id.values() if one.status is Status.ADOPTED and one not in adopted]
     for proposal in leaving:  # grows, to name all that would have to go too
         leaving += [one for one in others if one not in leaving and proposal in catalog.needs(one)]
-    call = " ".join(sorted((one.id for one in leaving), key=id_order))
-    problems = [
-        error(
-            "proposal-still-required",
-            one.location_of("requires"),
-            f"{label(one)} is adopted, and requires {required.id}. Nothing was changed.",
-            f"Reopen them in one call: `regelwerk proposal reopen {call}`.",
-        )
-        for one in others
-        for required in [each for each in catalog.needs(one) if each in adopted][:1]
-    ]
-    if problems:
-        raise BookError(*problems)
+    if staying := sorted(leaving[len(adopted) :], key=lambda one: id_order(one.id)):
+        message = "These adopted proposals are built on it, so nothing was changed:"
+        listed = "".join(f"\n{one.id} {one.title}" for one in staying)
+        call = " ".join(sorted((one.id for one in leaving), key=id_order))
+        hint = f"Reopen them in one call: `regelwerk proposal reopen {call}`."
+        raise BookError(error("proposal-still-required", adopted[0].location_of("status"), message + listed, hint))
 
 
 def _refuse_if_pasted(book: Book, adopted: Sequence[Proposal]) -> None:
@@ -92,11 +90,21 @@ def _put_back(draft: Draft, change: Change) -> bool:
     page = draft.book.pages.get(change.page)
     if page is None or (span := find_change(page.source.text, change)) is None:
         return False
+    draft.warnings += _left_without_heading(page, span, change)
     if change.created:
         draft.put(page.path, None)
     else:
         draft.replace(page.path, [(span, change.replaced)], verbatim=change.verbatim)
     return True
+
+
+def _left_without_heading(page: Page, written: Span, change: Change) -> Iterator[Diagnostic]:
+    below = next((block for block in page.document.children if block.span.start >= written.end), None)
+    is_new = below and not isinstance(below, tree.Heading) and re.match(r"\s*(#|$)", change.below)
+    headings = [one for one in page.outline.sections if written.start <= one.start < written.end]
+    if below and is_new and headings and not re.search(r"(?m)^#", change.replaced):
+        message = f"This was added below „{headings[-1].title}“. It stays, though that heading is taken out."
+        yield warning("proposal-text-left", page.source.locate(below.span), message, "Move it or remove it.")
 
 
 def _edited_since(book: Book, proposal: Proposal, change: Change) -> Diagnostic:
