@@ -18,7 +18,7 @@ class RegelwerkPlugin(StagedSitePlugin):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.serving = False
         self.server: LiveReloadServer | None = None
-        self.watched: set[Path] = set()
+        self.watched: set[tuple[Path, Path]] = set()
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> tuple[list[Any], list[Any]]:
         """The book reads its settings itself, and reports a wrong one with its line."""

@@ -13,17 +13,25 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.grid import is_header_row
+from regelwerk.document.walk import find
 from regelwerk.dokuwiki.fallback import shown_blocks
 from regelwerk.presentation.words import RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
-from regelwerk.site.executables import executable_html
+from regelwerk.site.executables import executable_html, verdict
 from regelwerk.site.inlines import InlineWriter
 from regelwerk.site.linking import Linker
 from regelwerk.site.sanitizing import sanitized
 from regelwerk.site.stage import Stage
+from regelwerk.site.staged import TAG_LISTING
 from regelwerk.site.tags import UNSEARCHED, tag
 
 MAX_HIGHLIGHTED_CHARACTERS = 20_000
+_EXAMPLE_KINDS = ("example", "beispiel")
+_LOOKS = {
+    **dict.fromkeys(RULING_KINDS, "rw-ruling"),
+    **dict.fromkeys(QUESTION_KINDS, "rw-question"),
+    **dict.fromkeys(_EXAMPLE_KINDS, "example"),
+}
 _TASK = re.compile(r"\[([ xX])\] ")
 _TABS_IN_A_SET = 20  # the theme's styles know no more
 
@@ -77,6 +85,8 @@ class Writer(InlineWriter):
                 return tag("div", [tag("sup", escape(label)), *self.draft(children)]) if self.excerpt else ""
             case tree.HorizontalRule():
                 return "<hr>"
+            case tree.RawBlock("html", text) if TAG_LISTING.fullmatch(text):
+                return text
             case tree.RawBlock():
                 html = self.raw(node)
                 return " ".join(self.draft(shown_blocks(node))) if html is None else html
@@ -148,9 +158,11 @@ class Writer(InlineWriter):
 
     def _admonition(self, node: tree.Admonition) -> str:
         kind = admonition_kind(node)
-        css = "rw-ruling" if kind in RULING_KINDS else "rw-question" if kind in QUESTION_KINDS else node.kind
-        css = " ".join(word for word in css.split() if word != "mermaid")
+        css = _LOOKS.get(kind, node.kind)
         title = self.inlines(admonition_title(node, self.stage.language))
+        if title and kind in _EXAMPLE_KINDS and not any(find(node, tree.Executable)):
+            outcomes = [outcome for claim in find(node, tree.Claim) if (outcome := self.outcome_of(claim))]
+            title += f" {verdict(self, outcomes)}" if outcomes else ""
         if node.marker.startswith("???"):
             summary = tag("summary", title or "…")
             return tag("details", [summary, *self.draft(node.children)], css, open=node.marker == "???+")

@@ -119,7 +119,7 @@ def _row(stage: Stage, entry: Entry) -> str:
         details.append(state_in_words(stage, here, entry))
     if count := len(entry.questions):
         one, many = stage.say("offene Frage", "open question"), stage.say("offene Fragen", "open questions")
-        details.append(f"{count} {one if count == 1 else many}")
+        details.append(f"{count}\u00a0{one if count == 1 else many}")
     subject = [link(stage.addresses.to_proposal(here, proposal), proposal.title, "rw-subject")]
     cells = [
         tag("td", proposal.id),

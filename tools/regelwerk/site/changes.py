@@ -9,6 +9,8 @@ from html import escape
 
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.walk import plain_text
+from regelwerk.presentation.words import admonition_title
 from regelwerk.site.blocks import Writer
 from regelwerk.site.tags import UNSEARCHED, tag, text_of
 
@@ -41,10 +43,15 @@ def marked_words(old: str, new: str) -> tuple[str, str]:
         None, words[0], words[1], autojunk=max(map(len, words)) > 1000
     ).get_matching_blocks():
         is_at_an_end = i == j == 0 or (i + size, j + size) == (len(words[0]), len(words[1]))
-        if is_at_an_end or size > 2 or sum(map(len, words[0][i : i + size])) > 5:  # a lone „der“ is a coincidence
+        is_coincidence = size < 3 and sum(map(len, words[0][i : i + size])) < 6  # such as a lone „der“
+        if size and (is_at_an_end or not is_coincidence or _starts_a_cell(tokens[0], places[0][i])):
             changed[0].difference_update(places[0][i : i + size])
             changed[1].difference_update(places[1][j : j + size])
     return _marked(tokens[0], changed[0], "del"), _marked(tokens[1], changed[1], "ins")
+
+
+def _starts_a_cell(tokens: Sequence[str], at: int) -> bool:
+    return tokens[at - 1].startswith(("<td", "<th"))
 
 
 def _marked(tokens: Sequence[str], changed: set[int], name: str) -> str:
@@ -84,20 +91,30 @@ def side(label: str, html: str, css: str) -> str:
 
 
 def _context(writer: Writer, block: tree.Block, *, tail: bool) -> str:
-    say = writer.stage.say
-    if isinstance(block, tree.Table | tree.Executable | tree.RawBlock | tree.HorizontalRule):
-        names = {
-            "rules": say("Formeln", "Formulas"),
-            "table": say("Tabelle", "Table"),
-            "action": say("Aktionskarte", "Action card"),
-            **dict.fromkeys(("example", "scene", "odds"), say("Beispiel", "Example")),
-        }
-        kind = "table" if isinstance(block, tree.Table) else getattr(block, "kind", "")
-        text = f"[{names.get(kind, '…')}]"
-    else:
-        text = " ".join(text_of(writer.block(block)).split())
+    text = " ".join(_in_short(writer, block).split())
     if len(text) > _CONTEXT_CHARACTERS:
         cut = text[-_CONTEXT_CHARACTERS:].partition(" ")[2] if tail else text[:_CONTEXT_CHARACTERS].rpartition(" ")[0]
         text = f"… {cut}" if tail else f"{cut} …"
     content = tag("strong", escape(text)) if isinstance(block, tree.Heading) else escape(text)
     return tag("div", content, "rw-context", **UNSEARCHED)
+
+
+def _in_short(writer: Writer, block: tree.Block) -> str:
+    """Running text as it reads; of anything else, what it is."""
+    say = writer.stage.say
+    match block:
+        case tree.Paragraph() | tree.Heading() | tree.Quote():
+            return text_of(writer.block(block))
+        case tree.List(items):
+            return " ".join(f"• {text_of(' '.join(writer.draft(item.children[:1])))}" for item in items)
+        case tree.Admonition():
+            return f"[{plain_text(admonition_title(block, writer.stage.language)) or '…'}]"
+        case tree.Table() | tree.Executable("table"):
+            return say("[Tabelle]", "[Table]")
+        case tree.Executable("rules"):
+            return say("[Formeln]", "[Formulas]")
+        case tree.Executable("action"):
+            return say("[Aktionskarte]", "[Action card]")
+        case tree.Executable():
+            return say("[Beispiel]", "[Example]")
+    return "[…]"

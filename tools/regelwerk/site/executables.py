@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING
 
+from regelwerk.checks.outcomes import Outcome
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
+from regelwerk.document.walk import plain_text
 from regelwerk.site.tags import UNSEARCHED, tag
 
 if TYPE_CHECKING:
@@ -31,6 +35,8 @@ def _card(writer: Writer, node: tree.Executable) -> str:
     action, table = writer.presenter.card(node)
     say = writer.stage.say
     kind = say("Reaktion", "Reaction") if action.kind == "reaction" else say("Aktion", "Action")
+    rows = tuple(row for row in table.children if plain_text(row.children[1:]) != kind or row is not table.children[0])
+    table = replace(table, children=rows)  # the head says it
     head = [tag("strong", escape(action.title or _spelt_out(action.name))), tag("span", kind, "rw-card-kind")]
     return tag(
         "div", [tag("p", head, "rw-card-head"), writer.table(table, "rw-card-rows")], f"rw-card rw-{action.kind}"
@@ -47,23 +53,26 @@ def _example(writer: Writer, node: tree.Executable, caption: list[tree.Block], t
     if not title:
         title = tag("strong", say("Chancen", "Odds") if node.kind == "odds" else say("Beispiel", "Example"))
     parts = [
-        tag("p", [tag("span", title), _verdict(writer, node)], "rw-example-head"),
+        tag(
+            "p",
+            [tag("span", title), verdict(writer, writer.presenter.results.by_block.get(node.span, ()))],
+            "rw-example-head",
+        ),
         writer.slot(_picture(writer, node)),
         writer.block(table),
     ]
     return tag("div", parts, f"rw-example rw-example-{node.kind}")
 
 
-def _verdict(writer: Writer, node: tree.Executable) -> str:
+def verdict(writer: Writer, outcomes: Sequence[Outcome]) -> str:
     say = writer.stage.say
-    outcomes = writer.presenter.results.by_block.get(node.span, ())
     if not all(outcome.passed for outcome in outcomes):
         words, css = say("weicht von den Regeln ab", "differs from the rules"), "rw-failed"
     elif any(outcome.is_test for outcome in outcomes):
         words, css = say("geprüft", "checked"), "rw-checked"
     else:
         words, css = say("berechnet", "computed"), "rw-checked"
-    title = say("Bei jedem Stand aus den Regeln nachgerechnet.", "Worked out from the rules for every edition.")
+    title = say("Aus den Regeln dieses Buchs nachgerechnet.", "Worked out from the rules of this book.")
     return writer.slot(tag("span", words, f"rw-verdict {css}", title=title, **UNSEARCHED))
 
 

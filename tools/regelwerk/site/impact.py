@@ -73,9 +73,7 @@ def _summary(stage: Stage, impact: Impact) -> list[str]:
         brings = say("Geprüfte Beispiele und Zahlen, die hinzukommen", "Checked examples and numbers that are added")
         sentences.append(f"{brings}: {count}.")
     if not impact.values and not impact.odds and not impact.problems:
-        sentences.append(
-            say("Alle bisherigen Beispiele behalten ihr Ergebnis.", "All standing examples keep their results.")
-        )
+        sentences.append(say("Kein Beispiel ändert sein Ergebnis.", "No example changes its result."))
     return sentences
 
 

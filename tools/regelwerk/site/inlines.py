@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
+from regelwerk.checks.outcomes import Outcome
 from regelwerk.checks.results import scope_page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.walk import find
+from regelwerk.document.source import Location
+from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_inlines
 from regelwerk.presentation.glossary import terms_for
 from regelwerk.site.extensions import OwnSyntax
@@ -27,6 +29,7 @@ from regelwerk.site.wiki_tags import wiki_html
 if TYPE_CHECKING:
     from regelwerk.presentation.blocks import Presenter
 
+_SHORT_CLAIM = 12
 _SLOT = re.compile(r'<span data-rw-slot="(\d+)"></span>')
 _WORD = re.compile(r"<[^>]*>|&#?\w+;|\w+")
 _STYLES = {
@@ -102,7 +105,7 @@ class InlineWriter:
             case tree.Image():
                 return self._image(node)
             case tree.Claim():
-                return self.inlines(self.presenter.claim(node), explain=explain)
+                return self._claim(node, explain)
             case tree.FootnoteReference(label):
                 return self._footnote_reference(label)
             case tree.Anchor(name):
@@ -110,6 +113,22 @@ class InlineWriter:
             case tree.Raw():
                 html = self.raw(node)
                 return self.inlines(shown_inlines(node)) if html is None else html
+
+    def outcome_of(self, claim: tree.Claim) -> Outcome | None:
+        return self._claims.get(self.page.source.locate(claim.span))
+
+    @cached_property
+    def _claims(self) -> dict[Location, Outcome]:
+        return {outcome.location: outcome for outcome in self.presenter.results.outcomes if outcome.kind == "claim"}
+
+    def _claim(self, node: tree.Claim, explain: bool) -> str:
+        """A value stays on one line with its unit. A wrong one can only be seen after `--keep-going`."""
+        shown, outcome = self.presenter.claim(node), self.outcome_of(node)
+        html = self.inlines(shown, explain=explain)
+        if outcome and not outcome.passed:
+            title = self.stage.say("Die Regeln ergeben: ", "The rules give: ") + (outcome.value or "?")
+            return tag("span", html, "rw-wrong", title=title)
+        return tag("span", html, "rw-claim") if " " in html and len(plain_text(shown)) <= _SHORT_CLAIM else html
 
     def _in_own_syntax(self, syntax: OwnSyntax, nodes: Sequence[tree.Inline], explain: bool) -> str:
         parts: list[tuple[bool, str]] = []

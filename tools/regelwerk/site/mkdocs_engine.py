@@ -23,6 +23,8 @@ from regelwerk.site.sandbox import confine_templates
 from regelwerk.site.staging import Site
 from regelwerk.site.theme import copy_overrides
 
+_SETTLED = "Excluding '"
+"""How MkDocs starts its warning about README.md beside index.md, which the staged tree keeps apart."""
 _HINT = "Look at what mkdocs.yml says about it."
 
 
@@ -88,7 +90,8 @@ def _logged(place: Location) -> Iterator[list[Diagnostic]]:
     class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             finding = error if record.levelno >= logging.ERROR else warning
-            if "Both index.md and README.md" not in (said := record.getMessage()) and "Excluding '" not in said:
+            said = record.getMessage()
+            if record.name != "mkdocs.livereload" and not said.startswith(_SETTLED):
                 found.append(finding("site-engine", place, said, _HINT))
 
     logger, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)

@@ -35,10 +35,14 @@ class Contents:
                 path = posixpath.dirname(path)
 
     def nav(self, folder: str = "") -> Nav:
-        return [
-            entry if entry in self._names else {inert(self._title(entry)): self.nav(entry)}
-            for entry in self._ordered(folder)
-        ]
+        """A folder that holds only its start page stands as that page."""
+        nav: Nav = []
+        for entry in self._ordered(folder):
+            if entry in self._names or self._entries[entry] == {f"{entry}/index.md"}:
+                nav.append(self._first(entry))
+            else:
+                nav.append({inert(self._title(entry)): self.nav(entry)})
+        return nav
 
     def start_page(self, title: str) -> Draft:
         """For a book without index.md."""
@@ -71,8 +75,12 @@ class Contents:
     def _title(self, entry: str) -> str:
         if title := self.titles.get(entry) or self.titles.get(f"{entry}/index.md"):
             return title
-        name = re.sub("[_-]", " ", posixpath.basename(entry))
-        return name[:1].upper() + name[1:]
+        above, name = posixpath.split(entry)
+        start = self.stage.book.pages.get(self._names.get(posixpath.join(above, "index.md"), ""))
+        for section in start.outline.sections if start else ():  # „Kampf & Bewegung“ spells out kampf_bewegung
+            if section.anchor == clean_id(name):
+                return section.title
+        return " ".join(word[:1].upper() + word[1:] for word in re.split("[_-]+", name)).strip() or name
 
     def _first(self, entry: str) -> str:
         return entry if entry in self._names else self._first(self._ordered(entry)[0])

@@ -97,9 +97,7 @@ def _values(book: Book, page: Page) -> object:
 def _banner(stage: Stage, page: Page, here: str) -> str:
     say, addresses = stage.say, stage.addresses
     standing = addresses.pages.get(page.name)
-    words = say(
-        "mit allen offenen Vorschlägen. So gilt es noch nicht.", "with all pending proposals. Not yet in force."
-    )
+    words = say("mit allen offenen Vorschlägen", "with all pending proposals")
     links = [
         link(relative(here, standing), say("Geltende Fassung", "Current rules")) if standing else "",
         link(relative(here, addresses.preview_list), say("Alle Seiten der Vorschau", "All pages of the preview")),

@@ -119,7 +119,7 @@ def _marker(writer: Writer, proposals: Sequence[Proposal]) -> str:
             "a",
             [tag("span", f"{word} {one.id}", "rw-marker-id"), tag("span", escape(one.title), "rw-marker-title")],
             href=stage.addresses.to_proposal(writer.here, one),
-            title=stage.say(f"„{one.title}“ würde dies ändern.", f"“{one.title}” would change this."),
+            title=stage.say(f"„{one.title}“ würde hier etwas ändern.", f"“{one.title}” would change something here."),
         )
         for one in proposals
     ]

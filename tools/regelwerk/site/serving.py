@@ -11,6 +11,7 @@ from itertools import product
 from pathlib import Path
 
 from mkdocs.livereload import LiveReloadServer
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
@@ -46,13 +47,29 @@ def _data_files(book: Book, page: Page) -> Iterator[str]:
                 yield name
 
 
-def watch(server: LiveReloadServer, paths: list[Path], watched: set[Path]) -> None:
-    """Of a path that does not exist yet, the nearest folder is watched, without what lies below it."""
+def watch(server: LiveReloadServer, paths: list[Path], watched: set[tuple[Path, Path]]) -> None:
+    """A path that does not exist yet is waited for, in the nearest folder that does."""
     for path in paths:
-        nearest = next(one for one in (path, *path.parents) if one.exists())
-        if nearest not in watched:
-            watched.add(nearest)
-            server.watch(str(nearest), recursive=nearest == path)
+        steps = [path, *path.parents]
+        at = next(at for at, step in enumerate(steps) if step.exists())
+        if (path, steps[at]) in watched:
+            continue
+        watched.add((path, steps[at]))
+        if at == 0:
+            server.watch(str(path))
+        else:
+            server.observer.schedule(_Arrival(server, steps[at - 1]), str(steps[at]))
+
+
+class _Arrival(FileSystemEventHandler):
+    def __init__(self, server: LiveReloadServer, path: Path) -> None:
+        self.server, self.path = server, str(path)
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        if self.path in (event.src_path, event.dest_path):
+            with self.server._rebuild_cond:  # the server has no public way to ask for a build
+                self.server._want_rebuild = True
+                self.server._rebuild_cond.notify_all()
 
 
 def serve_site(
@@ -61,7 +78,7 @@ def serve_site(
     """Runs until it is interrupted. Only a failure of the first build ends it."""
     with tempfile.TemporaryDirectory(prefix="regelwerk-") as scratch:
         served, fresh = Path(scratch, "served"), Path(scratch, "fresh")
-        watched: set[Path] = set()
+        watched: set[tuple[Path, Path]] = set()
 
         def rebuild() -> None:
             shutil.rmtree(fresh, ignore_errors=True)

@@ -15,6 +15,8 @@ from html import escape, unescape
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.site.tags import TAG, tag
 
+TAG_LISTING = re.compile(r"<!-- material/tags (?:\{[\w ,:\[\]/]*\} )?-->")
+"""Where Material's tags plugin puts its list. It must stand alone, as it was typed."""
 _HEADING = re.compile(r'<h([1-6]) id="([^\s"&{}\\*`\[\]]+)">(.*)</h\1>', re.DOTALL)
 _GERMAN_LETTER = re.compile("[äöüß]")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
@@ -73,6 +75,9 @@ def _blocks(parts: Iterable[str], searched: bool) -> Iterator[str]:
             title, run = heading[3], []
             anchor = heading[2].replace("_", "\\_")
             yield f"{'#' * int(heading[1])} {_heading_text(title) or '&#8203;'} {{ #{anchor} }}"
+        elif TAG_LISTING.fullmatch(part):
+            yield from (*_section(title, run, searched), part)
+            title, run = "", []
         else:
             run.append(part)
     yield from _section(title, run, searched)

@@ -59,27 +59,28 @@ def stage_site(
     progress: Callable[[int, int], None] | None = None,
 ) -> Site:
     stage = Stage(book, Addresses(book, wishes.is_hidden, wishes.directory_urls), own_syntax(wishes.extensions))
-    addresses = stage.addresses
-    drafts: dict[str, Draft] = {}
+    review: dict[str, Draft] = {}
     if book.proposal_pages:
-        from regelwerk.site.review import review_pages
+        from regelwerk.site.review import review_pages  # a book without proposals never needs the workflow
 
-        drafts = review_pages(stage)
-    review = [name for name in drafts if name not in addresses.previews.values()]
+        review = review_pages(stage)
     pages = _rule_pages(stage, shown_errors, progress)
     contents = Contents(stage, {name: page.title for name, page in pages.items()})
     title = book.settings.title or (pages["index.md"].title if "index.md" in pages else _default_title(book))
-    nav = own_nav(stage, wishes.nav) if wishes.nav else contents.nav()
-    if "index.md" not in pages and "index.html" not in book.media:
-        drafts["index.md"] = contents.start_page(title)
-        nav.insert(0, {stage.say("Start", "Home"): "index.md"})
-    if review and addresses.board not in (listed := names_in(nav)):
-        nav.append({inert(drafts[addresses.board].title): [name for name in review if name not in listed]})
+    has_start = "index.md" in pages or "index.html" in book.media
+    drafts = review if has_start else {"index.md": contents.start_page(title), **review}
     pages |= {name: draft.staged(error_notice(shown_errors, draft.source)) for name, draft in drafts.items()}
     media = {name: _on_disk(book, name) for name in sorted(book.media) if not wishes.is_hidden(name)}
-    by_plugin = not wishes.nav and any(name in wishes.plugins for name in _NAV_PLUGINS)
-    unlisted = frozenset(drafts.keys() - (review if by_plugin else names_in(nav)) - {"index.md"})
-    return Site(book, title, pages, media, None if by_plugin else nav, unlisted)
+    unlisted = frozenset(stage.addresses.previews.values())
+    if not wishes.nav and any(name in wishes.plugins for name in _NAV_PLUGINS):
+        return Site(book, title, pages, media, None, unlisted)
+    nav = own_nav(stage, wishes.nav) if wishes.nav else contents.nav()
+    if not has_start or (nav[:1] == ["index.md"] and not wishes.nav and pages["index.md"].title == title):
+        nav = [{stage.say("Start", "Home"): "index.md"}, *(entry for entry in nav if entry != "index.md")]
+    if review and stage.addresses.board not in (listed := names_in(nav)):
+        board = review[stage.addresses.board]
+        nav.append({inert(board.title): [name for name in review if name not in unlisted and name not in listed]})
+    return Site(book, title, pages, media, nav, unlisted | (review.keys() - names_in(nav)))
 
 
 def hidden_by(*patterns: Any) -> Callable[[str], bool]:

@@ -22,6 +22,7 @@ from regelwerk.site.staged import inert
 from regelwerk.site.staging import Site
 from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, copy_overrides, theme_settings, toc_settings
 
+_SITE, _OVERRIDES = "regelwerk-site", "regelwerk-overrides"
 _ALREADY_APPLIED = ("exclude_docs", "draft_docs", "validation")
 
 
@@ -31,16 +32,16 @@ def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic
         raise refusal("site-engine", place, "Zensical is not installed.", "Run `pip install zensical`.")
     with tempfile.TemporaryDirectory(prefix="regelwerk-") as scratch:
         root = Path(scratch)
-        write_tree(site, root / "pages")
-        copy_overrides(site.book, given.overrides, root / "overrides")
+        write_tree(site, root / site.book.settings.rules)
+        copy_overrides(site.book, given.overrides, root / _OVERRIDES)
         (root / "mkdocs.yml").write_text(yaml.safe_dump(_settings(site, given), sort_keys=False), "utf-8")
         command = [sys.executable, "-P", "-m", "zensical", "build"]
         run = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace", check=False)
-        if run.returncode or not (root / "site").is_dir():
+        if run.returncode or not (root / _SITE).is_dir():
             said = re.sub(r"\x1b\[[0-9;]*m", "", run.stderr or run.stdout).strip().splitlines()[-5:]
             message = "\n".join(["Zensical could not build the site.", *said])
             raise refusal("site-engine", place, message, "Check the theme, its overrides and the plugins.")
-        shutil.copytree(root / "site", out, dirs_exist_ok=True)
+        shutil.copytree(root / _SITE, out, dirs_exist_ok=True)
     hint = "Look at the site, or build with `--engine mkdocs`."
     return [
         warning("site-engine", place, f"Zensical skips the plugin `{name}` unless it has one of that name.", hint)
@@ -60,10 +61,11 @@ def write_tree(site: Site, folder: Path) -> None:
 
 def _settings(site: Site, given: Config) -> Any:
     values, language = given.values, site.book.settings.language
-    theme = {"name": "material", "variant": "classic", **values.get("theme", {}), "custom_dir": "overrides"}
+    theme = {"name": "material", "variant": "classic", **values.get("theme", {}), "custom_dir": _OVERRIDES}
     own = {
         "site_name": inert(unescape(str(values.get("site_name") or site.title))),
-        "docs_dir": "pages",
+        "docs_dir": site.book.settings.rules,
+        "site_dir": _SITE,
         "nav": site.nav,
         "theme": theme | theme_settings(theme, language),
         "plugins": given.plugins | {"search": SEARCH | given.plugins.get("search", {})},

@@ -1,0 +1,51 @@
+"""The live preview, from `regelwerk serve` and from plain `mkdocs serve`."""
+
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+PATIENCE = 120
+CONFIG = "site_name: Buch\ndocs_dir: rules\nplugins: [regelwerk]\n"
+PAGE = "# Kampf\n\n```table\nname: waffe\nfile: ../daten/waffen.csv\n```\n"
+
+
+def wait_for(server, url, wanted):
+    deadline, seen = time.monotonic() + PATIENCE, ""
+    while wanted not in seen:
+        assert server.poll() is None, "the server ended"
+        assert time.monotonic() < deadline, f"{wanted!r} never appeared at {url}"
+        time.sleep(0.1)
+        with suppress(OSError), build_opener(ProxyHandler({})).open(url, timeout=PATIENCE) as response:
+            seen = response.read().decode()
+
+
+@pytest.mark.parametrize("command", ["regelwerk serve --port {}", "mkdocs serve --livereload -a 127.0.0.1:{}"])
+def test_it_follows_changes_and_shows_errors_instead_of_dying(write_book, command):
+    root = write_book({"mkdocs.yml": CONFIG, "rules/index.md": PAGE, "daten/waffen.csv": "Waffe,VZ\nDolch,4\n"})
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url = f"http://127.0.0.1:{port}/"
+    with subprocess.Popen([sys.executable, "-m", *command.format(port).split()], cwd=root) as server:
+        try:
+            wait_for(server, url, "Dolch")
+            write_book({"daten/waffen.csv": "Waffe,VZ\nSäbel,6\n"})
+            wait_for(server, url, "Säbel")
+            write_book({"proposals/01-finte.md": "---\ntitle: Finte\nstatus: erledigt\n---\n"})
+            wait_for(server, url, "proposals/01-finte.md:3:9")
+            write_book({"mkdocs.yml": CONFIG.replace("regelwerk", "{regelwerk: {gmaes: []}}")})
+            wait_for(server, url, "Did you mean `games`?")
+            write_book({"mkdocs.yml": CONFIG, "rules/index.md": "# Wieder heil"})
+            wait_for(server, url, "Wieder heil")
+        finally:
+            server.terminate()
+
+
+def test_a_port_in_use_is_explained(write_book, run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run(write_book({"rules/a.md": "A"}), "serve", "--port", taken.getsockname()[1])
+    assert (result.exit_code, "error[serve-address]" in result.output) == (1, True)

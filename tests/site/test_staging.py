@@ -1,0 +1,151 @@
+"""The staged tree, without an engine."""
+
+import re
+
+import pytest
+
+from built_site import parse, text, with_class
+from regelwerk.site.changes import marked_words
+from regelwerk.site.staging import Wishes, hidden_by, stage_site
+
+
+@pytest.fixture
+def stage(make_book):
+    return lambda files, **wishes: stage_site(make_book(files), Wishes(**wishes))
+
+
+def test_reading_order_is_the_order_of_each_start_pages_links(stage):
+    site = stage(
+        {
+            "rules/index.md": "# Buch\n\n[Z](zauber/index.md), [B](nah_fern/bogen.md)\n\n## Nah & Fern\n",
+            "rules/zauber/index.md": "# Zauberei\n\n[Öl](öl.md) vor [Eis](eis.md)\n",
+            **dict.fromkeys(["rules/zauber/eis.md", "rules/zauber/öl.md", "rules/zauber/asche.md"], "Text"),
+            **dict.fromkeys(["rules/nah_fern/axt.md", "rules/nah_fern/bogen.md"], "Text"),
+            **dict.fromkeys(["rules/10-ende.md", "rules/2-mitte.md", "rules/allein/index.md"], "Text"),
+        }
+    )
+    assert site.nav == [
+        {"Start": "index.md"},
+        {"Zauberei": ["zauber/index.md", "zauber/öl.md", "zauber/eis.md", "zauber/asche.md"]},
+        {"Nah &amp; Fern": ["nah_fern/bogen.md", "nah_fern/axt.md"]},
+        "2-mitte.md",
+        "10-ende.md",
+        "allein/index.md",
+    ]
+
+
+def test_an_own_nav_follows_moved_pages_and_gains_the_proposals(stage):
+    files = dict.fromkeys(["rules/README.md", "rules/kampf.md", "rules/kampf/index.md", "rules/vorschlaege.md"], "# A")
+    files["proposals/01-a.md"] = "---\ntitle: A\nstatus: offen\n---\n"
+    site = stage(files, nav=["README.md", {"Kampf": ["kampf.md", "kampf/index.md"]}])
+    assert site.nav == [
+        "index.md",
+        {"Kampf": ["kampf-2.md", "kampf/index.md"]},
+        {"Vorschläge": ["vorschlaege-2/index.md", "vorschlaege-2/01-a.md"]},
+    ]
+
+
+def test_an_excluded_page_is_published_nowhere(stage):
+    patch = "```patch\npage: geheim.md\ndo: end\n---\nMehr.\n```"
+    files = {
+        "rules/index.md": "# Start\n\n[Dort](geheim.md)",
+        "rules/geheim.md": "# Plan\n\nDer Gärtner war es. [Start](index.md)",
+        "proposals/01-a.md": f"---\ntitle: A\nstatus: offen\n---\n\n{patch}\n",
+    }
+    site = stage(files, is_hidden=hidden_by("geheim.md"))
+    assert [
+        name for name, page in site.pages.items() if "Gärtner" in page.text or re.search('href="[^"]*geheim', page.text)
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("extension", "typed", "shown"),
+    [
+        (
+            "pymdownx.mark",
+            "==sehr **wichtig**== und `==Code==`",
+            "<mark>sehr <strong>wichtig</strong></mark> und <code>==Code==",
+        ),
+        ("pymdownx.keys", "Drücke ++ctrl++ & \\<b> \\*a\\*", "</kbd></span> &amp; &lt;b&gt; *a*"),
+        ("def_list", "Hieb\n: ein Schlag", "<dd>ein Schlag</dd>"),
+        ("nl2br", "eins\nzwei", "eins<br>"),
+        ("pymdownx.mark", "\\[x](javascript:x) ==a== \\<script>", "[x](javascript:x) <mark>a</mark> &lt;script&gt;"),
+        ("pymdownx.snippets", '--8<-- "mkdocs.yml"', "--8&lt;-- &quot;mkdocs.yml&quot;"),
+    ],
+)
+def test_a_sites_own_extensions_work_on_running_text(stage, extension, typed, shown):
+    assert shown in stage({"rules/index.md": typed}, extensions={extension: {}}).pages["index.md"].text
+
+
+def test_an_example_says_whether_it_holds(stage):
+    page = """
+        ```example
+        >>> 1 + 1
+        3
+        ```
+
+        !!! example
+            Zusammen [2 IP]{= 1 + 1}.
+
+        Das sind [5]{= 2 + 2}.
+        """
+    html = parse(stage({"rules/index.md": page}).pages["index.md"].text)
+    assert [one.text for one in with_class(html, "rw-verdict")] == ["weicht von den Regeln ab", "geprüft"]
+    assert [(one.text, one.get("title")) for one in with_class(html, "rw-wrong")] == [("5", "Die Regeln ergeben: 4")]
+
+
+def test_an_english_book_has_english_pages(stage):
+    patch = "```patch\npage: index.md\ndo: end\n---\nMore.\n```"
+    site = stage(
+        {
+            "mkdocs.yml": "site_name: Book\nplugins: [{regelwerk: {language: en}}]",
+            "rules/index.md": "# Rules\n\nText.",
+            "proposals/01-a.md": f"---\ntitle: A\nstatus: offen\n---\n\n{patch}\n",
+        }
+    )
+    assert {*site.pages} == {
+        *("index.md", "preview/index.md"),
+        *("proposals/index.md", "proposals/01-a.md", "proposals/preview.md"),
+    }
+    assert text(parse(site.pages["proposals/01-a.md"].text).find(".//dd")) == "open ready to be decided"
+
+
+def test_a_new_page_is_linked_in_the_preview(stage):
+    patch = "```patch\npage: finte.md\ndo: create\n---\n# Finte\n```"
+    site = stage(
+        {
+            "rules/index.md": "# A",
+            "proposals/01-a.md": f"---\ntitle: A\nstatus: offen\n---\n\n[Finte](../rules/finte.md)\n\n{patch}\n",
+        }
+    )
+    assert "finte.md" not in site.pages
+    assert '<a href="../vorschau/finte.md">Finte</a>' in site.pages["vorschlaege/01-a.md"].text
+
+
+def test_footnotes_are_numbered_as_they_are_read_and_none_is_lost(stage):
+    page = "A[^z] B[^a] C[^z]\n\n[^a]: Zweite\n[^z]: Erste[^tief]\n[^tief]: Dritte\n[^frei]: Vierte\n"
+    html = parse(stage({"rules/index.md": page}).pages["index.md"].text)
+    assert [text(one) for one in with_class(html, "footnote-ref")] == ["1", "2", "1", "3"]
+    notes = [(one.get("id"), text(one[0])) for one in html.iter("li")]
+    assert notes == [("fn:1", "Erste3"), ("fn:2", "Zweite"), ("fn:3", "Dritte"), ("fn:4", "Vierte")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marked"),
+    [
+        ("<p>kostet 8 Punkte</p>", "<p>kostet 6 Punkte</p>", "<p>kostet <ins>6</ins> Punkte</p>"),
+        (
+            "<p>Größe</p>",
+            "<p>Größe &amp; <em>viel mehr</em></p>",
+            "<p>Größe <ins>&amp;</ins> <em><ins>viel mehr</ins></em></p>",
+        ),
+        ("<p>Alt war der Text</p>", "<p>Nun ist der Satz</p>", "<p><ins>Nun ist der Satz</ins></p>"),
+        (
+            "<td>a</td> <td>1</td> <td>x</td> <td>3</td>",
+            "<td>a</td> <td>2</td> <td>x</td> <td>4</td>",
+            "<td>a</td> <td><ins>2</ins></td> <td>x</td> <td><ins>4</ins></td>",
+        ),
+    ],
+)
+def test_changed_words_are_marked(old, new, marked):
+    assert marked_words(old, new)[1] == marked
