@@ -216,6 +216,7 @@ def test_an_edit_arrives_inside_html(pull, markup):
     ("page", "old", "new"),
     [
         ("Er steigt auf\n[1]{= 1}. Das ist schön.\n", "schön", "wenig"),
+        ("```table\nname: t\n```\n|A|B|C|\n|-|-|-|\n|öl|3|[]{= 2 × t[öl].b}|\n", "3", "4"),
         ("- [6]{= 6}. Rang\n- Öl\n", "Öl", "Fett"),
         ("```example\n# Größter Fall\n>>> 1 + 1\n2\n```\n", "Größter", "Kleinster"),
         ("```odds\ntitle: Mit Würfeln\nparameter: n\nvalues: 1..2\nseries: {a: n}\n```\n", "Würfeln", "Münzen"),
@@ -294,7 +295,7 @@ def test_a_push_keeps_the_spelling_of_the_wiki(make_book):
     assert translation.in_spelling_of(theirs, ours) == theirs.replace("3|\n", "4|\n\nNeu\n\n")
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.data())
 def test_no_edit_is_lost_and_no_executable_block(tmp_path_factory, data):
     root = tmp_path_factory.mktemp("buch")

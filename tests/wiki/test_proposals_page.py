@@ -156,9 +156,16 @@ def test_adopted_in_the_wiki_names_the_command_that_completes_it(synced, run):
 
     synced.edit(PAGE, "Öl]] | übernommen", "Öl]] | offen")
     assert "regelwerk proposal reopen 1" in synced("pull")
-    assert "proposal-already-applied" in run(synced.root, "check").output
+    assert FINTE in run(synced.root, "check").output
     assert run(synced.root, "proposal", "reopen", "1", "--note", "Doch nicht.").exit_code == 0
     assert "Finte" not in synced.file("rules/regeln/kampf.md")
+
+
+def test_an_appendix_adopted_in_the_wiki_is_noticed_too(synced, run):
+    synced.edit(PAGE, "Anhang]] | offen", "Anhang]] | übernommen")
+    assert "regelwerk proposal accept 2" in synced("pull")
+    assert run(synced.root, "proposal", "accept", "2").exit_code == 0
+    assert "flieht" in synced.file("rules/regeln/kampf.md")
 
 
 @pytest.mark.parametrize(

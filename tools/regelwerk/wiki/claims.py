@@ -48,10 +48,11 @@ class Unclaimed:
             text, done = text + words, claim.span.end
         return cls(text + source[done : span.end], tuple(claims))
 
-    def reclaimed(self, edited: str) -> str:
+    def reclaimed(self, edited: str, *, frozen: bool = False) -> str:
         """The edited text with every claim that still has a place.
 
         A claim whose words were changed keeps its formula, so that the check holds the new words against it.
+        With `frozen`, claims that only print their value get it as their words.
         """
         if not self.claims:
             return edited
@@ -59,7 +60,7 @@ class Unclaimed:
         places = followed((claim.span for claim in self.claims), self.text, edited)
         for place, claim in sorted((place, claim) for place, claim in zip(places, self.claims, strict=True) if place):
             if place.start >= done and "\n\n" not in (words := edited[slice(*place)]):
-                is_same = words == self.text[slice(*claim.span)]
+                is_same = not frozen and words == self.text[slice(*claim.span)]
                 pieces += [edited[done : place.start], claim.typed if is_same else f"[{words}{claim.ending}"]
                 with_words += [edited[done : place.start], f"[{words}{claim.ending}"]
                 done = place.end

@@ -55,6 +55,8 @@ class _Draft(NamedTuple):
     """The looks that it must have, if that is in doubt."""
     holds: list[str] | None = None
     """What it must still hold, if that is in doubt."""
+    on_trial: str | None = None
+    """The text to judge it by, since the edit itself may change the values that claims print."""
     conflict: str = ""
     elsewhere: tuple[Edit, ...] = ()
 
@@ -177,7 +179,7 @@ class _Merge:
         if units[0].binding and not wanted[0].text.lstrip("\n").startswith(("|", "^")):
             return
         if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
-            yield _Draft(span, plain.reclaimed(guess), looks(wanted), holds)
+            yield _Draft(span, plain.reclaimed(guess), looks(wanted), holds, plain.reclaimed(guess, frozen=True))
         if not any(node for block in blocks for node in find(block, tree.Executable)):
             between = (self.text[one.span.end : other.span.start].strip("\n") for one, other in pairwise(units))
             yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
@@ -201,7 +203,7 @@ class _Merge:
     def _failing(self, drafts: list[_Draft]) -> list[int]:
         if all(draft.holds is None for draft in drafts):
             return []
-        text, spans = self._applied(drafts)
+        text, spans = self._applied([draft._replace(text=draft.on_trial or draft.text) for draft in drafts])
         page = self._page_with(text)
         units: list[Unit] = []
         if any(draft.shows for draft in drafts):

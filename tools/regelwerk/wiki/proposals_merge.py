@@ -152,10 +152,11 @@ def _with_notes(whole: Proposal, changed: Iterable[tuple[Note, str]], added: lis
 def _unfinished(proposal: Proposal, status: Status) -> Iterator[Diagnostic]:
     """A status that is set in the wiki moves no text. Until a command does, the check reports it."""
     place, number = replace(proposal.location_of("status"), line_text=""), proposal.id
-    if status is Status.ADOPTED and proposal.patches:
+    has_text = any(one.patches for one in (proposal, *proposal.items))
+    if status is Status.ADOPTED and has_text:
         message = f"Proposal {number} was set to `{status}` in the wiki. That alone writes nothing into the rules."
         yield warning("wiki-status", place, message, f"Run `regelwerk proposal accept {number}` to complete it.")
-    elif proposal.status is Status.ADOPTED and proposal.patches:
+    elif proposal.status is Status.ADOPTED and has_text:
         message = f"Proposal {number} was set to `{status}` in the wiki, but its text is still in the rules."
         hint = f"Run `regelwerk proposal reopen {number} --note …` to take it out."
         yield warning("wiki-status", place, message, hint)
