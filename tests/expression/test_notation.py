@@ -151,6 +151,8 @@ def test_what_is_written_is_read_back(number, language, old):
             "darf_reagieren(ini) = ini <= ende and (b or not c)",
             "Darf reagieren(Ini) gilt, wenn Ini ≤ Ende und (b oder nicht c)",
         ),
+        ('a = b in ["x", "y", "z"]', "a gilt, wenn b ist „x“, „y“ oder „z“"),
+        ("a = c or b not in [1, 2, 3]", "a gilt, wenn c oder (b ist weder 1 noch 2 noch 3)"),
         ("a = b and c or d", "a gilt, wenn (b und c) oder d"),
         ("weg = meter * gangart[gang].ip_je_meter", "Weg = Meter × IP je Meter von Gangart[Gang]"),
         ("p(n) = chance(count((n)d6! >= 5) >= 1)", "p(n) = Chance(Anzahl((n) W6 (explodierend) ≥ 5) ≥ 1)"),

@@ -25,6 +25,9 @@ _WORDS = {
     "not": ("nicht", "not"),
     "in": ("ist in", "is in"),
     "not in": ("ist nicht in", "is not in"),
+    "one of": ("{} ist {} oder {}", "{} is {} or {}"),
+    "none of": ("{} ist weder {} noch {}", "{} is neither {} nor {}"),
+    "nor": ("noch", "nor"),
     "..": ("bis", "to"),
     "^": ("hoch", "to the power of"),
     "true": ("ja", "yes"),
@@ -141,6 +144,10 @@ class _Writer:
                 return self.unary(node)
             case syntax.Binary():
                 return self.binary(node)
+            case syntax.Comparison(
+                operators=["in" | "not in" as sign], operands=[value, syntax.Listing() as among]
+            ) if len(among.entries) > 1:
+                return self.membership(value, among, negated=sign == "not in")
             case syntax.Comparison():
                 first, *others = (self.part(operand, RANGE) for operand in node.operands)
                 rest = (f" {self.word(sign)} {other}" for sign, other in zip(node.operators, others, strict=True))
@@ -159,6 +166,14 @@ class _Writer:
                 return _Phrase(f"[{self.listed(node.entries)}]", ATOM)
             case syntax.Comprehension():
                 return _Phrase(f"[{self.comprehension(node)}]", ATOM)
+
+    def membership(self, value: syntax.Node, among: syntax.Listing, negated: bool) -> _Phrase:
+        """`x in [1, 2]` reads `x ist 1 oder 2`. Beside `und` or `oder` it is put in brackets."""
+        *others, last = (self.part(entry, ATOM) for entry in among.entries)
+        listed = (
+            f" {self.word('nor')} ".join(others) if negated else ("; " if "," in "".join(others) else ", ").join(others)
+        )
+        return _Phrase(self.word("none of" if negated else "one of").format(self.part(value, RANGE), listed, last), OR)
 
     def literal(self, node: syntax.Literal) -> str:
         if isinstance(node.value, bool):
