@@ -50,7 +50,7 @@ def digest(source: Source) -> str:
 
 def encode_diagnostic(found: Diagnostic) -> list[Any]:
     place = found.location
-    where = [place.path, place.line, place.column, place.length, place.line_text]
+    where = [place.path, place.line, place.column, place.length, place.line_text, place.left_out]
     return [where, found.severity, found.code, found.message, found.hint]
 
 

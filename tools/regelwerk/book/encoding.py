@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location, Source, Span
 
+MAX_ACCENTS = 100
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -35,7 +37,16 @@ def decode(path: str, content: bytes) -> Source:
     text = _decode(path, content).text
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Source(path, unicodedata.normalize("NFC", text))
+    return Source(path, text if unicodedata.is_normalized("NFC", text) else _composed(Source(path, text)))
+
+
+def _composed(source: Source) -> str:
+    """Sorting the accents of one letter takes quadratic time."""
+    for signs in re.finditer(rf"[^\w\s\x00-\u02ff]{{{MAX_ACCENTS + 1},}}", source.text):
+        if "a" * (MAX_ACCENTS + 1) in "".join("a" if unicodedata.category(one)[0] == "M" else " " for one in signs[0]):
+            message = f"A letter here carries more than {MAX_ACCENTS} accents."
+            raise refusal("limit-accents", source.locate(signs.start()), message, "Retype the word.")
+    return unicodedata.normalize("NFC", source.text)
 
 
 def edit(path: str, content: bytes, edits: Iterable[tuple[Span, str]], *, verbatim: bool = False) -> bytes:

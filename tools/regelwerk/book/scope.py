@@ -15,9 +15,10 @@ from regelwerk.book.table_lookup import CardRecord, TableLookup
 from regelwerk.book.tables import Row, RuleTable
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
 from regelwerk.document.source import NOWHERE, Location, Source, Span
+from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
 from regelwerk.expression.evaluation import Evaluation, Throw
-from regelwerk.expression.limits import Mistake
+from regelwerk.expression.limits import Budget, Mistake
 from regelwerk.expression.meanings import Defined, Meaning, UnknownName, unknown_name, unknown_names
 from regelwerk.expression.notation import format_value
 from regelwerk.expression.operands import Operand
@@ -26,8 +27,6 @@ from regelwerk.expression.values import Value, name_key, text_key
 
 __all__ = ["Scope", "UnknownName", "Use", "scope_for"]
 
-_SUGGESTED_FROM = 2_000
-_HINTED_NAMES = 60
 _DEFINE_IT = 'Define it in a `rules` block, or put it in "quotes" if it is text.'
 
 
@@ -42,13 +41,14 @@ class _Broken(BookError):
     """The errors of a definition that something tried to use. They are reported where it stands."""
 
 
-def scope_for(book: Book, page_name: str | None = None) -> Scope:
-    return Scope(book, book.game_of(page_name) if page_name else "")
+def scope_for(book: Book, page_name: str | None = None, budget: Budget | None = None) -> Scope:
+    """With a budget, all its evaluations draw on that one."""
+    return Scope(book, book.game_of(page_name) if page_name else "", budget)
 
 
 class Scope:
-    def __init__(self, book: Book, game: str) -> None:
-        self.book, self.game = book, game
+    def __init__(self, book: Book, game: str, budget: Budget | None = None) -> None:
+        self.book, self.game, self._budget = book, game, budget
         self.language = book.settings.language
         self.missed: set[str] = set()
         """The keys of the names that it was asked for and did not find."""
@@ -127,7 +127,8 @@ class Scope:
         assert isinstance(action, Action)
         if action.vz_formula is None:
             return action
-        value = Evaluation(action.vz_formula, _Names(self, definition.game), {}, self.language, self._constants).value()
+        names = _Names(self, definition.game)
+        value = Evaluation(action.vz_formula, names, {}, self.language, self._constants, self._next_budget()).value()
         return replace(action, vz=self._whole(name, value, at))
 
     def problems_of(self, found: Sequence[Definition]) -> list[Diagnostic]:
@@ -153,7 +154,11 @@ class Scope:
 
     def _evaluation(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Evaluation:
         formula = parse_formula(source, self.language) if isinstance(source, Source) else source
-        return Evaluation(formula, self._names, local, self.language, self._constants)
+        return Evaluation(formula, self._names, local, self.language, self._constants, self._next_budget())
+
+    def _next_budget(self) -> Budget | None:
+        self._budget = self._budget and self._budget.following()
+        return self._budget
 
     def _whole(self, name: str, value: Value, at: Location) -> int:
         if not isinstance(value, Fraction) or value.denominator != 1:
@@ -234,15 +239,22 @@ class _Names:
             for found in namesakes(self.scope.book, game, name_key(name)):
                 if found.game not in (self.game, ""):
                     return f"It is known only in `{game}/`. On the command line, add `--page {game}`."
-        if len(self.scope.missed) > _HINTED_NAMES and not self.wanted:
-            return _DEFINE_IT  # each search for the nearest name goes through all names
-        visible = self.visible(self.wanted)[:_SUGGESTED_FROM]
-        if match := nearest(name, [*others, *visible], cutoff=0.7):
+        known = self.scope.book.derived(_vocabularies)
+        if (self.game, self.wanted) not in known:
+            visible = self.visible(self.wanted)
+            known[self.game, self.wanted] = visible, Vocabulary(visible)
+        visible, vocabulary = known[self.game, self.wanted]
+        if match := nearest(name, [*others, *vocabulary.candidates(name)], cutoff=0.7):
             return f"Did you mean `{match}`?"
         if self.wanted:
             listed = ", ".join(f"`{one}`" for one in visible[:8])
             return f"Define it in a block labelled `{self.wanted}`" + (f", or use one of {listed}." if listed else ".")
         return _DEFINE_IT
+
+
+def _vocabularies(book: Book) -> dict[tuple[str, str], tuple[tuple[str, ...], Vocabulary]]:
+    """The names of a game and kind, filled in as hints need them."""
+    return {}
 
 
 def _table_words(book: Book) -> frozenset[tuple[str, str]]:

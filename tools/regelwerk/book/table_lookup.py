@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import islice
 
 from regelwerk.book.actions import LABELS, Action
 from regelwerk.book.keys import End, Interval, read_keys
@@ -16,8 +15,6 @@ from regelwerk.expression.meanings import Defined, Names
 from regelwerk.expression.notation import parse_number
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Record, typed, wrong_kind
 from regelwerk.expression.values import name_key, text_key
-
-_SUGGESTED_FROM = 2_000
 
 
 class TableLookup(Lookup):
@@ -48,8 +45,8 @@ class TableLookup(Lookup):
             raise Undecided
         return self.table.index.has(self._key(key))
 
-    def words(self) -> Iterable[str]:
-        return (word.replace(" ", "_") for word in islice(self.table.words.values(), _SUGGESTED_FROM))
+    def words(self, like: str) -> Iterable[str]:
+        return (word.replace(" ", "_") for word in self.table.vocabulary.candidates(like))
 
     def has_word(self, word: str) -> bool:
         return text_key(word) in self.table.words
@@ -96,7 +93,7 @@ class TableLookup(Lookup):
     def _no_row(self, keys: Sequence[Operand]) -> Mistake:
         word = next((key for key in keys if isinstance(key, str) and not self.has_word(key)), None)
         if word is not None and self.table.words:
-            hint = suggestion(word, islice(self.table.words.values(), _SUGGESTED_FROM))
+            hint = self.table.vocabulary.suggestion(word)
         else:
             first, last = self.table.rows[0], self.table.rows[-1]
             hint = f"Its rows run from `{first.label}` to `{last.label}`. Add one, or widen a range."

@@ -9,6 +9,7 @@ from dataclasses import replace
 from regelwerk.book import table_grid
 from regelwerk.book.keys import Interval, Key, read_keys
 from regelwerk.book.table_coverage import Coverage, read_coverage, spelt
+from regelwerk.book.table_doubts import doubtful_numbers, ranges_turned_dates
 from regelwerk.book.table_grid import Grid, Written
 from regelwerk.book.table_index import KeyIndex
 from regelwerk.book.tables import Cell, Row, RuleTable, read_column
@@ -49,6 +50,9 @@ def read_table(
         raise mistake.at(name.location) from None
     defects.extend(_overlaps(rows, index, language))
     is_in_page = "rows" not in fields and "file" not in fields
+    for written_alike in columns if is_in_page else [[cell for column in columns for cell in column]]:
+        defects.extend(doubtful_numbers(written_alike, language))
+    problems.extend(found for column in columns[:key_count] for found in ranges_turned_dates(column))
     shown = None if is_in_page else table_grid.as_tree([header, *body])
     table = RuleTable(name.text().strip(), titles, key_count, rows, index, coverage.rolls, shown, tuple(defects))
     return table, defects + problems

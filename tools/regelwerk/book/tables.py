@@ -16,6 +16,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.ids import anchor_of
 from regelwerk.document.source import Location, Piece, Source
+from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.notation import parse_number
 from regelwerk.expression.numerals import MINUS_SIGNS
@@ -23,7 +24,7 @@ from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.syntax import Formula, names_in
 from regelwerk.expression.values import name_key, text_key
 
-_FLAGS = {"ja": True, "yes": True, "true": True, "nein": False, "no": False, "false": False}
+_FLAGS = dict.fromkeys(("ja", "yes", "true", "wahr"), True) | dict.fromkeys(("nein", "no", "false", "falsch"), False)
 _DICE = re.compile(r"(?P<dice>[(\d]*[WwDd](?:\d+|%)(?:[\d\s()!+×*÷/−–-]|[WwDd](?=\d))*+)(?:(?<=\s)[^\W\d]+\.?)?")
 _UNIT = re.compile(r"\s*[^\W\d]*\.?")
 
@@ -45,6 +46,10 @@ class Cell:
     @property
     def location(self) -> Location:
         return self.written.location
+
+    @property
+    def is_number(self) -> bool:
+        return isinstance(self.value, Fraction)
 
     @property
     def is_empty(self) -> bool:
@@ -106,6 +111,10 @@ class RuleTable:
     def words(self) -> dict[str, str]:
         """The keys that are words, by their `text_key`."""
         return {key: word for row in self.rows for key, word in row.words.items()}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words.values())
 
     def column(self, name: str) -> int | None:
         return self._columns.get(text_key(name), self._columns.get(name_key(name)) if name[:1].isalpha() else None)

@@ -8,8 +8,14 @@ from dataclasses import dataclass
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Source, Span
 
-_PROMPT = re.compile(r"[ \t]*>>>[ \t]*(?:(?P<name>[^\W\d]\w*)[ \t]*=(?!=)[ \t]*)?(?P<formula>.*(?:\n[ \t]*\.\.\..*)*)")
-_LINE = re.compile(r"[ \t]*(.*)\n?")
+MAX_NAMED_VALUES = 100
+
+_BLANKS = r"[^\S\n]*"
+_CONTINUED = re.compile(rf"\n{_BLANKS}(?:\.\.\.|…)")
+_PROMPT = re.compile(
+    rf"{_BLANKS}>>>{_BLANKS}(?:(?P<name>[^\W\d]\w*){_BLANKS}=(?!=){_BLANKS})?(?P<formula>.*(?:{_CONTINUED.pattern}.*)*)"
+)
+_LINE = re.compile(rf"{_BLANKS}(.*)\n?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +54,9 @@ def read_questions(body: Source) -> list[Question]:
         offset = text.find("\n", offset) + 1 or len(text)
     if not any(not question.name for question in questions):
         raise refusal("example-syntax", body.locate(0), "This example asks nothing.", "Add a line such as `>>> 2 + 2`.")
+    if len(named := [question for question in questions if question.name]) > MAX_NAMED_VALUES:
+        message, hint = f"This example names more than {MAX_NAMED_VALUES} values.", "Move them into a `rules` block."
+        raise refusal("limit-names", named[MAX_NAMED_VALUES].formula.locate(0), message, hint)
     return questions
 
 
@@ -58,6 +67,6 @@ def _line(text: str, offset: int) -> Span | None:
 
 def _formula(body: Source, span: Span) -> Source:
     """The formula without the `...` that continue it."""
-    cuts = [offset for dots in re.compile(r"\n[ \t]*\.\.\.").finditer(body.text, *span) for offset in dots.span()]
+    cuts = [offset for dots in _CONTINUED.finditer(body.text, *span) for offset in dots.span()]
     bounds = [span.start, *cuts, span.end]
     return Source.joined(body.path, [body.piece(*pair) for pair in zip(bounds[::2], bounds[1::2], strict=True)])

@@ -14,9 +14,10 @@ from regelwerk.checks.cards import card_texts
 from regelwerk.checks.doctests import Question, read_questions
 from regelwerk.checks.outcomes import Kind, Outcome, PageResults, Scene
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import BookError, Diagnostic
+from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text, walk
+from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.notation import agrees, format_value, restate
 from regelwerk.expression.values import Value, name_key
 from regelwerk.proposals.catalog import catalog_of
@@ -26,6 +27,9 @@ from regelwerk.resolvers.comparison import Comparison, mending
 from regelwerk.resolvers.runner import play
 from regelwerk.resolvers.script import read_script
 from regelwerk.resolvers.sweep import sweep
+
+MAX_NAMED_SCENES = 100
+_STEPS_AFTER_REFUSAL = 2_000
 
 
 def run_page(book: Book, page: Page, scope_page: str | None) -> PageResults:
@@ -43,6 +47,7 @@ class _Run:
         self.above: Mapping[str, Value] = {}
         self.failed_scenes: dict[str, tuple[Diagnostic, ...]] = {}
         self.scene_errors: tuple[Diagnostic, ...] = ()
+        self.out_of_steps: Location | None = None
 
     def results(self) -> PageResults:
         nodes = [node for node in walk(self.page.document) if isinstance(node, tree.Executable | tree.Claim)]
@@ -157,10 +162,13 @@ class _Run:
         return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
 
     def scene(self, node: tree.Executable) -> Outcome:
-        scope, location, title = self.scope(), self.page.source.locate(node.span), ""
+        scope, location, title = self.scope(one_block=True), self.page.source.locate(node.span), ""
         try:
             script = read_script(node.body(self.page.source))
             title, name = script.text("title"), script.text("name")
+            if name and len(self.named_scenes) >= MAX_NAMED_SCENES:
+                message = f"More than {MAX_NAMED_SCENES} scenes on this page have a name."
+                raise script.fields["name"].refusal("limit-names", message, "Name only those that claims refer to.")
             result = sweep(script, scope) if "sweep" in script.fields else play(script, scope, {})
         except BookError as problem:
             return self.outcome("scene", location, title or "scene", scope, problem)
@@ -171,15 +179,18 @@ class _Run:
         return replace(outcome, comparisons=tuple(result.comparisons))
 
     def odds_block(self, node: tree.Executable) -> Outcome:
-        scope, location = self.scope(), self.page.source.locate(node.span)
+        scope, location = self.scope(one_block=True), self.page.source.locate(node.span)
         try:
             self.odds[node.span] = odds = evaluate_odds(scope, node.body(self.page.source))
         except BookError as problem:
             return self.outcome("odds", location, "odds", scope, problem)
         return self.outcome("odds", location, odds.title or "odds", scope)
 
-    def scope(self) -> Scope:
-        return scope_for(self.book, self.scope_page)
+    def scope(self, *, one_block: bool = False) -> Scope:
+        """Once one formula has run out of steps, the others get few: they may well call the same rule."""
+        if self.out_of_steps:
+            return scope_for(self.book, self.scope_page, Budget(MAX_BLOCK_STEPS - _STEPS_AFTER_REFUSAL))
+        return scope_for(self.book, self.scope_page, Budget() if one_block else None)
 
     def scene_names(self, scope: Scope) -> dict[str, Value]:
         """A scene's names never hide the book's; `szene.name` reaches them all."""
@@ -192,6 +203,11 @@ class _Run:
         self, kind: Kind, location: Location, subject: str, scope: Scope, problem: BookError | None = None
     ) -> Outcome:
         errors = problem.diagnostics if problem else ()
+        if errors and errors[0].code == "limit-steps":
+            if self.out_of_steps:
+                message = f"This is not worked out, since {self.out_of_steps} already took too many steps."
+                errors = (error("limit-steps", location, message, "Mend that first."),)
+            self.out_of_steps = self.out_of_steps or location
         if isinstance(problem, UnknownName) and (bringers := proposals_defining(self.book, problem.name)):
             listed = " or ".join(bringers)
             hint = f"Proposal {listed} would bring it: try `--with {bringers[0]}`, or list it under `requires`."

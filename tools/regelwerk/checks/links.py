@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from regelwerk.book.book import Book
 from regelwerk.book.links import Forbidden, Missing, MissingAnchor, ToPage, anchors_of, relative_target, resolve
@@ -14,8 +15,10 @@ from regelwerk.checks.cards import all_card_texts
 from regelwerk.document.diagnostics import Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.vocabulary import Vocabulary
 
 _COMPARED_NAMES = 60
+_Stems = tuple[dict[str, list[str]], Vocabulary]
 
 
 def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
@@ -69,12 +72,12 @@ def linking_pages(book: Book) -> dict[str, set[str]]:
 
 def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Location) -> Diagnostic:
     page, wanted = missing.page, anchor_of(missing.anchor, missing.page.naming)
-    anchors = list(page.derived(anchors_of))
+    anchors = list(islice(page.derived(anchors_of), 9))
     if bringer := _proposal_with_heading(book, page, wanted):
         hint = f"Proposal {bringer} would bring it: try `--with {bringer}`, or list it under `requires`."
-    elif bold := _bold_text(page, wanted):
+    elif bold := page.derived(_bold_texts).get(wanted):
         hint = f"„{bold}“ is only bold text there, which has no anchor. Make it a heading."
-    elif close := nearest(wanted, anchors):
+    elif close := page.derived(_anchor_vocabulary).nearest(wanted):
         hint = f"Did you mean `#{close}`?"
     else:
         listed = ", ".join(f"`#{anchor}`" for anchor in anchors[:8]) + (", …" if len(anchors) > 8 else "")
@@ -83,15 +86,14 @@ def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Locat
     return error("link-missing-anchor", place, f"{where} has no heading `#{missing.anchor}`.", hint)
 
 
-def _bold_text(page: Page, anchor: str) -> str | None:
-    return next(
-        (
-            text.rstrip(".:")
-            for text in page.source.text.split("**")[1::2]
-            if len(text) < 200 and anchor_of(text) == anchor
-        ),
-        None,
-    )
+def _anchor_vocabulary(page: Page) -> Vocabulary:
+    return Vocabulary(page.derived(anchors_of))
+
+
+def _bold_texts(page: Page) -> dict[str, str]:
+    """By the anchor that each would have as a heading."""
+    texts = reversed(page.source.text.split("**")[1::2])
+    return {anchor_of(text): text.rstrip(".:") for text in texts if len(text) < 200}
 
 
 def _proposal_with_heading(book: Book, page: Page, anchor: str) -> str | None:
@@ -136,29 +138,24 @@ def _stem(path: str) -> str:
     return clean_id(posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index")))
 
 
-def _by_stem(paths: list[str]) -> dict[str, list[str]]:
+def _by_stem(paths: list[str]) -> _Stems:
     by_stem = defaultdict(list)
     for path in paths:
         by_stem[_stem(path)].append(path)
-    return dict(by_stem)
+    return dict(by_stem), Vocabulary(by_stem)
 
 
-def _pages_by_stem(book: Book) -> dict[str, list[str]]:
+def _pages_by_stem(book: Book) -> _Stems:
     return _by_stem([page.path for page in (*book.pages.values(), *book.proposal_pages.values())])
 
 
-def _media_by_stem(book: Book) -> dict[str, list[str]]:
+def _media_by_stem(book: Book) -> _Stems:
     return _by_stem([f"{book.settings.rules}/{name}" for name in sorted(book.media)])
 
 
-def _nearest_path(by_stem: dict[str, list[str]], path: str) -> str | None:
-    """By the file's name first, then by its folder. In a large book, only names that start or end alike compete."""
-    stem = _stem(path)
+def _nearest_path(stems: _Stems, path: str) -> str | None:
+    """By the file's name first, then by its folder."""
+    (by_stem, vocabulary), stem = stems, _stem(path)
     if stem not in by_stem:
-        alike = sorted(by_stem, key=lambda other: -_shared_ends(stem, other))[:_COMPARED_NAMES]
-        stem = nearest(stem, alike, cutoff=0.75) or ""
+        stem = vocabulary.nearest(stem, cutoff=0.75) or ""
     return nearest(path, by_stem.get(stem, [])[:_COMPARED_NAMES], cutoff=0)
-
-
-def _shared_ends(one: str, other: str) -> int:
-    return len(posixpath.commonprefix([one, other])) + len(posixpath.commonprefix([one[::-1], other[::-1]]))

@@ -66,7 +66,7 @@ def describe(found: Diagnostic) -> str:
     label = click.style(f"{found.severity}[{found.code}]", fg=colour, bold=True)
     lines = [f"{click.style(printable(str(place)), bold=True)}: {label}: {first}"]
     if place.line_text.strip():
-        shown, column = _window(place.line_text, place.column - 1)
+        shown, column = _window(place.line_text, place.column - 1 - place.left_out)
         marks = "^" * max(1, width(shown[column : column + place.length]))
         gutter = f"{place.line:>5}"
         lines.append(f"{gutter} | {printable(shown)}")
@@ -99,14 +99,15 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
 def _window(line: str, column: int) -> tuple[str, int]:
     """The part of a long line around a column, and that column in it."""
-    line = line.replace("\t", " ")
     start = max(0, min(column - _LINE_WIDTH // 3, len(line) - _LINE_WIDTH))
     lead, tail = "... " if start else "", " ..." if start + _LINE_WIDTH < len(line) else ""
-    return lead + line[start : start + _LINE_WIDTH] + tail, column - start + len(lead)
+    return lead + line[start : start + _LINE_WIDTH].replace("\t", " ") + tail, column - start + len(lead)
 
 
 def width(text: str) -> int:
     """The columns that the text takes on this console."""
+    if text.isascii():
+        return len(text)
     encoding = sys.stdout.encoding or "utf-8"
     if sys.stdout.errors == "respell":
         text = text.encode(encoding, "respell").decode(encoding)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import islice
 from typing import Literal
 
 from regelwerk.document.source import Location
@@ -88,8 +89,12 @@ def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:
     values = list(dict.fromkeys(valid))
     if (match := nearest(word, values)) is not None:
         return f"Did you mean `{match}`?"
+    return listing(values, otherwise)
+
+
+def listing(values: Collection[str], otherwise: str = "") -> str:
     if not values:
         return otherwise
-    listed = ", ".join(f"`{value}`" for value in values[:_LISTED_VALUES])
+    listed = ", ".join(f"`{value}`" for value in islice(values, _LISTED_VALUES))
     more = f" and {len(values) - _LISTED_VALUES} more" if len(values) > _LISTED_VALUES else ""
     return f"Use one of {listed}{more}. {otherwise}".strip()

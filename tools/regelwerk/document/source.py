@@ -9,6 +9,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+_LONG_LINE = 2_000
+_SURROUNDINGS = 200
+
 
 class Span(NamedTuple):
     """The characters `text[start:end]` of a source."""
@@ -29,6 +32,8 @@ class Location:
     column: int = 0
     length: int = field(default=1, compare=False)
     line_text: str = field(default="", compare=False, repr=False)
+    left_out: int = field(default=0, compare=False, repr=False)
+    """Of a very long line, `line_text` holds only the part around the column, and lacks so many characters in front."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}" if self.line else self.path
@@ -82,7 +87,10 @@ class Source:
         first = file.line_starts[line - 1]
         last = file.line_starts[line] - 1 if line < len(file.line_starts) else len(file.text)
         length = max(1, min(end - start, last - offset))
-        return Location(file.path, line, offset - first + 1, length, file.text[first:last])
+        kept = Span(first, last)
+        if last - first > _LONG_LINE:  # each of a line's thousands of findings would hold a copy of it
+            kept = Span(max(first, offset - _SURROUNDINGS), min(last, offset + _SURROUNDINGS))
+        return Location(file.path, line, offset - first + 1, length, file.text[slice(*kept)], kept.start - first)
 
     def origin(self, span: Span) -> tuple[Source, Span] | None:
         """The file and range that hold exactly this span's text, or None if it stands nowhere in one piece."""

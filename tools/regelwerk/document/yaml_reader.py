@@ -11,6 +11,13 @@ import yaml
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
+from regelwerk.document.yaml_typing import (
+    BULLET_HINT,
+    CURLY_QUOTES_HINT,
+    refuse_lookalikes,
+    unquoted_text,
+    with_plain_spaces,
+)
 
 MAX_DEPTH = 50
 MAX_ALIASED_VALUES = 100_000
@@ -46,7 +53,7 @@ class _Composer:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.events: Iterator[Any] = yaml.parse(source.text, Loader=_LOADER)
+        self.events: Iterator[Any] = yaml.parse(with_plain_spaces(source.text), Loader=_LOADER)
         self.anchors: dict[str, tuple[Data, int]] = {}
         self.values = 0
         self.aliased = 0
@@ -62,7 +69,7 @@ class _Composer:
                 found = found or data
         return found or Data("", self.source, Span(0, 0))
 
-    def node(self, event: Any, depth: int) -> Data:
+    def node(self, event: Any, depth: int, in_brackets: bool = False) -> Data:
         span = Span(event.start_mark.index, event.end_mark.index)
         if depth > MAX_DEPTH:
             raise _too_deep(self.source, span.start)
@@ -70,7 +77,10 @@ class _Composer:
             return self.alias(event.anchor or "", span)
         before = self.values
         self.values += 1
-        if isinstance(event, yaml.ScalarEvent):
+        if isinstance(event, yaml.ScalarEvent) and not event.style and not event.value.isascii():
+            data = Data(unquoted_text(event.value), self.source, span, tag=event.tag or "")
+            refuse_lookalikes(data, in_brackets)
+        elif isinstance(event, yaml.ScalarEvent):
             data = Data(event.value, self.source, span, event.style or "", tag=event.tag or "")
         else:
             data = self.collection(event, depth)
@@ -81,7 +91,7 @@ class _Composer:
     def collection(self, start: Any, depth: int) -> Data:
         nodes: list[Data] = []
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            nodes.append(self.node(event, depth + 1))
+            nodes.append(self.node(event, depth + 1, bool(start.flow_style)))
         end = event.end_mark.index if start.flow_style and event.end_mark else max(node.span.end for node in nodes)
         span, style = Span(start.start_mark.index, end), "flow" if start.flow_style else ""
         if isinstance(start, yaml.SequenceStartEvent):
@@ -135,8 +145,15 @@ def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
     if problem.context_mark and re.search("flow|quoted|simple key", problem.context or ""):
         mark = problem.context_mark  # where the bracket, quote or key began, not where the parser gave up
     place = source.locate(min(mark.index, len(text.rstrip())))
-    if re.match(r" *[\t\u00a0]", text[text.rfind("\n", 0, mark.index) + 1 :]):
-        hint = "Indent with ordinary spaces, not with tabs or no-break spaces."
+    line = text[text.rfind("\n", 0, mark.index) + 1 :].partition("\n")[0]
+    if re.match(r" *\t", line):
+        hint = "Indent with ordinary spaces, not with tabs."
+    elif re.match(r"\s*[–—•]\s", line):
+        hint = BULLET_HINT
+    elif line.startswith("```"):
+        hint = "Remove this line: backticks belong around a block in a page, not into YAML."
+    elif re.search(r"(?:^ *-|[:,\[{])\s*[„“”]|[:,] \"[^\"“”]*[“”]\s*$", line):
+        hint = CURLY_QUOTES_HINT
     else:
         hint = next(hint for words, hint in _HINTS if words in said)
     return refusal("yaml-syntax", place, f"This is not valid YAML: {said}.", hint)

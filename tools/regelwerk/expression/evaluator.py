@@ -266,7 +266,8 @@ class Evaluator:
         if is_bare_key(node, target, frame.local):
             return node.spelling
         if frame.names.meaning(node.key) is None:
-            raise unknown_name(node.spelling, frame.formula.locate(node), frame.names, [*target.words(), *frame.local])
+            others = [*target.words(node.spelling), *frame.local]
+            raise unknown_name(node.spelling, frame.formula.locate(node), frame.names, others)
         return self.value(node, frame)
 
     def field(self, record: Operand, name: Operand, frame: Frame) -> Operand:

@@ -10,6 +10,8 @@ MAX_NESTING = 100
 """Brackets and operators inside one another."""
 MAX_CALL_DEPTH = 200
 MAX_STEPS = 500_000
+MAX_BLOCK_STEPS = 1_000_000
+"""For all formulas of one scene, sweep or `odds` block together."""
 MAX_DIGITS = 2_000
 MAX_DICE = 200
 MAX_SIDES = 1_000
@@ -39,11 +41,19 @@ class Undecided(Mistake):
 class Budget:
     """The steps left to one evaluation. A step is about the work of one addition."""
 
-    def __init__(self) -> None:
-        self.left = MAX_STEPS
+    def __init__(self, spent_in_block: int = 0) -> None:
+        self.left = min(MAX_STEPS, MAX_BLOCK_STEPS - spent_in_block)
+        self._granted, self._spent_before = self.left, spent_in_block
+
+    def following(self) -> Budget:
+        """For the next evaluation of the same block."""
+        return Budget(self._spent_before + self._granted - self.left)
 
     def spend(self, steps: int = 1) -> None:
         self.left -= steps
+        if self.left < 0 and self._granted < MAX_STEPS:
+            message = f"The formulas of this block take more than {MAX_BLOCK_STEPS:,} steps together."
+            raise Mistake("limit-steps", message, "Use fewer values, or split the block into several.")
         if self.left < 0:
             message = f"Working this out takes more than {MAX_STEPS:,} steps."
             hint = "Use shorter lists or fewer dice. Large pools are quickest with `count`, `sum`, `max` and `min`."

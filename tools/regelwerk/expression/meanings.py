@@ -153,7 +153,9 @@ def _check(
                 return list(keys)  # only running it will tell what they are keys of
             for key in keys:
                 if not is_bare_key(key, table, local) and names.meaning(key.key) is None:
-                    raise unknown_name(key.spelling, formula.locate(key), names, [*table.words(), *sorted(local)])
+                    raise unknown_name(
+                        key.spelling, formula.locate(key), names, [*table.words(key.spelling), *sorted(local)]
+                    )
             return [key for key in keys if is_bare_key(key, table, local)]
         case syntax.Field(target=syntax.Index(target=target)):
             if isinstance(table := _named(target, names, local), Lookup):

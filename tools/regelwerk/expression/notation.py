@@ -81,6 +81,8 @@ def format_fraction(number: Fraction) -> str:
 
 
 def _format_number(number: Fraction, language: str) -> str:
+    if number.denominator == 1 and abs(number.numerator) < 10_000:
+        return format_fraction(number)
     if abs(number) in _GLYPHS:
         return "−" * (number < 0) + _GLYPHS[abs(number)]
     digits = next((digits for digits in range(_DECIMALS + 1) if 10**digits % number.denominator == 0), None)

@@ -59,8 +59,8 @@ class Lookup(ABC):
         """Whether the first key column holds this value."""
 
     @abstractmethod
-    def words(self) -> Iterable[str]:
-        """The keys that are words."""
+    def words(self, like: str) -> Iterable[str]:
+        """The keys that are words, or of very many, those that resemble this one."""
 
     @abstractmethod
     def has_word(self, word: str) -> bool: ...

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from regelwerk.document.ids import clean_id
 
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "\u00ad": None})
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"} | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
 
 
 @dataclass(frozen=True, slots=True)
