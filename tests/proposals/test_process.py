@@ -168,3 +168,32 @@ def test_among_many_pairs_the_clashing_one_is_found(book_with):
     readers = [proposal(patch("page: index.md | do: end", f"[ja]{{= summe < {n}}} {n}")) for n in range(9, 17)]
     book = load_book(book_with(proposal(BONUS), proposal(MALUS), *readers))
     assert [one.proposals for one in clashes.clashes_of(book)] == [("1", "2")]
+
+
+@pytest.mark.parametrize("status", ["offen", "verworfen"])
+def test_an_accepted_proposal_set_back_by_hand(book_with, run, status):
+    root = book_with(proposal(FINTE, "## Notizen\n\n- Darum.\n"))
+    run(root, "proposal", "accept", 1)
+    file = root / "proposals/01-vorschlag.md"
+    file.write_text(file.read_text().replace("übernommen", status))
+    assert findings(run, root) == [("error", "proposal-still-applied")]
+    assert run(root, "proposal", "reopen", 1).exit_code == 0
+    assert (findings(run, root), (root / PAGE).read_text()) == ([], KAMPF)
+
+
+def test_a_proposal_set_to_adopted_before_its_items(book_with, run):
+    header = "items: [{title: Eins, status: offen}]"
+    root = book_with(proposal(patch("item: 1 | do: end", "Satz."), status="übernommen", header=header))
+    assert findings(run, root) == [("error", "proposal-items-pending")]
+    assert (run(root, "proposal", "accept", 1).exit_code, findings(run, root)) == (0, [])
+
+
+def test_limits(book_with, run):
+    chain = [proposal(header=f"requires: {number + 1}") for number in range(1, 52)]
+    assert findings(run, book_with(*chain, proposal())) == [("error", "limit-requirements")]
+    assert findings(run, book_with(proposal(*[FINTE] * 301))) == [("error", "limit-patches")]
+
+
+def test_the_findings_are_the_same_when_pages_are_read_in_parallel(book_with, run):
+    filler = {f"rules/seite{number}.md": f"# Seite\n\n{'Wörter ' * 2000}" for number in range(20)}
+    assert findings(run, book_with(proposal(BONUS), proposal(MALUS), files=filler), "--no-cache") == CLASH

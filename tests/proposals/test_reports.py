@@ -229,3 +229,7 @@ def test_uses_of_a_section(book_with, run):
         *((kind, "proposals/01-vorschlag.md") for kind in ("link", "patch")),
     ]
     assert "rules/welt/größe.md:3 link ../kampf.md" in " ".join(run(root, "uses", "kampf.md").output.split())
+
+
+def test_status_says_what_a_proposal_would_break(wide, run):
+    assert "would break 1 example and 1 link; clashes with 2" in run(wide, "status").stdout

@@ -17,13 +17,15 @@ Progress = Callable[[int, int], None]
 """Called with the pages done and their total."""
 
 
-def prepare_outlines(book: Book, *, use_cache: bool = True, progress: Progress | None = None) -> None:
+def prepare_outlines(
+    book: Book, *, use_cache: bool = True, progress: Progress | None = None, meanwhile: Callable[[], None] | None = None
+) -> None:
     """Proposals are left out: whoever reads one needs its whole tree."""
     pages = list(book.pages.values())
     keys = [cache_files.digest(page.source) if use_cache else page.path for page in pages]
     known = cache_files.load(book, _FILE) if use_cache else {}
     missing = [(key, page) for key, page in zip(keys, pages, strict=True) if key not in known]
-    parsed = map_pages(_encoded_outline, [page for _, page in missing], progress)
+    parsed = map_pages(_encoded_outline, [page for _, page in missing], progress, meanwhile)
     known.update(zip((key for key, _ in missing), parsed, strict=True))
     for key, page in zip(keys, pages, strict=True):
         page.outline = _decode(known[key])

@@ -19,11 +19,17 @@ _job: tuple[Callable[[Page], Any], Sequence[Page]]
 
 
 def map_pages(
-    work: Callable[[Page], T], pages: Sequence[Page], progress: Callable[[int, int], None] | None = None
+    work: Callable[[Page], T],
+    pages: Sequence[Page],
+    progress: Callable[[int, int], None] | None = None,
+    meanwhile: Callable[[], None] | None = None,
 ) -> list[T]:
-    """`work` for each page, in order. It may run in a forked process, so only its result comes back."""
+    """`work` for each page, in order. It may run in a forked process, so only its result comes back.
+
+    If it does, this process spends the wait on `meanwhile`.
+    """
     results = []
-    for result in _in_workers(work, pages) if _pays_to_fork(pages) else map(work, pages):
+    for result in _in_workers(work, pages, meanwhile) if _pays_to_fork(pages) else map(work, pages):
         results.append(result)
         if progress:
             progress(len(results), len(pages))
@@ -41,7 +47,7 @@ def _pays_to_fork(pages: Sequence[Page]) -> bool:
     )
 
 
-def _in_workers(work: Callable[[Page], T], pages: Sequence[Page]) -> Iterator[T]:
+def _in_workers(work: Callable[[Page], T], pages: Sequence[Page], meanwhile: Callable[[], None] | None) -> Iterator[T]:
     import signal
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
@@ -51,7 +57,10 @@ def _in_workers(work: Callable[[Page], T], pages: Sequence[Page]) -> Iterator[T]
     ignore_interrupt = (signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(_cores(), get_context("fork"), initializer=signal.signal, initargs=ignore_interrupt)
     try:
-        yield from pool.map(_work_on, range(len(pages)), chunksize=_CHUNK)
+        results = pool.map(_work_on, range(len(pages)), chunksize=_CHUNK)
+        if meanwhile:
+            meanwhile()
+        yield from results
     finally:
         pool.shutdown(cancel_futures=True)
         del _job

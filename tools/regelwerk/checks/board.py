@@ -9,7 +9,7 @@ from typing import Literal
 
 from regelwerk.book.book import Book
 from regelwerk.checks.clashes import clashes_of
-from regelwerk.checks.process import check_written
+from regelwerk.checks.process import check_items, check_withdrawn, check_written
 from regelwerk.checks.requirements import with_missing_requirements
 from regelwerk.checks.trials import own_breaks, trial_of
 from regelwerk.document.diagnostics import Diagnostic
@@ -37,7 +37,9 @@ class Entry:
     """The pending ones that require it, directly or through others."""
     clashes: tuple[str, ...]
     faults: tuple[Diagnostic, ...]
-    """The errors for which `accept` would refuse it; for an adopted one, that its text is not in the rules."""
+    """The errors for which `accept` would refuse it; for a decided one, that its status is untrue."""
+    breaks: tuple[Diagnostic, ...]
+    """Those of the faults that it would cause in other text than its own."""
     questions: tuple[Question, ...]
     items: tuple[Entry, ...]
 
@@ -94,6 +96,7 @@ def _entry(book: Book, proposal: Proposal) -> Entry:
     ids = {one.id for one in own}
     rivals = {one for clash in clashes_of(book) if ids & {*clash.proposals} for one in clash.proposals} - ids
     items = tuple(_entry(book, item) for item in proposal.items)
+    faults = tuple(dict.fromkeys((*_faults(book, proposal), *(one for item in items for one in item.faults))))
     return Entry(
         proposal=proposal,
         owner=proposal.owner or catalog.by_id[proposal.number].owner,
@@ -103,7 +106,8 @@ def _entry(book: Book, proposal: Proposal) -> Entry:
         blocked_by=outermost(catalog.blockers(proposal) if is_pending else []),
         needed_by=needed_by(book, [proposal]) if is_pending else (),
         clashes=tuple(sorted(rivals, key=id_order)),
-        faults=tuple(dict.fromkeys((*_faults(book, proposal), *(one for item in items for one in item.faults)))),
+        faults=faults,
+        breaks=tuple(one for one in faults if one.location.path != proposal.page.path),
         questions=questions_of(proposal) if is_pending else (),
         items=items,
     )
@@ -111,7 +115,10 @@ def _entry(book: Book, proposal: Proposal) -> Entry:
 
 def _faults(book: Book, proposal: Proposal) -> list[Diagnostic]:
     catalog = catalog_of(book)
-    found = [*catalog.broken.get(proposal.number, ()), *check_written(book, proposal)]
+    found = [
+        *catalog.broken.get(proposal.number, ()),
+        *(one for check in (check_written, check_withdrawn, check_items) for one in check(book, proposal)),
+    ]
     if proposal.status.is_pending and not catalog.blockers(proposal):
         found += [clash.diagnostic for clash in overtaken_texts(book, proposal)] or [
             *with_missing_requirements(book, proposal, trial_of(book, proposal).faults),

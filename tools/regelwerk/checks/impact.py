@@ -29,7 +29,7 @@ __all__ = ["CellChange", "Impact", "OddsShift", "RuleChange", "SectionChange", "
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class BookPair:
     """Two books that differ by some proposals. What those require is in both."""
 
     proposals: tuple[Proposal, ...]
@@ -68,7 +68,7 @@ class Impact:
     clashes: tuple[Clash, ...]
 
 
-def compare(book: Book, proposals: Sequence[Proposal]) -> Comparison:
+def compare(book: Book, proposals: Sequence[Proposal]) -> BookPair:
     """On an overlay, what that holds counts as given too."""
     base, catalog = book.base or book, catalog_of(book)
     asked = [one for one in catalog.closure(proposals) if one in proposals or catalog.by_id[one.number] in proposals]
@@ -78,7 +78,7 @@ def compare(book: Book, proposals: Sequence[Proposal]) -> Comparison:
     overlay = apply(base, closure)
     unreadable = [found for one in closure for found in catalog.broken.get(one.number, ())]
     problems = tuple(dict.fromkeys((*unreadable, *obstacles(base, closure, overlay))))
-    return Comparison(tuple(own), tuple(required), apply(base, required).book, overlay, problems)
+    return BookPair(tuple(own), tuple(required), apply(base, required).book, overlay, problems)
 
 
 def impact_of(book: Book, proposals: Sequence[Proposal]) -> Impact:
@@ -92,7 +92,7 @@ def _impacts(book: Book) -> dict[tuple[Proposal, ...], Impact]:
     return {}
 
 
-def _impact(base: Book, compared: Comparison) -> Impact:
+def _impact(base: Book, compared: BookPair) -> Impact:
     before, after, pages = compared.before, compared.overlay.book, compared.pages
     given = {(one.location, one.code) for one in new_findings(base, before)}
     found = [one for one in new_findings(base, after) if (one.location, one.code) not in given]

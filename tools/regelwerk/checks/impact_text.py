@@ -148,17 +148,16 @@ def _cells_of(definition: Definition) -> _Cells:
     match definition.body:
         case RuleTable() as table:
             rows = [
-                (row.label, [_shown(one.text, one.formula) for one in row.cells[table.key_count :]])
+                (
+                    row.label,
+                    [one.text or (one.formula.text if one.formula else "") for one in row.cells[table.key_count :]],
+                )
                 for row in table.rows
             ]
             return _by_row_and_column(table.columns[table.key_count :], rows)
         case Action() as card:
             return {(row.label, ""): " | ".join(_plain(one.text()) for one in row.cells) for row in card.rows}
     return {}
-
-
-def _shown(text: str, formula: object) -> str:
-    return text or getattr(formula, "text", "")
 
 
 def _plain(markdown: str) -> str:

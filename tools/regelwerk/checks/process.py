@@ -15,7 +15,7 @@ from regelwerk.proposals.presence import unwritten
 
 def check_process(book: Book) -> Iterator[Diagnostic]:
     for proposal in catalog_of(book).by_id.values():
-        for check in (check_note, check_written, check_required, check_places):
+        for check in (check_note, check_written, check_withdrawn, check_items, check_required, check_places):
             yield from check(book, proposal)
 
 
@@ -47,6 +47,24 @@ def check_written(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
         yield warning("proposal-never-applied", at, f"{lead} the rules differ a little from its text:{listed}", hint)
 
 
+def check_withdrawn(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    if proposal.record and proposal.status is not Status.ADOPTED:
+        message = f"Proposal {proposal.id} is `{proposal.status}`, but it was accepted, and its text is in the rules."
+        again = ", and then `reject` sets this status" if proposal.status is Status.REJECTED else ""
+        hint = f"`regelwerk proposal reopen {proposal.id}` takes it out{again}. To keep it, write `{Status.ADOPTED}`."
+        yield error("proposal-still-applied", proposal.location_of("status"), message, hint)
+
+
+def check_items(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    """A proposal that only holds items is not decided before they are."""
+    pending = ", ".join(item.id for item in proposal.items if item.status.is_pending)
+    if pending and not proposal.patches and not proposal.status.is_pending:
+        message = f"Proposal {proposal.id} is `{proposal.status}`, but these of its items are pending: {pending}."
+        call = f"accept {proposal.id}" if proposal.status is Status.ADOPTED else f"reject {proposal.id} --note …"
+        hint = f"`regelwerk proposal {call}` decides them too. Or set it back to `{Status.OPEN}`."
+        yield error("proposal-items-pending", proposal.location_of("status"), message, hint)
+
+
 def check_required(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     catalog, at = catalog_of(book), proposal.location_of("requires")
     if proposal.status.is_pending and (blockers := catalog.blockers(proposal)):
@@ -62,7 +80,7 @@ def check_required(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
 
 def check_places(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     """A pending proposal's text is not in the rules yet, and its place still says what its author saw."""
-    for step in own_overlay(book, proposal).steps if proposal.status.is_pending else ():
+    for step in own_overlay(book, proposal).steps if proposal.status.is_pending and not proposal.record else ():
         if step.patch.proposal == proposal.id and step.stood:
             message = f"This patch changes nothing: its text already stands on `{step.before.name}`."
             hint = f"Edit the patch. If it was pasted in, `regelwerk proposal accept {proposal.id}` sets the status."

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from regelwerk.book.book import Book
+from regelwerk.book.links import anchors_of
 from regelwerk.book.page import Page
 from regelwerk.checks.links import check_links
 from regelwerk.checks.pages import check_examples, new_findings
@@ -40,6 +41,13 @@ def triable(book: Book) -> list[Proposal]:
     """The pending proposals and items that no rejected one blocks."""
     catalog = catalog_of(book)
     return [one for one in catalog.pending if not catalog.blockers(one)]
+
+
+def prepare_trials(book: Book) -> None:
+    """Do the part that needs no other page than those patched, so that it can run while the rest is being read."""
+    for proposal in triable(book):
+        for page in {step.after.name: step.after for step in own_overlay(book, proposal).steps}.values():
+            page.derived(anchors_of)
 
 
 def own_breaks(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:

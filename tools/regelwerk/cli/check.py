@@ -25,7 +25,7 @@ def check(style: str, no_cache: bool, with_ids: tuple[str, ...]) -> None:
     """Check links, anchors, tables, proposals and examples."""
 
     def run() -> tuple[Report, str]:
-        book = open_book(with_ids, use_cache=not no_cache)
+        book = open_book(with_ids, use_cache=not no_cache, tries_proposals=True)
         report = check_book(book) if no_cache else check_with_cache(book)
         return report, what_was_checked(book, report)
 

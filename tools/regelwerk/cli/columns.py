@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sys
 import textwrap
@@ -12,6 +13,7 @@ import click
 from regelwerk.cli import terminal
 
 _ALIGNED_UP_TO = 64
+_WIDTH = 110
 
 
 def one_line(text: str) -> str:
@@ -22,27 +24,28 @@ def heading(text: str) -> str:
     return click.style(one_line(text), bold=True)
 
 
-def aligned(rows: Sequence[Sequence[str]], indent: int = 0) -> list[str]:
-    """Empty columns are left out. An overlong cell pushes only its own row."""
+def aligned(rows: Sequence[Sequence[str]], indent: int = 0, wrap: bool = False) -> list[str]:
+    """Empty columns are left out. An overlong cell pushes only its own row; with `wrap`, a last one is wrapped."""
     columns = [column for column in zip(*([*map(one_line, row)] for row in rows), strict=True) if any(column)]
     widths = [max((len(cell) for cell in column if len(cell) <= _ALIGNED_UP_TO), default=0) for column in columns]
-    return [
-        " " * indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        for row in zip(*columns, strict=True)
-    ]
+    lines = []
+    for *cells, last in zip(*columns, strict=True):
+        lead = " " * indent + "".join(f"{cell.ljust(width)}  " for cell, width in zip(cells, widths, strict=False))
+        if wrap and len(lead + last) > _width() and len(lead) < _width() // 2:
+            first, *rest = (
+                line
+                for part in re.split(r"(?<!^\(none\)) (?=→ )", last, maxsplit=1)
+                for line in wrapped(part, len(lead))
+            )
+            lines += [lead + first.lstrip(), *rest]
+        else:
+            lines.append((lead + last).rstrip())
+    return lines
 
 
 def wrapped(text: str, indent: int) -> list[str]:
-    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100
-    lead = " " * indent
-    return textwrap.wrap(
-        one_line(text),
-        max(width, 40),
-        initial_indent=lead,
-        subsequent_indent=lead,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
+    lines = textwrap.wrap(one_line(text), _width() - indent, break_on_hyphens=False, break_long_words=False)
+    return [" " * indent + line for line in lines]
 
 
 def coloured_diff(lines: Iterator[str]) -> Iterator[str]:
@@ -53,3 +56,7 @@ def coloured_diff(lines: Iterator[str]) -> Iterator[str]:
             yield click.style(line, fg=colour)
         else:
             yield line
+
+
+def _width() -> int:
+    return max(60, min(shutil.get_terminal_size().columns, _WIDTH)) if sys.stdout.isatty() else _WIDTH

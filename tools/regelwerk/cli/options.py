@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from pathlib import Path
 
 import click
@@ -35,12 +36,19 @@ def book_root() -> Path:
     return named or find_root(Path.cwd())
 
 
-def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True) -> Book:
+def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True, tries_proposals: bool = False) -> Book:
     book = load_book(book_root())
     with terminal.progress("Reading pages") as advance:
-        prepare_outlines(book, use_cache=use_cache, progress=advance)
+        meanwhile = partial(_place_proposals, book) if tries_proposals and book.proposal_pages else None
+        prepare_outlines(book, use_cache=use_cache, progress=advance, meanwhile=meanwhile)
     if not with_ids:
         return book
     from regelwerk.proposals.overlay import with_proposals
 
     return with_proposals(book, with_ids)
+
+
+def _place_proposals(book: Book) -> None:
+    from regelwerk.checks.trials import prepare_trials
+
+    prepare_trials(book)

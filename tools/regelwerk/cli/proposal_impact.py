@@ -33,7 +33,7 @@ def as_text(impact: Impact, asked: Sequence[Proposal]) -> str:
     for part in _parts(impact):
         lines += ["", heading(part.title)]
         for file, rows in groupby(part.rows, key=lambda row: row[0]):
-            lines += [f"  {one_line(file)}", *aligned([row[1:] for row in rows], indent=4)]
+            lines += [f"  {one_line(file)}", *aligned([row[1:] for row in rows], indent=4, wrap=True)]
     return "\n".join(lines)
 
 
@@ -112,9 +112,8 @@ def _verdict(impact: Impact) -> str:
         one.severity == "error" for one in (*impact.links, *impact.problems)
     )
     if errors:
-        return (
-            f"It cannot be accepted yet: {counted(errors, 'place')} below would be wrong. Add patches that mend them."
-        )
+        mend = f"Mend {'that' if errors == 1 else 'them'} in the proposal."
+        return f"It cannot be accepted yet: {counted(errors, 'place')} below would be wrong. {mend}"
     rivals = [*dict.fromkeys(one for clash in impact.clashes for one in clash.proposals if one not in impact.proposals)]
     return "It breaks nothing" + (f", but clashes with {listed(rivals)}." if rivals else ".")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from regelwerk.checks.board import Entry
+from regelwerk.cli.terminal import counted
 
 
 def id_as_json(proposal_id: str) -> int | str:
@@ -22,11 +23,15 @@ def listed(ids: Sequence[str]) -> str:
 
 def obstacles_in_words(entry: Entry) -> str:
     """What stands between a proposal and its adoption."""
-    faults = entry.faults
+    errors, links = len(entry.faults) - len(entry.breaks), sum(one.code.startswith("link-") for one in entry.breaks)
+    broken = [
+        counted(count, noun) for count, noun in ((len(entry.breaks) - links, "example"), (links, "link")) if count
+    ]
+    is_unwritten = any(one.code == "proposal-never-applied" for one in entry.faults)
     parts = [
         f"blocked by {listed(entry.blocked_by)} (rejected)" if entry.blocked_by else "",
-        "never applied" if faults and entry.state == "decided" and not entry.items else "",
-        f"{len(faults)} error{'s' * (len(faults) > 1)}" if faults and entry.state != "decided" else "",
+        "never applied" if is_unwritten else counted(errors, "error") if errors else "",
+        f"would break {listed(broken)}" if broken else "",
         f"needs {listed(entry.waits_for)}" if entry.waits_for else "",
         f"together with {listed(entry.together)}" if entry.together else "",
         f"clashes with {listed(entry.clashes)}" if entry.clashes and entry.state != "decided" else "",

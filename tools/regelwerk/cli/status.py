@@ -107,7 +107,7 @@ def _table(book: Book, entries: Sequence[Entry]) -> list[str]:
     header, *lines = aligned(rows)
     counts = {one: sum(entry.proposal.status is one for entry in entries) for one in Status}
     summary = ", ".join(f"{count} {word}" for word, count in counts.items() if count)
-    faulty = " `regelwerk check` shows the errors." * any(entry.faults for entry in entries)
+    faulty = " `regelwerk check` shows what is wrong." * any(entry.faults for entry in entries)
     return [
         click.style(header, bold=True),
         *lines,

@@ -89,6 +89,8 @@ def _step(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step
     if page is None:
         hint = suggestion(patch.place.page, book.pages, "`do: create` makes a new page.")
         raise refusal("patch-no-place", patch.location_of("page"), f"There is no page `{patch.place.page}`.", hint)
+    if catalog.by_id[patch.proposal].record:  # accepted once, and its status set back by hand
+        return _standing(page, patch, Target("page", (), 0))
     try:
         target = find_target(page, patch, catalog.part(patch))
     except BookError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,9 @@ from regelwerk.document.source import Location
 from regelwerk.proposals.model import Patch, Proposal, Status, id_order
 from regelwerk.proposals.patch_reading import parse_id
 from regelwerk.proposals.reading import id_in_name, read_proposal
+
+MAX_PENDING_PATCHES_ON_A_PAGE = 300
+MAX_PENDING_REQUIREMENTS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +145,26 @@ def _read_catalog(book: Book) -> Catalog:
     draft = Catalog(tuple(sorted(proposals.values(), key=lambda one: id_order(one.id))), (), broken)
     placed = tuple(_with_pages(book, draft, proposal, problems[proposal.id]) for proposal in draft.proposals)
     broken = {number: tuple(dict.fromkeys(found)) for number, found in problems.items() if found}
-    return Catalog(placed, tuple(dict.fromkeys(one for found in broken.values() for one in found)), broken)
+    catalog = Catalog(placed, tuple(dict.fromkeys(one for found in broken.values() for one in found)), broken)
+    _refuse_beyond_limits(catalog)
+    return catalog
+
+
+def _refuse_beyond_limits(catalog: Catalog) -> None:
+    """Patches on one page are compared in pairs, and each proposal is tried with all that it requires."""
+    hint = "Merge some of them, or move those that can wait out of the proposals folder."
+    on_page: Counter[str] = Counter()
+    for proposal in catalog.pending:
+        for patch in proposal.patches:
+            on_page[patch.place.page] += 1
+            if on_page[patch.place.page] > MAX_PENDING_PATCHES_ON_A_PAGE:
+                message = f"More than {MAX_PENDING_PATCHES_ON_A_PAGE} patches are pending for `{patch.place.page}`."
+                raise refusal("limit-patches", patch.location, message, hint)
+        if len({one.number for one in catalog.brings(proposal)} - {proposal.number}) > MAX_PENDING_REQUIREMENTS:
+            message = (
+                f"This requires more than {MAX_PENDING_REQUIREMENTS} pending proposals, directly or through others."
+            )
+            raise refusal("limit-requirements", proposal.location_of("requires"), message, hint)
 
 
 def _with_pages(book: Book, catalog: Catalog, proposal: Proposal, problems: list[Diagnostic]) -> Proposal:

@@ -167,6 +167,7 @@ def _record(
         is_covered = proposal.id not in ids and unwritten(after, proposal) and not _was_missing(draft, proposal)
         if (proposal.id in ids and proposal.patches) or is_covered:
             kept = proposal.record.changes if proposal.record else ()
+            overtakes[proposal.id] += proposal.record.overtakes if proposal.record else ()
             item = id_order(proposal.id)[1] if proposal.is_item else None
             record = Record(today, (*kept, *changes.get(proposal.id, ())), tuple(overtakes[proposal.id]), item)
             edits += set_record(proposal, record)

@@ -113,7 +113,8 @@ def _refuse_adopted(book: Book, proposals: Iterable[Proposal]) -> None:
     """Unless none of its text ever reached the rules."""
     for proposal in proposals:
         absent = [presence for presence in unwritten(book, proposal).values() if presence == "absent"]
-        if proposal.status is Status.ADOPTED and not (absent and len(absent) == len(proposal.patches)):
+        is_in_rules = proposal.status is Status.ADOPTED and not (absent and len(absent) == len(proposal.patches))
+        if is_in_rules or proposal.record:
             raise _adopted(proposal)
 
 

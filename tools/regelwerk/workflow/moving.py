@@ -40,7 +40,7 @@ def move(book: Book, old: str, new: str) -> Draft:
         hint = "Choose another name, or first change what they point at."
         raise BookError(*errors, error("move-refused", Location(page.path), message, hint))
     files = sorted({draft.moved.get(edit.file.path, edit.file.path) for edit in edits})
-    draft.said += [f"Mended what points at it in {', '.join(files)}." if files else "Nothing points at it."]
+    draft.said += [f"Mended {path}." for path in files] or ["Nothing points at it."]
     return draft
 
 

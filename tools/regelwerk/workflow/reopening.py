@@ -27,7 +27,7 @@ def reopen(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     """With `by_hand`, the user takes care of the pages."""
     draft, asked = Draft(book), named(book, ids)
     reopened = list(dict.fromkeys(one for whole in asked for one in (whole, *_items_to_reopen(whole))))
-    adopted = [one for one in reopened if one.status is Status.ADOPTED]
+    adopted = [one for one in reopened if one.status is Status.ADOPTED or one.record]
     if problems := [found for one in adopted for found in catalog_of(book).broken.get(one.number, ())]:
         raise BookError(*dict.fromkeys(problems))
     _refuse_if_required(book, adopted)
@@ -42,13 +42,15 @@ def reopen(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     for one in reopened:
         pages = ", ".join(dict.fromkeys(change.page for change in one.record.changes)) if one.record else ""
         undone = f": taken out of {pages}" if pages and not by_hand else ""
-        draft.said.append(f"{label(one)} is open {'already' if one.status is Status.OPEN else 'again'}{undone}.")
+        draft.said.append(
+            f"{label(one)} is open {'already' if one.status is Status.OPEN and not one.record else 'again'}{undone}."
+        )
     return draft
 
 
 def _items_to_reopen(whole: Proposal) -> list[Proposal]:
     """An item that was rejected on its own stays rejected."""
-    return [item for item in whole.items if item.status in (Status.ADOPTED, whole.status)]
+    return [item for item in whole.items if item.status in (Status.ADOPTED, whole.status) or item.record]
 
 
 def _refuse_if_required(book: Book, adopted: Sequence[Proposal]) -> None:
