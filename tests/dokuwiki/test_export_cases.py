@@ -106,6 +106,7 @@ def test_the_wiki_shows(markdown, exported):
         ("`grundzeit − EG` und `a // b`", "''grundzeit − EG'' und ''%%a // b%%''"),
         ("Siehe <https://example.org/a>.  Mehr", "Siehe https://example.org/a.  Mehr"),
         ("<b>Dauer: </b>3", "**Dauer: %%%%**3"),  # since 2026, bold cannot end in a blank
+        ("*Lösen:* 3 und **Maß:** 4", "//Lösen:%%%%// 3 und **Maß:** 4"),  # nor italics in a colon
     ],
 )
 def test_only_what_needs_it_is_escaped(markdown, markup, make_book):

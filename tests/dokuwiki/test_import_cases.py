@@ -1,5 +1,7 @@
 """Wiki markup as authors type it: its Markdown, and that real DokuWiki shows the export of that as before."""
 
+import re
+
 import pytest
 
 from regelwerk.book.loading import load_book
@@ -12,8 +14,8 @@ RAW = "{=dokuwiki}"
 MARKDOWN = {
     "[[Große Waffen]] [[Zauber (Feuer)]] [[Hieb/Stich]] [[:magie]]": "[Große Waffen](grosse_waffen.md) "
     "[Zauber (Feuer)](zauber_feuer.md) [Hieb/Stich](hieb_stich.md) [magie](../magie.md)",
-    "[[..:magie:]] [[index|a]] [[#Größe & Co]] [[x?do=edit|b]]": "[magie](../magie/index.md) [a](index_.md) "
-    "[Größe & Co](#groesse_co) [b](x.md?do=edit)",
+    "[[..:magie:]] [[index|a]] [[#Größe & Co]] [[x?rev=1|b]]": "[magie](../magie/index.md) [a](index_.md) "
+    "[Größe & Co](#groesse_co) [b](x.md?rev=1)",
     "[[wp>Würfel]] <wer@example.org> www.example.org [[\\\\server\\ablage|a]]": "[Würfel](wp>Würfel) <wer@example.org> "
     "[www.example.org](http://www.example.org) [a](\\\\\\\\server\\\\ablage)",
     "{{ :karte.png?200&nolink|Karte}}": "![Karte](../karte.png){width=200 align=right link=none}",
@@ -42,22 +44,44 @@ MARKDOWN = {
     "> a\n> ö\n>> c": "> a\\\n> ö\n>\n> > c",
     "  ä  b\n  c": "```\nä  b\nc\n```",
     "<file python würfel.py>\nx = 1\n</file>": '```python file title="würfel.py"\nx = 1\n```',
-    "<WRAP tip>\n**Tipp:** [[magie]]\n</WRAP>": f"`<WRAP tip>`{RAW}\n**Tipp:** [magie](magie.md)\n`</WRAP>`{RAW}",
-    "<color red>Übel</color> {{page>x}} ~~NOTOC~~ <Name>": f"`<color red>`{RAW}Übel`</color>`{RAW} "
-    f"`{{{{page>x}}}}`{RAW} `~~NOTOC~~`{RAW} \\<Name>",
     "a: b\n====== Ü ======": "a\\: b\n\n# Ü",
     "# 1. *a* [b](e) &amp; `d`": "\\# 1. \\*a\\* [b\\](e) \\&amp; \\`d\\`",
     "**ä\n\nb** c": "**ä\nb** c",
     "<m>a -> ö</m> -> b": f"`<m>a -> ö</m>`{RAW} → b",
     "a // ö": f"a `//`{RAW} ö",
+    "a\\\\ \\\\\nö": "a<br>\\\nö",
+    "{{a.png|Größe\nund Maß}}": "![Größe und Maß](a.png)",
+    "[[tag:größe?do=showtag]]": f"`[[tag:größe?do=showtag]]`{RAW}",
+    "Für Würfel steht hier <html><b\n>1</b></html> ein Zeichen.": "Für Würfel steht hier "
+    f"`<html><b⏎>1</b></html>`{RAW} ein Zeichen.",
+    "| <code>\nä\n</code> |": f"| |\n| - |\n| `<code>⏎ä⏎</code>`{RAW} |",
+    "^ A ^\n| ä |\n  b\n\nc": f"| A |\n| - |\n| ä`\\|⏎  b`{RAW} |\n\nc",
 }
+PLUGINS = {
+    "<WRAP tip>\n**Tipp:** [[magie]]\n</WRAP>": f"`<WRAP tip>`{RAW}\n**Tipp:** [magie](magie.md)\n`</WRAP>`{RAW}",
+    "<color red>Übel</color> {{page>x}} ~~NOTOC~~ <Name>": f"`<color red>`{RAW}Übel`</color>`{RAW} "
+    f"`{{{{page>x}}}}`{RAW} `~~NOTOC~~`{RAW} \\<Name>",
+    "<box blue|Größe>a</box> ~~REDIRECT>x~~": f"`<box blue|Größe>`{RAW}a`</box>`{RAW} `~~REDIRECT>x~~`{RAW}",
+    "++++ Lösung |\nGüte ++++\n++++": f"`++++ Lösung |`{RAW}\nGüte ++++\n`++++`{RAW}",
+    "$$a -> ö$$ für 5$": f"`$$a -> ö$$`{RAW} für 5$",
+    "| @red:Übel | an @wer: b |": f"| | |\n| - | - |\n| `@red:`{RAW}Übel | an @wer: b |",
+    "|< 100% 20% >|\n^ Ä ^ B ^\n| 1 | 2 |": '| Ä {widths="100% 20%"} | B |\n| - | - |\n| 1 | 2 |',
+    "|<9em>|\n| ä |": '| {widths="<9em>"} |\n| - |\n| ä |',
+    "^ A ^\n| <WRAP>\n  * ä\n  * [[magie]]\n</WRAP> |\n| c |": "| A |\n| - |\n"
+    f"| `<WRAP>`{RAW}<br>• ä<br>• [magie](magie.md)`⏎</WRAP> `{RAW} |\n| c |",
+    "^ A ^ B ^\n| <WRAP>ä\n\nb</WRAP>|<WRAP>\n  - c\n</WRAP>|": "| A | B |\n| - | - |\n"
+    f"| `<WRAP>`{RAW}ä`⏎⏎`{RAW}b`</WRAP>`{RAW} | `<WRAP>`{RAW}`⏎  - `{RAW}c`⏎</WRAP>`{RAW} |",
+}
+"""These come back letter for letter."""
+MARKDOWN |= PLUGINS
 STAYS_RAW = [
     "~~META:\ntitle = Größe\n~~",
     "<math>\na -> ö\n\nb\n</math>",
     "<code rules>\nä = 1\n</code>",
-    "^ A ^\n| <WRAP>\n  * ä\n  * b\n</WRAP> |\n| c |",
+    "^ A ^\n| <WRAP>\n^ ä ^\n| b |\n</WRAP> |\n| c |",
+    '<form>\ntextbox "Größe" -> @\n</form>',
+    "{{template>npc\n|größe=3\n}}",
     "---- struct table ----\nschema: größe\n----",
-    "| <code>\nä\n</code> |",
     "**//" * 20 + "ä",
 ]
 CASES = [*MARKDOWN, *STAYS_RAW]
@@ -82,10 +106,14 @@ def round_trip(tmp_path_factory, make_wiki):
     return of
 
 
+def unpadded(table):
+    return re.sub(r"-{3,}", "-", re.sub(r" +\|", " |", table))
+
+
 @pytest.mark.parametrize("text", MARKDOWN)
 def test_markup_becomes_markdown_and_comes_back_alike(text, round_trip):
     markdown, _, before, after = round_trip(text)
-    assert markdown == MARKDOWN[text]
+    assert MARKDOWN[text] in (markdown, unpadded(markdown))
     assert exact(after) == exact(before)
 
 
@@ -110,6 +138,6 @@ def test_what_the_wiki_shows_afterwards(number, shown, round_trip):
     assert shown in outline(round_trip(CASES[number])[3])
 
 
-@pytest.mark.parametrize("text", [text for text in MARKDOWN if text.startswith(("<WRAP", "<color"))])
+@pytest.mark.parametrize("text", PLUGINS)
 def test_plugin_tags_come_back_as_typed(text, round_trip):
     assert round_trip(text)[1] == text + "\n"

@@ -10,7 +10,7 @@ from regelwerk.wiki.export import export_book
 from regelwerk.wiki.importing import import_page
 
 
-@pytest.mark.parametrize("bit", ["[", "{{", "<code ", "= ", "<m ", "www.a,", "a@"])
+@pytest.mark.parametrize("bit", ["[", "{{", "<code ", "= ", "<m ", "www.a,", "a@", "<WRAP "])
 def test_a_long_line_of_openers_stays_text(bit):
     text = "ä " + bit * (100_000 // len(bit)) + "!"
     (paragraph,) = read_wiki(Source("a.txt", text)).document.children

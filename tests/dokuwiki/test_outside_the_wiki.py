@@ -17,6 +17,9 @@ from regelwerk.dokuwiki.interwiki import url_of
         ("[[:anderswo:x|Maße]]", "Maße"),
         ("<m>ä^2</m>", "ä^2"),
         ("<code>ö</code>", "ö"),
+        ("$$ä^2$$", "ä^2"),
+        ("++++ Lösung |", "Lösung"),
+        ("\n  - ", "•"),
     ],
 )
 def test_what_readers_see_of_raw_markup(markup, shown):

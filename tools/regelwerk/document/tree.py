@@ -189,6 +189,8 @@ class Table:
 
     children: tuple[Row, ...]
     span: Span = field(default=NOWHERE, compare=False)
+    widths: str = ""
+    """For the wiki's tablewidth plugin: what stands between the pipes of a first line such as `|< 100% 20% >|`."""
 
 
 @dataclass(frozen=True, slots=True)

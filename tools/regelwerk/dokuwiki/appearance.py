@@ -14,9 +14,10 @@ from regelwerk.dokuwiki import targets
 from regelwerk.dokuwiki.inline_reader import InlineReader
 from regelwerk.dokuwiki.lexer import Token
 from regelwerk.dokuwiki.reader import BLOCKS, Reader
-from regelwerk.dokuwiki.table_writer import head_size, layout
+from regelwerk.dokuwiki.table_writer import head_size, is_unseen, layout
 
 OPENING_QUOTE, CLOSING_QUOTE = "\0„", "\0“"
+_BLANKS = re.compile("[\t\n][ \t\n]*| [ \t\n]+")
 
 
 def appearance(text: str, here: str, exists: Callable[[str], bool], naming: Naming) -> list[tuple[Span, str]]:
@@ -29,7 +30,7 @@ def appearance(text: str, here: str, exists: Callable[[str], bool], naming: Nami
         for block in reader.part(span, tokens)
     ]
     view = _View(here, exists, naming, {note.label: note for note in reader.notes.values()})
-    return [(span, kind * (kind in BLOCKS) + re.sub("[ \t\n]+", " ", view.of(block))) for span, kind, block in blocks]
+    return [(span, kind * (kind in BLOCKS) + _BLANKS.sub(" ", view.of(block))) for span, kind, block in blocks]
 
 
 class _WithTypography(InlineReader):
@@ -71,13 +72,16 @@ class _View:
                 return self.image(node)
             case tree.FootnoteReference(label):
                 return self.of_all(self.notes[label].children, "note")
+            case tree.Raw(_, text) if is_unseen(text):
+                return f"\1unseen {''.join(text[1:].split())}"
             case tree.Raw(_, text) | tree.RawBlock(_, text):
                 return f"\1raw {text.encode().hex()}"
             case tree.CodeBlock(text, language, options):
                 return f"\1code {language} {options} {text.encode().hex()}"
             case tree.Table():
                 rows = layout(node)
-                return self.of_all(node.children, (head_size(row[1] for row in rows), max(len(row[0]) for row in rows)))
+                shape = (head_size(row[1] for row in rows), max(len(row[0]) for row in rows), node.widths)
+                return self.of_all(node.children, shape)
             case tree.Row(cells):
                 last = max((index for index, cell in enumerate(cells) if not is_blank(cell)), default=-1)
                 return self.of_all(cells[: last + 1], "row")
@@ -111,4 +115,6 @@ class _View:
             source = resolve_id(source, self.here, lambda _: False, self.naming)
         if image.linking == "linkonly":
             image = replace(image, width=None, height=None, align="", alt=image.alt or source.rpartition(":")[2])
-        return f"\1{replace(image, target=f'{source}#{fragment}', span=NOWHERE, target_span=NOWHERE)}"
+        return (
+            f"\1{replace(image, target=f'{source}#{fragment}', alt='', span=NOWHERE, target_span=NOWHERE)}{image.alt}\3"
+        )

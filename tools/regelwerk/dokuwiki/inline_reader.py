@@ -11,12 +11,14 @@ from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.dokuwiki import targets, typography
 from regelwerk.dokuwiki.lexer import STYLES, Token
+from regelwerk.dokuwiki.table_writer import BULLET, TYPED_BULLET
 
 MAX_DEPTH = 16
 """Styles, lists or quotes inside each other. What lies deeper stays raw markup."""
 
 _STYLES = frozenset(style for style, _ in STYLES.values()) - {"note"}
 _BLANKS = re.compile(r"[ \t]{2,}|\t")
+_UNTIDY = re.compile("[\t\n×]|  ")
 _LINE_ENDS = re.compile(r"\n[ \t\n]*")
 _TIMES = re.compile("(?<=[0-9])(×)(?=[0-9])")
 _IMAGE_LABEL = re.compile(r"\{\{([^}]+)\}\}\n?")
@@ -40,6 +42,8 @@ class InlineReader:
 
     def line(self, tokens: Sequence[Token]) -> tuple[tree.Inline, ...]:
         """The content of a paragraph or cell, without the blanks at its edges."""
+        if len(tokens) == 1 and tokens[0].kind == "text" and not _UNTIDY.search(text := tokens[0].text.strip(" ")):
+            return (tree.Text(text),) if text else ()
         return _tidied(self.nodes(tokens, 0), trim=True)
 
     def nodes(self, tokens: Sequence[Token], depth: int) -> Iterator[tree.Inline]:
@@ -48,6 +52,8 @@ class InlineReader:
         for index, token in enumerate(tokens):
             if token.kind in _STYLES:
                 yield from self.styled(token, depth)
+            elif token.kind == "carried":
+                yield from self.nodes(token.children, depth + 1)
             elif token.kind == "sign" and self.keeps_signs and _is_touchy(tokens[max(0, index - 1) : index + 2]):
                 yield self.raw(token)
             else:
@@ -56,7 +62,11 @@ class InlineReader:
     def simple(self, token: Token) -> Iterable[tree.Inline]:
         text, span = token.text, Span(token.start, token.end)
         match token.kind:
-            case "text" | "blank" | "line_end" | "above":
+            case "text" if "\n" not in text and "×" not in text:
+                return [tree.Text(text)]
+            case "line_end":
+                return [tree.Text(text[:-1]), tree.SoftBreak()]
+            case "text" | "blank" | "above":
                 return _words(text)
             case "nowiki":
                 return _words(text[2:-2] if text.startswith("%%") else text[8:-9], escaped=True)
@@ -80,6 +90,10 @@ class InlineReader:
                 return [tree.Link(f"{scheme}://{text}", (tree.Text(text),), "", "wiki", span, span)]
             case "host":
                 return _words(text, escaped=True)
+            case "cell_line" if text == TYPED_BULLET:
+                return [tree.LineBreak(), tree.Text(BULLET)]
+            case "cell_line":
+                return [tree.Raw("dokuwiki", text, span)]
             case "indented":
                 raise Irregular("an indented line follows it directly")
         return [self.raw(token)]
@@ -88,10 +102,7 @@ class InlineReader:
         return tree.Text(token.text)
 
     def raw(self, token: Token) -> tree.Raw:
-        text = self.text[token.start : token.end]
-        if "\n" in text:
-            raise Irregular("markup that Markdown lacks runs over several lines")
-        return tree.Raw("dokuwiki", text, Span(token.start, token.end))
+        return tree.Raw("dokuwiki", self.text[token.start : token.end], Span(token.start, token.end))
 
     def styled(self, token: Token, depth: int) -> Iterable[tree.Inline]:
         children = _tidied(self.nodes(token.children, depth + 1), trim=False)
@@ -153,7 +164,8 @@ def _tidied(nodes: Iterable[tree.Inline], trim: bool) -> tuple[tree.Inline, ...]
         if isinstance(node, tree.Text) and not node.literal:
             words.append(node.text)
             continue
-        text = _BLANKS.sub(" ", "".join(words))
+        text = "".join(words)
+        text = _BLANKS.sub(" ", text) if "  " in text or "\t" in text else text
         words.clear()
         if isinstance(tidy[-1], _BREAKS) if tidy else trim:
             text = text.lstrip(" ")

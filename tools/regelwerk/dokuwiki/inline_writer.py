@@ -178,11 +178,11 @@ def _markup(node: tree.Inline, page: Page, place: Place) -> str:
 
 
 def _styled(style: tree.Style, inside: str) -> str:
-    """Since 2026 a style needs a visible character at both of its ends."""
+    """Since 2026 a style needs a visible character at both of its ends, and `://` ends no italics."""
     opener, closer = MARKS[style]
     if not inside or inside[0] in " \n" or inside[0] * 2 == opener:
         opener += NOTHING
-    if inside.endswith((" ", "\n")):
+    if inside.endswith((" ", "\n")) or (style == "emphasis" and inside.endswith(":")):
         closer = NOTHING + closer
     return opener + inside + closer
 

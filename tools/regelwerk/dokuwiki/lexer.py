@@ -60,11 +60,12 @@ _OWN = {
         "blank": r"[ \t]++",
         "cell": r"[|^]",
     },
+    "carried": {"cell_line": plugins.LINE_START_IN_CELL},
 }
 _QUOTE_EDGE = r"""\s/#~:+=&%@()\[\]{}<>"'\-"""
 _MAY_START = r"(?=[\n!-/:-@\[-`{-~]|(?<![A-Za-z0-9])[A-Z0-9efghilmstw])"
 """Lets the search pass quickly over blanks and the insides of words."""
-_IN_TAG = r"""(?:://|(?!\*\*|//|__|''|\(\(|\)\)|\[\[|\{\{|%%)[^<>~|^\n]){0,500}+"""
+_IN_TAG = r"""(?:://|(?!\*\*|//|__|''|\(\(|\)\)|\[\[|\{\{|%%)[^<>~\n^|]){0,500}+"""
 
 
 @dataclass(slots=True)
@@ -105,8 +106,12 @@ def _pattern(context: str, at_start: bool, tags: bool) -> re.Pattern[str]:
         "share": targets.SHARE,
     }
     if tags:
-        kinds["verbatim"] = plugins.VERBATIM_IN_LINE
-        kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=])(?:{_IN_TAG}>++)?|~~(?:[A-Z]|[a-z]++:){_IN_TAG}~~"
+        options = _IN_TAG if context == "table" else rf"{_IN_TAG}(?:\|{_IN_TAG})?"  # `<box blue|Title>`
+        macro = rf"~~(?:[A-Z]++>|[A-Z]|[a-z]++:){options}~~"
+        kinds["verbatim"] = plugins.VERBATIM_IN_LINE + f"|{plugins.FOLD}|{plugins.FORMULA}" * (context == "page")
+        kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=])(?:{options}>++)?|{macro}"
+        if context == "table" and at_start:
+            kinds["colour"] = r"(?:(?<=[|^])|(?<=[|^] )|(?<=[|^]  ))" + plugins.CELL_COLOUR
     either = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
     return re.compile(either if at_start or context == "table" else f"{_MAY_START}(?:{either})", re.ASCII)
 
@@ -125,6 +130,9 @@ class _Lexer:
         self.last = {closer: self.text.rfind(closer) for closer in closers} | {"//": len(self.text)}
         self.open = [Token("page", "", 0, len(text))]
         self.no_heading_before = 0
+        self.carried = (
+            {start + 1: end + 1 for start, end in plugins.carried_cells(text)} if tags and "</" in text else {}
+        )
 
     def read(self) -> list[Token]:
         done = 0
@@ -137,8 +145,13 @@ class _Lexer:
                 self.open.append(self._add(kind, start, end))
                 if kind == "list":  # blanks at the end of the line above count as the first item's indent
                     self.open[-1].text = self.text[done + len(self.text[done:start].rstrip(" \t")) : end]
+            elif start in self.carried and self.open[-1].kind == "table":
+                self.open.append(self._add("carried", start, end))
+                self._add(kind, start, end)
             else:
                 self._add(kind, start, end)
+            if self.open[-1].kind == "carried" and end >= self.carried[self.open[-1].start + 1]:
+                self._close(end)
             done = end
         self._add("text", done, len(self.text))
         for token in self.open[1:]:

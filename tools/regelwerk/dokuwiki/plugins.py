@@ -9,8 +9,8 @@ from regelwerk.document.source import Span
 from regelwerk.dokuwiki.typography import any_of
 
 _VERBATIM = """
-    blockdiag code2 csv dataplot ditaa flow flowchartjs graphviz latex m markdown math mermaid sortablecsv struct sxh
-    uml vega"""
+    blockdiag code2 csv dataplot ditaa flow flowchartjs form graphviz latex m markdown math mermaid sortablecsv struct
+    sxh uml vega"""
 _OTHERS = """
     alert block box br callout caption catlist clear col color columns div fc ff figure fs hi hidden html5 icon
     ifauth inline newcolumn note nspages pagebreak pagelist panel poll searchtable sortable span spoiler tab tabbox
@@ -20,6 +20,19 @@ KNOWN_TAG = rf"(?i:{any_of((_VERBATIM + _OTHERS).split())})(?![\w-])"
 
 _VERBATIM_NAME = rf"{any_of(_VERBATIM.split())}(?=[\s>])"
 VERBATIM_IN_LINE = rf"<{_VERBATIM_NAME}(?:(?!</?{_VERBATIM_NAME}).)*+</{_VERBATIM_NAME}>"
+
+COLUMN_WIDTHS = re.compile(r"\|(<[\w%. -]{1,500}>)\|[ \t]*\n")
+"""The line with which the tablewidth plugin starts a table."""
+CELL_COLOUR = r"@(?:#[0-9A-Fa-f]{3,6}|[A-Za-z]{3,20}):"
+"""How the cellbg plugin starts a cell."""
+FOLD = r"(?<=\n)\+{4}(?:[^+|\n]{0,200}+\||(?=[ \t]*+\n))"
+"""The folded plugin hides what stands between `++++ Title |` and `++++`."""
+FORMULA = r"\$\$[^$]{1,2000}+\$\$"
+
+_CARRIERS = ("WRAP", "block", "div", "hidden")
+_CARRIER_CLOSERS = tuple(f"</{name}>" for name in _CARRIERS)
+_CARRIER_TAG = re.compile(rf"<(/?)({any_of(_CARRIERS)})(?:\s[^<>]*+)?(?<!/)>")
+LINE_START_IN_CELL = rf"\n[ \t\n]*+(?:(?:(?<=  )|(?<=\t))[-*] ?|{any_of(_CARRIER_CLOSERS)})?"
 
 _KNOWN = re.compile(KNOWN_TAG)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?=[\s>/=])", re.ASCII)
@@ -44,20 +57,23 @@ def verbatim_ranges(text: str) -> Iterator[Span]:
     yield from (Span(*block.span()) for pattern in (_DATA_BLOCK, _LONG_MACRO) for block in pattern.finditer(text))
 
 
-def tables_with_blocks(text: str) -> Iterator[Span]:
-    """Runs of lines in which a tag carries a table cell over several lines. Only the plugin can make sense of them."""
-    start, end, offset = 0, 0, 0
-    open_tags: list[str] = []
+def carried_cells(text: str) -> Iterator[Span]:
+    """Elements that start in a table's row and end on a later line. Their plugin keeps the cell open meanwhile."""
+    found: list[Span] = []
+    opened: list[tuple[str, int]] = []
+    offset = 0
     for line in text.split("\n"):
-        if open_tags or line.startswith(("|", "^")):
-            start = start if open_tags else offset
-            continued = bool(open_tags)
-            for tag in _TAG.finditer(line):
-                if tag[2] in ("WRAP", "block", "div", "hidden") and not tag[1]:
-                    open_tags.append(tag[2])
-                elif tag[1] and open_tags[-1:] == [tag[2]]:
-                    open_tags.pop()
-            end = offset + len(line)
-            if continued and not open_tags and line.rstrip().endswith(("|", "^")):
-                yield Span(start - 1, end + 2)  # with the rows before and after it
+        if opened or line.startswith(("|", "^")):
+            for tag in _CARRIER_TAG.finditer(line):
+                if not tag[1]:
+                    opened.append((tag[2], offset + tag.start()))
+                elif opened and opened[-1][0] == tag[2] and (start := opened.pop()[1]) < offset and not opened:
+                    found.append(Span(start, offset + tag.end()))
+            if not opened:
+                yield from found if line.rstrip().endswith(("|", "^")) else ()
+                found = []
         offset += len(line) + 1
+
+
+def ends_carried_cell(markup: str) -> bool:
+    return markup.endswith(_CARRIER_CLOSERS) and "\n" in markup

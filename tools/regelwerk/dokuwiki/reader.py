@@ -70,7 +70,7 @@ class Reader:
         spans = [self._span(tokens) for tokens in parts]
         starts, ends = [span.start for span in spans], [span.end for span in spans]
         last_raw: dict[int, int] = {}
-        for start, end in (*raw, *plugins.verbatim_ranges(self.text), *plugins.tables_with_blocks(self.text)):
+        for start, end in (*raw, *plugins.verbatim_ranges(self.text)):
             first, last = bisect_left(ends, start + 1), bisect_left(starts, end) - 1
             if first <= last:
                 last_raw[first] = max(last, last_raw.get(first, 0))
@@ -128,9 +128,10 @@ class Reader:
                 lines = (line[1:] if line.startswith("\t") else line[2:] for line in token.text.split("\n"))
                 return [tree.CodeBlock("\n".join(lines).strip("\n"), span=span)]
         children = () if _is_block(token) else self.inlines.line(tokens)
-        return [
-            tree.Paragraph(children, span) if children else tree.RawBlock("dokuwiki", self.text[slice(*span)], span)
-        ]
+        raw_lines = sum(len(one.text) for one in children if type(one) is tree.Raw and "\n" in one.text)
+        if children and 2 * raw_lines < span.end - span.start + 1:
+            return [tree.Paragraph(children, span)]
+        return [tree.RawBlock("dokuwiki", self.text[slice(*span)], span)]
 
     def _footnote(self, token: Token) -> tree.Inline:
         if self._in_note or not token.closed:

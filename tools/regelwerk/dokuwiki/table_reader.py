@@ -11,7 +11,8 @@ from regelwerk.document.grid import EMPTY_CELL
 from regelwerk.document.source import Span
 from regelwerk.dokuwiki.inline_reader import InlineReader, Irregular
 from regelwerk.dokuwiki.lexer import Token
-from regelwerk.dokuwiki.table_writer import COLUMN_WIDTHS, head_size, layout, looks_like_head
+from regelwerk.dokuwiki.plugins import COLUMN_WIDTHS, ends_carried_cell
+from regelwerk.dokuwiki.table_writer import head_size, layout, looks_like_head
 from regelwerk.dokuwiki.targets import alignment
 
 _ABOVE = tree.Raw("dokuwiki", ":::")
@@ -34,12 +35,14 @@ def read_table(table: Token, inlines: InlineReader) -> tree.Table:
     if not table.closed:
         raise Irregular("a style in it is never closed")
     lines = _lines(table)
+    widths = COLUMN_WIDTHS.match(inlines.text, table.start) if len(lines) > 1 else None
+    lines = lines[1:] if widths else lines
     delimiters = ["".join(slot.delimiter for slot in slots) for slots in lines]
     if all(len(slots) == 1 for slots in lines):
         raise Irregular("it starts like a table, but has no cells")
     contents = [_contents(slots, inlines) for slots in lines]
     try:
-        rows = _joined(contents, head_size(delimiters))
+        rows = _joined(contents, 0 if widths else head_size(delimiters))
     except _UnevenSpan:
         rows = _joined(contents, None)
     ends = (slots[-1].tokens[-1].end if slots[-1].tokens else slots[-1].start + 1 for slots in lines)
@@ -47,7 +50,7 @@ def read_table(table: Token, inlines: InlineReader) -> tree.Table:
         tree.Row(_with_unseen(cells, slots[-1], inlines), Span(slots[0].start, end))
         for cells, slots, end in zip(rows, lines, ends, strict=True)
     )
-    return _with_head(tree.Table(tuple(read), Span(table.start, table.end)), delimiters)
+    return _with_head(tree.Table(tuple(read), Span(table.start, table.end), widths[1] if widths else ""), delimiters)
 
 
 def _lines(table: Token) -> list[list[_Slot]]:
@@ -106,7 +109,7 @@ def _with_unseen(cells: list[tree.Cell], last: _Slot, inlines: InlineReader) -> 
         return tuple(cells)
     if not cells:
         raise Irregular("text stands behind a row's last delimiter")
-    unseen = inlines.raw(Token("raw", "", last.start, rest[-1].end))
+    unseen = inlines.raw(Token("raw", "", last.start, rest[-1].end - rest[-1].text.endswith("\n")))
     return (*cells[:-1], replace(cells[-1], children=(*cells[-1].children, unseen)))
 
 
@@ -117,9 +120,10 @@ def _cell(slot: _Slot, inlines: InlineReader) -> tree.Cell:
         return tree.Cell((_ABOVE,), header, span=span)
     if len(tokens) > 1 and tokens[-1].kind == "above" and tokens[-2].kind not in ("text", "blank"):
         raise Irregular("`:::` shares a cell with other markup")
-    if tokens[0].text.startswith("<") and COLUMN_WIDTHS.fullmatch(typed := inlines.text[slice(*span)]):
-        return tree.Cell((tree.Raw("dokuwiki", typed, span),), header, span=span)
     children = inlines.line(tokens)
+    typed = inlines.text[slice(*span)]
+    if typed.endswith(" ") and ends_carried_cell(typed.rstrip(" ")) and isinstance(closer := children[-1], tree.Raw):
+        children = (*children[:-1], replace(closer, text=closer.text + " "))
     before, after = (token.kind == "blank" and token.text != " " for token in (tokens[0], tokens[-1]))
     return tree.Cell(children, header, alignment(before, after) if children else "", span=span)
 

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
 from regelwerk.document import tree
 from regelwerk.document.grid import EMPTY_CELL, Covered, Place, grid_of, is_blank, is_header_row
+from regelwerk.dokuwiki.plugins import ends_carried_cell
 from regelwerk.dokuwiki.targets import PADDING
 from regelwerk.dokuwiki.typography import SMILEYS
 
-COLUMN_WIDTHS = re.compile(r"<[\w%. -]*>")
-"""The tablewidth plugin reads `|< 100% 20% >|`, without blanks around it."""
+BULLET, TYPED_BULLET = "• ", "\n  * "
+"""An item of a list in a cell: as it starts after a line break in the tree, and as it is typed inside `<WRAP>`."""
 
 
 def write_table(table: tree.Table, write: Callable[[Sequence[tree.Inline]], str]) -> str:
-    return "\n".join(_row(places, delimiters, write) for places, delimiters in layout(table))
+    rows = [_row(places, delimiters, write) for places, delimiters in layout(table)]
+    return "\n".join([f"|{table.widths}|", *rows] if table.widths else rows)
 
 
 def layout(table: tree.Table) -> list[tuple[list[Place], str]]:
@@ -52,29 +53,32 @@ def head_size(rows: Iterable[str]) -> int:
 
 def _row(places: Sequence[Place], delimiters: str, write: Callable[[Sequence[tree.Inline]], str]) -> str:
     parts = []
-    closing = delimiters[-1]
+    closing, tight = delimiters[-1], False
     for place, delimiter in zip(places, delimiters, strict=False):
         if isinstance(place, Covered):
             parts.append(delimiter + ("" if place.side == "left" else " ::: "))
             continue
         content = place.children
-        if content and type(last := content[-1]) is tree.Raw and last.text[:1] in "|^" and _is_unseen(last.text):
+        if content and type(last := content[-1]) is tree.Raw and is_unseen(last.text):
             content, closing = content[:-1], last.text
         text = write(content)
-        parts.append(text if text in ("|", "^") else delimiter + _padded(text, place.align))
+        if ends_carried_cell(text.rstrip(" ")):
+            text = text.replace("\\\\ " + BULLET, TYPED_BULLET)
+        padded = _padded(text, place.align)
+        padded = padded.lstrip(" ") if tight and text.startswith("<") else padded
+        tight = ends_carried_cell(text)  # a wiki without the plugin shows these delimiters, and any blank beside them
+        parts.append(text if text in ("|", "^") else delimiter + (padded.rstrip(" ") if tight else padded))
     return "".join(parts) + closing
 
 
-def _is_unseen(raw: str) -> bool:
+def is_unseen(raw: str) -> bool:
     """Raw markup that is a delimiter with text behind it ends the row. A delimiter alone stands for its whole cell."""
-    return len(raw) > 1 and raw not in SMILEYS
+    return len(raw) > 1 and raw[0] in "|^" and raw not in SMILEYS
 
 
 def _padded(text: str, align: tree.Alignment) -> str:
     if not text:
         return " "
-    if text[0] == "<" and "%" in text and COLUMN_WIDTHS.fullmatch(text):
-        return text
     before, after = PADDING[align]
     text = text if text.endswith("\\\\ ") else text.rstrip(" ")
     return f" {' ' * before}{text}{' ' * after} "

@@ -12,8 +12,12 @@ from regelwerk.document.source import Span
 LEFT_CONTINUED, ABOVE_CONTINUED = "<<", "^^"
 """A cell that holds only this is part of its neighbour."""
 
+RAW_LINE_END = "⏎"
+"""Stands for a line end in raw markup between backticks."""
+
 CELL_WORDS = ("header", "plain", "left", "center", "right", "row-headers", "head-row", "body-row")
-_CELL_WORD = f"(?:{'|'.join(CELL_WORDS)})"
+_WIDTHS = re.compile(r'widths="(<[\w%. -]+>|[\w%. -]+)"')
+_CELL_WORD = f"(?:{'|'.join(CELL_WORDS)}|{_WIDTHS.pattern})"
 CELL_MARKS = re.compile(rf"(?<!\\)\{{({_CELL_WORD}(?: +{_CELL_WORD})*+)\}}\Z")
 
 _ATTRIBUTE = re.compile(r"""\.([\w-]+)|([\w-]+)=(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'{}]+))""")
@@ -44,6 +48,16 @@ def image_attributes(image: tree.Image) -> str:
     words = [f"{key}={value}" for key, value in own if value]
     words += (f"{key}='{value}'" if '"' in value else f'{key}="{value}"' for key, value in image.attributes)
     return "{" + " ".join(words) + "}" if words else ""
+
+
+def widths_in(marks: str) -> str:
+    """As the wiki has them, between `<` and `>`."""
+    found = _WIDTHS.search(marks)
+    return "" if not found else found[1] if found[1].startswith("<") else f"< {found[1]} >"
+
+
+def widths_mark(widths: str) -> str:
+    return f'widths="{widths[2:-2] if re.fullmatch("< .+ >", widths) else widths}"'
 
 
 def with_level(items: tree.List, text: str) -> tree.List:

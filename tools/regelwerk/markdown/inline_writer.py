@@ -8,12 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
-from regelwerk.markdown.extensions import image_attributes
+from regelwerk.markdown.extensions import RAW_LINE_END, image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _MARKUP = re.compile(
-    rf"\\(?=[{_PUNCTUATION}]|\s*\Z)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~"
-    r"|\[(?=\^)|\](?=[({])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)|\{(?=:? *#)|\{(?=[\w =-]*+\}\s*\Z)"
+    rf"(?=[\\`*_~\[\]<&{{])(?:\\(?=[{_PUNCTUATION}]|\s*\Z)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~"
+    r"|\[(?=\^)|\](?=[({])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)|\{(?=:? *#)"
+    r'|\{(?=[\w =-]*+(?:"[^"{}]*+"[\w -]*+)?\}\s*\Z))'
 )
 _LINE_START = re.compile(r"#{1,6}(?= |\Z)|>|[-+*](?= |\Z)|[-=:|][-=:| ]*\Z|===|!!!|\?\?\?|\[(?=[^\]]*(?:\]:|\Z))")
 _NUMBERED = re.compile(r"\A([0-9]{1,9})([.)])(?= |\Z)")
@@ -73,10 +74,12 @@ def _run(nodes: Iterable[tree.Inline], place: _Place, before: str) -> str:
                 part = _text(text, place, before, after)
             case tree.SoftBreak() | tree.LineBreak():
                 inside = index > 0 and after is not None and not isinstance(after, tree.LineBreak | tree.SoftBreak)
-                wraps = inside and not place.one_line and before != "\n" and written != ["<br>"]
+                wraps = inside and not place.one_line and before != "\n"
                 wraps = wraps and not (isinstance(after, tree.Text) and not after.text.strip(" \t"))
-                soft, hard = ("\n", "\\\n") if wraps and written[-1] != "<br>" else (" ", "<br>")
-                part = soft if isinstance(node, tree.SoftBreak) else hard
+                if isinstance(node, tree.LineBreak):
+                    part = "\\\n" if wraps else "<br>"
+                else:
+                    part = "\n" if wraps and written[-1] != "<br>" else " "
             case tree.Styled():
                 part = _styled(node, place, before, after, first=index == 0)
             case tree.Code(text) if not text or isinstance(after, tree.Code | tree.Raw):
@@ -158,7 +161,7 @@ def _element(node: tree.Inline, place: _Place) -> str:
         case tree.Raw("html", text):
             return text
         case tree.Raw(format, text):
-            return f"{_code(text, place)}{{={format}}}"
+            return _code(text.replace("\n", RAW_LINE_END), place) + f"{{={format}}}"
         case tree.Link(target, children):
             return _autolink(node) or f"[{_run(children, in_brackets, '[')}]({_destination(target, node.title, place)})"
         case tree.Image(target, alt):

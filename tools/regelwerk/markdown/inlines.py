@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Source, Span
-from regelwerk.markdown.extensions import with_attributes
+from regelwerk.markdown.extensions import RAW_LINE_END, with_attributes
 from regelwerk.markdown.html import lift_inlines
 from regelwerk.markdown.parser import MAX_DEPTH, parser
 
@@ -109,7 +109,8 @@ class _Builder:
                 nodes.append(tree.Text(text))
             words.clear()
             if token.type == "raw_format" and isinstance(code := nodes[-1], tree.Code):
-                nodes[-1] = tree.Raw(token.content, code.text, self.span(token.meta["range"]))
+                markup = code.text.replace(RAW_LINE_END, "\n") if token.content == "dokuwiki" else code.text
+                nodes[-1] = tree.Raw(token.content, markup, self.span(token.meta["range"]))
             elif token.type == "attributes" and isinstance(image := nodes[-1], tree.Image):
                 nodes[-1] = with_attributes(image, self.verbatim(token.content), self.span(token.meta["range"]).end)
             else:
@@ -182,7 +183,7 @@ class _Builder:
     def near_miss(self, kind: str, span: Span) -> Diagnostic:
         place = self.context.source.locate(span)
         if kind == "claim":
-            hint = "Write it as `[2 IP]{= formula}`, with both brackets and both braces."
+            hint = "Write it as `[2 IP]{= formula}`, with both brackets and both braces, and no space in `]{=`."
             return error("markdown-broken-claim", place, "This claim is incomplete, so it is not checked.", hint)
         hint = "Write blanks in the target as `%20`, or put the target between `<` and `>`."
         return warning("markdown-broken-link", place, "This looks like a link, but readers will see it as text.", hint)

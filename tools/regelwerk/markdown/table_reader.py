@@ -8,7 +8,7 @@ from dataclasses import replace
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import warning
 from regelwerk.document.source import Span
-from regelwerk.markdown.extensions import ABOVE_CONTINUED, CELL_MARKS, LEFT_CONTINUED
+from regelwerk.markdown.extensions import ABOVE_CONTINUED, CELL_MARKS, LEFT_CONTINUED, widths_in
 from regelwerk.markdown.inlines import Context, read_inlines
 
 _ALIGNMENTS: tuple[tree.Alignment, ...] = ("left", "center", "right")
@@ -32,7 +32,7 @@ def read_table(
         for number, (cells, line) in enumerate(zip(reader.rows, lines, strict=True))
     ]
     no_header = len(rows) > 1 and not any(cell.children or cell.rowspan > 1 for cell in rows[0].children)
-    return tree.Table(tuple(rows[no_header:]), Span(rows[0].span.start, end))
+    return tree.Table(tuple(rows[no_header:]), Span(rows[0].span.start, end), reader.widths)
 
 
 class _Reader:
@@ -42,6 +42,7 @@ class _Reader:
         self.heads: dict[int, bool] = {}
         self.header_columns: set[int] = set()
         self.above: list[_Origin] = []
+        self.widths = ""
 
     def add_row(self, spans: Sequence[Span]) -> None:
         number, text = len(self.rows), self.context.source.text
@@ -76,6 +77,7 @@ class _Reader:
             span = Span(span.start, span.start + len(typed))
             header = "header" in words or (header and "plain" not in words)
             align = next((word for word in _ALIGNMENTS if word in words), align)
+            self.widths = widths_in(marks[1]) or self.widths
             if "row-headers" in words:
                 self.header_columns.add(column)
             if "head-row" in words or "body-row" in words:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from regelwerk.document import tree
 from regelwerk.document.grid import EMPTY_CELL, Covered, Place, grid_of, is_header_row
-from regelwerk.markdown.extensions import ABOVE_CONTINUED, LEFT_CONTINUED
+from regelwerk.markdown.extensions import ABOVE_CONTINUED, LEFT_CONTINUED, widths_mark
 from regelwerk.markdown.inline_writer import write_inlines
 
 _WIDEST_PADDED = 140
@@ -31,7 +31,7 @@ def write_table(table: tree.Table) -> str:
     alignments = [_alignment(body or _cells(grid[0][column : column + 1])) for column, body in enumerate(columns)]
     headers = [2 * sum(cell.header for cell in body) > max(2, len(body)) for body in columns]
     rows = [
-        _row(places or [EMPTY_CELL], alignments, headers, head, is_first=number == 0)
+        _row(places or [EMPTY_CELL], alignments, headers, head, number == 0, table.widths * (number == 0))
         for number, (places, head) in enumerate(zip(grid, heads, strict=True))
     ]
     return _lined_up(rows, alignments)
@@ -65,6 +65,7 @@ def _row(
     headers: Sequence[bool],
     head: bool | None,
     is_first: bool,
+    widths: str,
 ) -> list[str]:
     texts = []
     for place, align, header in zip(places, alignments, headers, strict=False):
@@ -80,6 +81,8 @@ def _row(
         if head is not None:
             words.append("head-row" if head else "body-row")
             head = None
+        if widths and not texts:
+            words.append(widths_mark(widths))
         text = "\\" + text if text in (LEFT_CONTINUED, ABOVE_CONTINUED) else text
         texts.append(f"{text} {{{' '.join(words)}}}".lstrip(" ") if words else text)
     return texts

@@ -213,7 +213,7 @@ class ToBook:
         written, _, query = target.partition("?")
         written, _, section = written.partition("#")
         name = page_name(self.book, ids.resolve_id(written, self.here, self.exists, naming))
-        if name is None:
+        if name is None or ("do=" in query and name not in self.book.pages):  # an action needs no page
             return None
         section = ids.clean_id(section, naming)
         anchor = f"#{ids.anchor_of(section, naming)}" if section else ""

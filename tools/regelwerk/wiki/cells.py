@@ -35,7 +35,9 @@ def cell_edits(
     if not (before and after and before[:-1] == after[:-1]):
         return None
     old, new = before[-1], after[-1]
-    if not (isinstance(old, tree.Table) and isinstance(new, tree.Table) and _shape(old) == _shape(new)):
+    if not (isinstance(old, tree.Table) and isinstance(new, tree.Table)):
+        return None
+    if _shape(old) != _shape(new) or old.widths != new.widths:
         return None
     changed = [
         (row, column, one, other)
