@@ -44,6 +44,7 @@ CASES = {
     "first table row": (TABLE, patch("table: 1 | do: start", "| b | 2 |"), "| a |", "| b | 2 |\n| a |"),
     "line of rules": (RULES, patch("block: maß | do: end", "ziel = 2"), "maß = 1", "maß = 1\nziel = 2"),
     "in an admonition": (NOTE, patch("paragraph: Eins | do: after", "A\n\nB"), "Zwei", "A\n\n    B\n\n    Zwei"),
+    "no-break space": (PAGE, patch("do: end", "Neu.").replace("---", "---\u00a0"), "Vier.", "Vier.\n\nNeu."),
     "no blank line": ("# K\nEins.\n## B\n", patch("paragraph: Eins | do: after", "Neu."), "## B", "\nNeu.\n\n## B"),
     "no final line end": ("# K\n\nEins.", patch("do: end", "Neu."), "Eins.", "Eins.\n\nNeu."),
     "wrapped words": ("# K\n\nsehr\ngroß\n", substitution("sehr groß", "klein"), "sehr\ngroß", "klein"),

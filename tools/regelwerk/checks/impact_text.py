@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -60,14 +61,14 @@ def changed_sections(before: Page | None, after: Page) -> Iterator[SectionChange
     old = _sections(before) if before else []
     new = _sections(after)
     partners = _partners(before, after) if before else {}
-    texts = dict(old)
+    texts, kept = dict(old), set(partners.values())
     for section, text in new:
         if section not in partners:
             yield SectionChange(after.name, section.title, section.anchor, "added")
         elif texts[partners[section]] != text:
             yield SectionChange(after.name, section.title, section.anchor, "changed")
     for section, _ in old:
-        if section not in partners.values():
+        if section not in kept:
             yield SectionChange(after.name, section.title, section.anchor, "removed")
 
 
@@ -137,10 +138,13 @@ def _partners(before: Page, after: Page) -> dict[Section, Section]:
     old = {before.source.locate(section.start): section for section, _ in _sections(before) if section.level}
     new = [section for section, _ in _sections(after)]
     partners = {one: old[place] for one in new if one.level and (place := after.source.locate(one.start)) in old}
-    left = [section for section, _ in _sections(before) if section not in partners.values()]
+    kept, left = set(partners.values()), defaultdict[str, deque[Section]](deque)
+    for section, _ in _sections(before):
+        if section not in kept:
+            left[section.title].append(section)
     for section in new:
-        if section not in partners and (namesake := next((one for one in left if one.title == section.title), None)):
-            partners[section] = left.pop(left.index(namesake))
+        if section not in partners and left[section.title]:
+            partners[section] = left[section.title].popleft()
     return partners
 
 
@@ -179,7 +183,7 @@ def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], _
         header, *rows = ([plain_text(cell.children) for cell in row.children] or [""] for row in table.children)
         first = page.source.locate(table.children[-len(rows)].span)
         if f"{first.path}:{first.line}" not in rule_rows:
-            key = [one for one in sections if one.start <= table.span.start][-1], header[0]
+            key = sections[bisect_right(sections, table.span.start, key=lambda one: one.start) - 1], header[0]
             seen[key] += 1
             tables[*key, seen[key]] = _by_row_and_column(header[1:], [(row[0], row[1:]) for row in rows])
     return tables

@@ -16,7 +16,7 @@ from regelwerk.proposals.model import BlockKind, Operation, Patch, Place
 
 SEEN_VERSION = "v1"
 
-_SEPARATOR = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
+_SEPARATOR = re.compile(r"^---[^\S\n]*$\n?", re.MULTILINE)
 _BLOCK_KEYS: tuple[BlockKind, ...] = get_args(BlockKind)
 _PLACE_KEYS = ("page", "part", "section", "occurrence", *_BLOCK_KEYS)
 _ONLY_WITH = {"until": "replace", "old": "substitute", "new": "substitute", "count": "substitute"}
