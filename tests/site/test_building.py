@@ -19,6 +19,7 @@ OWN_SITE = {
         nav: [{Zuerst: kampf.md}, index.md, themen.md]
         theme: {custom_dir: eigenes, palette: {primary: teal}}
         extra_css: [eigen.css]
+        validation: {anchors: warn, omitted_files: warn}
         plugins: [tags, {regelwerk: {wiki: {namespace: spiel}}}]
         markdown_extensions:
           - toc:
@@ -31,7 +32,7 @@ OWN_SITE = {
     "eigenes/main.html": '{% extends "base.html" %}{% block announce %}Neu bei {{ config.site_name }}{% endblock %}',
     "inhalt/eigen.css": "h1 { color: red }",
     "inhalt/index.md": "# Willkommen\n\n[Größe](kampf.md#groe) :material-sword:",
-    "inhalt/kampf.md": "---\ntags: [Nahkampf]\n---\n# Kampf\n\n## Größe\n\nZwei und zwei sind []{= 2 + 2}.",
+    "inhalt/kampf.md": "---\ntags: [Nahkampf]\n---\n# Kampf\n\n## Größe\n\n## A B\n\nDas sind []{= 2 + 2}.",
     "inhalt/themen.md": "# Themen\n\n<!-- material/tags -->\n",
 }
 
@@ -94,7 +95,7 @@ def test_a_sites_own_settings_are_respected(write_book, run, command):
     assert all((site.folder / name).is_file() for name in styles)
     assert "kampf.html#groesse" in [one.get("href") for one in site.article("").iter("a")]
     assert with_class(site.article(""), "twemoji")[0].find("svg/path") is not None
-    assert "Zwei und zwei sind 4." in text(site.article("kampf.html"))
+    assert "Das sind 4." in text(site.article("kampf.html"))
     assert "Nahkampf" in text(site.article("themen.html"))
     assert "groesse" in (site.folder / "search/search_index.json").read_text()
 
@@ -138,10 +139,12 @@ def test_a_books_own_template_can_only_lay_out_pages(write_book, run, call):
         ("INHERIT: mkdocs.yml", "limit-inherit"),
         ("theme: {custom_dir: ..}", "file-outside-book"),
         ("theme: {custom_dir: fehlt}", "site-config"),
+        ("theme: {icon: würfel}", "yaml-wrong-value"),
+        ("markdown_extensions: [{pymdownx.keys: {taste: 1}}]", "site-config"),
         ("plugins: [{search: {jieba_dict: ../draußen.yml}}]", "file-outside-book"),
     ],
 )
-def test_settings_that_would_run_code_or_read_outside_are_refused(write_book, line, code):
+def test_settings_that_are_wrong_would_run_code_or_read_outside_are_refused(write_book, line, code):
     root = write_book({"mkdocs.yml": f"site_name: A\n{line}", "rules/a.md": "A", "../draußen.yml": "a: b"})
     with pytest.raises(BookError) as refused:
         read_config(load_book(root))

@@ -207,6 +207,9 @@ def test_the_preview_holds_the_pending_changes_and_is_not_searched(awkward):
     places = {entry["location"].partition("/")[0] for entry in index["docs"]}
     assert "kampf-2" in places
     assert "vorschau" not in places
+    assert [entry["location"] for entry in index["docs"] if "Parade kostet acht" in entry["text"]] == [
+        "kampf-2/#ruestung_groesse"
+    ]
 
 
 @pytest.mark.parametrize("component", ["rw-card", "rw-formulas", "rw-checked", "rw-timeline", "rw-chart", "rw-ruling"])

@@ -5,6 +5,8 @@ import re
 import pytest
 
 from built_site import parse, text, with_class
+from regelwerk.book.loading import load_book
+from regelwerk.proposals.overlay import with_proposals
 from regelwerk.site.changes import marked_words
 from regelwerk.site.staging import Wishes, hidden_by, stage_site
 
@@ -149,3 +151,38 @@ def test_footnotes_are_numbered_as_they_are_read_and_none_is_lost(stage):
 )
 def test_changed_words_are_marked(old, new, marked):
     assert marked_words(old, new)[1] == marked
+
+
+def test_one_changed_word_in_a_long_text_is_marked():
+    filler = "Wort " * 5000
+    assert marked_words(f"{filler}alt {filler}", f"{filler}neu {filler}")[1] == f"{filler}<ins>neu</ins> {filler}"
+
+
+def test_html_that_is_nested_too_deeply_is_shown_as_typed(stage):
+    site = stage({"rules/index.md": "<div></span>" * 501 + "Größe"})
+    assert [found.code for found in site.warnings] == ["limit-nesting"]
+    assert "&lt;/span&gt;Größe" in site.pages["index.md"].text
+
+
+def test_an_adopted_proposal_shows_its_rule_text_and_marks_nothing(write_book, run):
+    patch = "```patch\npage: index.md\ndo: end\n---\nEine Finte täuscht.\n```"
+    root = write_book(
+        {"rules/index.md": "# A\n\nB.\n", "proposals/01-a.md": f"---\ntitle: A\nstatus: offen\n---\n\n{patch}\n"}
+    )
+    assert run(root, "proposal", "accept", "1").exit_code == 0
+    site = stage_site(load_book(root), Wishes())
+    assert {*site.pages} == {"index.md", "vorschlaege/index.md", "vorschlaege/01-a.md"}
+    assert "rw-marker" not in site.pages["index.md"].text
+    page = parse(site.pages["vorschlaege/01-a.md"].text)
+    assert [text(one) for one in with_class(page, "rw-side")] == ["Regeltext Eine Finte täuscht."]
+    assert with_class(page, "highlight") == []
+
+
+def test_a_page_with_a_proposal_applied_says_so(make_book):
+    patch = "```patch\npage: index.md\ndo: end\n---\nMehr.\n```"
+    proposal = f"---\ntitle: A\nstatus: offen\nitems: [{{id: 1, title: B, status: offen}}]\n---\n\n{patch}\n"
+    book = make_book({"rules/index.md": "# A\n\nB.\n", "rules/b.md": "B", "proposals/01-a.md": proposal})
+    pages = {name: parse(page.text) for name, page in stage_site(with_proposals(book, ["1"]), Wishes()).pages.items()}
+    assert [text(one) for one in with_class(pages["index.md"], "rw-banner")] == ["Vorschau mit Vorschlag 1, 1.1"]
+    assert with_class(pages["b.md"], "rw-banner") == with_class(pages["index.md"], "rw-marker") == []
+    assert text(with_class(pages["vorschlaege/index.md"], "rw-count")[1]) == "1 offen + 1 Punkt"

@@ -12,15 +12,17 @@ from itertools import groupby, takewhile
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.diagnostics import warning
 from regelwerk.document.grid import is_header_row
-from regelwerk.document.walk import find
+from regelwerk.document.source import Location
+from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_blocks
 from regelwerk.presentation.words import RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
 from regelwerk.site.executables import executable_html, verdict
 from regelwerk.site.inlines import InlineWriter
 from regelwerk.site.linking import Linker
-from regelwerk.site.sanitizing import sanitized
+from regelwerk.site.sanitizing import MAX_OPEN_TAGS, is_too_deep, sanitized
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged import TAG_LISTING
 from regelwerk.site.tags import UNSEARCHED, tag
@@ -33,6 +35,7 @@ _LOOKS = {
     **dict.fromkeys(_EXAMPLE_KINDS, "example"),
 }
 _TASK = re.compile(r"\[([ xX])\] ")
+_LONG_CELL = 32  # characters; a phone must not squeeze more than these into a column one word wide
 _TABS_IN_A_SET = 20  # the theme's styles know no more
 
 
@@ -48,7 +51,14 @@ class Writer(InlineWriter):
         """Make drafted parts safe and follow their links. Each top-level heading is a part of its own."""
         parts = [part for part in parts if part]
         linker = Linker(self.stage, self.book, self.page, self.here)
-        return [linker.follow_all(part) for part in (sanitized(" ".join(parts)) if self.has_foreign_html else parts)]
+        return [linker.follow_all(part) for part in (self._safe(" ".join(parts)) if self.has_foreign_html else parts)]
+
+    def _safe(self, html: str) -> list[str]:
+        if not is_too_deep(html):
+            return sanitized(html)
+        message = f"More than {MAX_OPEN_TAGS} HTML tags are open at once, so the site shows this page as typed."
+        self.problems.append(warning("limit-nesting", Location(self.page.path), message, "Close the tags."))
+        return [_code(tree.CodeBlock(self.page.source.text))]
 
     def finished(self, parts: Iterable[str]) -> list[str]:
         return self.fill_slots(self.finish(parts))
@@ -141,10 +151,12 @@ class Writer(InlineWriter):
 
     def _cell(self, cell: tree.Cell) -> str:
         name, content = "th" if cell.header else "td", self.inlines(cell.children)
-        if not cell.align and cell.colspan == cell.rowspan == 1:
+        is_long = len(content) > _LONG_CELL and len(plain_text(cell.children)) > _LONG_CELL
+        if not cell.align and not is_long and cell.colspan == cell.rowspan == 1:
             return f"<{name}>{content}</{name}>"
         spans = {key: value for key, value in (("colspan", cell.colspan), ("rowspan", cell.rowspan)) if value > 1}
-        return tag(name, content, f"rw-{cell.align}" if cell.align else "", **spans)
+        css = " ".join(f"rw-{word}" for word in (cell.align, "long" * is_long) if word)
+        return tag(name, content, css, **spans)
 
     def _item(self, item: tree.Item, tight: bool) -> str:
         blocks, box = item.children, ""

@@ -18,7 +18,7 @@ from regelwerk.site.blocks import Writer
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged import Draft
 from regelwerk.site.standing import page_title, state_in_words, status_mark
-from regelwerk.site.tags import UNSEARCHED, heading, link, tag
+from regelwerk.site.tags import heading, link, tag
 
 
 def board_page(stage: Stage) -> Draft:
@@ -32,11 +32,11 @@ def board_page(stage: Stage) -> Draft:
         "p", say("Kein Vorschlag passt zu dieser Auswahl.", "No proposal matches."), "rw-nothing", hidden=True
     )
     board = [_counts(stage), _filters(stage), tag("table", table, "rw-proposals"), nothing]
-    parts = [*introduction, _to_preview(stage), tag("div", board, "rw-board", **UNSEARCHED)]
+    parts = [*introduction, _to_preview(stage), tag("div", board, "rw-board")]
     url = stage.addresses.url_from_board
     if picture := dependencies_html(catalog_of(stage.book), url, stage.language):
         parts += [heading(2, "rw-needs", say("Was baut worauf auf", "Which needs which")), picture]
-    return Draft(title, parts, {"hide": ["toc"]})
+    return Draft(title, parts, {"hide": ["toc"]}, searched=False)
 
 
 def _introduction(stage: Stage) -> tuple[str, list[str]]:
@@ -68,24 +68,23 @@ def _to_preview(stage: Stage) -> str:
 
 
 def _counts(stage: Stage) -> str:
-    """Whole proposals are counted; their items are filtered along with them."""
-    entries = board_of(stage.book).entries
-    counts = Counter(entry.proposal.status for entry in entries)
-    choices = [("", stage.say("alle", "all"), len(entries))]
-    choices += [(status.name.lower(), status_word(status, stage.language), counts[status]) for status in Status]
-    buttons = [
-        tag(
-            "button",
-            [tag("strong", str(number)), tag("span", word)],
-            f"rw-count rw-is-{key or 'any'}",
-            type="button",
-            value=key,
-            aria_pressed="false" if key else "true",
-            disabled=True,
-        )
-        for key, word, number in choices
-    ]
+    buttons = [_count(stage, status) for status in (None, *Status)]
     return tag("div", buttons, "rw-counts", role="group", aria_label="Status")
+
+
+def _count(stage: Stage, status: Status | None) -> str:
+    """Items are counted apart from whole proposals."""
+    found = [one for one in catalog_of(stage.book).by_id.values() if status in (None, one.status)]
+    items = sum(one.is_item for one in found)
+    noun = stage.say("Punkt", "item") if items == 1 else stage.say("Punkte", "items")
+    words = [
+        tag("strong", str(len(found) - items)),
+        status_word(status, stage.language) if status else stage.say("alle", "all"),
+        tag("small", f"+\u00a0{items}\u00a0{noun}") if items else "",
+    ]
+    key, pressed = (status.name.lower(), "false") if status else ("", "true")
+    css = f"rw-count rw-is-{key or 'any'}"
+    return tag("button", words, css, type="button", value=key, aria_pressed=pressed, disabled=True)
 
 
 def _filters(stage: Stage) -> str:

@@ -24,12 +24,9 @@ def build_site(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Diagnostic]:
     """Gives the warnings. Errors of the book do not stop it; `shown_errors` are shown at the top of each page."""
-    nav = config.values.get("nav")
     is_hidden = hidden_by(config.values.get("exclude_docs"), config.values.get("draft_docs"))
     directory_urls = config.values.get("use_directory_urls") is not False
-    wishes = Wishes(
-        nav if isinstance(nav, list) else None, config.plugins, config.extensions, is_hidden, directory_urls
-    )
+    wishes = Wishes(config.values.get("nav"), config.plugins, config.extensions, is_hidden, directory_urls)
     site = stage_site(book, wishes, shown_errors, lambda done, _: progress(0, 0))
     if engine == "zensical":
         from regelwerk.site.zensical_engine import build_with_zensical

@@ -15,7 +15,7 @@ from regelwerk.site.blocks import Writer
 from regelwerk.site.tags import UNSEARCHED, tag, text_of
 
 MAX_COMPARED_WORDS = 3_000
-"""Longer texts stand side by side without marks, since comparing them takes quadratic time."""
+"""Where more lie between the first and the last change, none is marked: comparing them takes quadratic time."""
 _CONTEXT_CHARACTERS = 150
 _TOKEN = re.compile(r"<[^>]*>|\s+|&#?\w+;|\w+|[^<]")
 
@@ -35,19 +35,26 @@ def marked_words(old: str, new: str) -> tuple[str, str]:
     """Two pieces of HTML, with `<del>` and `<ins>` around the words in which they differ."""
     tokens = [_TOKEN.findall(html) for html in (old, new)]
     places = [[at for at, token in enumerate(side) if token[0] != "<" and not token.isspace()] for side in tokens]
-    if min(map(len, places)) > MAX_COMPARED_WORDS:
-        return old, new
     words = [[side[at] for at in found] for side, found in zip(tokens, places, strict=True)]
+    head = _shared_start(*words)
+    tail = _shared_start(*(side[head:][::-1] for side in words))
+    words = [side[head : len(side) - tail] for side in words]
+    places = [found[head : len(found) - tail] for found in places]
+    if min(map(len, words)) and max(map(len, words)) > MAX_COMPARED_WORDS:
+        return old, new
     changed = [set(found) for found in places]
     for i, j, size in SequenceMatcher(
         None, words[0], words[1], autojunk=max(map(len, words)) > 1000
     ).get_matching_blocks():
-        is_at_an_end = i == j == 0 or (i + size, j + size) == (len(words[0]), len(words[1]))
         is_coincidence = size < 3 and sum(map(len, words[0][i : i + size])) < 6  # such as a lone „der“
-        if size and (is_at_an_end or not is_coincidence or _starts_a_cell(tokens[0], places[0][i])):
+        if size and (not is_coincidence or _starts_a_cell(tokens[0], places[0][i])):
             changed[0].difference_update(places[0][i : i + size])
             changed[1].difference_update(places[1][j : j + size])
     return _marked(tokens[0], changed[0], "del"), _marked(tokens[1], changed[1], "ins")
+
+
+def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
 def _starts_a_cell(tokens: Sequence[str], at: int) -> bool:
@@ -87,7 +94,9 @@ def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: 
 
 
 def side(label: str, html: str, css: str) -> str:
-    return tag("div", [tag("p", label, "rw-side-label"), html], f"rw-side {css}") if html else ""
+    """The search finds the old text on its own page, so it leaves it out here."""
+    parts = [tag("p", label, "rw-side-label", **UNSEARCHED), html]
+    return tag("section", parts, f"rw-side {css}", **(UNSEARCHED if css == "rw-before" else {})) if html else ""
 
 
 def _context(writer: Writer, block: tree.Block, *, tail: bool) -> str:

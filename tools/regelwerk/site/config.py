@@ -17,11 +17,13 @@ from typing import Any
 from regelwerk.book.book import Book
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import Diagnostic, suggestion, warning
+from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
-from regelwerk.site.extensions import has_no_effect, short_name
+from regelwerk.site.extensions import has_no_effect, own_syntax, short_name
 from regelwerk.site.plain_values import plain_value, scalar
 
 MAX_INHERITED_FILES = 10
+_SET_BY_THE_BUILD = ("docs_dir", "site_dir", "watch", "strict", "config_file_path", "mdx_configs")
 _RUNNING_KEYS = {"hooks": "Hooks are Python programs", "extra_templates": "Such templates can run Python"}
 _RUNNING_PLUGINS = """
     api-autonav gen-files group include include-markdown info macros markdown-exec markdownextradata mkdocs-autoapi
@@ -46,12 +48,14 @@ class Config:
     extensions: dict[str, dict[str, Any]] = field(default_factory=dict)
     overrides: str = ""
     """The theme's `custom_dir`, as a path in the book."""
+    places: dict[str, Location] = field(default_factory=dict)
     warnings: list[Diagnostic] = field(default_factory=list)
 
 
 def read_config(book: Book) -> Config:
     config = Config()
     for key, data in _entries(book, book.settings.config_file).items():
+        config.places[key] = data.location
         if key in _RUNNING_KEYS:
             if not data.is_empty and data.value != ():
                 message = f"`{key}` is left out of this build. {_RUNNING_KEYS[key]}, and a book never runs code."
@@ -62,7 +66,9 @@ def read_config(book: Book) -> Config:
             _add_extensions(config, book, data)
         elif key == "theme":
             _add_theme(config, book, data)
-        elif key not in ("docs_dir", "site_dir", "watch", "strict"):
+        elif key in ("nav", "extra_css", "extra_javascript"):
+            config.values[key] = [_value(one) for one in data.items(decimals=False)]
+        elif key not in _SET_BY_THE_BUILD:
             config.values[key] = _value(data)
     return config
 
@@ -89,8 +95,12 @@ def _merged(parent: dict[str, Data], child: dict[str, Data]) -> dict[str, Data]:
 
 
 def _add_theme(config: Config, book: Book, data: Data) -> None:
-    theme = _value(data)
-    config.values["theme"] = dict(theme) if isinstance(theme, dict) else {"name": theme} if theme else {}
+    if isinstance(data.value, str):
+        config.values["theme"] = {"name": name} if (name := _value(data)) else {}
+        return
+    config.values["theme"] = {key: _value(one) for key, one in data.entries().items()}
+    if icons := data.entries().get("icon"):
+        icons.entries()  # refuses a single name, which neither engine explains
     if folder := config.values["theme"].pop("custom_dir", None):
         entry = data.entries()["custom_dir"]
         if not book.folder.path(str(folder), entry.location).is_dir():
@@ -115,10 +125,19 @@ def _add_extensions(config: Config, book: Book, data: Data) -> None:
             hint = "Its syntax shows as typed. Write it in ordinary Markdown, and remove this entry."
             config.warnings.append(warning("site-extension-unused", name.location, message, hint))
         elif short_name(name.text()) in installed or re.fullmatch(r"pymdownx\.[a-z]+", name.text()):
-            config.extensions[short_name(name.text())] = _options(book, options)
+            config.extensions[short_name(name.text())] = given = _options(book, options)
+            _try_out(name, given)
         else:  # MkDocs would import any module of that name, and call any class in it
             hint = suggestion(name.text(), installed, "Or install the package that has it.")
             raise name.refusal("site-config", f"`{name.value}` is no installed Markdown extension.", hint)
+
+
+def _try_out(name: Data, options: dict[str, Any]) -> None:
+    try:
+        own_syntax({name.text(): options})
+    except Exception as problem:  # an extension may raise anything about its options
+        message = f"The extension `{name.value}` cannot be set up: {type(problem).__name__}: {problem}."
+        raise name.refusal("site-config", message, "Check its name and its options.") from None
 
 
 def _named(data: Data) -> Iterator[tuple[Data, Data | None]]:

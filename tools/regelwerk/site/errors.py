@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -9,7 +10,7 @@ from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.site.tags import UNSEARCHED, tag
 
 _SHOWN_ERRORS = 10
-_PAGE_STYLE = "body{font:16px/1.5 system-ui,sans-serif;max-width:50rem;margin:2rem auto;padding:0 1rem}"
+_PAGE_STYLE = ":root{color-scheme:light dark}body{font:16px/1.5 sans-serif;max-width:50rem;margin:2rem auto}"
 
 
 def error_notice(errors: Sequence[Diagnostic], path: str) -> str:
@@ -27,14 +28,17 @@ def error_notice(errors: Sequence[Diagnostic], path: str) -> str:
 
 def error_page(errors: Sequence[Diagnostic]) -> str:
     """Stands in for every page while no site can be built at all."""
-    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><meta name="color-scheme" '
-    head += f'content="light dark"><title>The site cannot be built</title><style>{_PAGE_STYLE}</style>'
-    body = [tag("h1", "The site cannot be built"), _listed(errors), tag("p", "It comes back once you save the mend.")]
-    return f'<!doctype html><html lang="en"><head>{head}</head><body>{tag("main", body, "rw-errors")}</body></html>'
+    head = [
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">',
+        tag("title", "The site cannot be built"),
+        tag("style", _PAGE_STYLE),
+    ]
+    body = [tag("h1", "The site cannot be built"), _listed(errors), tag("p", "Mend it and save: this page reloads.")]
+    return "<!doctype html>" + tag("html", [tag("head", head), tag("body", body)], lang="en")
 
 
 def _listed(errors: Sequence[Diagnostic]) -> str:
-    more = tag("p", "`regelwerk check` lists the others.") if len(errors) > _SHOWN_ERRORS else ""
+    more = tag("p", _with_code("`regelwerk check` lists the others.")) if len(errors) > _SHOWN_ERRORS else ""
     return tag("ul", map(_described, errors[:_SHOWN_ERRORS])) + more
 
 
@@ -43,6 +47,10 @@ def _described(found: Diagnostic) -> str:
     parts = [
         tag("p", [tag("strong", escape(str(place))), tag("code", found.code)]),
         tag("pre", tag("code", escape(place.line_text.strip()[:300]))) if place.line_text.strip() else "",
-        tag("p", escape(f"{found.message}\n{found.hint}").replace("\n", "<br>")),
+        tag("p", _with_code(f"{found.message}\n{found.hint}")),
     ]
     return tag("li", parts)
+
+
+def _with_code(message: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(message)).replace("\n", "<br>")

@@ -21,6 +21,7 @@ _NEEDING_WHOLE_PAGES = """
 _CORE_SYNTAX = """
     html_block indent code hashheader setextheader hr olist ulist quote reference backtick escape link image_link
     image_reference short_reference short_image_ref autolink automail linebreak html not_strong em_strong em_strong2"""
+_READING_OR_RUNNING = re.compile("include|exec|macro|click|typer")
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 _PLAIN_WORDS = re.compile(r"[\w ,;?]*\.?")
 
@@ -30,7 +31,8 @@ def short_name(name: str) -> str:
 
 
 def has_no_effect(name: str) -> bool:
-    return ".".join(short_name(name).split(".")[:2]) in _NEEDING_WHOLE_PAGES.split()
+    family = ".".join(short_name(name).split(".")[:2])
+    return family in _NEEDING_WHOLE_PAGES.split() or bool(_READING_OR_RUNNING.search(name))
 
 
 def own_syntax(extensions: Mapping[str, Mapping[str, Any]]) -> OwnSyntax | None:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from jinja2 import TemplateNotFound
 from mkdocs.commands.build import build
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
@@ -44,9 +45,10 @@ def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Callable[[
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build(config)
-        except OSError as problem:
-            if problem.errno is None:  # a missing template is one
-                raise _failure(place, problem, found) from None
+        except TemplateNotFound as problem:
+            hint = "Look for its name in mkdocs.yml, in the overrides, and in the front matter of the pages."
+            raise refusal("site-engine", place, f"The theme has no icon or template `{problem.name}`.", hint) from None
+        except OSError:
             raise
         except (Exception, SystemExit) as problem:  # other people's plugins and templates may raise anything
             raise _failure(place, problem, found) from None
@@ -59,19 +61,21 @@ def _config(site: Site, given: Config, overrides: Path, out: Path, place: Locati
     book = site.book
     config = MkDocsConfig(config_file_path=str(book.folder.root / place.path))
     own = {
-        "site_name": given.values.get("site_name") or site.title,
+        "site_name": str(given.values.get("site_name") or site.title),
         "docs_dir": str(book.folder.path(book.settings.rules)),
         "site_dir": str(out.resolve()),
         "theme": {"name": "material", **given.values.get("theme", {}), "custom_dir": str(overrides)},
         "plugins": given.plugins,
         "markdown_extensions": [{"toc": given.extensions.get("toc", {})}],
     }
-    config.load_dict(given.values | own | {"site_name": str(own["site_name"])})
+    config.load_dict(given.values | own)
     failures, doubts = config.validate()
     for key, doubt in doubts:
         logging.getLogger("mkdocs").warning(f"`{key}`: {doubt}")
     if failures:
-        raise BookError(*(error("site-config", place, f"`{key}`: {problem}", _HINT) for key, problem in failures))
+        (key, problem), *_ = failures
+        hint = "Mend this setting, or install what it names."
+        raise refusal("site-config", given.places.get(key, place), f"MkDocs refuses `{key}`: {problem}", hint)
     return config
 
 

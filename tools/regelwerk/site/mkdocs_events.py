@@ -20,6 +20,7 @@ from regelwerk.site.staged import StagedPage, inert
 from regelwerk.site.staging import Site
 from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, own_overrides, theme_settings, toc_settings
 
+_ID = re.compile(r' (?:id|name)="([^"]*)"')
 _LOCAL_TARGET = re.compile(r'(<(?:a|img|video|audio)\b[^>]*? (?:href|src)=")([^"#:/][^"#:]*)(?=["#])')
 
 
@@ -52,6 +53,7 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """MkDocs turns file names into URLs only in Markdown links, so it is done here for those in HTML."""
         folder = posixpath.dirname(page.file.src_uri)
+        page.present_anchor_ids = set(_ID.findall(html))  # MkDocs noted them before Markdown's escapes were undone
 
         def with_url(found: re.Match[str]) -> str:
             file = files.src_uris.get(posixpath.normpath(posixpath.join(folder, unquote(found[2]))))

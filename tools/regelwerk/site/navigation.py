@@ -29,10 +29,9 @@ class Contents:
         self.stage, self.titles = stage, titles
         self._names = {staged: name for name, staged in stage.addresses.pages.items()}
         self._entries: dict[str, set[str]] = defaultdict(set)
-        for path in self._names:
-            while path:
-                self._entries[posixpath.dirname(path)].add(path)
-                path = posixpath.dirname(path)
+        for entry in {entry for name in self._names for entry in _upwards(name) if entry}:
+            self._entries[posixpath.dirname(entry)].add(entry)
+        self._linked = {folder: self._linked_from(folder) for folder in {"", *self._entries}}
 
     def nav(self, folder: str = "") -> Nav:
         """A folder that holds only its start page stands as that page."""
@@ -50,27 +49,21 @@ class Contents:
         return Draft(title, [heading(1, "rw-start", title), tag("ul", tiles, "rw-tiles")], searched=False)
 
     def _ordered(self, folder: str) -> list[str]:
+        """The folder's own start page has the first say, then those above it."""
         start, entries = posixpath.join(folder, "index.md"), self._entries[folder]
-        above = [posixpath.join(*folder.split("/")[:depth], "index.md") for depth in range(folder.count("/") + 1)]
-        linked = [
-            "/".join(path.split("/")[: folder.count("/") + 2 if folder else 1])
-            for page in (start, *reversed(above))
-            for path in self._linked(page)
-        ]
+        linked = [entry for above in _upwards(folder) for entry in self._linked[above].get(folder, ())]
         ordered = dict.fromkeys([start, *linked, *sorted(entries, key=_natural)])
         return [entry for entry in ordered if entry in entries]
 
-    def _linked(self, staged: str) -> list[str]:
-        if staged not in self._names:
-            return []
-        book, names = self.stage.book, self.stage.addresses.pages
-        page = book.pages[self._names[staged]]
-        targets = (resolve(book, page, reference.target) for reference in page.outline.references)
-        return [
-            names.get(target.page.name, "")
-            for target in targets
-            if isinstance(target, ToPage | MissingAnchor) and not target.is_proposal
-        ]
+    def _linked_from(self, folder: str) -> dict[str, list[str]]:
+        """By folder, the entries to which this folder's start page leads."""
+        book, linked = self.stage.book, defaultdict(list)
+        page = book.pages.get(self._names.get(posixpath.join(folder, "index.md"), ""))
+        for target in [resolve(book, page, one.target) for one in page.outline.references] if page else ():
+            if isinstance(target, ToPage | MissingAnchor) and not target.is_proposal:
+                for entry in _upwards(self.stage.addresses.pages.get(target.page.name, "")):
+                    linked[posixpath.dirname(entry)].append(entry)
+        return linked
 
     def _title(self, entry: str) -> str:
         if title := self.titles.get(entry) or self.titles.get(f"{entry}/index.md"):
@@ -102,6 +95,11 @@ def names_in(entry: Any) -> set[str]:
     if isinstance(entry, list | dict):
         return {name for one in (entry.values() if isinstance(entry, dict) else entry) for name in names_in(one)}
     return {str(entry)}
+
+
+def _upwards(path: str) -> list[str]:
+    """`a/b` gives `a/b`, `a` and the top."""
+    return [path, *_upwards(posixpath.dirname(path))] if path else [""]
 
 
 def _natural(name: str) -> list[tuple[int, str]]:

@@ -22,6 +22,8 @@ from regelwerk.site.standing import proposal_links, state_in_words, status_mark
 from regelwerk.site.tags import UNSEARCHED, heading, link, tag
 from regelwerk.wiki.export import export_blocks
 
+_BELOW_THE_RULES = {"search": {"boost": 0.2}}
+
 
 def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
     writer = _ProposalWriter(stage, proposal)
@@ -34,7 +36,7 @@ def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
         impact = impact_html(stage, writer.here, impact_of(stage.book.base or stage.book, [proposal]))
         parts += [heading(2, "rw-impact", stage.say("Auswirkungen", "Impact")), impact]
     parts += writer.finished([*_notes(writer, proposal), writer.footnote_list()])
-    return Draft(title, parts, source=proposal.page.path, warnings=writer.problems)
+    return Draft(title, parts, _BELOW_THE_RULES, source=proposal.page.path, warnings=writer.problems)
 
 
 class _ProposalWriter(Writer):
@@ -58,7 +60,8 @@ class _ProposalWriter(Writer):
 
     def _place(self, patch: Patch) -> str:
         say = self.stage.say
-        part = tag("span", escape(f"{say('Teil', 'Part')} {patch.name}"), "rw-part") if patch.name else ""
+        name = patch.name if len(patch.name) < 3 else say(f"„{patch.name}“", f"“{patch.name}”")
+        part = tag("span", escape(f"{say('Teil', 'Part')} {name}"), "rw-part") if name else ""
         place = self.inlines(place_in_words(self.stage.book, patch), explain=False)
         return tag("p", [part, tag("strong", say("Wo.", "Where.")), place], "rw-place")
 

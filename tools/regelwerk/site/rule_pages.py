@@ -24,6 +24,8 @@ from regelwerk.site.tags import UNSEARCHED, link, tag
 from regelwerk.site.tiles import tiles_of
 
 _OPEN_BACKLINKS = 12
+_META_TYPES = {"search": dict, "hide": list, "tags": list, "template": str, "icon": str, "status": str}
+"""The theme fails on other values, which front matter for another generator may hold."""
 
 
 def rule_page(stage: Stage, page: Page) -> Draft:
@@ -31,7 +33,8 @@ def rule_page(stage: Stage, page: Page) -> Draft:
     writer = Writer(stage, stage.book, page, here)
     parts = _with_markers(writer, draft_page(writer))
     parts = [*writer.finished([*parts, writer.footnote_list()]), _backlinks(stage, page, here)]
-    return Draft(title_of(page), titled(page, parts), page.derived(meta_of), page.path, warnings=writer.problems)
+    parts = [_trial_banner(stage, page), *titled(page, parts)]
+    return Draft(title_of(page), parts, page.derived(meta_of), page.path, warnings=writer.problems)
 
 
 def draft_page(writer: Writer) -> list[str]:
@@ -60,9 +63,6 @@ def meta_of(page: Page) -> dict[str, object]:
             if isinstance(meta, dict):
                 return {key: value for key, value in meta.items() if isinstance(value, _META_TYPES.get(key, object))}
     return {}
-
-
-_META_TYPES = {"search": dict, "hide": list, "tags": list, "template": str, "icon": str, "status": str}
 
 
 def titled(page: Page, parts: list[str]) -> list[str]:
@@ -96,6 +96,17 @@ def _changed_sections(step: Step, standing: Page) -> Iterator[str]:
     for position in positions:
         above = [one.anchor for one in step.before.outline.sections if one.start <= position and one.anchor in known]
         yield above[-1] if above else ""
+
+
+def _trial_banner(stage: Stage, page: Page) -> str:
+    """With `--with`, a changed page must not pass for the standing rules."""
+    book = stage.book
+    if book.base is None or book.base.pages.get(page.name) is page:
+        return ""
+    listed = ", ".join(book.applied)
+    words = stage.say(f"mit Vorschlag {listed}", f"with proposal {listed}")
+    said = tag("span", [tag("strong", stage.say("Vorschau", "Preview")), words])
+    return tag("div", said, "rw-banner", role="note", **UNSEARCHED)
 
 
 def _with_markers(writer: Writer, parts: list[str]) -> list[str]:

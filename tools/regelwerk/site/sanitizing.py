@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
@@ -10,6 +11,9 @@ from html import escape, unescape
 import nh3
 
 from regelwerk.site.tags import TAG, VOID_TAGS, attributes_in, opening
+
+MAX_OPEN_TAGS = 500
+"""Sanitising takes quadratic time in the number of tags that are open at once."""
 
 _TAGS = nh3.ALLOWED_TAGS - {"area", "map"} | {"big", "font", "input", "label", "path", "section", "svg", "tfoot"}
 _ATTRIBUTES = {
@@ -35,6 +39,8 @@ _STYLES = """
     background-color border border-collapse border-radius clear color float font-size font-style font-variant
     font-weight height margin margin-bottom margin-left margin-right margin-top max-width min-width padding
     text-align text-decoration vertical-align white-space width"""
+_ANY_TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*)")
+_NEEDING_NO_END = VOID_TAGS | {"dd", "dt", "li", "p", "td", "th", "tr"}
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _REMOVED = re.compile(
     r"<(script|style|iframe|object|embed|video|audio|form|link|meta|base)\b|<[a-z][^<>]*?\s(on[a-z]+)\s*=", re.I
@@ -44,6 +50,18 @@ _REMOVED = re.compile(
 def sanitized(html: str) -> list[str]:
     """The top-level headings and what stands between them, with every tag closed. `linking` judges targets."""
     return [part for part in _top_level(_cleaner().clean(html)) if part.strip()]
+
+
+def is_too_deep(html: str) -> bool:
+    opened: Counter[str] = Counter()
+    depth = 0
+    for closes, name in _ANY_TAG.findall(html.lower()):
+        if name not in _NEEDING_NO_END and (opened[name] or not closes):
+            opened[name] += -1 if closes else 1
+            depth += -1 if closes else 1
+            if depth > MAX_OPEN_TAGS:
+                return True
+    return False
 
 
 def removed_from(html: str) -> str | None:

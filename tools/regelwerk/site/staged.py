@@ -10,14 +10,15 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from html import escape, unescape
+from html import escape
 
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.site.tags import TAG, tag
+from regelwerk.site.tags import TAG, tag, text_of
 
 TAG_LISTING = re.compile(r"<!-- material/tags (?:\{[\w ,:\[\]/]*\} )?-->")
 """Where Material's tags plugin puts its list. It must stand alone, as it was typed."""
 _HEADING = re.compile(r'<h([1-6]) id="([^\s"&{}\\*`\[\]]+)">(.*)</h\1>', re.DOTALL)
+_UNSEARCHED = re.compile(r"<(\w+) [^>]*data-search-exclude.*?</\1>", re.DOTALL)
 _GERMAN_LETTER = re.compile("[äöüß]")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _IN_BLOCKS = re.compile(r"[{\n\r\t]")
@@ -93,7 +94,7 @@ def _section(title: str, parts: list[str], searched: bool) -> Iterator[str]:
 
 def _aliases(html: str) -> str:
     """The words with umlauts, spelt without them, so that `groesse` finds „Größe“."""
-    words = dict.fromkeys(re.findall(r"\w+", unescape(re.sub("<[^>]*>", "", html)).lower()))
+    words = dict.fromkeys(re.findall(r"\w+", text_of(_UNSEARCHED.sub(" ", html)).lower()))
     return " ".join(word.translate(_SPELT_OUT) for word in words if _GERMAN_LETTER.search(word))
 
 

@@ -9,6 +9,7 @@ from html import escape, unescape
 TAG = re.compile(r'<(/?)([a-zA-Z][\w-]*)((?: [\w:-]+="[^"]*")*)>')
 VOID_TAGS = frozenset(("br", "col", "hr", "img", "input", "wbr"))
 UNSEARCHED = {"data_search_exclude": "true"}
+"""For an element that holds no other of its name: Material's search resumes at the first such end tag."""
 _ATTRIBUTE = re.compile(r' ([\w:-]+)="([^"]*)"')
 
 
