@@ -43,6 +43,10 @@ def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool 
     problems: list[Diagnostic] = []
     pages, media = _read_folder(folder, settings, settings.rules, problems)
     proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
+    for name in media:
+        if name.lower().endswith(".md.txt"):  # Notepad adds its own ending
+            place, hint = Location(f"{settings.rules}/{name}"), "Take `.txt` off its name."
+            problems.append(warning("page-file-name", place, "This file is not read as a page.", hint))
     for name in others:
         if name[:1].isdigit() and name.endswith((".txt", ".yml", ".yaml")):
             message = "This file is not read as a proposal."

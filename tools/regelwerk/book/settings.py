@@ -8,12 +8,13 @@ from typing import Literal
 
 from regelwerk.book.folder import Folder
 from regelwerk.document.data import Data
-from regelwerk.document.diagnostics import suggestion
+from regelwerk.document.diagnostics import nearest, suggestion
 from regelwerk.document.ids import Naming, clean_id
 from regelwerk.document.yaml_reader import read_yaml
 
 Language = Literal["de", "en"]
 CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
+_SHAPE = "List `- regelwerk:` under `plugins:`, and indent its settings further than the word `regelwerk`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,8 @@ def read_settings(folder: Folder, config_file: str | None = None) -> Settings:
     site_name = config.get("site_name")
     title = site_name.value if site_name and isinstance(site_name.value, str) and not site_name.tag else ""
     settings = Settings(title, name, rules, language=_theme_language(config.get("theme")))
+    if "regelwerk" in config:
+        raise config["regelwerk"].refusal("settings-wrong-value", "These settings are not read here.", _SHAPE)
     own = _plugin_entry(config.get("plugins"))
     return _with_own(settings, folder, own) if own else settings
 
@@ -91,9 +94,16 @@ def _plugin_entry(plugins: Data | None) -> Data | None:
     if plugins is None:
         return None
     entries = plugins.value if isinstance(plugins.value, tuple) else (plugins,)
-    return next(
-        (one.value["regelwerk"] for one in entries if isinstance(one.value, dict) and "regelwerk" in one.value), None
-    )
+    for entry in entries:
+        for name, key in entry.keys.items():
+            if name != "regelwerk" and nearest(name, ["regelwerk"], cutoff=0.85):
+                raise key.refusal("settings-wrong-value", f"There is no plugin `{name}`.", "Did you mean `regelwerk`?")
+        if isinstance(entry.value, dict) and "regelwerk" in entry.value:
+            if entry is not plugins and (beside := next((key for key in entry.keys if key != "regelwerk"), None)):
+                message = f"`{beside}` stands beside `regelwerk`, not below it."
+                raise entry.keys[beside].refusal("settings-wrong-value", message, _SHAPE)
+            return entry.value["regelwerk"]
+    return None
 
 
 def _theme_language(theme: Data | None) -> Language:

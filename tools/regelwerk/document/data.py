@@ -14,6 +14,7 @@ from regelwerk.document.source import Location, Piece, Source, Span
 _FLAGS = dict.fromkeys(("true", "yes", "ja", "wahr", "1"), True) | dict.fromkeys(
     ("false", "no", "nein", "falsch", "0"), False
 )
+_NUMBER_SIGN = re.compile(r" +(#[0-9]+)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,6 +45,7 @@ class Data:
     def text(self) -> str:
         if not isinstance(self.value, str):
             raise self._not("text", "If it is meant as text, put it in double quotes.")
+        self._refuse_lost_number()
         return self.value
 
     def excerpt(self) -> Source:
@@ -84,6 +86,7 @@ class Data:
     def items(self, *, decimals: bool = True) -> tuple[Data, ...]:
         """A list. `[1,5, 2]` has two readings and is refused, unless `decimals` says that 1,5 cannot be meant."""
         if self.is_empty:
+            self._refuse_lost_number()
             return ()
         if not isinstance(self.value, tuple):
             raise self._not("a list", "Write `[a, b]`, or each entry on a line of its own after `- `.")
@@ -136,6 +139,15 @@ class Data:
         else:
             found = "a list" if isinstance(self.value, tuple) else "`key: value` entries"
         return self.refusal("yaml-wrong-value", f"Expected {expected} here, but found {found}.", hint)
+
+    def _refuse_lost_number(self) -> None:
+        if not self.style and (lost := _NUMBER_SIGN.match(self.source.text, self.span.end)):
+            raise refusal(
+                "yaml-ambiguous-comment",
+                self.source.locate(Span(*lost.span(1))),
+                f"`{lost[1]}` could be part of the value, or a comment that is left out.",
+                "Leave out the `#`, or put the value in double quotes. For a comment, put a space after the `#`.",
+            )
 
     def _refuse_decimal_commas(self, nodes: tuple[Data, ...]) -> None:
         for run in _joined_by_bare_commas(nodes):

@@ -148,6 +148,8 @@ def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
     line = text[text.rfind("\n", 0, mark.index) + 1 :].partition("\n")[0]
     if re.match(r" *\t", line):
         hint = "Indent with ordinary spaces, not with tabs."
+    elif re.fullmatch(r"[-–—]+\s*", line) and line != "---":
+        hint = "Type this line as three plain hyphens, `---`, with nothing after them."
     elif re.match(r"\s*[–—•]\s", line):
         hint = BULLET_HINT
     elif line.startswith("```"):

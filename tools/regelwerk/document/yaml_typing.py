@@ -14,7 +14,8 @@ _SPACE = f"[ {ODD_SPACES}]"
 _ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
 _LINE_HEAD = re.compile(
     r"(?P<verbatim>^(?P<indent> *+).*[:-] [|>][0-9+-]* *\n(?:(?P=indent) .*\n?|\n)*+)"
-    rf"|^{_SPACE}*+(?:-{_SPACE}++)*+(?:\w[^:\n]*+:{_SPACE}++)?",
+    rf"|^{_SPACE}*+(?:-{_SPACE}++)*+(?:\w[^:\n]*+:{_SPACE}++)?"
+    rf"|(?<!{_SPACE}){_SPACE}++$",
     re.MULTILINE,
 )
 _EMPTY_QUOTES = re.compile("[„“”][“”]|[‚‘’][‘’]")
@@ -22,7 +23,7 @@ _OPEN_QUOTE = re.compile("[„“”][^“”]*|»[^«]*")
 
 
 def with_plain_spaces(text: str) -> str:
-    """No-break spaces in an indent, after a list's `-` and after a key become ordinary ones. No position moves."""
+    """No-break spaces in an indent, after a list's `-` or a key, and at a line's end become ordinary ones."""
     if not _ODD_SPACE.search(text):
         return text
     return _LINE_HEAD.sub(lambda head: head["verbatim"] or _ODD_SPACE.sub(" ", head[0]), text)

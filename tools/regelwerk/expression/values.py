@@ -48,7 +48,7 @@ Value: TypeAlias = "Fraction | bool | str | tuple[Value, ...] | Mapping[str, Val
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
     """Names are equal if their keys are: `Größe` is `groesse`, as in a heading's anchor."""
-    return re.sub("[-_.:]+", "_", clean_id(name)) or name
+    return re.sub("[-_.:]+", "_", clean_id(name.replace("\u00ad", ""))) or name
 
 
 @lru_cache(maxsize=65536)

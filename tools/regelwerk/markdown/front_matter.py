@@ -6,7 +6,7 @@ import re
 
 from regelwerk.document.source import Span
 
-_FENCED = re.compile(r"\n*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_FENCED = re.compile(r"\n*---[^\S\n]*\n(.*?)^(?:---|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _STARTS_LIKE_YAML = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:\Z|[ \t]*[\"']?\w[\w-]*[\"']? *:|\{)")
 _BARE = re.compile(r"(?:(?:[a-z][a-z0-9_-]*|Title|Description):(?!//).*\n(?: {4}.*\n)*+)++(?=\n*#)")
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TypeGuard, cast
 
 from regelwerk.document import tree
@@ -24,6 +24,7 @@ from regelwerk.markdown.html_elements import (
 )
 
 MAX_CELL_SPAN = 1000
+MAX_PLACES_PER_CELL = 50
 
 STYLES: dict[str, tree.Style] = {
     "b": "strong",
@@ -229,6 +230,12 @@ class Conversion:
         """As in a browser, whatever stands in no cell comes before the table."""
         stray: list[Content] = []
         rows = tuple(row for row in self._rows(element, stray) if row.children)
+        if _places(rows) > MAX_CELL_SPAN + MAX_PLACES_PER_CELL * sum(len(row.children) for row in rows):
+            self._lose("cells that span so many rows and columns count as one each", element.span)
+            rows = tuple(
+                replace(row, children=tuple(replace(cell, colspan=1, rowspan=1) for cell in row.children))
+                for row in rows
+            )
         before = self.blocks(stray)
         self.exact &= not before and bool(rows)
         return (*before, tree.Table(rows, element.span)) if rows else before
@@ -344,3 +351,12 @@ def _verbatim(contents: Iterable[Content]) -> Iterator[str]:
                 yield from _verbatim(content.children) if content.tag not in _NO_TEXT else ()
             case _:
                 yield plain_text([content])
+
+
+def _places(rows: Sequence[tree.Row]) -> int:
+    """About how large the table is once its spans are laid out, and the rows beside them filled up."""
+    places = 0
+    for number, row in enumerate(rows):
+        for cell, end in zip(row.children, accumulate(cell.colspan for cell in row.children), strict=True):
+            places += cell.colspan + end * (min(cell.rowspan, len(rows) - number) - 1)
+    return places

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from markdown_it.rules_inline import StateInline
 
@@ -12,19 +12,33 @@ from regelwerk.markdown.extensions import IMAGE_ATTRIBUTES
 Rule = Callable[[StateInline, bool], bool]
 
 _FORMULA = re.compile(r'\{=\s*((?:[^{}"]|"[^"\n]*"|\{[^{}]*\})*+)\}')
+_CLAIM_OPENING = re.compile(r"\]\s?\{\s?=")
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\]")
 _ANCHOR = re.compile(r"\{:? *#([^\s{}#]+) *\}")
 _RAW_FORMAT = re.compile(r"\{=(dokuwiki|html)\}")
 _TARGET_WITH_BLANKS = re.compile(r"\]\(([^()\[\]\n]{1,300})\)")
 
 
-def positioned(rule: Rule, first_character: str) -> Rule:
+def by_first_character(rules: Mapping[str, Sequence[Rule]]) -> Rule:
+    """One rule for all, so that a character meets only the rules that can start with it. All else is text."""
+    text = re.compile(f"[^{re.escape(''.join(rules))}]+")
+
+    def choosing(state: StateInline, silent: bool) -> bool:
+        if (words := text.match(state.src, state.pos, state.posMax)) is None:
+            return any(rule(state, silent) for rule in rules[state.src[state.pos]])
+        if not silent:
+            state.append_pending(words[0])
+        state.pos = words.end()
+        return True
+
+    return choosing
+
+
+def positioned(rule: Rule) -> Rule:
     """Make one of markdown-it's own rules note where its token stands."""
 
     def noting(state: StateInline, silent: bool) -> bool:
         start = state.pos
-        if state.src[start] != first_character:
-            return False
         index = len(state.tokens) + bool(state.pending)
         found = rule(state, silent)
         if found and not silent:
@@ -42,7 +56,7 @@ def before_last_label(rule: Rule) -> Rule:
 def claim(state: StateInline, silent: bool) -> bool:
     """`[text]{= formula}`. While a link's label is measured it counts as plain brackets, so a link may hold one."""
     start, maximum = state.pos, state.posMax
-    if silent or state.src[start] != "[" or not state.env["has_claims"]:
+    if silent or not state.env["has_claims"]:
         return False
     text_end = state.md.helpers.parseLinkLabel(state, start)
     formula = _FORMULA.match(state.src, text_end + 1, maximum) if text_end >= 0 else None
@@ -82,10 +96,10 @@ def attributes(state: StateInline, silent: bool) -> bool:
 
 def near_miss(state: StateInline, silent: bool) -> bool:
     """Note a `]` that was meant to end a link or claim and ends neither. It stays text."""
-    if silent or state.src[state.pos] != "]":
+    if silent:
         return False
-    if state.src.startswith("]{=", state.pos):
-        state.env["near_misses"].append(("claim", state.pos, state.pos + 3))
+    if opening := _CLAIM_OPENING.match(state.src, state.pos):
+        state.env["near_misses"].append(("claim", *opening.span()))
     elif (target := _TARGET_WITH_BLANKS.match(state.src, state.pos)) and re.search(r"/\w|\w\.\w{2,4}\b", target[1]):
         state.env["near_misses"].append(("link", *target.span(1)))
     return False

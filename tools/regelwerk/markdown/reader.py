@@ -10,8 +10,9 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import Diagnostic, error, nearest, suggestion, warning
+from regelwerk.document.diagnostics import Diagnostic, error, nearest, warning
 from regelwerk.document.source import Source, Span
+from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.markdown.extensions import with_level
 from regelwerk.markdown.front_matter import find_front_matter
 from regelwerk.markdown.html import lift_blocks
@@ -20,6 +21,9 @@ from regelwerk.markdown.parser import MAX_DEPTH, parser
 from regelwerk.markdown.table_reader import read_table
 
 _RAW_FENCE = re.compile(r"\{=(\w+)\}")
+_NO_BREAK_AFTER_MARK = re.compile(r"^ *(#{1,6}|!!!|\?\?\?|[-*](?=\u00a0[^\W\dIVX]))\u00a0", re.MULTILINE)
+_FALSE_FENCE = re.compile(rf"([´'‘’‚]{{3}}) ?(?:{'|'.join(tree.EXECUTABLE_KINDS)})\b", re.IGNORECASE)
+_GERMAN_LABELS = {"regel": "rules", "regeln": "rules", "beispiel": "example", "tabelle": "table"}
 _DEFINITION_TARGET = re.compile(r"\]:\s*(?:<([^>\n]*)>|(\S+))")
 
 
@@ -82,6 +86,7 @@ class _Builder:
         match token.type:
             case "paragraph_open":
                 children, text_span = self.inline(tokens)
+                self.check_marks(text_span)
                 return tree.Paragraph(children, Span(text_span.start, self.span(token).end))
             case "heading_open":
                 return self.heading(token, tokens)
@@ -114,6 +119,18 @@ class _Builder:
             position += len(line) + 1
         span = Span(offsets[0][1], offsets[-1][1] + len(token.content) - offsets[-1][0])
         return read_inlines(self.context, token.content, offsets), span
+
+    def check_marks(self, paragraph: Span) -> None:
+        """What looks like the start of another kind of block, and is none."""
+        text = self.text[paragraph.start : paragraph.end]
+        if fence := _FALSE_FENCE.match(text):
+            message = f"`{fence[1]}` does not open a block, so this is only shown, not run."
+            place = self.source.locate(Span(paragraph.start, paragraph.start + fence.end()))
+            self.report(warning("markdown-fence-label", place, message, "Use three backticks, or `~~~`."))
+        for found in _NO_BREAK_AFTER_MARK.finditer(text) if "\u00a0" in text else ():
+            message = f"A no-break space follows `{found[1]}`, so readers will see this line as plain text."
+            place = self.source.locate(paragraph.start + found.end(1))
+            self.report(warning("markdown-no-break-space", place, message, "Type an ordinary space there."))
 
     def heading(self, token: Token, tokens: Iterator[Token]) -> tree.Heading:
         children, text_span = self.inline(tokens)
@@ -167,7 +184,8 @@ class _Builder:
                     )
                 )
             return tree.Executable(label.lower(), text, span, offsets)
-        if meant := label not in ("", "batch") and nearest(label.strip("{}.:"), tree.EXECUTABLE_KINDS, cutoff=0.8):
+        word = _GERMAN_LABELS.get(label.lower(), label.strip("{}.:"))
+        if meant := label not in ("", "batch") and nearest(word, tree.EXECUTABLE_KINDS, cutoff=0.8):
             message = f"A block labelled `{label}` is only shown, not run."
             self.report(warning("markdown-fence-label", self.source.locate(place), message, f"Did you mean `{meant}`?"))
         return tree.CodeBlock(text, label, options.strip(), span)
@@ -191,8 +209,9 @@ class _Builder:
 
     def check_footnotes(self) -> None:
         used = {reference.label: reference for reference in self.context.footnotes}
+        unused = Vocabulary(label for label in self.footnotes if label not in used)
         for label in used.keys() - self.footnotes.keys():
-            hint = suggestion(label, self.footnotes.keys() - used.keys(), f"Add a line `[^{label}]: Text`.")
+            hint = unused.suggestion(label, f"Add a line `[^{label}]: Text`.")
             message = f"The footnote `[^{label}]` has no text."
             self.report(error("markdown-footnote", self.source.locate(used[label].span), message, hint))
         for label in self.footnotes.keys() - used.keys():
