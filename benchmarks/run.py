@@ -1,6 +1,7 @@
 """Measure regelwerk beside MkDocs and pandoc, as ratios within one run. docs/performance.md has the results."""
 
 import argparse
+import compileall
 import os
 import shutil
 import statistics
@@ -107,6 +108,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     os.environ["NO_MKDOCS_2_WARNING"] = "1"
+    compileall.compile_dir(Path(__file__).parents[1] / "tools", quiet=1)  # as pip does, and has done for MkDocs
     watch = Stopwatch()
     with tempfile.TemporaryDirectory() as scratch:
         books = prepare(Path(scratch), options.rules, options.large)

@@ -69,7 +69,7 @@ Destination = ToPage | ToMedia | External | MissingAnchor | Missing | Forbidden
 
 def resolve(book: Book, here: Page, target: str) -> Destination:
     """Follow a link that stands on `here`, a page of the rules or a proposal."""
-    if _RUNS_CODE.match(re.sub(r"[\x00-\x20]", "", target) if ":" in target else ""):
+    if ":" in target and _RUNS_CODE.match(re.sub(r"[\x00-\x20]", "", target)):
         return Forbidden(runs_code=True)
     if _EXTERNAL.match(target):
         return External(target)
@@ -77,8 +77,8 @@ def resolve(book: Book, here: Page, target: str) -> Destination:
     written, fragment = _decoded(written.partition("?")[0]).replace("\\", "/"), _decoded(fragment)
     if not written:
         return _on_page(book, _page_at(book, here.path) or here, fragment)
-    start = book.settings.rules if written.startswith("/") else posixpath.dirname(here.path)
-    path = posixpath.normpath(posixpath.join(start, written.lstrip("/")))
+    start = book.settings.rules if written[0] == "/" else here.path.rpartition("/")[0] or "."
+    path = posixpath.normpath(f"{start}/{written}")
     if path == ".." or path.startswith("../"):
         return Forbidden()
     if page := _page_at(book, path):
@@ -139,7 +139,8 @@ def _inside(folder: str, path: str) -> str:
 
 
 def _decoded(text: str) -> str:
-    text = unquote(text)
+    if "%" in text:
+        text = unquote(text)
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
