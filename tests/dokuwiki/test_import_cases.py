@@ -48,6 +48,7 @@ MARKDOWN = {
     "# 1. *a* [b](e) &amp; `d`": "\\# 1. \\*a\\* [b\\](e) \\&amp; \\`d\\`",
     "**ä\n\nb** c": "**ä\nb** c",
     "<m>a -> ö</m> -> b": f"`<m>a -> ö</m>`{RAW} → b",
+    '^ ä {right} ^ {widths="9"} ^': '| ä \\{right} | \\{widths="9"} |\n| - | - |',
     "a // ö": f"a `//`{RAW} ö",
     "a\\\\ \\\\\nö": "a<br>\\\nö",
     "{{a.png|Größe\nund Maß}}": "![Größe und Maß](a.png)",
@@ -62,6 +63,7 @@ PLUGINS = {
     "<color red>Übel</color> {{page>x}} ~~NOTOC~~ <Name>": f"`<color red>`{RAW}Übel`</color>`{RAW} "
     f"`{{{{page>x}}}}`{RAW} `~~NOTOC~~`{RAW} \\<Name>",
     "<box blue|Größe>a</box> ~~REDIRECT>x~~": f"`<box blue|Größe>`{RAW}a`</box>`{RAW} `~~REDIRECT>x~~`{RAW}",
+    "<spoiler|Größe>a</spoiler> {x}": f"`<spoiler|Größe>`{RAW}a`</spoiler>`{RAW} {{x}}",
     "++++ Lösung |\nGüte ++++\n++++": f"`++++ Lösung |`{RAW}\nGüte ++++\n`++++`{RAW}",
     "$$a -> ö$$ für 5$": f"`$$a -> ö$$`{RAW} für 5$",
     "| @red:Übel | an @wer: b |": f"| | |\n| - | - |\n| `@red:`{RAW}Übel | an @wer: b |",

@@ -109,6 +109,15 @@ def test_the_bundled_proposals_show_their_rule_text_unchanged(bundled_copy, make
     assert "wikilink2" not in shown
 
 
+def test_rows_for_a_table_are_shown_as_rows(make_book):
+    patch = "````patch\npage: a.md\nsection: Maße\ntable: Ding\ndo: end\n---\n| Öl | *2* |\n````\n"
+    files = {
+        "rules/a.md": "# Maße\n\n| Ding | Zahl |\n|-|-|\n| Seil | 1 |\n",
+        FINTE: f"---\ntitle: Öl\nstatus: offen\n---\n\n{patch}",
+    }
+    assert "<code>\n| Öl | //2// |\n</code>" in proposals_page(make_book(files))
+
+
 def test_an_english_book_and_one_without_proposals(make_book):
     assert proposals_page(make_book({"rules/a.md": "# A"})) == ""
     text = export_book(make_book(BOOK | {"mkdocs.yml": "plugins: [{regelwerk: {language: en}}]"})).pages["proposals"]

@@ -109,7 +109,7 @@ def _pattern(context: str, at_start: bool, tags: bool) -> re.Pattern[str]:
         options = _IN_TAG if context == "table" else rf"{_IN_TAG}(?:\|{_IN_TAG})?"  # `<box blue|Title>`
         macro = rf"~~(?:[A-Z]++>|[A-Z]|[a-z]++:){options}~~"
         kinds["verbatim"] = plugins.VERBATIM_IN_LINE + f"|{plugins.FOLD}|{plugins.FORMULA}" * (context == "page")
-        kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=])(?:{options}>++)?|{macro}"
+        kinds["tag"] = rf"</?(?P<name>[A-Za-z][\w-]*+)(?=[\s>/=|])(?:{options}>++)?|{macro}"
         if context == "table" and at_start:
             kinds["colour"] = r"(?:(?<=[|^])|(?<=[|^] )|(?<=[|^]  ))" + plugins.CELL_COLOUR
     either = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())

@@ -13,8 +13,8 @@ _VERBATIM = """
     sxh uml vega"""
 _OTHERS = """
     alert block box br callout caption catlist clear col color columns div fc ff figure fs hi hidden html5 icon
-    ifauth inline newcolumn note nspages pagebreak pagelist panel poll searchtable sortable span spoiler tab tabbox
-    tabs todo typo wrap"""
+    ifauth imgref inline newcolumn note nspages pagebreak pagelist panel poll searchtable sortable span spoiler tab
+    tabbox tabref tabs todo typo wrap"""
 KNOWN_TAG = rf"(?i:{any_of((_VERBATIM + _OTHERS).split())})(?![\w-])"
 """Tags of common plugins. Any other name counts as a tag on a page that also closes it."""
 

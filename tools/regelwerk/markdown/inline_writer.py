@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
-from regelwerk.markdown.extensions import RAW_LINE_END, image_attributes
+from regelwerk.markdown.extensions import CELL_WORDS, RAW_LINE_END, image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _MARKUP = re.compile(
     rf"(?=[\\`*_~\[\]<&{{])(?:\\(?=[{_PUNCTUATION}]|\s*\Z)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~"
     r"|\[(?=\^)|\](?=[({])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)|\{(?=:? *#)"
-    r'|\{(?=[\w =-]*+(?:"[^"{}]*+"[\w -]*+)?\}\s*\Z))'
+    rf"|\{{(?=(?:{'|'.join(CELL_WORDS)}|level=|widths=)[^{{}}]*+\}}\s*\Z))"
 )
 _LINE_START = re.compile(r"#{1,6}(?= |\Z)|>|[-+*](?= |\Z)|[-=:|][-=:| ]*\Z|===|!!!|\?\?\?|\[(?=[^\]]*(?:\]:|\Z))")
 _NUMBERED = re.compile(r"\A([0-9]{1,9})([.)])(?= |\Z)")

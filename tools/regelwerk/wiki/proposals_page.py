@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -169,6 +170,7 @@ class _Sections:
         place = (nodes.strong(label), tree.Text(f" {part}"), *place_in_words(self.book, patch))
         yield self._prose([tree.Paragraph(place)])
         book, page = rule_text(self.book, patch)
+        page = _with_rows_as_table(page)
         if text := export_blocks(book, page, page.document.children, absolute=True).text:
             yield write_code(tree.CodeBlock(text), may_indent=True)
 
@@ -181,6 +183,16 @@ class _Sections:
         )
         address = ToWiki(self.overlay, page, absolute=True)
         return write_blocks(address, plain_blocks(self.overlay, page, [*own, *notes]), page.source).text
+
+
+def _with_rows_as_table(page: Page) -> Page:
+    """Rows that a patch adds to a table come without a header, and Markdown would take them for a paragraph."""
+    source, blocks = page.source, page.document.children
+    if any(isinstance(block, tree.Table) for block in blocks) or not re.fullmatch(r"(?:\|.*\n?)++\s*", source.text):
+        return page
+    header = Source(source.path, "| |\n|-|\n")
+    pieces = (one.piece(0, len(one.text)) for one in (header, source))
+    return Page(page.name, Source.joined(source.path, pieces), page.naming)
 
 
 def shown_notes(whole: Proposal, one: Proposal) -> list[Note]:
