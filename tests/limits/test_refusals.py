@@ -48,6 +48,7 @@ PAGES = {
     "costly odds": ("limit-steps", block("odds", f"parameter: n\nvalues: 1..1000\nseries: {{a: {COSTLY}}}")),
     "costly sweep": ("limit-steps", DUEL + block("scene", f"{HIT}\nsweep: {{n: 1..1000}}\nshow: {COSTLY}")),
     "costly scene": ("limit-steps", scene(f"steps:\n{STEP}", str({f"F{n}": "= len(1..400000)" for n in range(40)}))),
+    "sorted pool": ("limit-steps", claim("mean(sort(200W1000)[100])")),
     "digits": ("limit-number", claim("9^9^9")),
     "dice": ("limit-dice", claim("mean(1000000W6)")),
     "sides": ("limit-dice", claim("mean(W1000000)")),

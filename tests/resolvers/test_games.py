@@ -259,3 +259,8 @@ def test_disengaging_is_a_setting_of_the_book(play, setting, keys, expect):
 def test_an_unknown_setting_is_reported_where_it_stands(play):
     found = play("reversed", scene("reversed", ["{who: Klaus, does: lösen}"]), edit=('= "frei"', '= "Atacke"')).only
     assert (found.location.path, found.hint) == ("rules/umgekehrte_initiative/loesen.md", "Did you mean `attacke`?")
+
+
+def test_an_effect_cannot_last_without_end(play):
+    steps = [ROUNDS, FREEZE.replace("lasts: 2", "lasts: 1000000")]
+    assert play("sturm", scene("sturm", steps)).only.code == "limit-scene"

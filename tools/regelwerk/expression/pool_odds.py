@@ -81,6 +81,7 @@ def _tallied(roll: Roll, statistics: Sequence[Statistic], budget: Budget) -> Wei
     start = tuple({"sum": 0, "top": -1, "faces": ()}[statistic.question] for statistic in statistics)
     undecided: list[Counter[Operand]] = [Counter({start: 1}), *(Counter() for _ in range(needed))]
     faces = [(face, weight) for face, weight in _alike(roll, statistics, budget) if _is_possible(face, statistics[:-1])]
+    effort = sum(1 + len(one.kept) // 10 * (one.question == "faces") for one in statistics)
     lower = sum(weight for _, weight in faces)
     for face, weight in reversed(faces):
         lower -= weight
@@ -92,7 +93,7 @@ def _tallied(roll: Roll, statistics: Sequence[Statistic], budget: Budget) -> Wei
             rest = (weight + lower) ** left - sum(way * lower ** (left - dice) for dice, way in enumerate(ways))
             for dice, way in enumerate([*ways[1:], rest], 1):
                 if lower or seen + dice == needed:
-                    budget.spend(2 + len(undecided[seen]) * (len(statistics) + way.bit_length() // 500))
+                    budget.spend(2 + len(undecided[seen]) * (effort + way.bit_length() // 500))
                     _advance(undecided, statistics, face, range(seen, seen + dice), way, budget)
     return +undecided[needed]
 
