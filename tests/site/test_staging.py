@@ -186,3 +186,21 @@ def test_a_page_with_a_proposal_applied_says_so(make_book):
     assert [text(one) for one in with_class(pages["index.md"], "rw-banner")] == ["Vorschau mit Vorschlag 1, 1.1"]
     assert with_class(pages["b.md"], "rw-banner") == with_class(pages["index.md"], "rw-marker") == []
     assert text(with_class(pages["vorschlaege/index.md"], "rw-count")[1]) == "1 offen + 1 Punkt"
+
+
+def test_a_page_with_too_many_headings_is_left_out_of_the_search(stage):
+    site = stage({"rules/index.md": "## Kopf\n" * 2001})
+    assert [found.code for found in site.warnings] == ["limit-sections"]
+    assert '"search": {"exclude": true}' in site.pages["index.md"].text
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<WRAP clear/>", '<div class="rw-wrap-wrap rw-wrap-clear"></div> <p>Danach</p>'),
+        ("<WRAP right 300px>", '<div class="rw-wrap-wrap rw-wrap-right" style="width:300px"> <p>Danach</p></div>'),
+        ("<box blue|Größe>", '<div class="rw-wrap-box rw-wrap-blue"><p><strong>Größe</strong></p> <p>Danach</p></div>'),
+    ],
+)
+def test_the_boxes_of_wiki_plugins_keep_their_shape(stage, markup, shown):
+    assert shown in stage({"rules/index.md": f"```{{=dokuwiki}}\n{markup}\n```\n\nDanach"}).pages["index.md"].text

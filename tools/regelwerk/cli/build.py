@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import click
 
 from regelwerk.book.book import Book
+from regelwerk.book.loading import load_book
 from regelwerk.book.output import replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
-from regelwerk.cli.options import no_cache_option, open_book, with_option
+from regelwerk.cli.options import book_root, open_book, with_option
 from regelwerk.cli.reporting import show_report, verdict, what_was_checked
 from regelwerk.cli.terminal import counted
 from regelwerk.document.diagnostics import Diagnostic, refusal
@@ -27,16 +28,19 @@ if TYPE_CHECKING:
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: `build` in the book's folder.")
 @click.option("--engine", type=click.Choice(["mkdocs", "zensical"]), default="mkdocs", help="What makes the site.")
 @click.option("--keep-going", is_flag=True, help="Write the site and the wiki pages even if the book has errors.")
-@no_cache_option
 @with_option
-def build(out: Path | None, engine: Engine, keep_going: bool, no_cache: bool, with_ids: tuple[str, ...]) -> None:
+def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[str, ...]) -> None:
     """Check the book, then write DIR/site and DIR/dokuwiki."""
+    from regelwerk.proposals.overlay import with_proposals
     from regelwerk.site.building import build_site
     from regelwerk.site.config import read_config
     from regelwerk.wiki.export import export_book, write_export
 
-    book = open_book(with_ids, use_cache=not no_cache)
+    book = load_book(book_root())
+    book = with_proposals(book, with_ids) if with_ids else book
     config, out = read_config(book), _output_folder(book, out)
+    with terminal.progress("Reading pages") as advance:
+        export = export_book(book, advance)  # first, since it parses every page and so spares the check that work
     report = check_book(book)
     terminal.show_diagnostics(report.diagnostics)
     if not report.ok and not keep_going:
@@ -44,9 +48,7 @@ def build(out: Path | None, engine: Engine, keep_going: bool, no_cache: bool, wi
         terminal.echo("Nothing was written. Mend the errors, or build all the same with `--keep-going`.")
         raise click.exceptions.Exit(1)
     with replacing(out, ("site", "dokuwiki")) as fresh:
-        with terminal.progress("Writing wiki pages") as advance:
-            export = export_book(book, advance)
-            write_export(export, fresh / "dokuwiki")
+        write_export(export, fresh / "dokuwiki")
         with terminal.progress("Writing the site") as advance:
             warnings = build_site(book, config, fresh / "site", engine, progress=advance)
     report = _with_further(report, [*export.diagnostics, *warnings])

@@ -25,7 +25,7 @@ from regelwerk.site.linking import Linker
 from regelwerk.site.sanitizing import MAX_OPEN_TAGS, is_too_deep, sanitized
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged import TAG_LISTING
-from regelwerk.site.tags import UNSEARCHED, tag
+from regelwerk.site.tags import tag
 
 MAX_HIGHLIGHTED_CHARACTERS = 20_000
 _EXAMPLE_KINDS = ("example", "beispiel")
@@ -131,9 +131,11 @@ class Writer(InlineWriter):
         if label in self.footnote_numbers:
             title = self.stage.say("Zurück zum Text", "Back to the text")
             href = f"#fnref:{self.footnote_numbers[label]}"
-            back = self.slot(tag("a", "↩", "rw-back", href=href, aria_label=title, **UNSEARCHED))
+            back = self.slot(tag("a", "", "rw-back", href=href, aria_label=title))
         number = self.footnote_numbers.setdefault(label, len(self.footnote_numbers) + 1)
-        return tag("li", [*self.draft(self.footnotes[label].children), back], id=f"fn:{number}", value=number)
+        text = " ".join(self.draft(self.footnotes[label].children))
+        text = f"{text.removesuffix('</p>')} {back}</p>" if text.endswith("</p>") else text + back
+        return tag("li", text, id=f"fn:{number}", value=number)
 
     @cached_property
     def _anchors(self) -> dict[int, str]:

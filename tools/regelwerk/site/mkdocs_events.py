@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from html import unescape
+from typing import Any
 from urllib.parse import unquote
 
 from mkdocs.config.base import LegacyConfig
@@ -20,6 +21,8 @@ from regelwerk.site.staged import StagedPage, inert
 from regelwerk.site.staging import Site
 from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, own_overrides, theme_settings, toc_settings
 
+_FINISHED_HTML = re.compile(r'^<div class="rw-text">.*', re.MULTILINE)
+_STAND_IN = "<div data-rw-held></div>"
 _ID = re.compile(r' (?:id|name)="([^"]*)"')
 _LOCAL_TARGET = re.compile(r'(<(?:a|img|video|audio)\b[^>]*? (?:href|src)=")([^"#:/][^"#:]*)(?=["#])')
 
@@ -49,17 +52,24 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
             file.abs_src_path, file.inclusion = str(self.site.media[file.src_uri]), InclusionLevel.INCLUDED
         return Files([*others, *pages, *(file for file in media if not file.is_documentation_page())])
 
+    @event_priority(-100)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
+        """Markdown would parse the finished HTML twice, only to hand it on. So it is held back meanwhile."""
+        return page.file.hold_back(markdown) if isinstance(page.file, _StagedFile) else markdown
+
     @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """MkDocs turns file names into URLs only in Markdown links, so it is done here for those in HTML."""
-        folder = posixpath.dirname(page.file.src_uri)
+        if not isinstance(page.file, _StagedFile):
+            return html
+        folder, html = posixpath.dirname(page.file.src_uri), page.file.put_back(html)
         page.present_anchor_ids = set(_ID.findall(html))  # MkDocs noted them before Markdown's escapes were undone
 
         def with_url(found: re.Match[str]) -> str:
             file = files.src_uris.get(posixpath.normpath(posixpath.join(folder, unquote(found[2]))))
             return found[1] + file.url_relative_to(page.file) if file else found[0]
 
-        return _LOCAL_TARGET.sub(with_url, html) if isinstance(page.file, _StagedFile) else html
+        return _LOCAL_TARGET.sub(with_url, html)
 
 
 class _StagedFile(File):
@@ -74,6 +84,15 @@ class _StagedFile(File):
             self.edit_uri = posixpath.relpath(page.source, site.book.settings.rules)
         else:
             self.generated_by, self.edit_uri = "regelwerk", None
+        self._held: list[str] = []
+
+    def hold_back(self, markdown: str) -> str:
+        self._held = _FINISHED_HTML.findall(markdown)
+        return _FINISHED_HTML.sub(_STAND_IN, markdown)
+
+    def put_back(self, html: str) -> str:
+        held = iter(self._held)
+        return re.sub(_STAND_IN, lambda _: next(held, ""), html)
 
 
 def _set_theme(config: MkDocsConfig, site: Site) -> None:

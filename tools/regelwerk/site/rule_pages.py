@@ -10,7 +10,8 @@ from html import escape
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.checks.links import linking_pages
-from regelwerk.document.diagnostics import BookError
+from regelwerk.document.diagnostics import BookError, warning
+from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.presentation.proposals import step_of
 from regelwerk.proposals.catalog import catalog_of
@@ -23,6 +24,8 @@ from regelwerk.site.staged import Draft
 from regelwerk.site.tags import UNSEARCHED, link, tag
 from regelwerk.site.tiles import tiles_of
 
+MAX_SEARCHED_SECTIONS = 2_000
+"""Material's search takes quadratic time in the headings and footnotes of one page."""
 _OPEN_BACKLINKS = 12
 _META_TYPES = {"search": dict, "hide": list, "tags": list, "template": str, "icon": str, "status": str}
 """The theme fails on other values, which front matter for another generator may hold."""
@@ -34,7 +37,12 @@ def rule_page(stage: Stage, page: Page) -> Draft:
     parts = _with_markers(writer, draft_page(writer))
     parts = [*writer.finished([*parts, writer.footnote_list()]), _backlinks(stage, page, here)]
     parts = [_trial_banner(stage, page), *titled(page, parts)]
-    return Draft(title_of(page), parts, page.derived(meta_of), page.path, warnings=writer.problems)
+    if not (searched := len(page.outline.sections) + len(writer.footnotes) <= MAX_SEARCHED_SECTIONS):
+        message = (
+            f"This page has more than {MAX_SEARCHED_SECTIONS:,} headings and footnotes, so the search leaves it out."
+        )
+        writer.problems.append(warning("limit-sections", Location(page.path), message, "Split it into several pages."))
+    return Draft(title_of(page), parts, page.derived(meta_of), page.path, searched, writer.problems)
 
 
 def draft_page(writer: Writer) -> list[str]:

@@ -15,6 +15,9 @@ from html import escape
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.site.tags import TAG, tag, text_of
 
+MAX_HEADING_CHARACTERS = 2_000
+"""With its tags. A longer heading stays HTML, since Markdown takes quadratic time on it."""
+
 TAG_LISTING = re.compile(r"<!-- material/tags (?:\{[\w ,:\[\]/]*\} )?-->")
 """Where Material's tags plugin puts its list. It must stand alone, as it was typed."""
 _HEADING = re.compile(r'<h([1-6]) id="([^\s"&{}\\*`\[\]]+)">(.*)</h\1>', re.DOTALL)
@@ -71,7 +74,11 @@ def _blocks(parts: Iterable[str], searched: bool) -> Iterator[str]:
     title = ""
     run: list[str] = []
     for part in filter(None, parts):
-        if heading := _HEADING.fullmatch(part) if part.startswith("<h") else None:
+        if (
+            heading := _HEADING.fullmatch(part)
+            if part.startswith("<h") and len(part) <= MAX_HEADING_CHARACTERS
+            else None
+        ):
             yield from _section(title, run, searched)
             title, run = heading[3], []
             anchor = heading[2].replace("_", "\\_")

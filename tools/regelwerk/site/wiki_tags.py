@@ -20,7 +20,7 @@ _SPANS = ("wrap", "inline", "span", "hi")
 
 def wiki_html(markup: str, book: Book, page: Page) -> str | None:
     """The tags of common plugins get their look, and an included page a link. None for all else."""
-    if _ONLY_TAGS.fullmatch(markup):
+    if markup.strip() and _ONLY_TAGS.fullmatch(markup):
         return "".join(_tag(bool(found[1]), found[2], found[3].strip()) for found in _WIKI_TAG.finditer(markup))
     include = _INCLUDE.fullmatch(markup.strip())
     return _included(book, page, include[1], include[2]) if include else None
@@ -29,9 +29,7 @@ def wiki_html(markup: str, book: Book, page: Page) -> str | None:
 def _tag(closes: bool, name: str, options: str) -> str:
     if name in _BOXES or name in _SPANS:
         element = "div" if name in _BOXES else "span"
-        words = [name.lower(), *re.findall(r"(?<!\S)[a-z]+(?!\S)", options)]
-        css = " ".join(f"rw-wrap-{word}" for word in words)
-        return f"</{element}>" if closes else opening(element, {"class": css})
+        return f"</{element}>" if closes else _box(element, name, options)
     if name in ("color", "fc"):
         colour, _, ground = options.partition("/")
         style = ";".join(f"{key}:{value}" for key, value in (("color", colour), ("background-color", ground)) if value)
@@ -39,6 +37,16 @@ def _tag(closes: bool, name: str, options: str) -> str:
     if name in ("hidden", "spoiler"):
         return "</details>" if closes else "<details>" + tag("summary", escape(options.strip('|"') or "…"))
     return "<br>" if name.lower() == "br" else ""
+
+
+def _box(element: str, name: str, options: str) -> str:
+    """`<WRAP right box 300px>`, `<WRAP clear/>`, `<box 50% blue|Title>`."""
+    words, _, title = options.removesuffix("/").partition("|")
+    css = " ".join(f"rw-wrap-{word}" for word in (name.lower(), *words.split()) if word.isalpha())
+    width = re.search(r"(?<!\S)[0-9]{1,4}(?:px|%|r?em)(?!\S)", words)
+    start = opening(element, {"class": css, "style": width and f"width:{width[0]}"})
+    caption = tag("p", tag("strong", escape(title))) if title else ""
+    return start + caption + (f"</{element}>" if options.endswith("/") else "")
 
 
 def _included(book: Book, page: Page, target: str, section: str | None) -> str | None:
