@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from regelwerk.book.folder import Folder
 from regelwerk.book.page import Page
@@ -13,6 +13,7 @@ from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location, Source
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +35,21 @@ class Book:
     """The paths given to `read_data`, by this book or its overlays. A cached result is stale once one changes."""
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def derived(self, compute: Callable[[Book], T]) -> T:
-        """`compute(self)`, worked out once."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        return cast(T, self._derived[compute])
+    @property
+    def standing(self) -> Book:
+        """The book as it stands on disk: an overlay's base, or else this one."""
+        return self.base or self
 
-    def with_pages(self, sources: Mapping[str, Source], applied: tuple[str, ...] = ()) -> Book:
+    def derived(self, compute: Callable[[Book, *Arguments], T], *arguments: *Arguments) -> T:
+        """`compute(self, *arguments)`, worked out once."""
+        if (key := (compute, arguments)) not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        return cast(T, self._derived[key])
+
+    def with_pages(self, sources: Mapping[str, Source]) -> Book:
         """The book with other texts for these pages, or with new pages."""
         changed = {name: Page(name, source, self.settings.wiki.naming) for name, source in sources.items()}
-        return replace(self, pages={**self.pages, **changed}, applied=self.applied + applied, base=self.base or self)
+        return replace(self, pages={**self.pages, **changed}, base=self.standing)
 
     def read_data(self, path: str, asked_at: Location | None = None) -> Source:
         """A YAML or CSV file, by its path in the book."""

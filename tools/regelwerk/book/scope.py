@@ -231,30 +231,28 @@ class _Names:
         return (self.game, text_key(word)) in words or ("", text_key(word)) in words
 
     def visible(self, kind: str) -> tuple[str, ...]:
-        found = definitions(self.scope.book)
-        return tuple({one.name: None for one in found if one.game in (self.game, "") and kind in (one.kind, "")})
+        return self.scope.book.derived(_visible, self.game, kind)
 
     def hint(self, name: str, others: Iterable[str]) -> str:
         for game in self.scope.book.settings.games:
             for found in namesakes(self.scope.book, game, name_key(name)):
                 if found.game not in (self.game, ""):
                     return f"It is known only in `{game}/`. On the command line, add `--page {game}`."
-        known = self.scope.book.derived(_vocabularies)
-        if (self.game, self.wanted) not in known:
-            visible = self.visible(self.wanted)
-            known[self.game, self.wanted] = visible, Vocabulary(visible)
-        visible, vocabulary = known[self.game, self.wanted]
+        vocabulary = self.scope.book.derived(_vocabulary, self.game, self.wanted)
         if match := nearest(name, [*others, *vocabulary.candidates(name)], cutoff=0.7):
             return f"Did you mean `{match}`?"
         if self.wanted:
-            listed = ", ".join(f"`{one}`" for one in visible[:8])
+            listed = ", ".join(f"`{one}`" for one in self.visible(self.wanted)[:8])
             return f"Define it in a block labelled `{self.wanted}`" + (f", or use one of {listed}." if listed else ".")
         return _DEFINE_IT
 
 
-def _vocabularies(book: Book) -> dict[tuple[str, str], tuple[tuple[str, ...], Vocabulary]]:
-    """The names of a game and kind, filled in as hints need them."""
-    return {}
+def _visible(book: Book, game: str, kind: str) -> tuple[str, ...]:
+    return tuple({one.name: None for one in definitions(book) if one.game in (game, "") and kind in (one.kind, "")})
+
+
+def _vocabulary(book: Book, game: str, kind: str) -> Vocabulary:
+    return Vocabulary(_visible(book, game, kind))
 
 
 def _table_words(book: Book) -> frozenset[tuple[str, str]]:

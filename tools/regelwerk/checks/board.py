@@ -68,7 +68,7 @@ class Board:
 
 
 def board_of(book: Book) -> Board:
-    return (book.base or book).derived(_board)
+    return book.standing.derived(_board)
 
 
 def needed_by(book: Book, proposals: Sequence[Proposal]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.checks.footprints import Thing, footprint_of
 from regelwerk.checks.pages import new_findings, touched_pages
 from regelwerk.checks.results import results_of
-from regelwerk.checks.trials import has_own_examples, prose_findings, triable, trial_of
+from regelwerk.checks.trials import has_own_examples, prose_findings, trial_of
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of
@@ -24,7 +24,7 @@ _Pair = tuple[Proposal, Proposal]
 
 def clashes_of(book: Book) -> tuple[Clash, ...]:
     """Between two pending proposals, and between a pending one and one that was adopted in spite of it."""
-    return (book.base or book).derived(_all_clashes)
+    return book.standing.derived(_all_clashes)
 
 
 def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Clash] = ()) -> list[Clash]:
@@ -50,7 +50,7 @@ def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Cl
 
 
 def _all_clashes(book: Book) -> tuple[Clash, ...]:
-    pending = triable(book)
+    pending = catalog_of(book).triable
     with_patches = [one for one in pending if one.patches]
     over_text = text_clashes(book, with_patches)
     overtaken = (clash for proposal in pending for clash in _overtaken(book, proposal))

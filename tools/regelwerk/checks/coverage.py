@@ -39,8 +39,6 @@ def _unused(location: Location, what: str) -> Diagnostic:
 
 
 def _all_definitions(book: Book) -> Iterator[Definition]:
-    catalog = catalog_of(book)
     yield from definitions(book)
-    for proposal in catalog.pending:
-        if not catalog.blockers(proposal):
-            yield from definitions(own_overlay(book, proposal).book)
+    for proposal in catalog_of(book).triable:
+        yield from definitions(own_overlay(book, proposal).book)

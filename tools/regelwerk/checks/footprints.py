@@ -39,14 +39,7 @@ class Footprint:
 
 
 def footprint_of(book: Book, proposal: Proposal) -> Footprint:
-    known = book.derived(_footprints)
-    if proposal not in known:
-        known[proposal] = _footprint(book, proposal)
-    return known[proposal]
-
-
-def _footprints(book: Book) -> dict[Proposal, Footprint]:
-    return {}
+    return book.derived(_footprint, proposal)
 
 
 def _footprint(book: Book, proposal: Proposal) -> Footprint:

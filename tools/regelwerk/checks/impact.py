@@ -70,7 +70,7 @@ class Impact:
 
 def compare(book: Book, proposals: Sequence[Proposal]) -> BookPair:
     """On an overlay, what that holds counts as given too."""
-    base, catalog = book.base or book, catalog_of(book)
+    base, catalog = book.standing, catalog_of(book)
     asked = [one for one in catalog.closure(proposals) if one in proposals or catalog.by_id[one.number] in proposals]
     closure = catalog.closure([*(catalog.by_id[number] for number in book.applied), *proposals])
     own = [one for one in closure if any(each in catalog.brings(one) for each in asked)]
@@ -82,17 +82,11 @@ def compare(book: Book, proposals: Sequence[Proposal]) -> BookPair:
 
 
 def impact_of(book: Book, proposals: Sequence[Proposal]) -> Impact:
-    known = book.derived(_impacts)
-    if (key := tuple(proposals)) not in known:
-        known[key] = _impact(book.base or book, compare(book, proposals))
-    return known[key]
+    return book.derived(_impact, tuple(proposals))
 
 
-def _impacts(book: Book) -> dict[tuple[Proposal, ...], Impact]:
-    return {}
-
-
-def _impact(base: Book, compared: BookPair) -> Impact:
+def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
+    base, compared = book.standing, compare(book, proposals)
     before, after, pages = compared.before, compared.overlay.book, compared.pages
     given = {(one.location, one.code) for one in new_findings(base, before)}
     found = [one for one in new_findings(base, after) if (one.location, one.code) not in given]

@@ -66,10 +66,7 @@ PAGE_CHECKS: tuple[Callable[[Book, Page], Iterable[Diagnostic]], ...] = (
 
 
 def check_page(book: Book, page: Page) -> list[Diagnostic]:
-    known = book.derived(_known)
-    if page not in known:
-        known[page] = [found for check in PAGE_CHECKS for found in check(book, page)]
-    return known[page]
+    return book.derived(_findings, page)
 
 
 def check_ids(book: Book) -> Iterator[Diagnostic]:
@@ -100,7 +97,7 @@ def check_rules(book: Book) -> list[Diagnostic]:
 
 def touched_pages(overlay: Book) -> list[Page]:
     """The pages whose findings may differ from those of the book on disk."""
-    base, changed = overlay.base or overlay, overlay.derived(changed_pages)
+    base, changed = overlay.standing, overlay.derived(changed_pages)
     names = {page.name for page in changed}
     for page in changed:
         before = base.pages.get(page.name)
@@ -129,5 +126,5 @@ def _executable_pages(book: Book) -> list[Page]:
     return [page for page in book.pages.values() if page.outline.executable]
 
 
-def _known(book: Book) -> dict[Page, list[Diagnostic]]:
-    return {}
+def _findings(book: Book, page: Page) -> list[Diagnostic]:
+    return [found for check in PAGE_CHECKS for found in check(book, page)]

@@ -14,7 +14,7 @@ from regelwerk.checks.pages import new_findings
 from regelwerk.checks.process import check_process
 from regelwerk.checks.requirements import with_missing_requirements
 from regelwerk.checks.results import results_of
-from regelwerk.checks.trials import has_own_examples, is_in_patches, own_breaks, triable, trial_of
+from regelwerk.checks.trials import has_own_examples, is_in_patches, own_breaks, trial_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.walk import find
@@ -23,35 +23,28 @@ from regelwerk.proposals.collisions import overtakers
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import own_overlay
 
-__all__ = ["check_proposals", "is_in_patches", "proposal_outcomes", "prose_book"]
-
 
 def check_proposals(book: Book) -> Iterator[Diagnostic]:
-    base = book.base or book
+    base = book.standing
     yield from catalog_of(base).problems
     yield from check_process(base)
     for page in base.proposal_pages.values():
         yield from _check_file(base, page)
-    for proposal in triable(base):
+    for proposal in catalog_of(base).triable:
         yield from _check_pending(book, proposal)
     yield from _check_clashes(book)
 
 
 def proposal_outcomes(book: Book) -> Iterator[Outcome]:
     """The examples in the patches of pending proposals, and in their prose. What fails in a clash is left to that."""
-    base = book.base or book
-    for proposal in triable(base):
+    base = book.standing
+    for proposal in catalog_of(base).triable:
         is_overtaken = any(overtakers(base, proposal))
         yield from (one for one in _outcomes(book, proposal) if one.passed or not is_overtaken)
 
 
-def prose_book(book: Book, proposal: Proposal) -> Book:
-    """The book that a proposal's own links and examples refer to: the rules with that proposal in them."""
-    return own_overlay(book.base or book, proposal).book
-
-
 def _outcomes(book: Book, proposal: Proposal) -> Iterator[Outcome]:
-    trial = trial_of(book.base or book, proposal)
+    trial = trial_of(book.standing, proposal)
     if not trial.is_complete:
         return
     overlay = trial.overlay.book
@@ -64,7 +57,7 @@ def _outcomes(book: Book, proposal: Proposal) -> Iterator[Outcome]:
 
 def _check_pending(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     """What is wrong in its own text is an error. What it would break elsewhere is a warning until it is applied."""
-    base = book.base or book
+    base = book.standing
     faults = trial_of(base, proposal).faults
     if any(overtakers(base, proposal)):
         faults = tuple(one for one in faults if one.severity != "error")  # they are reported as that clash

@@ -9,7 +9,7 @@ from dataclasses import replace
 from regelwerk.book.book import Book
 from regelwerk.checks.footprints import footprint_of
 from regelwerk.checks.pages import new_findings
-from regelwerk.checks.trials import prose_findings, triable
+from regelwerk.checks.trials import prose_findings
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.ids import clean_id
 from regelwerk.proposals.catalog import catalog_of
@@ -26,7 +26,7 @@ def with_missing_requirements(book: Book, proposal: Proposal, faults: Sequence[D
 
 def _explained(book: Book, proposal: Proposal, fault: Diagnostic) -> Diagnostic:
     catalog = catalog_of(book)
-    others = [one for one in triable(book) if one not in catalog.brings(proposal)]
+    others = [one for one in catalog.triable if one not in catalog.brings(proposal)]
     curing = [one for one in others if _may_bring(book, one, proposal, fault) and _cures(book, one, proposal, fault)]
     if not curing:
         return fault

@@ -13,22 +13,12 @@ from regelwerk.document.walk import find
 
 def results_of(book: Book, page: Page) -> PageResults:
     """For a proposal's page, pass that proposal's overlay: its prose sees the names of its first patch's page."""
-    if not page.outline.executable:
-        return PageResults()
-    known = book.derived(_known)
-    if page not in known:
-        if book.base and book.base.pages.get(page.name) is page and not is_affected(book, page):
-            known[page] = results_of(book.base, page)
-        else:
-            from regelwerk.checks.examples import run_page  # a book without examples never needs the evaluator
-
-            known[page] = run_page(book, page, scope_page(book, page))
-    return known[page]
+    return book.derived(_results, page) if page.outline.executable else PageResults()
 
 
 def changed_pages(book: Book) -> list[Page]:
     """The pages of an overlay that differ from the book on disk."""
-    before = (book.base or book).pages
+    before = book.standing.pages
     return [page for name, page in book.pages.items() if before.get(name) is not page]
 
 
@@ -45,13 +35,17 @@ def is_affected(book: Book, page: Page) -> bool:
     return not all(outcome.passed for outcome in outcomes) or not changed.isdisjoint(used | page.derived(_words))
 
 
-def _known(book: Book) -> dict[Page, PageResults]:
-    return {}
+def _results(book: Book, page: Page) -> PageResults:
+    if book.base and book.base.pages.get(page.name) is page and not is_affected(book, page):
+        return results_of(book.base, page)
+    from regelwerk.checks.examples import run_page  # a book without examples never needs the evaluator
+
+    return run_page(book, page, scope_page(book, page))
 
 
 def _changed_names(book: Book) -> set[tuple[str, str]]:
     """By game and key. A changed table also changes which bare words are keys."""
-    base, changed = book.base or book, book.derived(changed_pages)
+    base, changed = book.standing, book.derived(changed_pages)
     pairs = [(book, page) for page in changed] + [
         (base, base.pages[page.name]) for page in changed if page.name in base.pages
     ]

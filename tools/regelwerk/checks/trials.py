@@ -31,21 +31,12 @@ class Trial:
 
 
 def trial_of(book: Book, proposal: Proposal) -> Trial:
-    known = book.derived(_trials)
-    if proposal not in known:
-        known[proposal] = _try(book, proposal)
-    return known[proposal]
-
-
-def triable(book: Book) -> list[Proposal]:
-    """The pending proposals and items that no rejected one blocks."""
-    catalog = catalog_of(book)
-    return [one for one in catalog.pending if not catalog.blockers(one)]
+    return book.derived(_try, proposal)
 
 
 def prepare_trials(book: Book) -> None:
     """Do the part that needs no other page than those patched, so that it can run while the rest is being read."""
-    for proposal in triable(book):
+    for proposal in catalog_of(book).triable:
         for page in {step.after.name: step.after for step in own_overlay(book, proposal).steps}.values():
             page.derived(anchors_of)
 
@@ -77,10 +68,6 @@ def is_in_patches(location: Location, proposal: Proposal) -> bool:
     return location.path == source.path and any(
         patch.location.line <= location.line <= source.locate(patch.node.span.end).line for patch in proposal.patches
     )
-
-
-def _trials(book: Book) -> dict[Proposal, Trial]:
-    return {}
 
 
 def _try(book: Book, proposal: Proposal) -> Trial:

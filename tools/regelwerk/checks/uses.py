@@ -13,7 +13,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.typed_names import page_named, pages_named, section_named
 from regelwerk.checks.links import references_of
 from regelwerk.checks.results import results_of
-from regelwerk.checks.trials import has_own_examples, is_in_patches, triable
+from regelwerk.checks.trials import has_own_examples, is_in_patches
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.source import Location, Span
 from regelwerk.expression.values import name_key
@@ -121,8 +121,8 @@ def _span_of(book: Book, page: Page, anchor: str) -> Span:
 
 
 def _proposal_views(book: Book) -> Iterator[_View]:
-    base = book.base or book
-    for proposal in (one for one in triable(base) if one.id not in book.applied):
+    base = book.standing
+    for proposal in (one for one in catalog_of(base).triable if one.id not in book.applied):
         overlay = own_overlay(base, proposal).book
         names = dict.fromkeys(patch.place.page for patch in proposal.patches if patch.place.page in overlay.pages)
         yield _View(overlay, (*(overlay.pages[name] for name in names), proposal.page), proposal)
@@ -167,7 +167,7 @@ def _built_on(book: Book, names: Collection[_Name]) -> dict[_Name, Definition]:
 
 
 def _patches_changing(book: Book, names: Collection[_Name]) -> Iterator[Dependent]:
-    base = book.base or book
+    base = book.standing
     for proposal in (one for one in catalog_of(book).pending if one.id not in book.applied):
         for step in (one for one in own_overlay(base, proposal).steps if one.patch in proposal.patches):
             old, new = (

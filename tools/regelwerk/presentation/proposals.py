@@ -38,7 +38,7 @@ _OPERATIONS = {
 
 def step_of(book: Book, patch: Patch) -> Step | None:
     """How the patch changes its page on its proposal's own overlay. None once it is adopted, or if it has no place."""
-    base = book.base or book
+    base = book.standing
     overlay = own_overlay(base, catalog_of(base).by_id[patch.proposal])
     return next((step for step in overlay.steps if step.patch is patch), None)
 
@@ -48,7 +48,7 @@ def rule_text(book: Book, patch: Patch) -> tuple[Book, Page]:
 
     The page has the target page's name and path, so its links and names resolve as they will there.
     """
-    base = book.base or book
+    base = book.standing
     overlay = own_overlay(base, catalog_of(base).by_id[patch.proposal]).book
     level = step.level if (step := step_of(base, patch)) else _adopted_level(base, patch)
     try:

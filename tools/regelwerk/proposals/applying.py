@@ -9,7 +9,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, suggestion
 from regelwerk.document.source import Piece, Source, Span
-from regelwerk.proposals.catalog import Catalog, catalog_of
+from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.operations import Replacement, heading_level, replacements
 from regelwerk.proposals.places import Target, find_target
@@ -42,19 +42,17 @@ class Overlay:
 
 def apply(book: Book, proposals: Sequence[Proposal]) -> Overlay:
     """Apply exactly these, in this order. A patch whose place another one brings waits for that one."""
-    proposals = [proposal for proposal in proposals if proposal.id not in book.applied]
-    known, ids = book.derived(_overlays), tuple(proposal.id for proposal in proposals)
-    if ids not in known:
-        known[ids] = apply_patches(book, ids, [patch for proposal in proposals for patch in proposal.patches])
-    return known[ids]
+    return book.derived(_overlay, tuple(proposal for proposal in proposals if proposal.id not in book.applied))
 
 
-def _overlays(book: Book) -> dict[tuple[str, ...], Overlay]:
-    return {(): Overlay(book, (), {})}
+def _overlay(book: Book, proposals: tuple[Proposal, ...]) -> Overlay:
+    if not proposals:
+        return Overlay(book, (), {})
+    patches = [patch for proposal in proposals for patch in proposal.patches]
+    return apply_patches(book, tuple(proposal.id for proposal in proposals), patches)
 
 
 def apply_patches(book: Book, ids: tuple[str, ...], waiting: list[Patch]) -> Overlay:
-    catalog = catalog_of(book)
     changed: dict[str, Page] = {}
     steps: list[Step] = []
     while True:
@@ -62,33 +60,29 @@ def apply_patches(book: Book, ids: tuple[str, ...], waiting: list[Patch]) -> Ove
         for patch in waiting:
             name = patch.place.page
             try:
-                steps.append(_shared_step(book, catalog, patch, changed.get(name) or book.pages.get(name)))
+                steps.append(_shared_step(book, patch, changed.get(name) or book.pages.get(name)))
                 changed[name] = steps[-1].after
             except BookError as problem:
                 unplaced[patch] = problem.diagnostics
         if len(unplaced) in (0, len(waiting)):
             break
         waiting = list(unplaced)
-    applied = replace(book, pages={**book.pages, **changed}, applied=book.applied + ids, base=book.base or book)
+    applied = replace(book, pages={**book.pages, **changed}, applied=book.applied + ids, base=book.standing)
     return Overlay(applied, tuple(steps), unplaced)
 
 
-def _steps(book: Book) -> dict[tuple[Patch, Page | None], Step]:
-    return {}
-
-
-def _shared_step(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step:
+def _shared_step(book: Book, patch: Patch, page: Page | None) -> Step:
     """Overlays that apply the same patch to the same text share the resulting page, and so parse it once."""
-    known = (book.base or book).derived(_steps)
-    if (patch, page) not in known:
-        known[patch, page] = (_create if patch.do == "create" else _step)(book, catalog, patch, page)
-    return known[patch, page]
-
-
-def _step(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step:
+    if patch.do == "create":
+        return book.standing.derived(_create, patch, page)
     if page is None:
         hint = suggestion(patch.place.page, book.pages, "`do: create` makes a new page.")
         raise refusal("patch-no-place", patch.location_of("page"), f"There is no page `{patch.place.page}`.", hint)
+    return book.standing.derived(_step, patch, page)
+
+
+def _step(book: Book, patch: Patch, page: Page) -> Step:
+    catalog = catalog_of(book)
     if catalog.by_id[patch.proposal].record:  # accepted once, and its status set back by hand
         return _standing(page, patch, Target("page", (), 0))
     try:
@@ -114,10 +108,10 @@ def _way(patch: Patch) -> tuple[str, bool]:
     return "end" if patch.do == "after" and not by_block else patch.do, by_block
 
 
-def _create(book: Book, catalog: Catalog, patch: Patch, page: Page | None) -> Step:
+def _create(book: Book, patch: Patch, page: Page | None) -> Step:
     name, body = patch.place.page, patch.body
     if page is not None:
-        if stands(catalog, page, patch, None):
+        if stands(catalog_of(book), page, patch, None):
             return _standing(page, patch, Target("page", (), 0))
         message = f"The page `{name}` exists already."
         raise refusal("patch-no-place", patch.location_of("page"), message, "Choose another name.")

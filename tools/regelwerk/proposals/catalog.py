@@ -44,6 +44,11 @@ class Catalog:
         """Proposals and items."""
         return [proposal for proposal in self.by_id.values() if proposal.status.is_pending]
 
+    @property
+    def triable(self) -> list[Proposal]:
+        """The pending ones that no rejected one blocks."""
+        return [proposal for proposal in self.pending if not self.blockers(proposal)]
+
     def get(self, typed: str, asked_at: Location | None = None) -> Proposal:
         number = parse_id(typed) or typed
         if number in self.by_id:
@@ -118,7 +123,7 @@ class Catalog:
 
 
 def catalog_of(book: Book) -> Catalog:
-    return (book.base or book).derived(_read_catalog)
+    return book.standing.derived(_read_catalog)
 
 
 def _live_items(proposal: Proposal) -> list[Proposal]:

@@ -20,7 +20,7 @@ def select(book: Book, wanted: Iterable[str]) -> list[Proposal]:
     chosen: list[Proposal] = []
     for typed in wanted:
         if typed.strip().lower() == "all":
-            chosen += [proposal for proposal in catalog.pending if not catalog.blockers(proposal)]
+            chosen += catalog.triable
             if catalog.broken:
                 raise BookError(*catalog.problems)
         else:
@@ -38,7 +38,7 @@ def select(book: Book, wanted: Iterable[str]) -> list[Proposal]:
 
 def with_proposals(book: Book, wanted: Iterable[str]) -> Book:
     """Raises a BookError unless every patch finds its place, and no two edit the same text."""
-    base, chosen = book.base or book, select(book, [*book.applied, *wanted])
+    base, chosen = book.standing, select(book, [*book.applied, *wanted])
     overlay = apply(base, chosen)
     if problems := obstacles(base, chosen, overlay):
         raise BookError(*problems)

@@ -14,7 +14,7 @@ from regelwerk.checks.impact_text import diverted_links
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.process import check_drift
 from regelwerk.checks.requirements import with_missing_requirements
-from regelwerk.checks.trials import triable, trial_of
+from regelwerk.checks.trials import trial_of
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Overlay, Step, apply_patches
@@ -184,7 +184,7 @@ def _overtaken(before: Book, after: Book, proposals: Sequence[Proposal]) -> dict
     """For each accepted proposal, those that stay pending and no longer fit because of it."""
     ids = [one.id for one in proposals if one.patches]
     overtakes: dict[str, list[Overtaken]] = defaultdict(list)
-    for other in triable(after) if ids else ():
+    for other in catalog_of(after).triable if ids else ():
         clashes = [clash for clash in clashes_of(before) if other.id in clash.proposals]
         causes = {number: clash.same_text for clash in reversed(clashes) for number in ids if number in clash.proposals}
         was, now = trial_of(before, catalog_of(before).by_id[other.id]), trial_of(after, other)
