@@ -5,9 +5,10 @@ import pytest
 from regelwerk.book.actions import read_action
 from regelwerk.book.names import definitions, page_definitions, page_problems
 from regelwerk.book.odds import evaluate_odds
-from regelwerk.book.scope import UnknownName, scope_for
+from regelwerk.book.scope import scope_for
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Source
+from regelwerk.expression.meanings import UnknownName
 
 HERE = Location("rules/szene.md", 3, 1)
 KAMPF = """

@@ -9,7 +9,7 @@ import pytest
 from real_wiki import PASSWORD
 from regelwerk.document import tree
 from regelwerk.document.walk import find
-from regelwerk.presentation.plain import generated_media, is_generated, plain_blocks, plain_document
+from regelwerk.presentation.plain import generated_media, is_generated, plain_blocks
 from regelwerk.resolvers import registry
 from regelwerk.wiki.export import export_book
 
@@ -27,6 +27,10 @@ def race(monkeypatch):
     monkeypatch.setitem(registry.installed(), "race", EntryPoint("race", "figure_samples:Race", registry.GROUP))
 
 
+def plain_document(book, page):
+    return tree.Document(plain_blocks(book, page, page.document.children))
+
+
 def test_the_picture_stands_between_caption_and_table(make_book):
     book = make_book({"rules/läufe/sprint.md": SCENE})
     page = book.pages["läufe/sprint.md"]
@@ -36,7 +40,6 @@ def test_the_picture_stands_between_caption_and_table(make_book):
     assert image.alt == 'Zeitstrahl: Lauf <a href> & {{ Sprung }} | "Ziel"'
     assert [f"/{name}" for name in generated_media(book, page)] == [image.target]
     assert is_generated(image.target) and not is_generated("regelwerk-figures/karte.svg")
-    assert plain_blocks(book, page, page.document.children) == (caption, picture, table)
 
 
 def test_a_name_changes_with_the_picture_and_with_nothing_else(make_book):

@@ -9,12 +9,9 @@ from regelwerk.book import cache_files
 from regelwerk.book.book import Book
 from regelwerk.book.outline import Outline, Reference, Section
 from regelwerk.book.page import Page
-from regelwerk.book.parallel import map_pages
+from regelwerk.book.parallel import Progress, map_pages
 
 _FILE = "outlines.json"
-
-Progress = Callable[[int, int], None]
-"""Called with the pages done and their total."""
 
 
 def prepare_outlines(

@@ -53,9 +53,9 @@ def conflicts_on(page: Page) -> list[Diagnostic]:
     found, is_open = [], False
     for mark in _MARK.finditer(text):
         is_ours = mark[0] in ("<<<<<<< book", ">>>>>>> wiki")
-        if (is_ours or not any(start < mark.start() < end for start, end in code)) and not (
-            is_open and mark[0].startswith(">")
-        ):
+        is_example = not is_ours and any(start < mark.start() < end for start, end in code)
+        closes_reported = is_open and mark[0].startswith(">")
+        if not is_example and not closes_reported:
             message = "A conflict is not settled yet: two versions of this text stand here."
             hint = "Keep what should hold, and delete the lines `<<<<<<<`, `=======` and `>>>>>>>`."
             found.append(error("wiki-conflict", page.source.locate(Span(*mark.span())), message, hint))

@@ -14,7 +14,7 @@ from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.expression import syntax
 from regelwerk.expression.notation import format_decimal, format_fraction, format_percent, format_value, parse_number
 from regelwerk.expression.parser import parse_formula
-from regelwerk.expression.values import Distribution, Estimate, Value
+from regelwerk.expression.values import Distribution, Estimate, Value, best_guess
 from regelwerk.expression.wording import word_name
 
 MAX_ODDS_CELLS = 1_000
@@ -103,6 +103,6 @@ def _cell(scope: Scope, formula: syntax.Formula, parameter: syntax.Name, value: 
 
 
 def _fitting_show(series: list[Series]) -> str:
-    numbers = [value.value if isinstance(value, Estimate) else value for one in series for value in one.values]
+    numbers = [best_guess(value) for one in series for value in one.values]
     are_chances = all(0 <= number <= 1 for number in numbers) and any(0 < number < 1 for number in numbers)
     return "percent" if are_chances and not any(one.formula.startswith("mean") for one in series) else "number"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.ids import Naming, unique_anchors
-from regelwerk.document.source import Source
+from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import plain_text, walk
 
 
@@ -28,6 +28,10 @@ class Reference(NamedTuple):
     is_image: bool
     start: int
     end: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
 
 
 @dataclass(frozen=True, slots=True)

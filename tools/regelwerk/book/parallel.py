@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 from regelwerk.book.page import Page
 
 T = TypeVar("T")
+Progress = Callable[[int, int], None]
+"""Called with the pages done and their total."""
 
 _WORTH_FORKING = 200_000  # characters; below this, starting processes costs more than it saves
 _CHUNK = 16
@@ -21,7 +23,7 @@ _job: tuple[Callable[[Page], Any], Sequence[Page]]
 def map_pages(
     work: Callable[[Page], T],
     pages: Sequence[Page],
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     meanwhile: Callable[[], None] | None = None,
 ) -> list[T]:
     """`work` for each page, in order. It may run in a forked process, so only its result comes back.

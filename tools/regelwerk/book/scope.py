@@ -14,7 +14,7 @@ from regelwerk.book.names import Definition, clash, definitions, namesakes
 from regelwerk.book.table_lookup import CardRecord, TableLookup
 from regelwerk.book.tables import Row, RuleTable
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
-from regelwerk.document.source import NOWHERE, Location, Source, Span
+from regelwerk.document.source import NOWHERE, Location, Placed, Source
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
 from regelwerk.expression.evaluation import Evaluation, Throw
@@ -24,8 +24,6 @@ from regelwerk.expression.notation import format_value
 from regelwerk.expression.operands import Operand
 from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.values import Value, name_key, text_key
-
-__all__ = ["Scope", "UnknownName", "Use", "scope_for"]
 
 _DEFINE_IT = 'Define it in a `rules` block, or put it in "quotes" if it is text.'
 
@@ -90,7 +88,7 @@ class Scope:
         local = {f"argument_{number}": argument for number, argument in enumerate(arguments)}
         called = syntax.Name(name, name_key(name), NOWHERE)
         call = syntax.Call(called, tuple(syntax.Name(key, key, NOWHERE) for key in local), NOWHERE)
-        return self.evaluate(syntax.Formula(call if arguments else called, _Place(at)), local)
+        return self.evaluate(syntax.Formula(call if arguments else called, Placed("", at)), local)
 
     def number(self, name: str, *arguments: object, at: Location) -> Fraction:
         value = self.value(name, *arguments, at=at)
@@ -258,14 +256,3 @@ def _vocabulary(book: Book, game: str, kind: str) -> Vocabulary:
 def _table_words(book: Book) -> frozenset[tuple[str, str]]:
     tables = ((one.game, one.body) for one in definitions(book) if isinstance(one.body, RuleTable))
     return frozenset((game, word) for game, table in tables for word in table.words)
-
-
-class _Place(Source):
-    """Stands in for the text of a call that a resolver makes."""
-
-    def __init__(self, location: Location) -> None:
-        super().__init__(location.path, "")
-        self._location = location
-
-    def locate(self, where: Span | int) -> Location:
-        return self._location

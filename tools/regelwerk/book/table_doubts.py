@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from regelwerk.book.tables import Cell
 from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.expression.numerals import separators
 
 _GROUPED = re.compile(r"[^\w.,]*(?P<number>[1-9][0-9]{0,2}[.,][0-9]{3})(?![.,]?[0-9])")
 _MONTHS = "Jan|Feb|Mrz|Mär|Mar|Apr|Mai|May|Jun|Jul|Aug|Sep|Okt|Oct|Nov|Dez|Dec"
@@ -15,7 +16,7 @@ _DATE = re.compile(rf"\d\d\. (?:{_MONTHS})|\d\d?-(?:{_MONTHS})|(?:{_MONTHS})[ -]
 
 def doubtful_numbers(cells: Sequence[Cell], language: str) -> Iterator[Diagnostic]:
     """`1.125` is a thousand and more in a German book, but hardly so beside `1.5`."""
-    thousands, point = (".", ",") if language == "de" else (",", ".")
+    thousands, point = separators(language)
     numbers = [cell for cell in cells if ("." in cell.text or "," in cell.text) and cell.is_number]
     foreign = re.compile(rf"[^\w.,]*[0-9]+[{thousands}][0-9]+(?![.,]?[0-9])")
     if not (

@@ -15,6 +15,7 @@ from regelwerk.book.table_index import KeyIndex
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.ids import anchor_of
+from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Location, Piece, Source
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.document.walk import plain_text
@@ -24,7 +25,6 @@ from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.syntax import Formula, names_in
 from regelwerk.expression.values import name_key, text_key
 
-_FLAGS = dict.fromkeys(("ja", "yes", "true", "wahr"), True) | dict.fromkeys(("nein", "no", "false", "falsch"), False)
 _DICE = re.compile(r"(?P<dice>[(\d]*[WwDd](?:\d+|%)(?:[\d\s()!+×*÷/−–-]|[WwDd](?=\d))*+)(?:(?<=\s)[^\W\d]+\.?)?")
 _UNIT = re.compile(r"\s*[^\W\d]*\.?")
 
@@ -145,7 +145,7 @@ def _read_cell(cell: Written, language: str) -> Cell:
         return Cell(cell, number)
     if (dice := _DICE.fullmatch(text)) and (formula := _dice_formula(dice["dice"], cell, language)):
         return Cell(cell, None, formula)
-    return Cell(cell, _FLAGS.get(text.lower(), cell.text))
+    return Cell(cell, FLAGS.get(text.lower(), cell.text))
 
 
 def _dice_formula(dice: str, cell: Written, language: str) -> Formula | None:

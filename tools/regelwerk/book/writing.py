@@ -18,7 +18,7 @@ from pathlib import Path
 
 from regelwerk.book import encoding
 from regelwerk.book.folder import STATE_FOLDER, Folder
-from regelwerk.document.diagnostics import refusal
+from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location, Source, Span
 
 LOCK_SECONDS = 30
@@ -45,10 +45,14 @@ def edited(folder: Folder, edits: Iterable[Edit]) -> dict[str, bytes]:
     for path, its_edits in by_file.items():
         content = folder.read_bytes(path)
         if encoding.decode(path, content).text != its_edits[0].file.text:
-            message = "This file was saved while the command ran. Nothing was changed."
-            raise refusal("file-changed-meanwhile", Location(path), message, "Run the command again.")
+            raise saved_meanwhile(path)
         changes[path] = encoding.edit(path, content, ((one.span, one.text) for one in its_edits))
     return changes
+
+
+def saved_meanwhile(path: str) -> BookError:
+    message = "This file was saved while the command ran. Nothing was changed."
+    return refusal("file-changed-meanwhile", Location(path), message, "Run the command again.")
 
 
 def state_folder(folder: Folder) -> Path:
@@ -155,6 +159,6 @@ def _digest(content: bytes | None) -> str | None:
     return None if content is None else hashlib.sha256(content).hexdigest()
 
 
-def _not_written(name: str, problem: OSError) -> Exception:
+def _not_written(name: str, problem: OSError) -> BookError:
     message = f"The change could not be written: {problem.strerror or problem}. No file was changed."
     return refusal("file-not-written", Location(name), message, "Check the free space and your rights, then try again.")

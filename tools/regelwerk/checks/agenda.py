@@ -41,7 +41,7 @@ def agenda_of(board: Board, entries: Sequence[Entry]) -> Agenda:
         is_open = all(board.by_id[number].state != "decided" for number in clash.proposals)
         if is_open and any(one.proposal.id in clash.proposals for one in pending):
             how = "they edit the same text" if clash.same_text else "something fails only with both"
-            groups.setdefault(clash.proposals, f"clash: {how} ({clash.location.path}:{clash.location.line})")
+            groups.setdefault(clash.proposals, f"clash: {how} ({clash.location.file_and_line})")
     grouped = {number for ids in groups for number in ids}
     waiting = [one for one in pending if one.state == "waiting"]
     questions = (question for whole in entries for one in (whole, *whole.items) for question in one.questions)

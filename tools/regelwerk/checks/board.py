@@ -12,7 +12,7 @@ from regelwerk.checks.clashes import clashes_of
 from regelwerk.checks.process import check_items, check_withdrawn, check_written
 from regelwerk.checks.requirements import with_missing_requirements
 from regelwerk.checks.trials import own_breaks, trial_of
-from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts
 from regelwerk.proposals.model import Proposal, id_order
@@ -90,7 +90,7 @@ def _board(book: Book) -> Board:
 
 
 def _entry(book: Book, proposal: Proposal) -> Entry:
-    catalog, own = catalog_of(book), (proposal, *proposal.items)
+    catalog, own = catalog_of(book), proposal.with_items
     is_pending = proposal.status.is_pending
     required = [one for one in catalog.brings(proposal) if is_pending and one not in own and one.status.is_pending]
     ids = {one.id for one in own}
@@ -124,4 +124,4 @@ def _faults(book: Book, proposal: Proposal) -> list[Diagnostic]:
             *with_missing_requirements(book, proposal, trial_of(book, proposal).faults),
             *own_breaks(book, proposal),
         ]
-    return [one for one in found if one.severity == "error"]
+    return errors_in(found)

@@ -11,7 +11,7 @@ from regelwerk.checks.footprints import Thing, footprint_of
 from regelwerk.checks.pages import new_findings, touched_pages
 from regelwerk.checks.results import results_of
 from regelwerk.checks.trials import has_own_examples, prose_findings, trial_of
-from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
@@ -39,8 +39,8 @@ def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Cl
             () if any(ids >= {*clash.proposals} for clash in apart) else _failures(book, closure, one, other)
         ):
             # Those who require a clashing pair inherit its clash; it is named once, for the smallest set.
-            if not any(earlier <= {*closure} for earlier in blamed[failure.location, failure.code]):
-                blamed[failure.location, failure.code].append({*closure})
+            if not any(earlier <= {*closure} for earlier in blamed[failure.key]):
+                blamed[failure.key].append({*closure})
                 lead = f"Proposals {one.id} and {other.id} clash: this holds with either, but not with both."
                 hint = (
                     "Reword it so that it holds either way, let one require the other and mend it there, or reject one."
@@ -62,10 +62,9 @@ def _overtaken(book: Book, proposal: Proposal) -> Iterator[Clash]:
     yield from over_text
     for adopted, _ in () if over_text else overtakers(book, proposal):
         lead = f"Proposal {proposal.id} no longer fits since proposal {adopted.id} was adopted."
-        for fault in trial_of(book, proposal).faults:
-            if fault.severity == "error":
-                hint = f"Rework proposal {proposal.id}, or reject it."
-                yield Clash((adopted.id, proposal.id), False, _as_clash(fault, lead, hint))
+        hint = f"Rework proposal {proposal.id}, or reject it."
+        for fault in errors_in(trial_of(book, proposal).faults):
+            yield Clash((adopted.id, proposal.id), False, _as_clash(fault, lead, hint))
 
 
 def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[_Pair]:
@@ -119,10 +118,10 @@ def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[
     if overlay.unplaced:
         return []
     trials = [trial_of(book, one) for one in closure]
-    alone = {(found.location, found.code) for trial in trials for found in (*trial.faults, *trial.breaks)}
+    alone = {found.key for trial in trials for found in (*trial.faults, *trial.breaks)}
     prose = (found for one in pair if not one.is_item for found in prose_findings(overlay.book, one.page))
     found = dict.fromkeys((*new_findings(book, overlay.book), *prose))
-    return [one for one in found if one.severity == "error" and (one.location, one.code) not in alone]
+    return [one for one in errors_in(found) if one.key not in alone]
 
 
 def _as_clash(failure: Diagnostic, lead: str, hint: str) -> Diagnostic:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from regelwerk.book.book import Book
 from regelwerk.book.odds import Odds, evaluate_odds
 from regelwerk.book.page import Page
-from regelwerk.book.scope import Scope, UnknownName, scope_for
+from regelwerk.book.scope import Scope, scope_for
 from regelwerk.checks.cards import card_texts
 from regelwerk.checks.doctests import Question, read_questions
 from regelwerk.checks.outcomes import Kind, Outcome, PageResults, Scene
@@ -18,11 +18,12 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text, walk
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
+from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.notation import agrees, format_value, restate
 from regelwerk.expression.values import Value, name_key
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.parts import body_blocks
-from regelwerk.proposals.places import names_in
+from regelwerk.proposals.places import defined_names
 from regelwerk.resolvers.comparison import Comparison, mending
 from regelwerk.resolvers.runner import play
 from regelwerk.resolvers.script import read_script
@@ -60,7 +61,7 @@ class _Run:
         for node in nodes:
             if isinstance(node, tree.Executable) and node.kind == "scene" and by_block[node.span][0].errors:
                 self.failed_scenes.update(
-                    dict.fromkeys(map(name_key, names_in(node)[:-1]), by_block[node.span][0].errors)
+                    dict.fromkeys(map(name_key, defined_names(node)), by_block[node.span][0].errors)
                 )
         outcomes: list[Outcome] = []
         for node in nodes:
@@ -243,6 +244,6 @@ def proposals_defining(book: Book, name: str) -> list[str]:
             name_key(defined) == name_key(name)
             for patch in proposal.patches
             for node in find(tree.Document(body_blocks(patch.body)), tree.Executable)
-            for defined in names_in(node)[:-1]
+            for defined in defined_names(node)
         )
     ]

@@ -14,7 +14,7 @@ from regelwerk.checks.pages import touched_pages
 from regelwerk.checks.results import results_of
 from regelwerk.checks.trials import has_own_examples, is_in_patches
 from regelwerk.document import tree
-from regelwerk.document.source import Location, Span
+from regelwerk.document.source import Location
 from regelwerk.document.walk import find
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import Step, own_overlay
@@ -85,7 +85,7 @@ def _mentioned(book: Book, step: Step, proposal: Proposal) -> Iterator[Thing]:
 
 def _linked(overlay: Book, page: Page, proposal: Proposal) -> Iterator[Thing]:
     for source, reference in references_of(overlay, page):
-        if "#" in reference.target and source.locate(Span(reference.start, reference.end)).path == proposal.page.path:
+        if "#" in reference.target and source.locate(reference.span).path == proposal.page.path:
             destination = resolve(overlay, page, reference.target)
             if isinstance(destination, ToPage | MissingAnchor):
                 yield destination.page.name, destination.anchor

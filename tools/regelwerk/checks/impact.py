@@ -88,8 +88,8 @@ def impact_of(book: Book, proposals: Sequence[Proposal]) -> Impact:
 def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
     base, compared = book.standing, compare(book, proposals)
     before, after, pages = compared.before, compared.overlay.book, compared.pages
-    given = {(one.location, one.code) for one in new_findings(base, before)}
-    found = [one for one in new_findings(base, after) if (one.location, one.code) not in given]
+    given = {one.key for one in new_findings(base, before)}
+    found = [one for one in new_findings(base, after) if one.key not in given]
     values = tuple(changed_values(before, after))
     failing = {(one.location.path, one.location.line) for one in values if one.fails}
     others = (one for one in found if not one.code.startswith("link-"))

@@ -19,7 +19,7 @@ from regelwerk.book.tables import RuleTable
 from regelwerk.checks.links import linking_pages, references_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.source import Location, Source
 from regelwerk.document.walk import find, plain_text
 from regelwerk.markdown.reader import read_inline_markdown
 
@@ -115,7 +115,7 @@ def diverted_links(before: Book, after: Book, pages: Sequence[str]) -> Iterator[
             page = after.pages[linking]
             known = {source.locate(one.start) for source, one in references_of(before, before.pages[linking])}
             for source, reference in references_of(after, page):
-                to, place = resolve(after, page, reference.target), source.locate(Span(reference.start, reference.end))
+                to, place = resolve(after, page, reference.target), source.locate(reference.span)
                 if isinstance(to, ToPage) and to.page.name == name and to.anchor in renumbered and place in known:
                     message = (
                         f"This link would lead to another heading: the one it means becomes `#{renumbered[to.anchor]}`."
@@ -171,18 +171,14 @@ def _plain(markdown: str) -> str:
 def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], _Cells]:
     """By section, first header and number among those alike."""
     bodies = (one.body for one in page_definitions(book, page))
-    rule_rows = {
-        body.rows[0].location.path + f":{body.rows[0].location.line}"
-        for body in bodies
-        if isinstance(body, RuleTable) and body.rows
-    }
+    rule_rows = {body.rows[0].location.file_and_line for body in bodies if isinstance(body, RuleTable) and body.rows}
     sections = [section for section, _ in _sections(page)]
     tables: dict[tuple[Section, str, int], _Cells] = {}
     seen: Counter[tuple[Section, str]] = Counter()
     for table in find(page.document, tree.Table):
         header, *rows = ([plain_text(cell.children) for cell in row.children] or [""] for row in table.children)
         first = page.source.locate(table.children[-len(rows)].span)
-        if f"{first.path}:{first.line}" not in rule_rows:
+        if first.file_and_line not in rule_rows:
             key = sections[bisect_right(sections, table.span.start, key=lambda one: one.start) - 1], header[0]
             seen[key] += 1
             tables[*key, seen[key]] = _by_row_and_column(header[1:], [(row[0], row[1:]) for row in rows])

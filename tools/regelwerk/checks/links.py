@@ -14,7 +14,7 @@ from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.checks.cards import all_card_texts
 from regelwerk.document.diagnostics import Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id
-from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.source import Location, Source
 from regelwerk.document.vocabulary import Vocabulary
 
 _COMPARED_NAMES = 60
@@ -35,7 +35,7 @@ def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
         destination = resolve(book, page, reference.target)
         if isinstance(destination, ToPage) and reference.target and not reference.is_image:
             continue
-        place = source.locate(Span(reference.start, reference.end))
+        place = source.locate(reference.span)
         match destination:
             case ToPage() if not reference.target:
                 yield error("link-empty", place, "This link has no target.", "Put a page between the round brackets.")

@@ -54,12 +54,7 @@ class Outcome:
         return [*(self._mismatch(one) for one in wrong[:_LISTED_MISMATCHES]), *self.errors]
 
     def _mismatch(self, wrong: Comparison) -> Diagnostic:
-        used = [
-            *dict.fromkeys(
-                f"{use.definition.name} ({use.definition.location.path}:{use.definition.location.line})"
-                for use in self.uses
-            )
-        ]
+        used = [*dict.fromkeys(f"{use.definition.name} ({use.definition.location.file_and_line})" for use in self.uses)]
         if len(used) > _LISTED_RULES:
             used[_LISTED_RULES:] = [f"and {len(used) - _LISTED_RULES} more"]
         subject = wrong.subject if self.kind == "scene" else f"`{wrong.subject}`"

@@ -111,12 +111,8 @@ def new_findings(book: Book, overlay: Book) -> list[Diagnostic]:
     """What is wrong with an overlay and was not wrong with the book. Only the pages that it touches are looked at."""
     found: list[Diagnostic] = []
     for page in touched_pages(overlay):
-        before = (
-            {(one.location, one.code) for one in check_page(book, book.pages[page.name])}
-            if page.name in book.pages
-            else set()
-        )
-        found += [one for one in check_page(overlay, page) if (one.location, one.code) not in before]
+        before = {one.key for one in check_page(book, book.pages[page.name])} if page.name in book.pages else set()
+        found += [one for one in check_page(overlay, page) if one.key not in before]
     if len(overlay.pages) > len(book.pages):
         found += sorted(set(check_ids(overlay)) - set(check_ids(book)))
     return list(dict.fromkeys(found))

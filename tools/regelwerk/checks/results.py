@@ -82,8 +82,4 @@ def scope_page(book: Book, page: Page) -> str | None:
     from regelwerk.proposals.catalog import catalog_of
 
     proposal = catalog_of(book).on_page(page)
-    return (
-        next((patch.place.page for one in (proposal, *proposal.items) for patch in one.patches), None)
-        if proposal
-        else None
-    )
+    return next((patch.place.page for one in proposal.with_items for patch in one.patches), None) if proposal else None

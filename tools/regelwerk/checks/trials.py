@@ -84,7 +84,7 @@ def _try(book: Book, proposal: Proposal) -> Trial:
 
 
 def _holds(findings: tuple[Diagnostic, ...], found: Diagnostic) -> bool:
-    return any((one.location, one.code) == (found.location, found.code) for one in findings)
+    return any(one.key == found.key for one in findings)
 
 
 def _has_own_examples(page: Page) -> bool:

@@ -198,7 +198,7 @@ def _links(view: _View, to: Page, headings: Collection[Location] | None) -> Iter
                 and destination.page is there
                 and (headings is None or destination.section in anchors)
             ):
-                yield from view.found(source.locate(Span(reference.start, reference.end)), "link", reference.target)
+                yield from view.found(source.locate(reference.span), "link", reference.target)
 
 
 def _shown(definition: Definition) -> str:

@@ -13,7 +13,7 @@ from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import ids_as_json, listed
 from regelwerk.cli.terminal import counted
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
 from regelwerk.markdown.writer import write_blocks
 from regelwerk.proposals.model import Proposal
@@ -108,9 +108,7 @@ def _verdict(impact: Impact) -> str:
         return f"It cannot be accepted: it requires {listed(impact.blocked_by)}, which the group has rejected."
     if not impact.is_complete:
         return "It cannot be applied as it stands, so what is shown here is not all."
-    errors = sum(one.fails for one in impact.values) + sum(
-        one.severity == "error" for one in (*impact.links, *impact.problems)
-    )
+    errors = sum(one.fails for one in impact.values) + len(errors_in(impact.links + impact.problems))
     if errors:
         mend = f"Mend {'that' if errors == 1 else 'them'} in the proposal."
         return f"It cannot be accepted yet: {counted(errors, 'place')} below would be wrong. {mend}"

@@ -43,7 +43,7 @@ def _facts(book: Book, proposal: Proposal) -> str:
 
 def _text(book: Book, proposal: Proposal) -> Iterator[str]:
     """Its prose as typed, with each patch as its place in words and its text."""
-    patches = {patch.node.span: patch for one in (proposal, *proposal.items) for patch in one.patches}
+    patches = {patch.node.span: patch for one in proposal.with_items for patch in one.patches}
     for span in [block.span for block in proposal.text] or patches:
         if span in patches:
             yield _patch(book, patches[span])

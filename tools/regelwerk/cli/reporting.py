@@ -12,7 +12,7 @@ from regelwerk.book.book import Book
 from regelwerk.checks.report import Report
 from regelwerk.cli import terminal
 from regelwerk.cli.terminal import counted
-from regelwerk.document.diagnostics import BookError, Diagnostic
+from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in
 
 format_option = click.option(
     "--format",
@@ -61,7 +61,7 @@ def what_was_checked(book: Book, report: Report) -> str:
 
 
 def verdict(report: Report) -> str:
-    errors = sum(found.severity == "error" for found in report.diagnostics)
+    errors = len(errors_in(report.diagnostics))
     warnings = len(report.diagnostics) - errors
     text = (counted(errors, "error") if errors else "No errors") + (
         f", {counted(warnings, 'warning')}." if warnings else "."

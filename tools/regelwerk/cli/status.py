@@ -149,7 +149,7 @@ def _why_blocked(entry: Entry) -> str:
 
 
 def _question(question: Question) -> list[str]:
-    place = f"{question.location.path}:{question.location.line}"
+    place = question.location.file_and_line
     return [f"  {question.proposal}  {one_line(f'{question.title} ({place})')}", *wrapped(question.text, 6)]
 
 

@@ -45,7 +45,7 @@ def uses(subject: str, page: str | None, style: str, with_ids: tuple[str, ...]) 
 
 def _show_group(title: str, found: Sequence[Dependent]) -> None:
     if found:
-        rows = [(f"{one.location.path}:{one.location.line}", one.kind, one.subject) for one in found]
+        rows = [(one.location.file_and_line, one.kind, one.subject) for one in found]
         terminal.echo("\n".join(["", heading(f"{title} ({len(found)})"), *aligned(rows, indent=2)]))
 
 

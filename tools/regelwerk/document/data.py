@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, suggestion
 from regelwerk.document.ids import clean_id
+from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Location, Piece, Source, Span
 
-_FLAGS = dict.fromkeys(("true", "yes", "ja", "wahr", "1"), True) | dict.fromkeys(
-    ("false", "no", "nein", "falsch", "0"), False
-)
+_FLAGS = FLAGS | {"1": True, "0": False}
 _NUMBER_SIGN = re.compile(r" +(#[0-9]+)")
 
 

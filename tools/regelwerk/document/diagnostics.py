@@ -26,6 +26,11 @@ class Diagnostic:
     hint: str
     """The next step."""
 
+    @property
+    def key(self) -> tuple[Location, str]:
+        """Two findings with the same key are the same fault, however each is worded."""
+        return self.location, self.code
+
     def as_warning(self) -> Diagnostic:
         return replace(self, severity="warning")
 
@@ -72,6 +77,10 @@ def collecting(found: list[Diagnostic]) -> Iterator[None]:
         yield
     except BookError as problem:
         found.extend(problem.diagnostics)
+
+
+def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [found for found in diagnostics if found.severity == "error"]
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:

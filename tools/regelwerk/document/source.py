@@ -38,6 +38,10 @@ class Location:
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}" if self.line else self.path
 
+    @property
+    def file_and_line(self) -> str:
+        return f"{self.path}:{self.line}"
+
 
 class Piece(NamedTuple):
     """A run of text, and the offset in `source` that it came from.
@@ -120,6 +124,17 @@ class Source:
         index = max(0, bisect_right(self._piece_starts, offset) - 1)
         piece = self._pieces[index]
         return piece.source, piece.offset + offset - self._piece_starts[index]
+
+
+class Placed(Source):
+    """A text that stands in no file, such as a resolver's formula. Its errors are all reported at one place."""
+
+    def __init__(self, text: str, location: Location) -> None:
+        super().__init__(location.path, text)
+        self._location = location
+
+    def locate(self, where: Span | int) -> Location:
+        return self._location
 
 
 def _from_files(piece: Piece) -> Iterable[Piece]:

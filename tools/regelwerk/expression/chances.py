@@ -8,8 +8,8 @@ from fractions import Fraction
 from math import inf
 
 from regelwerk.expression import arithmetic, pools
-from regelwerk.expression.dice import Die, Pool, Random, Step, numbered_die
-from regelwerk.expression.limits import MAX_SIDES, Mistake, Undecided
+from regelwerk.expression.dice import Die, Pool, Random, Step, check_sides, numbered_die
+from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, described, listed, truth, typed, whole
 from regelwerk.expression.weighing import weigh
 
@@ -81,8 +81,7 @@ def reroll(step: Step, value: Operand, unwanted: Operand) -> Operand:
 def _die_of(weights: Mapping[Operand, int]) -> Die:
     if not weights:
         raise Mistake("dice-impossible", "A die needs at least one side.", "List its faces, as in `[-1, 0, 1]`.")
-    if len(weights) > MAX_SIDES:
-        raise Mistake("limit-dice", f"A die may have at most {MAX_SIDES:,} sides.", "Use a smaller die.")
+    check_sides(len(weights))
     faces = list(weights)
     if all(type(face) in (*NUMBERS, Bounds) for face in faces):
         faces.sort(key=arithmetic.ends)

@@ -30,9 +30,13 @@ class Die:
     explodes_on: int | None = None
 
 
-def numbered_die(sides: int, explodes: bool, letter: str) -> Die:
+def check_sides(sides: int) -> None:
     if sides > MAX_SIDES:
         raise Mistake("limit-dice", f"A die may have at most {MAX_SIDES:,} sides.", "Use a smaller die.")
+
+
+def numbered_die(sides: int, explodes: bool, letter: str) -> Die:
+    check_sides(sides)
     if sides < 1 + explodes:
         message = "A die with one side would explode for ever." if sides == 1 else "A die needs at least one side."
         raise Mistake("dice-impossible", message, "Use a die with more sides.")

@@ -10,7 +10,7 @@ from typing import Literal
 
 from regelwerk.expression.limits import MAX_DIGITS
 from regelwerk.expression.number_words import ARTICLES, SCALES, numbers_by_word
-from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR
+from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR, separators
 
 _GLYPHS = "".join(VULGAR)
 _SIGN = rf"(?P<sign>(?<![0-9%{_GLYPHS}])(?:[{MINUS_SIGNS}+±]|(?i:minus)\b)\s?)?"
@@ -37,7 +37,7 @@ class Figure:
 
 @cache
 def _digits_pattern(language: str) -> re.Pattern[str]:
-    point, thousands = (",", ".") if language == "de" else (".", ",")
+    thousands, point = separators(language)
     return re.compile(
         rf"""{_SIGN}(?<![0-9])(?P<body>
             (?:(?P<whole>[0-9]+)\s?)?(?P<glyph>[{_GLYPHS}])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
 from regelwerk.expression.limits import MAX_DIGITS, MAX_FORMULA_LENGTH, too_large
-from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR
+from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR, separators
 
 KEYWORDS = frozenset(("and", "or", "not", "if", "else", "for", "in", "mod", "true", "false"))
 _ONE_ARGUMENT = frozenset(("floor", "ceil", "abs"))
@@ -140,7 +140,7 @@ def _check_number(token: Token, source: Source, language: str) -> None:
     digits = re.sub("[.,]", "", token.text)
     if len(token.text) - len(digits) > 1:
         raise refuse(f"`{token.text}` is not one number.", "Write numbers without separators for thousands.")
-    thousands, point = (".", ",") if language == "de" else (",", ".")
+    thousands, point = separators(language)
     if re.fullmatch(rf"[1-9][0-9]{{0,2}}[{thousands}][0-9]{{3}}", token.text):
         decimal = token.text.replace(thousands, point)
         raise refuse(f"`{token.text}` could be {digits} or a decimal number.", f"Write `{digits}` or `{decimal}`.")

@@ -8,15 +8,15 @@ from fractions import Fraction
 from itertools import pairwise
 
 from regelwerk.document.diagnostics import BookError
+from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.figures import Figure, figures_in
 from regelwerk.expression.number_words import suffix_of, word_for
-from regelwerk.expression.numerals import ROMAN, VULGAR
-from regelwerk.expression.values import Distribution, Estimate, Value, name_key, text_key
+from regelwerk.expression.numerals import ROMAN_OF, VULGAR
+from regelwerk.expression.values import Distribution, Estimate, Value, best_guess, name_key, text_key
 
 _GLYPHS = {VULGAR[glyph]: glyph for glyph in "½⅓⅔¼¾"}
-_ROMAN_OF = {number: numeral for numeral, number in ROMAN.items()}
 _YES_AND_NO = {"de": ("ja", "nein"), "en": ("yes", "no"), "formula": ("true", "false"), "formel": ("wahr", "falsch")}
 _UNIT = re.compile(r"\s?(?:[^\W\d_]+(?:/[^\W\d_]+)?[.²³]?|[€$£°′″'\"]|°[CF])?")
 _ROUGHLY = re.compile(r"[≈~]|\b(?:ca|circa|etwa|rund|ungefähr|about|around|roughly)\b", re.IGNORECASE)
@@ -57,7 +57,7 @@ def format_value(value: Value, language: str) -> str:
 
 def format_decimal(value: Fraction | Estimate, language: str, digits: int) -> str:
     """Rounded to that many digits after the point. Thousands are set apart from 10,000 on."""
-    number = rounded(value.value if isinstance(value, Estimate) else value, digits)
+    number = rounded(best_guess(value), digits)
     whole, decimals = divmod(int(abs(number) * 10**digits), 10**digits)
     text = (f"{whole:,}" if whole >= 10_000 else str(whole)) + (f".{decimals:0{digits}}" if digits else "")
     return "−" * (number < 0) + (text.translate(str.maketrans(".,", ",.")) if language == "de" else text)
@@ -65,8 +65,8 @@ def format_decimal(value: Fraction | Estimate, language: str, digits: int) -> st
 
 def format_percent(value: Fraction | Estimate, language: str, digits: int = 1) -> str:
     """Only what is impossible is 0 %, and only what is certain is 100 %."""
-    percent = 100 * (value.value if isinstance(value, Estimate) else value)
-    unit, least = "\u00a0%" if language == "de" else "%", Fraction(1, 10**digits)
+    percent = 100 * best_guess(value)
+    unit, least = in_language(language, "\u00a0%", "%"), Fraction(1, 10**digits)
     if percent in (0, 100):
         return f"{percent}{unit}"
     if percent > 0 and rounded(percent, digits) == 0:
@@ -104,8 +104,8 @@ def _format_roll(roll: Distribution, language: str) -> str:
     results = [_format_entry(result, language) for result, _ in roll.chances]
     if len(results) > 1 and all(isinstance(result, Fraction) for result, _ in roll.chances):
         results = [results[0], "…" if roll.cut else results[-1]]
-        return (" bis " if language == "de" else " to ").join(results)
-    return (" oder " if language == "de" else " or ").join(results + ["…"] * bool(roll.cut))
+        return in_language(language, " bis ", " to ").join(results)
+    return in_language(language, " oder ", " or ").join(results + ["…"] * bool(roll.cut))
 
 
 def _is_settled(value: Estimate, digits: int) -> bool:
@@ -222,14 +222,14 @@ def restate(text: str, value: Value, language: str) -> str:
 
 def _in_style(old: Figure, value: Fraction | Estimate, language: str) -> list[str]:
     """Spellings of the value that resemble the old figure, the closest first."""
-    number = Fraction(value.value if isinstance(value, Estimate) else value) * (100 if old.percent else 1)
+    number = Fraction(best_guess(value)) * (100 if old.percent else 1)
     size, gap = abs(number), old.sign[1:] if len(old.sign) == 2 else ""
     is_signed = old.sign[:1] in ("+", "±") or bool(gap)
     sign = "-" if old.sign[:1] == "-" else "−"
     sign = sign + gap if number < 0 else ("+" if number else "±") + gap if is_signed else ""
     bodies: list[str | None] = []
     if old.style == "roman":
-        bodies.append(_ROMAN_OF.get(int(size)))
+        bodies.append(ROMAN_OF.get(int(size)))
     elif old.style == "word" and size != 1 and (word := word_for(int(size), language)):
         word += suffix_of(old.body)
         bodies.append(word.capitalize() if old.body[0].isupper() else word)

@@ -1,12 +1,20 @@
-"""Roman grades and one-character fractions, as formulas, cells and prose all write them."""
+"""Roman grades, one-character fractions and separators, as formulas, cells and prose all write them."""
 
 from __future__ import annotations
 
 import unicodedata
 from fractions import Fraction
 
+from regelwerk.document.language import in_language
+
 VULGAR = {glyph: Fraction(unicodedata.normalize("NFKC", glyph).replace("⁄", "/")) for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 ROMAN = {"X" * (number // 10) + _ONES[number % 10]: number for number in range(1, 40)}
 """Up to XXXIX, which leaves L, C, D and M to abbreviations."""
+ROMAN_OF = {number: numeral for numeral, number in ROMAN.items()}
 MINUS_SIGNS = "-−–‒‑—"
+
+
+def separators(language: str) -> tuple[str, str]:
+    """That of thousands, and the decimal point."""
+    return in_language(language, (".", ","), (",", "."))

@@ -45,6 +45,10 @@ class Distribution:
 Value: TypeAlias = "Fraction | bool | str | tuple[Value, ...] | Mapping[str, Value] | Estimate | Distribution"
 
 
+def best_guess(number: Fraction | Estimate) -> Fraction:
+    return number.value if isinstance(number, Estimate) else number
+
+
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
     """Names are equal if their keys are: `Größe` is `groesse`, as in a heading's anchor."""

@@ -30,13 +30,8 @@ class _Picture:
         return f"{_FOLDER}/{hashlib.sha256(self.content).hexdigest()[:16]}.svg"
 
 
-def plain_document(book: Book, page: Page) -> tree.Document:
-    """Each generated block has the span of the executable block that it stands for."""
-    return tree.Document(plain_blocks(book, page, page.document.children), page.document.front_matter)
-
-
 def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[tree.Block, ...]:
-    """The same for some of a page's blocks."""
+    """Each generated block has the span of the executable block that it stands for."""
     if not page.outline.executable:
         return tuple(blocks)
     from regelwerk.presentation.blocks import Presenter  # a book without examples never needs the evaluator
@@ -52,7 +47,7 @@ def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[
 
 
 def generated_media(book: Book, page: Page) -> dict[str, bytes]:
-    """The pictures that `plain_document` refers to, by their names in the rules folder."""
+    """The pictures that `plain_blocks` refers to, by their names in the rules folder."""
     if not page.outline.executable:
         return {}
     from regelwerk.checks.results import results_of

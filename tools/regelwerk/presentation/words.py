@@ -5,6 +5,7 @@ from __future__ import annotations
 from regelwerk.document import tree
 from regelwerk.document.ids import clean_id
 from regelwerk.document.language import in_language
+from regelwerk.proposals.model import Status
 from regelwerk.proposals.questions import QUESTION_KINDS
 
 RULING_KINDS = ("auslegung", "ruling")
@@ -23,7 +24,6 @@ _TITLES = {
     "example": ("Beispiel", "Example"),
     "quote": ("Zitat", "Quote"),
 }
-_ENGLISH_STATUSES = {"offen": "open", "übernommen": "adopted", "geändert": "revised", "verworfen": "rejected"}
 
 
 def admonition_kind(node: tree.Admonition) -> str:
@@ -42,8 +42,8 @@ def admonition_title(node: tree.Admonition, language: str) -> tuple[tree.Inline,
     return node.title
 
 
-def status_word(status: str, language: str) -> str:
-    return in_language(language, str(status), _ENGLISH_STATUSES[status])
+def status_word(status: Status, language: str) -> str:
+    return in_language(language, status.value, status.english)
 
 
 def _starts_with(title: tuple[tree.Inline, ...], word: str) -> bool:

@@ -11,7 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, error, refusal, suggestion
 from regelwerk.document.source import Location
-from regelwerk.proposals.model import Patch, Proposal, Status, id_order
+from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.patch_reading import parse_id
 from regelwerk.proposals.reading import id_in_name, read_proposal
 
@@ -30,7 +30,7 @@ class Catalog:
     @cached_property
     def by_id(self) -> dict[str, Proposal]:
         """Proposals and items."""
-        return {one.id: one for proposal in self.proposals for one in (proposal, *proposal.items)}
+        return {one.id: one for proposal in self.proposals for one in proposal.with_items}
 
     @cached_property
     def patches_by_page(self) -> dict[str, list[Patch]]:
@@ -85,9 +85,7 @@ class Catalog:
         """These, with their items and all that they require and that is not yet adopted; required ones first."""
         ordered: list[Proposal] = []
         seen: set[Proposal] = set()
-        wanted = sorted(
-            (one for whole in proposals for one in (whole, *_live_items(whole))), key=lambda one: id_order(one.id)
-        )
+        wanted = in_order(one for whole in proposals for one in (whole, *_live_items(whole)))
         path: list[tuple[Proposal | None, Iterator[Proposal]]] = [(None, iter(wanted))]
         while path:
             unseen = (one for one in path[-1][1] if one not in seen)
@@ -147,7 +145,7 @@ def _read_catalog(book: Book) -> Catalog:
         elif reading.proposal:
             proposals[number] = reading.proposal
     broken = {number: tuple(found) for number, found in problems.items() if found}
-    draft = Catalog(tuple(sorted(proposals.values(), key=lambda one: id_order(one.id))), (), broken)
+    draft = Catalog(tuple(in_order(proposals.values())), (), broken)
     placed = tuple(_with_pages(book, draft, proposal, problems[proposal.id]) for proposal in draft.proposals)
     broken = {number: tuple(dict.fromkeys(found)) for number, found in problems.items() if found}
     catalog = Catalog(placed, tuple(dict.fromkeys(one for found in broken.values() for one in found)), broken)

@@ -14,7 +14,7 @@ from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Step, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
-from regelwerk.proposals.model import Patch, Proposal, Status, id_order
+from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.operations import occurrences
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import candidates, is_meant, loose_title, title_of
@@ -53,7 +53,7 @@ def text_clashes(book: Book, proposals: Sequence[Proposal]) -> list[Clash]:
     """Among these proposals, which are not in the book. Only patches that come near each other are tried together."""
     catalog = catalog_of(book)
     by_page: dict[str, list[_Reach]] = defaultdict(list)
-    for proposal in sorted(proposals, key=lambda one: id_order(one.id)):
+    for proposal in in_order(proposals):
         for step in apply(book, catalog.brings(proposal)).steps:
             if step.patch.proposal == proposal.id and not step.stood:
                 by_page[step.patch.place.page].append(_reach(proposal, step))

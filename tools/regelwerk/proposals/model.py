@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
@@ -23,6 +23,10 @@ class Status(StrEnum):
     ADOPTED = "übernommen"
     REVISED = "geändert"
     REJECTED = "verworfen"
+
+    @property
+    def english(self) -> str:
+        return self.name.lower()
 
     @property
     def is_pending(self) -> bool:
@@ -112,9 +116,17 @@ class Proposal:
     def is_item(self) -> bool:
         return "." in self.id
 
+    @property
+    def with_items(self) -> tuple[Proposal, ...]:
+        return (self, *self.items)
+
     def location_of(self, key: str) -> Location:
         return self.fields.get(key, self.header).location
 
 
 def id_order(proposal_id: str) -> tuple[int, ...]:
     return tuple(map(int, proposal_id.split(".")))
+
+
+def in_order(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return sorted(proposals, key=lambda one: id_order(one.id))

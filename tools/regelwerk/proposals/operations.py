@@ -12,7 +12,7 @@ from regelwerk.document.diagnostics import BookError, nearest, refusal
 from regelwerk.document.source import Piece, Source, Span
 from regelwerk.proposals.bodies import as_entries, indented, shifted
 from regelwerk.proposals.model import Patch
-from regelwerk.proposals.parts import body_blocks
+from regelwerk.proposals.parts import body_blocks, starts_with_heading
 from regelwerk.proposals.places import Target
 
 
@@ -26,7 +26,7 @@ def heading_level(patch: Patch, target: Target) -> int:
     """The level that the patch's highest heading gets at this place."""
     if patch.level:
         return patch.level
-    beside = patch.do in ("before", "after") or (patch.do == "replace" and _starts_with_heading(patch))
+    beside = patch.do in ("before", "after") or (patch.do == "replace" and starts_with_heading(patch))
     own = [block.level for block in target.blocks if isinstance(block, tree.Heading)]
     if own and target.kind in ("section", "part"):
         return min(own) + (not beside)
@@ -63,12 +63,7 @@ def _insert(page: Source, patch: Patch, target: Target, rivals: Sequence[Patch])
     offset = _start(page.text, anchor, prefix) if goes_before else anchor.span.end
     offset = _among_rivals(page.text, offset, patch, rivals, text_of)
     if goes_before:
-        lead = (
-            "\n"
-            if not prefix
-            and re.search(r"\S[^\n]*\n\Z", page.text[page.text.rfind("\n", 0, max(offset - 1, 0)) + 1 : offset])
-            else ""
-        )
+        lead = "\n" if not prefix and _has_text_above(page.text, offset) else ""
         return Replacement(Span(offset, offset), _around(text_of(patch), lead, ""))
     return Replacement(Span(offset, offset), _around(text_of(patch), "", _closing_gap(page.text, offset, prefix)))
 
@@ -119,7 +114,7 @@ def _replace(page: Source, patch: Patch, target: Target) -> Replacement:
     if not blocks:
         return _append_to_empty(page, body)
     keeps_heading = {
-        "section": bool(body.text) and not _starts_with_heading(patch),
+        "section": bool(body.text) and not starts_with_heading(patch),
         "page": target.level > 0 and not _replaces_title(patch),
     }.get(target.kind, False)
     if keeps_heading:
@@ -179,6 +174,12 @@ def _around(body: Source, before: str, after: str) -> Source:
     return Source.joined(body.path, [Piece(before, body, 0), body.piece(0, end), Piece(after, body, end)])
 
 
+def _has_text_above(text: str, offset: int) -> bool:
+    """Whether a line that is not blank ends straight before the offset."""
+    line = text[text.rfind("\n", 0, max(offset - 1, 0)) + 1 : offset]
+    return line.endswith("\n") and not line.isspace()
+
+
 def _closing_gap(text: str, offset: int, prefix: str) -> str:
     """A blank line after new text, where the page goes on in the very next line."""
     following = re.compile(r"\n([^\n]*)").match(text, offset)
@@ -193,10 +194,6 @@ def _prefix(text: str, block: tree.Block) -> str:
 
 def _start(text: str, block: tree.Block, prefix: str) -> int:
     return block.span.start if prefix else text.rfind("\n", 0, block.span.start) + 1
-
-
-def _starts_with_heading(patch: Patch) -> bool:
-    return any(isinstance(block, tree.Heading) for block in body_blocks(patch.body)[:1])
 
 
 def _replaces_title(patch: Patch) -> bool:

@@ -32,6 +32,10 @@ def body_words(body: Source) -> tuple[Words, ...]:
     return tuple(map(words_of, body_blocks(body)))
 
 
+def starts_with_heading(patch: Patch) -> bool:
+    return any(isinstance(block, tree.Heading) for block in body_blocks(patch.body)[:1])
+
+
 def page_words(page: Page) -> tuple[Words, ...]:
     return tuple(map(words_of, page.document.children))
 

@@ -15,7 +15,7 @@ from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.proposals.model import BlockKind, Patch
-from regelwerk.proposals.parts import body_blocks, find_part
+from regelwerk.proposals.parts import body_blocks, find_part, starts_with_heading
 
 T = TypeVar("T")
 SectionPath = tuple[tuple[str, ...], tree.Heading]
@@ -92,7 +92,7 @@ def _with_later_additions(
     blocks: Sequence[tree.Block], part: tuple[tree.Block, ...], patch: Patch
 ) -> tuple[tree.Block, ...]:
     """A new section after a part with headings must not take over what was added below the last of them."""
-    is_section = any(isinstance(block, tree.Heading) for block in body_blocks(patch.body)[:1])
+    is_section = starts_with_heading(patch)
     if patch.do not in ("after", "end") or not is_section or not any(isinstance(one, tree.Heading) for one in part):
         return part
     below = (block for block in blocks if block.span.start > part[-1].span.start)
@@ -180,19 +180,21 @@ def _kinds(block: tree.Block) -> tuple[BlockKind, ...]:
     return ()
 
 
-def names_in(block: tree.Block) -> list[str]:
-    """What an executable block goes by: the names that it defines, its title, and its kind."""
-    if not isinstance(block, tree.Executable):
-        return []
-    return [*((given or rule).strip() for given, rule in _DEFINED_NAME.findall(block.text)), block.kind]
+def defined_names(block: tree.Executable) -> list[str]:
+    """With its title. They are read off the text, so a broken block has them too."""
+    return [(given or rule).strip() for given, rule in _DEFINED_NAME.findall(block.text)]
+
+
+def _goes_by(block: tree.Block) -> list[str]:
+    return [*defined_names(block), block.kind] if isinstance(block, tree.Executable) else []
 
 
 def _label(run: Sequence[tree.Block]) -> str:
-    return next(iter(names_in(run[0])), "") or plain_text(run)
+    return next(iter(_goes_by(run[0])), "") or plain_text(run)
 
 
 def is_meant(run: Sequence[tree.Block], wanted: str) -> bool:
-    if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, names_in(run[0])):
+    if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, _goes_by(run[0])):
         return True
     return _comparable(plain_text(run)).startswith(_comparable(wanted))
 
@@ -225,7 +227,7 @@ def _cut_at_until(page: Page, patch: Patch, target: Target) -> Target:
         else target.blocks
     )
     for index, block in enumerate(blocks):
-        if index and is_meant([block], patch.until) and blocks[0].span.start == first:
+        if index and is_meant([block], patch.until):
             return replace(target, blocks=tuple(blocks[:index]))
     starts = [_label([block])[: max(len(patch.until), 24)].strip() for block in blocks[1:]]
     hint = suggestion(patch.until, starts, "Give the heading or the first words of what is to stay.")

@@ -21,7 +21,6 @@ class Question:
     title: str
     text: str
     location: Location
-    node: tree.Admonition
 
 
 def questions_of(proposal: Proposal) -> tuple[Question, ...]:
@@ -36,4 +35,4 @@ def _questions(proposal: Proposal, blocks: tuple[tree.Block, ...], source: Sourc
     for node in find(tree.Document(blocks), tree.Admonition):
         if clean_id(node.kind) in QUESTION_KINDS or node.kind.partition(" ")[0] in QUESTION_KINDS:
             title, text = plain_text(node.title or ()), " ".join(plain_text(node.children).split())
-            yield Question(proposal.id, title, text, source.locate(node.span), node)
+            yield Question(proposal.id, title, text, source.locate(node.span))

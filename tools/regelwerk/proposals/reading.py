@@ -19,7 +19,7 @@ from regelwerk.proposals.patch_reading import parse_id, read_patch
 from regelwerk.proposals.record import Record, is_record, read_record
 
 _NOTES_HEADINGS = ("notizen", "notes")
-_ENGLISH = {"open": Status.OPEN, "adopted": Status.ADOPTED, "revised": Status.REVISED, "rejected": Status.REJECTED}
+_ENGLISH = {status.english: status for status in Status}
 _NOTE = re.compile(r"(?P<date>[\d.-]{8,10})?[, ]*(?:N[ro]\. ?(?P<item>\d{1,9}))?: *(?P<text>.*)", re.DOTALL)
 _SHARED_KEYS = ("status", "owner", "requires")
 
@@ -43,7 +43,7 @@ def parse_status(text: str) -> Status | None:
 
 def status_as_typed(status: Status, like: str) -> str:
     """In English where the status was typed in English before."""
-    return next(word for word, one in _ENGLISH.items() if one is status) if clean_id(like) in _ENGLISH else status.value
+    return status.english if clean_id(like) in _ENGLISH else status.value
 
 
 def read_proposal(page: Page) -> Reading:

@@ -12,7 +12,7 @@ from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, refusal, suggestion
 from regelwerk.document.language import in_language
-from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.source import Location, Placed
 from regelwerk.expression.notation import format_value
 from regelwerk.expression.values import Distribution, text_key
 
@@ -119,7 +119,7 @@ class Resolver(ABC):
 
     def computed(self, formula: str, at: Location, **local: object) -> int:
         """For what no single rule of the book answers. Errors in it are reported at `at`."""
-        value = self.rules.evaluate(_Placed(formula, at), local)
+        value = self.rules.evaluate(Placed(formula, at), local)
         if not isinstance(value, Fraction) or value.denominator != 1:
             message = f"This needs a whole number from the book, but gets `{format_value(value, self.rules.language)}`."
             raise refusal("formula-wrong-kind", at, message, "Mend the rule or table that it comes from.")
@@ -142,17 +142,6 @@ class Resolver(ABC):
             message = f"This step needs {len(dice)} throw{'s' * (len(dice) != 1)}, but gives {len(throws)}."
             raise impossible(given, message, f"Give one for {', then one for '.join(f'`{die}`' for die in dice)}.")
         return [self.throw(*pair) for pair in zip(throws, dice, strict=True)]
-
-
-class _Placed(Source):
-    """A formula that stands in no file."""
-
-    def __init__(self, text: str, location: Location) -> None:
-        super().__init__(location.path, text)
-        self._location = location
-
-    def locate(self, where: Span | int) -> Location:
-        return self._location
 
 
 def figure_named(name: Data, figures: Iterable[str]) -> str:

@@ -69,5 +69,5 @@ def _as_yaml(value: Value, language: str) -> str:
         return (
             "{" + ", ".join(f"{_as_yaml(key, language)}: {_as_yaml(one, language)}" for key, one in value.items()) + "}"
         )
-    text = value if isinstance(value, str) else format_value(value, language)
+    text = format_value(value, language)
     return text if re.fullmatch(r"\w[\w ]*", text) else json.dumps(text, ensure_ascii=False)

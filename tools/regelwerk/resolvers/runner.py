@@ -131,9 +131,7 @@ class _Player:
             raise
         except RuleBroken as broken:
             definition = self.scope.definition(broken.rule)
-            rule = f"`{broken.rule}`" + (
-                f" ({definition.location.path}:{definition.location.line})" if definition else ""
-            )
+            rule = f"`{broken.rule}`" + (f" ({definition.location.file_and_line})" if definition else "")
             message = f"This step breaks the rule {rule}.\n{broken.english}"
             hint = "Change the step, or add `expect: refused` to show that it is not allowed."
             raise IllegalStep(error("scene-illegal-step", data.location, message, hint)) from None

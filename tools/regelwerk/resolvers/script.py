@@ -93,11 +93,5 @@ def filled_in(data: Data, scope: Scope, parameters: Mapping[str, Value]) -> Data
 def _as_data(value: Value, formula: Data, language: str) -> Data:
     if isinstance(value, tuple):
         return replace(formula, value=tuple(_as_data(item, formula, language) for item in value), style=COMPUTED)
-    text = (
-        str(value).lower()
-        if isinstance(value, bool | Fraction)
-        else value
-        if isinstance(value, str)
-        else format_value(value, language)
-    )
+    text = str(value).lower() if isinstance(value, bool | Fraction) else format_value(value, language)
     return replace(formula, value=text, style=COMPUTED)

@@ -9,19 +9,20 @@ from dataclasses import replace
 
 from regelwerk.book import encoding
 from regelwerk.book.book import Book
+from regelwerk.checks.board import outermost
 from regelwerk.checks.clashes import clashes_of
 from regelwerk.checks.impact_text import diverted_links
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.process import check_drift
 from regelwerk.checks.requirements import with_missing_requirements
 from regelwerk.checks.trials import trial_of
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Overlay, Step, apply_patches
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
 from regelwerk.proposals.editing import set_record
-from regelwerk.proposals.model import Proposal, Status, id_order
+from regelwerk.proposals.model import Proposal, Status, id_order, in_order
 from regelwerk.proposals.overlay import obstacles, select
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change, Overtaken, Record
@@ -51,9 +52,7 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     set_statuses(draft, {one.id: Status.ADOPTED for one in proposals})
     write_notes(draft, [one.id for one in asked if one in wanted], note, today)
     _record(draft, before, proposals, changes, today)
-    draft.said += [
-        _summary(one, changes[one.id], overlay) for one in sorted(proposals, key=lambda one: id_order(one.id))
-    ]
+    draft.said += [_summary(one, changes[one.id], overlay) for one in in_order(proposals)]
     return draft
 
 
@@ -66,7 +65,7 @@ def _undone(draft: Draft, asked: Sequence[Proposal]) -> list[Proposal]:
         if proposal.status is Status.REJECTED:
             hint = f"Run `regelwerk proposal reopen {proposal.id}` first."
             raise refusal("proposal-rejected", proposal.location_of("status"), f"{label(proposal)} was rejected.", hint)
-        left = [one for one in (proposal, *proposal.items) if one.status.is_pending or unwritten(draft.book, one)]
+        left = [one for one in proposal.with_items if one.status.is_pending or unwritten(draft.book, one)]
         wanted += left
         draft.said += [] if left else [f"{label(proposal)} is adopted already."]
     return wanted
@@ -90,12 +89,10 @@ def _as_pending(book: Book, wanted: Sequence[Proposal]) -> tuple[Book, list[Prop
 
 def _refuse_unmet(book: Book, closure: Sequence[Proposal], ids: Collection[str]) -> None:
     catalog = catalog_of(book)
-    call = " ".join(
-        sorted({one.id for one in closure if not one.is_item or catalog.by_id[one.number] not in closure}, key=id_order)
-    )
+    call = " ".join(outermost(closure))
     problems = []
     for proposal in (one for one in closure if one.id in ids):
-        unmet = sorted((one for one in catalog.brings(proposal) if one.id not in ids), key=lambda one: id_order(one.id))
+        unmet = in_order(one for one in catalog.brings(proposal) if one.id not in ids)
         at, lead = proposal.location_of("requires"), f"{label(proposal)} requires"
         if rejected := " ".join(one.id for one in unmet if one.status is Status.REJECTED):
             hint = f"Take it out of `requires`, or run `regelwerk proposal reopen {rejected}`."
@@ -111,7 +108,7 @@ def _refuse_unmet(book: Book, closure: Sequence[Proposal], ids: Collection[str])
 def _tried(book: Book, proposals: Sequence[Proposal], overlay: Overlay) -> list[Diagnostic]:
     """Refuses whatever would be a new error, and gives the warnings."""
     found = obstacles(book, proposals, overlay) or new_findings(book, overlay.book)
-    if errors := [one for one in found if one.severity == "error"]:
+    if errors := errors_in(found):
         listed = " ".join(sorted((one.id for one in proposals), key=id_order))
         hint = (
             "Mend the errors above; for an example or link on a page, add a patch to the proposal that mends it. "

@@ -13,11 +13,12 @@ from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.markdown.writer import write_inlines
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
-from regelwerk.proposals.editing import add_notes, note_line, set_fields, set_patch_field, yaml_text
+from regelwerk.proposals.editing import add_notes, note_line, set_fields, set_patch_field
 from regelwerk.proposals.model import Proposal, Status
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.reading import status_as_typed
+from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.workflow.draft import Draft
 
 
@@ -38,7 +39,7 @@ def revise(book: Book, ids: Sequence[str], note: str, today: datetime.date) -> D
     _refuse_adopted(book, asked)
     set_statuses(draft, dict.fromkeys((one.id for one in asked), Status.REVISED))
     write_notes(draft, [one.id for one in asked], note, today)
-    renew_seen(draft, [one.id for whole in asked for one in (whole, *whole.items)])
+    renew_seen(draft, [one.id for whole in asked for one in whole.with_items])
     draft.said += [f"{label(one)} is marked as revised." for one in asked]
     return draft
 
@@ -70,7 +71,7 @@ def set_statuses(draft: Draft, statuses: Mapping[str, Status]) -> None:
     """A proposal that only holds items follows them: it is decided once they all are."""
     catalog, edits = catalog_of(draft.book), []
     for whole in {catalog.by_id[catalog.by_id[number].number] for number in statuses}:
-        wanted = {one: statuses.get(one.id, one.status) for one in (whole, *whole.items)}
+        wanted = {one: statuses.get(one.id, one.status) for one in whole.with_items}
         if whole.items and not whole.patches:
             wanted[whole] = _following(wanted[whole], [wanted[item] for item in whole.items])
         for one, status in wanted.items():

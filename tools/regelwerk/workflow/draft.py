@@ -11,8 +11,8 @@ from dataclasses import replace
 from regelwerk.book import encoding
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.book.writing import Edit, commit
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal
+from regelwerk.book.writing import Edit, commit, saved_meanwhile
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.catalog import catalog_of
 
@@ -47,7 +47,7 @@ class Draft:
         if path not in self._read:
             self._read[path] = self._contents[path] = content = self._on_disk(path)
             if path in self._pages and (content is None or self.text(path) != self._pages[path].source.text):
-                raise _saved_meanwhile(path)
+                raise saved_meanwhile(path)
         return self._contents[path]
 
     def text(self, path: str) -> str:
@@ -90,7 +90,7 @@ class Draft:
             )
         for path in self.changes:
             if self._on_disk(path) != self._read[path]:  # an editor knows nothing of the lock
-                raise _saved_meanwhile(path)
+                raise saved_meanwhile(path)
         commit(self.original.folder, self.changes)
 
     def _on_disk(self, path: str) -> bytes | None:
@@ -111,8 +111,8 @@ def added_errors(
     before: Iterable[Diagnostic], after: Iterable[Diagnostic], moved: Mapping[str, str]
 ) -> list[Diagnostic]:
     """The errors that a file has more of than it had. Lines shift when text changes, so their numbers do not count."""
-    old = [(moved.get(one.location.path, one.location.path), one) for one in set(before) if one.severity == "error"]
-    new = sorted(one for one in set(after) if one.severity == "error")
+    old = [(moved.get(one.location.path, one.location.path), one) for one in errors_in(set(before))]
+    new = sorted(errors_in(set(after)))
     grown = Counter((one.location.path, one.code) for one in new) - Counter((path, one.code) for path, one in old)
     suspects = [one for one in new if (one.location.path, one.code) in grown]
     known = {(path, one.code, one.location.line_text) for path, one in old}
@@ -131,8 +131,3 @@ def unified_diff(path: str, old: str | None, new: str | None, new_path: str = ""
 def _lines(text: str) -> list[str]:
     *lines, last = text.split("\n")
     return [*(f"{line}\n" for line in lines), *filter(None, [last])]
-
-
-def _saved_meanwhile(path: str) -> BookError:
-    message = "This file was saved while the command ran. Nothing was changed."
-    return refusal("file-changed-meanwhile", Location(path), message, "Run the command again.")

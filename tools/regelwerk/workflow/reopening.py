@@ -15,7 +15,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, error, warning
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_record
-from regelwerk.proposals.model import Proposal, Status, id_order
+from regelwerk.proposals.model import Proposal, Status, id_order, in_order
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change
 from regelwerk.proposals.traces import find_change
@@ -58,7 +58,7 @@ def _refuse_if_required(book: Book, adopted: Sequence[Proposal]) -> None:
     others = [one for one in catalog.by_id.values() if one.status is Status.ADOPTED and one not in adopted]
     for proposal in leaving:  # grows, to name all that would have to go too
         leaving += [one for one in others if one not in leaving and proposal in catalog.needs(one)]
-    if staying := sorted(leaving[len(adopted) :], key=lambda one: id_order(one.id)):
+    if staying := in_order(leaving[len(adopted) :]):
         message = "These adopted proposals are built on it, so nothing was changed:"
         listed = "".join(f"\n{one.id} {one.title}" for one in staying)
         call = " ".join(sorted((one.id for one in leaving), key=id_order))

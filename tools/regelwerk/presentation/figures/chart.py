@@ -10,7 +10,7 @@ from itertools import count, pairwise
 from regelwerk.book.odds import Odds
 from regelwerk.document.language import in_language
 from regelwerk.expression.notation import format_decimal, format_value
-from regelwerk.expression.values import Estimate
+from regelwerk.expression.values import Estimate, best_guess
 from regelwerk.presentation.figures import svg, symbols
 from regelwerk.presentation.figures.legend import SAMPLE_WIDTH, legend
 from regelwerk.presentation.figures.lettering import width_of, wrapped
@@ -84,7 +84,7 @@ class _Chart:
             shapes.append(svg.text_lines(_PADDING, top, heading))
             top += len(heading) * svg.LINE_HEIGHT + 2
             for index, series in enumerate(self.odds.series):
-                shapes.append(_bar(index, across, _number(series.values[case]), top + _BAR_ROW / 2))
+                shapes.append(_bar(index, across, best_guess(series.values[case]), top + _BAR_ROW / 2))
                 shapes.append(svg.note(right, svg.baseline(top + 1), self._text(series.values[case]), "end"))
                 top += _BAR_ROW
             top += 8
@@ -93,14 +93,14 @@ class _Chart:
     def _curve(self, index: int, places: list[Fraction], across: Scale, up: Scale) -> Markup:
         series = self.odds.series[index]
         pairs = sorted(zip(places, series.values, strict=True), key=lambda pair: pair[0])
-        course = [svg.path(across(place), up(_number(value))) for place, value in pairs]
+        course = [svg.path(across(place), up(best_guess(value))) for place, value in pairs]
         shapes, free_from = [_line(index, "M", *course)], 0.0
         has_room = across.end - across.start >= _POINT_GAP * (len(pairs) - 1)
         for place, value in pairs:
             if across(place) >= free_from:
                 free_from = across(place) + (_POINT_GAP if has_room else 4 * _POINT_GAP)
                 tip = f"{series.label}, {self.odds.label} {format_value(place, self.language)}: {self._text(value)}"
-                point = symbols.point(index, across(place), up(_number(value)))
+                point = symbols.point(index, across(place), up(best_guess(value)))
                 shapes.append(svg.element("g", svg.element("title", tip), point))
         return svg.coloured(index, shapes, data_series=index)
 
@@ -116,7 +116,7 @@ class _Chart:
 
     def _extent(self) -> tuple[Fraction, Fraction]:
         """Zero is always shown, so that lengths can be compared."""
-        numbers = [Fraction(0), *(_number(value) for series in self.odds.series for value in series.values)]
+        numbers = [Fraction(0), *(best_guess(value) for series in self.odds.series for value in series.values)]
         return min(numbers), max(numbers) if any(numbers) else Fraction(1)
 
     def _tick(self, tick: Fraction, step: Fraction) -> str:
@@ -142,10 +142,6 @@ def _bar(index: int, across: Scale, value: Fraction, y: float) -> Markup:
     track = svg.solid("M", across.start, y - 6, "H", across.end, "v12H", across.start, fill_opacity=0.08)
     bar = svg.solid("M", across(0), y - 6, "H", across(value), "v12H", across(0))
     return track + svg.coloured(index, symbols.point(index, _PADDING + 6, y), bar, data_series=index)
-
-
-def _number(value: Fraction | Estimate) -> Fraction:
-    return value.value if isinstance(value, Estimate) else value
 
 
 def _widest(numbers: list[str]) -> float:

@@ -165,7 +165,7 @@ def _card(proposal: Proposal, facts: str, href: str, left: float, right: float, 
         lines = len(title) + len(remarks)
         written = svg.note_lines(title_left, top + _PADDING + len(title) * svg.LINE_HEIGHT, remarks)
     height = lines * svg.LINE_HEIGHT + 2 * _PADDING
-    status, colour = f"rw-status-{proposal.status.name.lower()}", _STATUS_COLOURS[proposal.status]
+    status, colour = f"rw-status-{proposal.status.english}", _STATUS_COLOURS[proposal.status]
     struck = "line-through" if proposal.status is Status.REJECTED else None
     link = svg.link(
         href,

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from regelwerk.expression.numerals import ROMAN
-
-_NUMERALS = {number: numeral for numeral, number in ROMAN.items()}
+from regelwerk.expression.numerals import ROMAN_OF
 
 
 def signed(number: int) -> str:
@@ -12,7 +10,7 @@ def signed(number: int) -> str:
 
 
 def roman(number: int) -> str:
-    return _NUMERALS.get(number, str(number))
+    return ROMAN_OF.get(number, str(number))
 
 
 def as_modifier(number: int) -> str:
