@@ -68,6 +68,7 @@ PLUGINS = {
     "$$a -> ö$$ für 5$": f"`$$a -> ö$$`{RAW} für 5$",
     "| @red:Übel | an @wer: b |": f"| | |\n| - | - |\n| `@red:`{RAW}Übel | an @wer: b |",
     "|< 100% 20% >|\n^ Ä ^ B ^\n| 1 | 2 |": '| Ä {widths="100% 20%"} | B |\n| - | - |\n| 1 | 2 |',
+    "^ A ^ B ^\n| <WRAP>\n  * ä</WRAP>|b|": f"| A | B |\n| - | - |\n| `<WRAP>`{RAW}<br>• ä`</WRAP>`{RAW} | b |",
     "|<9em>|\n| ä |": '| {widths="<9em>"} |\n| - |\n| ä |',
     "^ A ^\n| <WRAP>\n  * ä\n  * [[magie]]\n</WRAP> |\n| c |": "| A |\n| - |\n"
     f"| `<WRAP>`{RAW}<br>• ä<br>• [magie](magie.md)`⏎</WRAP> `{RAW} |\n| c |",

@@ -73,7 +73,7 @@ class _View:
             case tree.FootnoteReference(label):
                 return self.of_all(self.notes[label].children, "note")
             case tree.Raw(_, text) if is_unseen(text):
-                return f"\1unseen {''.join(text[1:].split())}"
+                return "\1unseen"
             case tree.Raw(_, text) | tree.RawBlock(_, text):
                 return f"\1raw {text.encode().hex()}"
             case tree.CodeBlock(text, language, options):

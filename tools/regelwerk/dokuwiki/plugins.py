@@ -27,7 +27,8 @@ CELL_COLOUR = r"@(?:#[0-9A-Fa-f]{3,6}|[A-Za-z]{3,20}):"
 """How the cellbg plugin starts a cell."""
 FOLD = r"(?<=\n)\+{4}(?:[^+|\n]{0,200}+\||(?=[ \t]*+\n))"
 """The folded plugin hides what stands between `++++ Title |` and `++++`."""
-FORMULA = r"\$\$[^$]{1,2000}+\$\$"
+FORMULA = r"\$\$(?:[^$\n]|\n(?!\n)){1,2000}+\$\$"
+"""For the mathjax and katex plugins."""
 
 _CARRIERS = ("WRAP", "block", "div", "hidden")
 _CARRIER_CLOSERS = tuple(f"</{name}>" for name in _CARRIERS)

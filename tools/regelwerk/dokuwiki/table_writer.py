@@ -52,6 +52,7 @@ def head_size(rows: Iterable[str]) -> int:
 
 
 def _row(places: Sequence[Place], delimiters: str, write: Callable[[Sequence[tree.Inline]], str]) -> str:
+    """Without its plugin, the wiki shows the rest of a row behind `</WRAP>|` as text, so it gets no blanks either."""
     parts = []
     closing, tight = delimiters[-1], False
     for place, delimiter in zip(places, delimiters, strict=False):
@@ -62,12 +63,12 @@ def _row(places: Sequence[Place], delimiters: str, write: Callable[[Sequence[tre
         if content and type(last := content[-1]) is tree.Raw and is_unseen(last.text):
             content, closing = content[:-1], last.text
         text = write(content)
-        if ends_carried_cell(text.rstrip(" ")):
-            text = text.replace("\\\\ " + BULLET, TYPED_BULLET)
+        listed = text.replace("\\\\ " + BULLET, TYPED_BULLET)
+        text = listed if ends_carried_cell(listed.rstrip(" ")) else text
         padded = _padded(text, place.align)
-        padded = padded.lstrip(" ") if tight and text.startswith("<") else padded
-        tight = ends_carried_cell(text)  # a wiki without the plugin shows these delimiters, and any blank beside them
-        parts.append(text if text in ("|", "^") else delimiter + (padded.rstrip(" ") if tight else padded))
+        padded = padded.lstrip(" ") if tight and text else padded
+        tight = ends_carried_cell(text) or (tight and "\n" not in text)
+        parts.append(text if text in ("|", "^") else delimiter + (padded.rstrip(" ") if tight and text else padded))
     return "".join(parts) + closing
 
 

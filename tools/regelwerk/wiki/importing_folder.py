@@ -86,6 +86,8 @@ def _kind(raw: tree.Raw | tree.RawBlock) -> str:
     """What the summary calls it. A closing tag is not counted again."""
     if isinstance(raw, tree.RawBlock):
         return "whole blocks"
+    if raw.text.startswith("\n"):  # a part of the `<WRAP>` around it
+        return ""
     if not (found := _RAW_KIND.match(raw.text)):
         return "smileys" if raw.text in SMILEYS else "other markup"
     if found[1]:
