@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from proposal_books import KAMPF, findings, patch, proposal, snapshot
 from regelwerk.book.loading import load_book
+from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.overlay import apply, with_proposals
+from regelwerk.proposals.overlay import with_proposals
 from regelwerk.workflow.accepting import accept
 from regelwerk.workflow.reopening import reopen
 

@@ -1,4 +1,4 @@
-"""The page or heading that someone means on the command line."""
+"""The page, game or heading that someone means on the command line."""
 
 from __future__ import annotations
 
@@ -37,6 +37,16 @@ def page_named(book: Book, typed: str) -> Page:
         hint = "Write " + " or ".join(f"`{page.name}`" for page in pages[:8]) + "."
         raise refusal("page-ambiguous", at, f"`{typed}` fits several pages.", hint)
     return pages[0]
+
+
+def game_named(book: Book, typed: str) -> str:
+    """By its folder, or by one of its pages. A page outside all games gives the empty text."""
+    if (folder := name_in_rules(book, typed).strip("/")) in book.settings.games:
+        return folder
+    if not pages_named(book, typed):
+        hint = suggestion(typed, [*book.settings.games, *book.pages])
+        raise refusal("page-missing", Location("--page"), f"There is no page `{typed}`.", hint)
+    return book.game_of(page_named(book, typed).name)
 
 
 def section_named(book: Book, page: Page, anchor: str) -> Section:

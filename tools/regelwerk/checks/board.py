@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from regelwerk.book.book import Book
+from regelwerk.book.typed_names import name_in_rules, page_named
 from regelwerk.checks.clashes import clashes_of
 from regelwerk.checks.process import check_items, check_withdrawn, check_written
 from regelwerk.checks.requirements import with_missing_requirements
 from regelwerk.checks.trials import own_breaks, trial_of
 from regelwerk.document.diagnostics import Diagnostic, errors_in
+from regelwerk.document.ids import clean_id
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts
-from regelwerk.proposals.model import Proposal, id_order
+from regelwerk.proposals.model import Proposal, Status, id_order
 from regelwerk.proposals.questions import Question, questions_of
 
 State = Literal["decided", "ready", "together", "waiting", "blocked", "faulty"]
@@ -44,6 +46,10 @@ class Entry:
     items: tuple[Entry, ...]
 
     @property
+    def with_items(self) -> tuple[Entry, ...]:
+        return (self, *self.items)
+
+    @property
     def state(self) -> State:
         if not self.proposal.status.is_pending:
             return "decided"
@@ -64,11 +70,26 @@ class Board:
     @cached_property
     def by_id(self) -> dict[str, Entry]:
         """Proposals and items."""
-        return {one.proposal.id: one for entry in self.entries for one in (entry, *entry.items)}
+        return {one.proposal.id: one for entry in self.entries for one in entry.with_items}
 
 
 def board_of(book: Book) -> Board:
     return book.standing.derived(_board)
+
+
+def entries_matching(book: Book, statuses: Collection[Status], owner: str | None, page: str | None) -> list[Entry]:
+    """`page` may be a folder. A proposal stays as the heading of those of its items that fit."""
+    pages = _pages_meant(book, page) if page else None
+
+    def fits(entry: Entry) -> bool:
+        return (
+            (not statuses or entry.proposal.status in statuses)
+            and (owner is None or _is_among(owner, entry.owner))
+            and (pages is None or not pages.isdisjoint(entry.pages))
+        )
+
+    narrowed = (replace(entry, items=tuple(filter(fits, entry.items))) for entry in board_of(book).entries)
+    return [entry for entry in narrowed if entry.items or fits(entry)]
 
 
 def needed_by(book: Book, proposals: Sequence[Proposal]) -> tuple[str, ...]:
@@ -125,3 +146,14 @@ def _faults(book: Book, proposal: Proposal) -> list[Diagnostic]:
             *own_breaks(book, proposal),
         ]
     return errors_in(found)
+
+
+def _pages_meant(book: Book, typed: str) -> set[str]:
+    name = name_in_rules(book, typed).rstrip("/")
+    known = {*book.pages, *(page for entry in board_of(book).entries for page in entry.pages)}
+    return {one for one in known if one == name or one.startswith(f"{name}/")} or {page_named(book, typed).name}
+
+
+def _is_among(name: str, owners: str) -> bool:
+    """By whole words, so that a first name will do."""
+    return any(f"_{clean_id(name)}_" in f"_{clean_id(owner)}_" for owner in owners.split(","))

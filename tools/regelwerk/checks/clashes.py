@@ -13,10 +13,10 @@ from regelwerk.checks.results import results_of
 from regelwerk.checks.trials import has_own_examples, prose_findings, trial_of
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
+from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
 from regelwerk.proposals.model import Proposal, id_order
-from regelwerk.proposals.overlay import apply
 
 _TRIED_ONE_BY_ONE = 12
 _Pair = tuple[Proposal, Proposal]

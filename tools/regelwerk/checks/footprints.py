@@ -16,8 +16,9 @@ from regelwerk.checks.trials import has_own_examples, is_in_patches
 from regelwerk.document import tree
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find
+from regelwerk.proposals.applying import Step
 from regelwerk.proposals.model import Proposal
-from regelwerk.proposals.overlay import Step, own_overlay
+from regelwerk.proposals.overlay import own_overlay
 
 Thing = tuple[str, str]
 """`("name", key)`, `("page", id)`, `("scenes", page)`, or a page's name and one of its anchors."""

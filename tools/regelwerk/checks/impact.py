@@ -20,10 +20,11 @@ from regelwerk.checks.impact_text import (
 from regelwerk.checks.impact_values import OddsShift, ValueChange, changed_values, new_examples, shifted_odds
 from regelwerk.checks.pages import new_findings
 from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash
 from regelwerk.proposals.model import Proposal, id_order
-from regelwerk.proposals.overlay import Overlay, apply, obstacles
+from regelwerk.proposals.overlay import obstacles
 
 __all__ = ["CellChange", "Impact", "OddsShift", "RuleChange", "SectionChange", "ValueChange", "impact_of"]
 

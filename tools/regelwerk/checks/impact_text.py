@@ -45,6 +45,10 @@ class RuleChange:
     old: str | None
     new: str | None
 
+    @property
+    def change(self) -> Literal["added", "changed", "removed"]:
+        return "added" if self.old is None else "removed" if self.new is None else "changed"
+
 
 @dataclass(frozen=True, slots=True)
 class CellChange:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block
 from regelwerk.proposals.model import Proposal, Status
-from regelwerk.proposals.overlay import Step, own_overlay
+from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.presence import unwritten
 
 

@@ -12,9 +12,9 @@ from regelwerk.checks.pages import new_findings
 from regelwerk.checks.trials import prose_findings
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.ids import clean_id
+from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
-from regelwerk.proposals.overlay import apply
 
 _MISSING = re.compile(r"patch-no-place|link-missing-|.*unknown")
 

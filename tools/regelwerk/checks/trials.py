@@ -14,9 +14,10 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
 from regelwerk.document.walk import walk
+from regelwerk.proposals.applying import Overlay
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
-from regelwerk.proposals.overlay import Overlay, own_overlay
+from regelwerk.proposals.overlay import own_overlay
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.writing import commit, edited, locked
 from regelwerk.checks.report import Report, all_outcomes, check_book, example_findings, report_of
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
@@ -70,11 +69,10 @@ def _test(book: Book, coverage: bool) -> tuple[Report, str]:
 
 def _update(book: Book, to_stderr: bool) -> bool:
     """Whether anything was rewritten."""
-    wrong = {one.location: one for outcome in all_outcomes(book) for one in outcome.comparisons if one.mend}
-    if wrong:
-        with locked(book.folder):
-            commit(book.folder, edited(book.folder, (one.mend for one in wrong.values() if one.mend)))
-    for location, one in sorted(wrong.items()):
+    from regelwerk.workflow.updating import update_examples
+
+    updated = update_examples(book)
+    for one in updated:
         change = f"{one.expected or '(nothing)'} → {one.mend.text.strip() if one.mend else ''}"
-        terminal.echo(terminal.printable(f"{location}: updated {change}"), err=to_stderr)
-    return bool(wrong)
+        terminal.echo(terminal.printable(f"{one.location}: updated {change}"), err=to_stderr)
+    return bool(updated)

@@ -14,12 +14,11 @@ from regelwerk.book.book import Book
 from regelwerk.book.folder import Folder
 from regelwerk.book.scope import Scope, scope_for
 from regelwerk.book.settings import CONFIG_FILES, Settings
+from regelwerk.book.typed_names import game_named
 from regelwerk.cli import terminal
 from regelwerk.cli.bar_chart import error_bound, show_distribution
 from regelwerk.cli.options import book_root, open_book, with_option
-from regelwerk.document.diagnostics import refusal, suggestion
-from regelwerk.document.ids import clean_id
-from regelwerk.document.source import Location, Source
+from regelwerk.document.source import Source
 from regelwerk.expression.notation import format_decimal, format_value
 from regelwerk.expression.values import Distribution, Estimate, Value
 
@@ -58,21 +57,7 @@ def open_scope(page: str | None, with_ids: tuple[str, ...]) -> Scope:
     if not (is_named or page or with_ids or any((root / name).exists() for name in ("rules", *CONFIG_FILES))):
         return scope_for(Book(Folder(root), Settings(), {}))
     book = open_book(with_ids)
-    return scope_for(book, _page_name(book, page) if page else None)
-
-
-def _page_name(book: Book, asked: str) -> str:
-    """By its path, with or without the rules folder and the ending; by its wiki id; or the folder of a game."""
-    path = unicodedata.normalize("NFC", asked).replace("\\", "/").removeprefix("./").strip("/")
-    for name in (path, path.removeprefix(book.settings.rules + "/")):
-        if name in book.settings.games:
-            return name + "/"
-        wiki_id = clean_id(name.removesuffix(".md").replace("/", ":"), book.settings.wiki.naming)
-        for page in book.pages.values():
-            if page.id == wiki_id or page.name in (name, f"{name}.md", f"{name}/index.md"):
-                return page.name
-    hint = suggestion(path, [*book.settings.games, *book.pages])
-    raise refusal("page-missing", Location("--page"), f"There is no page `{asked}`.", hint)
+    return Scope(book, game_named(book, page) if page else "")
 
 
 def show_value(value: Value, language: str) -> None:

@@ -14,7 +14,7 @@ from regelwerk.cli.changing import change_book, dry_run_option
 from regelwerk.cli.columns import coloured_diff
 from regelwerk.cli.options import open_book, split_ids, with_option
 from regelwerk.cli.proposal_show import shown
-from regelwerk.cli.proposal_words import listed
+from regelwerk.cli.terminal import listed
 from regelwerk.document.diagnostics import BookError
 from regelwerk.proposals.model import Operation
 from regelwerk.workflow import accepting, deciding, drafting, reopening

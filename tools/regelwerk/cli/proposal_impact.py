@@ -7,11 +7,12 @@ from dataclasses import dataclass, fields
 from itertools import groupby
 from typing import Any
 
-from regelwerk.checks.impact import Impact, RuleChange
+from regelwerk.checks.impact import Impact
+from regelwerk.checks.impact_text import RuleChange
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
-from regelwerk.cli.proposal_words import ids_as_json, listed
-from regelwerk.cli.terminal import counted
+from regelwerk.cli.proposal_words import ids_as_json
+from regelwerk.cli.terminal import counted, listed
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
@@ -168,8 +169,8 @@ def _rule(change: RuleChange) -> list[tuple[str, str]]:
         if old_head == new_head and len(old + new) < 60:
             return [("changed", f"{new_head} = {_arrow(old, new)}")]
         return [("was", change.old), ("becomes", change.new)]
-    what = "added" if change.old is None else "removed" if change.new is None else "changed"
-    return [(what, change.new or change.old or "" if change.kind == "rule" else f"{change.kind} {change.name}")]
+    shown = (change.new or change.old or "") if change.kind == "rule" else f"{change.kind} {change.name}"
+    return [(change.change, shown)]
 
 
 def _findings(title: str, found: Sequence[Diagnostic]) -> _Part:

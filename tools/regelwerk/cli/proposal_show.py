@@ -11,7 +11,8 @@ from regelwerk.book.book import Book
 from regelwerk.checks.board import board_of
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
-from regelwerk.cli.proposal_words import listed, obstacles_in_words
+from regelwerk.cli.proposal_words import obstacles_in_words
+from regelwerk.cli.terminal import listed
 from regelwerk.document.language import in_language
 from regelwerk.document.walk import plain_text
 from regelwerk.presentation.proposals import place_in_words, rule_text

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from regelwerk.checks.board import Entry
-from regelwerk.cli.terminal import counted
+from regelwerk.cli.terminal import counted, listed
 
 
 def id_as_json(proposal_id: str) -> int | str:
@@ -15,10 +15,6 @@ def id_as_json(proposal_id: str) -> int | str:
 
 def ids_as_json(ids: Iterable[str]) -> list[int | str]:
     return [*map(id_as_json, ids)]
-
-
-def listed(ids: Sequence[str]) -> str:
-    return f"{', '.join(ids[:-1])} and {ids[-1]}" if len(ids) > 1 else "".join(ids)
 
 
 def obstacles_in_words(entry: Entry) -> str:

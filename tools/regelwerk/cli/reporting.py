@@ -11,7 +11,7 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.checks.report import Report
 from regelwerk.cli import terminal
-from regelwerk.cli.terminal import counted
+from regelwerk.cli.terminal import counted, listed
 from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in
 
 format_option = click.option(
@@ -57,7 +57,7 @@ def what_was_checked(book: Book, report: Report) -> str:
     if book.proposal_pages:
         parts.append(counted(sum(name.rpartition("/")[2][:1].isdigit() for name in book.proposal_pages), "proposal"))
     applied = f", with {', '.join(book.applied)} applied" if book.applied else ""
-    return f"Checked {', '.join(parts[:-1])} and {parts[-1]}{applied}."
+    return f"Checked {listed(parts)}{applied}."
 
 
 def verdict(report: Report) -> str:
@@ -77,10 +77,11 @@ def _annotation(found: Diagnostic, root: Path) -> str:
     if place.line:
         properties |= {"line": str(place.line), "col": str(place.column), "endColumn": str(place.column + place.length)}
     properties["title"] = found.code
-    listed = ",".join(
+    head = ",".join(
         f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
     )
-    return f"::{found.severity} {listed}::{_escaped(f'{found.message}{chr(10)}{found.hint}')}"
+    text = _escaped(f"{found.message}\n{found.hint}")
+    return f"::{found.severity} {head}::{text}"
 
 
 def _escaped(text: str) -> str:

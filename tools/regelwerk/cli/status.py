@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.typed_names import name_in_rules, page_named
-from regelwerk.checks.agenda import Agenda, agenda_of
-from regelwerk.checks.board import Entry, board_of
+from regelwerk.checks.agenda import Agenda, Group, agenda_of
+from regelwerk.checks.board import Entry, board_of, entries_matching
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.options import open_book, split_ids, with_option
-from regelwerk.cli.proposal_words import id_as_json, ids_as_json, listed, obstacles_in_words
-from regelwerk.document.ids import clean_id
+from regelwerk.cli.proposal_words import id_as_json, ids_as_json, obstacles_in_words
+from regelwerk.cli.terminal import listed
 from regelwerk.proposals.model import Status
 from regelwerk.proposals.questions import Question
 from regelwerk.proposals.reading import parse_status
@@ -50,7 +49,7 @@ def status(
     """List the proposals with status, owner and what blocks them."""
     book = open_book(with_ids)
     board = board_of(book)
-    entries = [*_filtered(board.entries, _filter(book, statuses, owner, page))]
+    entries = entries_matching(book, statuses, owner, page)
     if style == "json":
         extra = {"agenda": _agenda_as_json(agenda_of(board, entries))} if agenda else {}
         problems = [one.as_json() for one in board.problems]
@@ -70,36 +69,9 @@ def status(
         raise click.exceptions.Exit(1)
 
 
-def _filter(book: Book, statuses: set[Status], owner: str | None, page: str | None) -> Callable[[Entry], bool]:
-    pages = _pages(book, page) if page else None
-
-    def fits(entry: Entry) -> bool:
-        owners = [f"_{clean_id(one)}_" for one in entry.owner.split(",")]
-        return (
-            (not statuses or entry.proposal.status in statuses)
-            and (owner is None or any(f"_{clean_id(owner)}_" in one for one in owners))
-            and (pages is None or not pages.isdisjoint(entry.pages))
-        )
-
-    return fits
-
-
-def _pages(book: Book, typed: str) -> set[str]:
-    name = name_in_rules(book, typed).rstrip("/")
-    known = {*book.pages, *(page for entry in board_of(book).entries for page in entry.pages)}
-    return {one for one in known if one == name or one.startswith(f"{name}/")} or {page_named(book, typed).name}
-
-
-def _filtered(entries: Sequence[Entry], fits: Callable[[Entry], bool]) -> Iterator[Entry]:
-    """A proposal stays as the heading of those of its items that fit."""
-    for entry in entries:
-        if (items := tuple(filter(fits, entry.items))) or fits(entry):
-            yield replace(entry, items=items)
-
-
 def _table(book: Book, entries: Sequence[Entry]) -> list[str]:
     rows = [("Id", "Title", "Status", "Owner", "Depends on")]
-    for entry in (one for whole in entries for one in (whole, *whole.items)):
+    for entry in (one for whole in entries for one in whole.with_items):
         proposal, applied = entry.proposal, " (applied)" * (entry.proposal.id in book.applied)
         rows.append(
             (proposal.id, proposal.title, proposal.status + applied, entry.owner or "–", obstacles_in_words(entry))
@@ -107,6 +79,8 @@ def _table(book: Book, entries: Sequence[Entry]) -> list[str]:
     header, *lines = aligned(rows)
     counts = {one: sum(entry.proposal.status is one for entry in entries) for one in Status}
     summary = ", ".join(f"{count} {word}" for word, count in counts.items() if count)
+    if items := Counter(item.proposal.status for entry in entries for item in entry.items):
+        summary += "; their items: " + ", ".join(f"{items[word]} {word}" for word in Status if items[word])
     faulty = " `regelwerk check` shows what is wrong." * any(entry.faults for entry in entries)
     return [
         click.style(header, bold=True),
@@ -124,7 +98,7 @@ def _agenda(agenda: Agenda) -> Iterator[str]:
         line
         for group in agenda.together
         for line in (
-            f"  {listed([one.proposal.id for one in group.entries])} {group.reason}",
+            f"  {listed([one.proposal.id for one in group.entries])} {_why_together(group)}",
             *aligned([row(one, "") for one in group.entries], indent=4),
         )
     ]
@@ -143,9 +117,19 @@ def _agenda(agenda: Agenda) -> Iterator[str]:
         yield "Nothing is left to decide."
 
 
+def _why_together(group: Group) -> str:
+    if clash := group.clash:
+        how = "they edit the same text" if clash.same_text else "something fails only with both"
+        return f"clash: {how} ({clash.location.file_and_line})"
+    return "require each other" + (f", and need {', '.join(group.waits_for)} first" if group.waits_for else "")
+
+
 def _why_blocked(entry: Entry) -> str:
-    first = entry.faults[0] if entry.faults else None
-    return obstacles_in_words(entry) + (f": {first.message.partition(chr(10))[0]} ({first.location})" if first else "")
+    if not entry.faults:
+        return obstacles_in_words(entry)
+    fault = entry.faults[0]
+    headline = fault.message.partition("\n")[0]
+    return f"{obstacles_in_words(entry)}: {headline} ({fault.location})"
 
 
 def _question(question: Question) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from regelwerk.book.typed_names import page_named
+from regelwerk.book.typed_names import game_named
 from regelwerk.checks.uses import Dependent, uses_of
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line
@@ -29,7 +29,7 @@ _GROUPS = {
 def uses(subject: str, page: str | None, style: str, with_ids: tuple[str, ...]) -> None:
     """List what depends on a rule, table, action, page or section."""
     book = open_book(with_ids)
-    game = page if page is None or page in book.settings.games else book.game_of(page_named(book, page).name)
+    game = None if page is None else game_named(book, page)
     found = uses_of(book, subject, game)
     if style == "json":
         defined, dependents = ([*map(_as_json, group)] for group in (found.defined, found.dependents))

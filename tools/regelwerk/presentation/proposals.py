@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from regelwerk.book.book import Book
 from regelwerk.book.links import relative_target
 from regelwerk.book.page import Page
@@ -9,10 +11,13 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
+from regelwerk.proposals.applying import Step
+from regelwerk.expression.wording import word_name
+from regelwerk.presentation.glossary import abbreviations_for
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch
-from regelwerk.proposals.overlay import Step, own_overlay
+from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import find_part
 
 # A thing in the accusative, dative and genitive, and in English.
@@ -83,7 +88,7 @@ def _operation(book: Book, patch: Patch) -> str:
     if patch.until:
         words += in_language(language, " bis vor ", " up to ") + _quoted(patch.until, language)
     if do == "substitute":
-        old, new = _quoted(patch.old, language), _quoted(patch.body.text, language)
+        old, new = (_quoted(_as_read(text), language) for text in (patch.old, patch.body.text))
         words = (
             words.replace("in dem ", "im ", 1)
             .replace("in der Seite", "auf der Seite", 1)
@@ -108,8 +113,15 @@ def _thing(book: Book, patch: Patch, kind: str, case: int) -> str:
         return words + (in_language(language, f" (Teil {name})", f" (part {name})") if name else "")
     if place.block and place.block[1].lower() not in ("", "true"):
         wanted = place.block[1]
+        if re.fullmatch(r"\w+_\w+", wanted):
+            wanted = word_name(wanted, language, abbreviations_for(book, place.page))
         return f"{words} {wanted}" if wanted.isdigit() else f"{words} {_quoted(wanted.rstrip('.:'), language)}"
     return words
+
+
+def _as_read(markdown: str) -> str:
+    """Without bold marks and the formulas of claims. A change to those alone is shown by the patch itself."""
+    return re.sub(r"\[([^\]]+)\]\{=[^}]*\}", r"\1", markdown).replace("**", "")
 
 
 def _ordinal(number: int, language: str) -> str:

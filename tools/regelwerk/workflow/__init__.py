@@ -1,1 +1,1 @@
-"""The commands that write to a book's folder: deciding on proposals, moving pages, and checking with the cache."""
+"""The commands that write to a book's folder: deciding on proposals, moving, updating, and cached checks."""

@@ -10,7 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.checks.board import needed_by
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, refusal
-from regelwerk.markdown.writer import write_inlines
+from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
 from regelwerk.proposals.editing import add_notes, note_line, set_fields, set_patch_field

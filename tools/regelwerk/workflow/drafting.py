@@ -14,10 +14,11 @@ from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.ids import clean_id
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Location
+from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
 from regelwerk.proposals.model import Operation
-from regelwerk.proposals.overlay import Step, own_overlay, with_proposals
+from regelwerk.proposals.overlay import own_overlay, with_proposals
 from regelwerk.proposals.places import matching_sections, section_paths
 from regelwerk.proposals.reading import id_in_name
 from regelwerk.proposals.yaml_writing import yaml_text

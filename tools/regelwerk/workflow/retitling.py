@@ -15,11 +15,12 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.ids import unique_anchors
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, plain_text
-from regelwerk.markdown.writer import write_inlines
+from regelwerk.markdown.inline_writer import write_inlines
+from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_patch_field
 from regelwerk.proposals.model import Patch, Proposal
-from regelwerk.proposals.overlay import Step, own_overlay
+from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import body_blocks, find_part
 from regelwerk.proposals.places import find_target, is_meant, loose_title, matching_sections, section_paths
 from regelwerk.proposals.yaml_writing import yaml_text
