@@ -1,7 +1,7 @@
 """Fuzz one of our own parsers: `python tests/fuzz.py PARSER [libFuzzer options]`. Needs `pip install atheris`.
 
 Anything but a BookError is a finding. Its input is saved as `crash-…` or `timeout-…` in the current folder, and
-`python tests/fuzz.py PARSER FILE` runs it again. Mend it, and add it to tests/limits/test_fuzz_findings.py.
+`python tests/fuzz.py PARSER FILE` runs it again. Mend it, and keep the input as a test.
 """
 
 import sys

@@ -47,7 +47,7 @@ PAGES = {
     "costly rule": ("limit-steps", block("rules", f"f(n) = sum({COSTLY} for j in 1..99)") + claim("f(1)") * 100),
     "costly odds": ("limit-steps", block("odds", f"parameter: n\nvalues: 1..1000\nseries: {{a: {COSTLY}}}")),
     "costly sweep": ("limit-steps", DUEL + block("scene", f"{HIT}\nsweep: {{n: 1..1000}}\nshow: {COSTLY}")),
-    "costly scene": ("limit-steps", scene(f"steps:\n{STEP}", str({f"F{n}": "= len(1..400000)" for n in range(40)}))),
+    "costly scene": ("limit-steps", scene(f"steps:\n{STEP}", str({f"F{n}": "= len(1..200000)" for n in range(40)}))),
     "sorted pool": ("limit-steps", claim("mean(sort(200W1000)[100])")),
     "digits": ("limit-number", claim("9^9^9")),
     "dice": ("limit-dice", claim("mean(1000000W6)")),
@@ -123,7 +123,7 @@ def test_after_a_refusal_cheap_claims_still_run_and_costly_ones_say_why_not(find
 
 def test_a_block_may_take_more_steps_than_one_formula(findings):
     def odds(values):
-        return {"rules/a.md": block("odds", f"parameter: n\nvalues: 1..{values}\nseries: {{a: len(1..400000 + n)}}")}
+        return {"rules/a.md": block("odds", f"parameter: n\nvalues: 1..{values}\nseries: {{a: len(1..200000 + n)}}")}
 
     assert findings(odds(2)) == []
-    assert "of this block" in findings(odds(3))[0]["message"]
+    assert "of this block" in findings(odds(5))[0]["message"]
