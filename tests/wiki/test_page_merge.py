@@ -1,5 +1,6 @@
 """Each case exports a page, edits the wiki text as a co-author would, and merges it back."""
 
+import re
 import textwrap
 
 import pytest
@@ -144,6 +145,7 @@ ARRIVING = {
     "paragraph in a box": (("er zu.", "er zu.\n>\n> Und trifft."), ("er zu.", "er zu.\n\n    Und trifft.")),
     "title of a box": (("Duell", "Zweikampf"), ("Duell", "Zweikampf")),
     "cell of rows": (("Kette | 7", "Kette | 1,5"), ("Schutz: 7", 'Schutz: "1,5"')),
+    "cell that rows leave out": (("Hemd | ", "Hemd | 99 "), ("Hemd}", "Hemd, Schutz: 99}")),
     "key of rows": (("Leder", "Weiches Leder"), ("Leder", "Weiches Leder")),
     "card cell": (("VZ | 6", "VZ | 5"), ("VZ: 6", "VZ: 5")),
     "card option": (("springen", "springen, rollen"), ("springen", '"springen, rollen"')),
@@ -235,8 +237,14 @@ def test_a_claim_whose_words_are_gone_is_reported(pull):
 CONFLICTING = {
     "result of an example": (("| 3 |\n", "| 99 |\n"), (), ">>> reaktionszeit(I)\n3", "99"),
     "example in a box": (("| 5 |", "| 99 |"), (), ">>> grundzeit + 1\n    5", "99"),
-    "cell that rows leave out": (("Hemd | ", "Hemd | 99 "), (), "{Rüstung: Hemd}", "99"),
-    "new row for a file": (("1W4 |", "1W4 |\n| Säbel | 1W6 |"), (), "file: waffen.csv", "Säbel"),
+    "new column for a file": (("Schaden ^", "Schaden ^ Größe ^"), (), "file: waffen.csv", "Größe"),
+    "same paragraph, with its claims": (("Silja", "Jule"), ("Ohne", "Mit"), "Mit", "nach [2 IP]{= reaktionszeit(II)}"),
+    "columns swapped there, new row here": (
+        lambda text: re.sub(r"(?m)^([|^] (?:Gangart|gehen|rennen) )([|^][^|^]+)([|^][^|^]+)", r"\1\3\2", text),
+        ("|kurz|\n", "|kurz|\n|hüpfen|2|weit|\n"),
+        "hüpfen",
+        "rennen",
+    ),
     "link in a plain cell": (("Beil", "[[oel|Beil]]"), (), "file: waffen.csv", "[Beil](öl.md)"),
     "label of a card": (("^ Probe", "^ Würfe"), (), "name: ausweichen", "Würfe"),
     "same paragraph": (("heute", "morgen"), ("heute", "immer"), "für immer", "für morgen"),

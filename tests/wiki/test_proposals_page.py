@@ -206,3 +206,11 @@ def test_a_status_changed_on_both_sides_is_a_conflict(synced):
     synced.edit(PAGE, "Öl]] | offen", "Öl]] | verworfen")
     synced("pull", code=1)
     assert "status: geändert" in synced.file(FINTE) and "status: verworfen" in synced.file(COPY)
+
+
+def test_a_quoted_reply_under_the_notes_is_a_note(synced):
+    synced.edit(PAGE, "Zweite Fassung.", "Zweite Fassung.\n\n> Dagegen!\n> Zu übel.")
+    synced("pull")
+    assert re.search(rf"Zweite Fassung.\n- {TODAY}: Dagegen!\S*\s*Zu übel.\n", synced.file(FINTE))
+    synced("push")
+    assert synced.page(PAGE).count("Dagegen!") == 1 and "no differences" in synced("diff")

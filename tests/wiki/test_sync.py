@@ -270,3 +270,16 @@ def test_another_wiki_has_a_state_of_its_own(synced, make_wiki):
     assert "wiki-other-address" in shown and "created  regeln:kampf" in shown
     assert other.page_file("start").read_text() == "Etwas anderes"
     assert "no differences" in synced("diff", URL=synced.url + "doku.php?id=start")
+
+
+def test_a_push_keeps_an_edit_of_the_wiki_that_only_changed_the_spelling(synced):
+    synced.edit("regeln:kampf", "Meter dauern", "Meter\ndauern")
+    synced.change(PATH, "heute", "immer")
+    synced("push")
+    assert "Meter\ndauern" in synced.page("regeln:kampf") and "für immer" in synced.page("regeln:kampf")
+
+
+def test_the_summary_of_a_pull_counts_conflicts(synced):
+    synced.edit("regeln:kampf", "heute", "morgen")
+    synced.change(PATH, "heute", "immer")
+    assert synced("pull", code=1).endswith(": 1 conflict. 1 error.\n")

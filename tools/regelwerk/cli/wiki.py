@@ -86,7 +86,9 @@ def pull(prune: bool, dry_run: bool, timeout: float) -> None:
             changes = Pull(comparison, prune).run(standings, outcome, advance)
         if not dry_run:
             _commit(comparison, changes)
-    advice = "`regelwerk check` shows whether the examples still hold." if changes and not dry_run else ""
+    advice = (
+        "`regelwerk check` shows whether the examples still hold." if changes and outcome.ok and not dry_run else ""
+    )
     _report(
         outcome, lambda standing: standing.place.path, f"{'Would pull' if dry_run else 'Pulled'} from {address}", advice
     )
@@ -185,6 +187,7 @@ def _report(outcome: Outcome, name_of: Callable[[Standing], str], lead: str, adv
     terminal.show_diagnostics(outcome.diagnostics, err=True)
     counts = Counter(step.verb for step in done)
     parts = [f"{counts[verb]:,} {verb}" for verb in ("created", "updated", "deleted") if counts[verb]]
+    parts += [counted(counts["conflict"], "conflict")] if counts["conflict"] else []
     errors = sum(found.severity == "error" for found in outcome.diagnostics)
     verdict = click.style(f" {counted(errors, 'error')}.", fg="red", bold=True) if errors else ""
     echo(f"{lead}: {', '.join(parts) or 'nothing'}.{verdict} {advice}".rstrip())

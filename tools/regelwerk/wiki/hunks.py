@@ -122,12 +122,25 @@ def _wishes(
             yield meeting.ours, other, True
 
 
+def _shifts_columns(*headers: Sequence[tree.Block]) -> bool:
+    """Once one side has added, removed or moved a column, the other side's rows no longer fit."""
+    was, *others = ([cell.children for block in blocks for cell in find(block, tree.Cell)] for blocks in headers)
+    return any(
+        len(cells) != len(was) or any(new != old and new in was for old, new in zip(was, cells, strict=True))
+        for cells in others
+    )
+
+
 def _merged_lines(was: list[Part], mine: list[Part], other: list[Part], translation: Translation) -> list[Part] | None:
     """Different rows of one table, or items of one list, may be edited on both sides."""
     if not len(was) == len(mine) == len(other) == 1:
         return None
     sides = [side[0].text.strip("\n").split("\n") for side in (was, mine, other)]
     if not all(_LINE_OF_ITS_OWN.match(line) for lines in sides for line in lines):
+        return None
+    if all(lines[0].startswith("^") for lines in sides) and _shifts_columns(
+        *(translation.blocks(one[0]) for one in sides)
+    ):
         return None
     keys = {line: "".join(looks(translation.parts(line))) + ":" * line.count(":::") for side in sides for line in side}
     texts = {key: line for line, key in keys.items()}

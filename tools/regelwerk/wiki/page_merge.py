@@ -40,6 +40,11 @@ _BOTH = "This text was changed in the book and in the wiki."
 _UNKNOWN = "The book and the wiki differ here, and no earlier sync tells which is newer."
 _GENERATED = "The wiki's edit cannot be carried back: that text is generated from rules or examples."
 _UNSEEN = "The wiki's edit cannot be carried back without losing a box, an anchor or HTML that stands here."
+_SETTLE = "Both texts stand in the file. Keep what should hold, delete the three marks, then push."
+_SETTLE_RULES = (
+    "Both texts stand in the file, but only the first holds rules and examples. "
+    "Make the wiki's edit there if it should hold, delete the second text and the three marks, then push."
+)
 
 
 class Merged(NamedTuple):
@@ -57,25 +62,21 @@ class _Draft(NamedTuple):
     """What it must still hold, if that is in doubt."""
     on_trial: str | None = None
     """The text to judge it by, since the edit itself may change the values that claims print."""
-    conflict: str = ""
+    conflict: tuple[str, str] | None = None
+    """Its reason, and how to settle it."""
     elsewhere: tuple[Edit, ...] = ()
 
 
 def merge_page(book: Book, page: Page, base: str | None, theirs: str, earlier: Sequence[Edit] = ()) -> Merged:
     """`earlier` are the edits of data files that other pages have asked for."""
-    return _Merge(book, page, {(edit.file.path, edit.span): edit.text for edit in earlier}).run(base, theirs)
-
-
-def conflict_at(place: Location, reason: str) -> Diagnostic:
-    hint = "Both texts stand in the file. Keep what should hold, delete the three marks, then push."
-    return error("wiki-conflict", place, reason, hint)
+    return _Merge(book, page, [*earlier]).run(base, theirs)
 
 
 @dataclass
 class _Merge:
     book: Book
     page: Page
-    data_edits: dict[tuple[str, Span], str]
+    data_edits: list[Edit]
     moved: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -100,7 +101,8 @@ class _Merge:
         result = self._page_with(text)
         marks = (index for index, line in enumerate(text.split("\n")) if line == "<<<<<<< book")
         places = (result.source.locate(Span(at := result.source.line_starts[line], at + 12)) for line in marks)
-        found = [*map(conflict_at, places, (draft.conflict for draft in drafts if draft.conflict))]
+        conflicts = (draft.conflict for draft in drafts if draft.conflict)
+        found = [error("wiki-conflict", place, *conflict) for place, conflict in zip(places, conflicts, strict=False)]
         edits = [*line_edits(self.page.source, text), *(edit for draft in drafts for edit in draft.elsewhere)]
         return Merged(edits, [*found, *_lost_claims(self.page, result)])
 
@@ -155,14 +157,17 @@ class _Merge:
     def _drafts(self, hunk: Hunk, collision: str) -> Iterator[_Draft]:
         units, theirs = self.units[hunk.first : hunk.stop], self._markdown(hunk.wanted)
         if not units:
-            yield self._insertion(hunk, marked("", theirs))._replace(conflict=collision)
+            yield self._insertion(hunk, marked("", theirs))._replace(conflict=(collision, _SETTLE))
             return
         whole = Span(self._line_start(units[0].start), units[-1].span.end)
         if not hunk.collides:
             yield from self._edited(units, hunk.wanted, theirs) if hunk.wanted else self._deleted(hunk, whole)
         kept = self._without(hunk, whole, self.moved)
-        reason = collision if hunk.collides else _GENERATED if any(unit.is_executable for unit in units) else _UNSEEN
-        yield _Draft(whole, marked(kept, theirs), conflict=reason)
+        is_executable = any(unit.is_executable for unit in units)
+        reason = collision if hunk.collides else _GENERATED if is_executable else _UNSEEN
+        blocks = _within(self.page.document.children, whole)
+        theirs = Unclaimed.of(self.text, whole, blocks, self.presenter.claim).reclaimed(theirs)
+        yield _Draft(whole, marked(kept, theirs), conflict=(reason, _SETTLE_RULES if is_executable else _SETTLE))
 
     def _deleted(self, hunk: Hunk, whole: Span) -> Iterator[_Draft]:
         """Rules and examples are not deleted from the wiki, which shows only what they give."""
@@ -195,9 +200,10 @@ class _Merge:
         edits = cell_edits(self.presenter, node, self.translation.blocks(shown), after) or ()
         own = sorted((edit.span, edit.text) for edit in edits if edit.file is self.page.source)
         others = [edit for edit in edits if edit.file is not self.page.source]
-        if edits and all(self.data_edits.get((one.file.path, one.span), one.text) == one.text for one in others):
-            fresh = tuple(one for one in others if (one.file.path, one.span) not in self.data_edits)
-            self.data_edits.update(((one.file.path, one.span), one.text) for one in fresh)
+        known = {(one.file.path, one.span, one.text) for one in self.data_edits}
+        fresh = tuple(one for one in others if (one.file.path, one.span, one.text) not in known)
+        if edits and not _clash(self.data_edits, fresh):
+            self.data_edits += fresh
             yield _Draft(span, spliced(self.text, span, own), elsewhere=fresh)
 
     def _failing(self, drafts: list[_Draft]) -> list[int]:
@@ -241,6 +247,12 @@ class _Merge:
 
 def _only_adds(hunk: Hunk) -> bool:
     return hunk.first == hunk.stop and not hunk.collides
+
+
+def _clash(earlier: Sequence[Edit], fresh: Sequence[Edit]) -> bool:
+    """Whether two tables that show one data file were edited at the same place."""
+    spans = sorted(one.span for one in (*earlier, *fresh) if fresh and one.file.path == fresh[0].file.path)
+    return any(one.end > other.start or one == other for one, other in pairwise(spans))
 
 
 def _may_be_one_edit(one: Hunk, other: Hunk) -> bool:

@@ -40,6 +40,9 @@ def read_proposals_page(text: str, translation: Translation) -> ProposalsText:
             found.notes[section] += _note(part.text[label.end() :], translation)
         elif in_notes and part.is_paragraph:
             found.notes[section] += _note(part.text, translation)
+        elif in_notes and part.text.startswith(">"):  # a reply
+            lines = (line.lstrip("> ") for line in part.text.split("\n"))
+            found.notes[section] += _note("\\\\ ".join(filter(None, lines)), translation)
         elif in_notes and _BULLET.match(part.text):
             found.notes[section] += (note for item in _items(part.text) for note in _note(item, translation))
         elif not section and part.text.startswith(("^", "|")):

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import marked, unsettled_copy
 from regelwerk.book.writing import Edit, edited
-from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.connection import WikiDown
 from regelwerk.wiki.importing import import_page
-from regelwerk.wiki.page_merge import conflict_at, merge_page
+from regelwerk.wiki.page_merge import merge_page
 from regelwerk.wiki.proposals_merge import merge_proposals
 from regelwerk.wiki.remote import media_digest
 from regelwerk.wiki.standing import (
@@ -85,8 +85,9 @@ class Pull:
             span = Span(text.rfind("\n", 0, page.document.children[0].span.start) + 1, len(text.rstrip("\n")))
             self.edits.append(Edit(page.source, span, marked(text[slice(*span)], "")))
             message = "This page was changed in the book, but deleted in the wiki."
-            found = conflict_at(replace(page.source.locate(span.start), line_text=""), message)
-            outcome.diagnostics.append(replace(found, hint="Delete the three marks to keep it, or delete the file."))
+            place = replace(page.source.locate(span.start), line_text="")
+            hint = "Delete the three marks to keep it, or delete the file."
+            outcome.diagnostics.append(error("wiki-conflict", place, message, hint))
             outcome.steps.append(Step("conflict", standing))
             self.comparison.record(standing, None)
         elif standing.changed is Changed.IN_BOTH:
@@ -117,8 +118,9 @@ class Pull:
         text, found = imported.markdown, [*imported.warnings]
         if standing.changed is Changed.IN_BOTH:
             text = marked("", text.rstrip("\n")) + "\n"
-            conflict = conflict_at(standing.place, "This page was deleted in the book, but changed in the wiki.")
-            found.append(replace(conflict, hint="Delete the three marks to keep it, or delete the file again."))
+            message = "This page was deleted in the book, but changed in the wiki."
+            hint = "Delete the three marks to keep it, or delete the file again."
+            found.append(error("wiki-conflict", standing.place, message, hint))
         self.files[self._free(standing.place.path)] = text.encode()
         return found
 

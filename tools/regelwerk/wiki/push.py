@@ -31,8 +31,9 @@ def stopping_errors(book: Book) -> list[Diagnostic]:
 
 def outgoing(book: Book, standing: Standing) -> str | None:
     """The text to save: the book's, in the wiki's own spelling wherever the two show alike."""
-    if standing.ours and standing.base:
-        return Translation(book, standing.name).in_spelling_of(standing.base, standing.ours)
+    spelling = standing.theirs if standing.changed is Changed.IN_BOOK else standing.base
+    if standing.ours and spelling:
+        return Translation(book, standing.name).in_spelling_of(spelling, standing.ours)
     return standing.ours
 
 

@@ -50,23 +50,29 @@ class Remote:
     def media(self, namespace: str) -> dict[str, Listed]:
         return self._listing("wiki.getAttachments", namespace)
 
-    def read_page(self, page_id: str, place: Location) -> str | None:
-        """None for a missing page, whose text would read as its namespace's template. Umlauts are composed."""
+    def read_page(self, page_id: str, place: Location, likely: str | None = None) -> str | None:
+        """None for a missing page. Umlauts are composed.
+
+        A missing page reads as its namespace's template, so it takes a second call to tell the two apart. That call
+        is spared if the text is empty, or has the `likely` digest.
+        """
         with _refusals(page_id, place):
-            if not self._unless(_MISSING_PAGE, "wiki.getPageInfo", page_id):
+            text = self._unless(_MISSING_PAGE, "wiki.getPage", page_id)
+            is_sure = isinstance(text, str) and (not text or page_digest(text) == likely)
+            if not (is_sure or self._unless(_MISSING_PAGE, "wiki.getPageInfo", page_id)):
                 return None
-            if not isinstance(text := self.connection.call("wiki.getPage", page_id), str):
+            if not isinstance(text, str):
                 raise Fault(0)
         return unicodedata.normalize("NFC", text.removeprefix("\ufeff")) if text.strip() else None
 
     def save_page(self, page_id: str, text: str | None, expected: str | None, summary: str, place: Location) -> str:
         """Replace `expected` by the text, or delete the page. Returns what the wiki then holds."""
         with _refusals(page_id, place), self._locked(page_id):
-            if self.read_page(page_id, place) != expected:
+            if self.read_page(page_id, place, expected and page_digest(expected)) != expected:
                 raise _edited_meanwhile(page_id, place)
             if self.connection.call("wiki.putPage", page_id, text or "", {"sum": summary, "minor": False}) is not True:
                 raise Fault(_WORD_BLOCK)  # with the lock and the right to edit, no other reason is left
-            saved = self.read_page(page_id, place) or ""
+            saved = self.read_page(page_id, place, text and page_digest(text)) or ""
         if page_digest(saved) != page_digest(unicodedata.normalize("NFC", text or "")):
             message = f"After saving, the wiki's `{page_id}` is not what was sent."
             hint = "The server may be full, or a plugin or an editor changed it. `regelwerk wiki diff` shows how."

@@ -159,7 +159,7 @@ class Comparison:
         _refuse_oversize(wiki_id, max(len(text.encode()), listed.size if listed else 0), MAX_PAGE_BYTES, place)
         if listed:
             same = (one for one in (base, ours) if one and listed == (page_digest(one), len(one.encode())))
-            theirs = next(same, None) or self.remote.read_page(wiki_id, place)
+            theirs = next(same, None) or self.remote.read_page(wiki_id, place, listed.digest)
         elif base:  # the list also leaves out what one may not read, and that must not pass for deleted
             theirs = self.remote.read_page(wiki_id, place)
         changed = _changed(base, ours, theirs, Translation(self.book, name).alike)
