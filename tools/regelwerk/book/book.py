@@ -51,6 +51,10 @@ class Book:
         changed = {name: Page(name, source, self.settings.wiki.naming) for name, source in sources.items()}
         return replace(self, pages={**self.pages, **changed}, base=self.standing)
 
+    def blank_page(self, name: str) -> Page:
+        """Stands in for a page of the rules that does not exist yet."""
+        return Page(name, Source(f"{self.settings.rules}/{name}", ""), self.settings.wiki.naming)
+
     def read_data(self, path: str, asked_at: Location | None = None) -> Source:
         """A YAML or CSV file, by its path in the book."""
         key = ("data", path)

@@ -26,8 +26,6 @@ from regelwerk.proposals.collisions import Clash
 from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.overlay import obstacles
 
-__all__ = ["CellChange", "Impact", "OddsShift", "RuleChange", "SectionChange", "ValueChange", "impact_of"]
-
 
 @dataclass(frozen=True, slots=True)
 class BookPair:

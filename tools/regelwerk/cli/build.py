@@ -14,10 +14,10 @@ from regelwerk.book.loading import load_book
 from regelwerk.book.output import replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
-from regelwerk.cli.options import book_root, open_book, with_option
+from regelwerk.cli.options import book_root, open_book, with_applied, with_option
 from regelwerk.cli.reporting import show_report, verdict, what_was_checked
 from regelwerk.cli.terminal import counted
-from regelwerk.document.diagnostics import Diagnostic, refusal
+from regelwerk.document.diagnostics import Diagnostic, errors_in, refusal
 from regelwerk.document.source import Location
 
 if TYPE_CHECKING:
@@ -31,13 +31,11 @@ if TYPE_CHECKING:
 @with_option
 def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[str, ...]) -> None:
     """Check the book, then write DIR/site and DIR/dokuwiki."""
-    from regelwerk.proposals.overlay import with_proposals
     from regelwerk.site.building import build_site
     from regelwerk.site.config import read_config
     from regelwerk.wiki.export import export_book, write_export
 
-    book = load_book(book_root())
-    book = with_proposals(book, with_ids) if with_ids else book
+    book = with_applied(load_book(book_root()), with_ids)
     config, out = read_config(book), _output_folder(book, out)
     with terminal.progress("Reading pages") as advance:
         export = export_book(book, advance)  # first, since it parses every page and so spares the check that work
@@ -74,7 +72,7 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
         book = open_book(with_ids)
         config, report = read_config(book), check_book(book)
         config.values |= {"site_url": url, "draft_docs": None}
-        errors = [found for found in report.diagnostics if found.severity == "error"]
+        errors = errors_in(report.diagnostics)
         with terminal.progress("Writing the site") as advance:
             warnings = build_site(book, config, out, shown_errors=errors, progress=advance)
         report = replace(report, diagnostics=(*report.diagnostics, *warnings))
@@ -102,8 +100,8 @@ def _output_folder(book: Book, named: Path | None) -> Path:
 
 def _with_further(report: Report, found: list[Diagnostic]) -> Report:
     """Show what only writing brought to light, and count it."""
-    known = {(one.location, one.code) for one in report.diagnostics}
-    further = sorted({one for one in found if (one.location, one.code) not in known})
+    known = {one.key for one in report.diagnostics}
+    further = sorted({one for one in found if one.key not in known})
     terminal.show_diagnostics(further)
     return replace(report, diagnostics=(*report.diagnostics, *further))
 

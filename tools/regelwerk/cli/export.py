@@ -10,7 +10,7 @@ from regelwerk.book.loading import load_book
 from regelwerk.book.output import replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
-from regelwerk.cli.options import book_root, with_option
+from regelwerk.cli.options import book_root, with_applied, with_option
 from regelwerk.cli.reporting import format_option, report_or_exit
 from regelwerk.cli.terminal import counted
 from regelwerk.wiki.export import Export, export_book, write_export
@@ -33,11 +33,7 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
     """
 
     def run() -> tuple[Report, str]:
-        book = load_book(book_root())
-        if with_ids:
-            from regelwerk.proposals.overlay import with_proposals
-
-            book = with_proposals(book, with_ids)
+        book = with_applied(load_book(book_root()), with_ids)
         with terminal.progress("Converting pages") as advance:
             exported = export_book(book, advance)
         report = check_book(book)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.cache import prepare_outlines
 from regelwerk.book.loading import find_root, load_book
 from regelwerk.cli import terminal
+from regelwerk.document.diagnostics import BookError
 
 
 def split_ids(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -19,11 +21,20 @@ def split_ids(_context: click.Context, _parameter: click.Parameter, values: tupl
     return tuple(word for value in values for word in re.findall(r"[^,\s]+", value))
 
 
+def complete_ids(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from regelwerk.proposals.catalog import catalog_of
+
+    with suppress(BookError), context.scope(cleanup=False):
+        return [number for number in catalog_of(load_book(book_root())).by_id if number.startswith(typed)]
+    return []
+
+
 with_option = click.option(
     "--with",
     "with_ids",
     multiple=True,
     callback=split_ids,
+    shell_complete=complete_ids,
     metavar="IDS",
     help="Apply pending proposals in memory: `4,5` (and what they require) or `all`.",
 )
@@ -41,6 +52,10 @@ def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True, tries_p
     with terminal.progress("Reading pages") as advance:
         meanwhile = partial(_place_proposals, book) if tries_proposals and book.proposal_pages else None
         prepare_outlines(book, use_cache=use_cache, progress=advance, meanwhile=meanwhile)
+    return with_applied(book, with_ids)
+
+
+def with_applied(book: Book, with_ids: tuple[str, ...]) -> Book:
     if not with_ids:
         return book
     from regelwerk.proposals.overlay import with_proposals

@@ -12,7 +12,6 @@ from regelwerk.document import tree
 class Covered:
     """A place that belongs to a cell further left or further up."""
 
-    by: tree.Cell
     side: Literal["left", "above"]
 
 
@@ -23,22 +22,22 @@ EMPTY_CELL = tree.Cell(())
 def grid_of(table: tree.Table) -> list[list[Place]]:
     """Short rows stay short, unless a cell from above reaches past their end."""
     grid: list[list[Place]] = []
-    hanging: dict[int, tuple[tree.Cell, int]] = {}  # by column: the cell, and the last row that it covers
+    hanging: dict[int, int] = {}  # by column, the last row that a cell from above covers
     for number, row in enumerate(table.children):
-        above = {column: Covered(cell, "above") for column, (cell, _) in hanging.items()}
+        above = dict.fromkeys(hanging, Covered("above"))
         places: list[Place] = []
         for cell in row.children:
             while len(places) in above:
                 places.append(above[len(places)])
             if cell.rowspan > 1:
                 columns = range(len(places), len(places) + cell.colspan)
-                hanging.update(dict.fromkeys(columns, (cell, number + cell.rowspan - 1)))
+                hanging.update(dict.fromkeys(columns, number + cell.rowspan - 1))
             places.append(cell)
             if cell.colspan > 1:
-                places.extend([Covered(cell, "left")] * (cell.colspan - 1))
+                places.extend([Covered("left")] * (cell.colspan - 1))
         if hanging:
             places.extend(above.get(column, EMPTY_CELL) for column in range(len(places), max(above, default=-1) + 1))
-            hanging = {column: one for column, one in hanging.items() if one[1] > number}
+            hanging = {column: last for column, last in hanging.items() if last > number}
         grid.append(places)
     return grid
 

@@ -119,7 +119,7 @@ def _create(book: Book, patch: Patch, page: Page | None) -> Step:
         raise refusal(
             "patch-invalid", patch.location_of("page"), f"`{name}` is no page's name.", "Write it like `finte.md`."
         )
-    empty = Page(name, Source(f"{book.settings.rules}/{name}", ""), book.settings.wiki.naming)
+    empty = book.blank_page(name)
     text = Source.joined(body.path, [body.piece(0, len(body.text)), Piece("\n", body, len(body.text))])
     changes = (Replacement(Span(0, 0), text),)
     return Step(patch, empty, _patched(empty, changes), Target("page", (), 0), changes, 1)

@@ -13,7 +13,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.cache import prepare_outlines
 from regelwerk.book.loading import load_book
 from regelwerk.checks.report import check_book
-from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
+from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in, refusal
 from regelwerk.document.source import Location
 from regelwerk.site.extensions import has_no_effect
 from regelwerk.site.staging import Site, Wishes, hidden_by, stage_site
@@ -30,8 +30,7 @@ def site_for(config: MkDocsConfig, *, serving: bool, last: Site | None) -> Site:
         if not serving or last is None:
             raise PluginError("\n".join(map(_described, problem.diagnostics))) from None
         book, found = last.book, problem.diagnostics
-    errors = [one for one in found if one.severity == "error"]
-    site = stage_site(book, _wishes(config, serving), errors if serving else ())
+    site = stage_site(book, _wishes(config, serving), errors_in(found) if serving else ())
     _report([*found, *site.warnings])
     for name in filter(has_no_effect, config.markdown_extensions):
         _log.info(f"The extension `{name}` has no effect on the book's pages: its syntax shows as typed.")

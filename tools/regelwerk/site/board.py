@@ -25,7 +25,7 @@ def board_page(stage: Stage) -> Draft:
     say = stage.say
     entries = board_of(stage.book).entries
     title, introduction = _introduction(stage)
-    rows = [_row(stage, one) for entry in entries for one in (entry, *entry.items)]
+    rows = [_row(stage, one) for entry in entries for one in entry.with_items]
     labels = (say("Nr.", "No."), say("Vorschlag", "Proposal"), "Status", say("Zuständig", "Owner"))
     table = [tag("thead", tag("tr", (tag("th", label) for label in labels))), tag("tbody", rows)]
     nothing = tag(
@@ -82,7 +82,7 @@ def _count(stage: Stage, status: Status | None) -> str:
         status_word(status, stage.language) if status else stage.say("alle", "all"),
         tag("small", f"+\u00a0{items}\u00a0{noun}") if items else "",
     ]
-    key, pressed = (status.name.lower(), "false") if status else ("", "true")
+    key, pressed = (status.english, "false") if status else ("", "true")
     css = f"rw-count rw-is-{key or 'any'}"
     return tag("button", words, css, type="button", value=key, aria_pressed=pressed, disabled=True)
 
@@ -130,7 +130,7 @@ def _row(stage: Stage, entry: Entry) -> str:
         "tr",
         cells,
         "rw-item" if proposal.is_item else "",
-        data_status=proposal.status.name.lower(),
+        data_status=proposal.status.english,
         data_owner=_owner_key(entry),
         data_pages=json.dumps(entry.pages, ensure_ascii=False),
     )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from regelwerk.book.book import Book
+from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.site.config import Config
 from regelwerk.site.staging import Wishes, hidden_by, stage_site
@@ -21,7 +22,7 @@ def build_site(
     engine: Engine = "mkdocs",
     *,
     shown_errors: Sequence[Diagnostic] = (),
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> list[Diagnostic]:
     """Gives the warnings. Errors of the book do not stop it; `shown_errors` are shown at the top of each page."""
     is_hidden = hidden_by(config.values.get("exclude_docs"), config.values.get("draft_docs"))

@@ -7,7 +7,8 @@ from html import escape
 
 from regelwerk.book.book import Book
 from regelwerk.book.names import page_definitions
-from regelwerk.checks.impact import Impact, RuleChange
+from regelwerk.checks.impact import Impact
+from regelwerk.checks.impact_text import RuleChange
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.syntax import Rule
 from regelwerk.expression.wording import word_rule
@@ -33,11 +34,11 @@ def impact_html(stage: Stage, here: str, impact: Impact) -> str:
         ]
         for one in impact.sections
     ]
-    rules = [[_rule(stage, impact, one), changes[_change(one)]] for one in impact.rules]
+    rules = [[_rule(stage, impact, one), changes[one.change]] for one in impact.rules]
     cells = [[escape(_path(one.table, one.row, one.column)), _shift(one.old, one.new)] for one in impact.cells]
     values = [
         [
-            f"{page_link(stage, here, _name(stage, one.page))}: {escape(one.subject)}",
+            f"{page_link(stage, here, one.page)}: {escape(one.subject)}",
             f"{_shift(one.old, one.new)} {fails * one.fails}",
         ]
         for one in impact.values
@@ -85,10 +86,6 @@ def _group(label: str, rows: Sequence[Iterable[str]]) -> str:
     return tag("details", [summary, table], "rw-fold", open=len(rows) <= _UNFOLDED_ROWS)
 
 
-def _change(rule: RuleChange) -> str:
-    return "added" if rule.old is None else "removed" if rule.new is None else "changed"
-
-
 def _rule(stage: Stage, impact: Impact, rule: RuleChange) -> str:
     if rule.kind != "rule":
         kind = stage.say("Tabelle", "Table") if rule.kind == "table" else stage.say("Aktionskarte", "Action card")
@@ -117,7 +114,3 @@ def _shift(old: str | None, new: str | None) -> str:
 
 def _path(*steps: str) -> str:
     return " › ".join(dict.fromkeys(filter(None, steps)))
-
-
-def _name(stage: Stage, page: str) -> str:
-    return page if page in stage.book.pages else page.removeprefix(stage.book.settings.rules + "/")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
 
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
+from regelwerk.book.parallel import Progress
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.site.config import Config
 from regelwerk.site.mkdocs_events import StagedSitePlugin
@@ -29,7 +30,7 @@ _SETTLED = "Excluding '"
 _HINT = "Look at what mkdocs.yml says about it."
 
 
-def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Callable[[int, int], None]) -> list[Diagnostic]:
+def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Progress) -> list[Diagnostic]:
     """Gives MkDocs' warnings."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     place = Location(site.book.settings.config_file or "mkdocs.yml")
@@ -40,7 +41,7 @@ def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Callable[[
         if has_templates:
             confine_templates(config.theme)
         config.plugins["regelwerk"] = staged = StagedSitePlugin()
-        config.plugins["regelwerk-progress"] = _Progress(progress, len(site.pages))
+        config.plugins["regelwerk-progress"] = _ProgressPlugin(progress, len(site.pages))
         staged.site = site
         config.plugins.on_startup(command="build", dirty=False)
         try:
@@ -82,7 +83,7 @@ def _config(site: Site, given: Config, overrides: Path, out: Path, place: Locati
 def _failure(place: Location, problem: BaseException, found: list[Diagnostic]) -> BookError:
     if os.environ.get("REGELWERK_DEBUG"):
         raise problem
-    said = [one.message for one in found if one.severity == "error"] or [str(problem)]
+    said = [one.message for one in errors_in(found)] or [str(problem)]
     message = f"MkDocs could not build the site ({type(problem).__name__}).\n" + "\n".join(said)
     return refusal("site-engine", place, message, "Check the theme, its overrides and the plugins.")
 
@@ -108,8 +109,8 @@ def _logged(place: Location) -> Iterator[list[Diagnostic]]:
         logger.propagate = propagates
 
 
-class _Progress(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
-    def __init__(self, advance: Callable[[int, int], None], total: int) -> None:
+class _ProgressPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    def __init__(self, advance: Progress, total: int) -> None:
         self.advance, self.total, self.done = advance, total, 0
 
     def on_post_page(self, output: str, /, **_: Any) -> None:

@@ -12,9 +12,9 @@ from regelwerk.checks.links import references_of
 from regelwerk.checks.pages import touched_pages
 from regelwerk.checks.results import changed_pages, results_of
 from regelwerk.document import tree
+from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
-from regelwerk.proposals.overlay import Overlay, apply
 from regelwerk.site.addresses import relative
 from regelwerk.site.blocks import Writer
 from regelwerk.site.rule_pages import draft_page, title_of, titled
@@ -28,13 +28,13 @@ MAX_UNCHANGED_PAGES = 100
 
 
 def preview_overlay(book: Book) -> Overlay:
-    base, catalog = book.base or book, catalog_of(book)
-    return apply(base, catalog.closure(one for one in catalog.pending if not catalog.blockers(one)))
+    base, catalog = book.standing, catalog_of(book)
+    return apply(base, catalog.closure(catalog.triable))
 
 
 def affected_pages(preview: Book) -> list[Page]:
     """Those whose text changes, and those whose values do."""
-    base, changed = preview.base or preview, preview.derived(changed_pages)
+    base, changed = preview.standing, preview.derived(changed_pages)
     others = (page for page in touched_pages(preview) if page not in changed)
     return [*changed, *(page for page in others if _values(preview, page) != _values(base, page))]
 

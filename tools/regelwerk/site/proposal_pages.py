@@ -9,9 +9,10 @@ from regelwerk.checks.board import Entry, board_of
 from regelwerk.checks.impact import impact_of
 from regelwerk.document import tree
 from regelwerk.presentation.proposals import place_in_words, rule_text, step_of
+from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
-from regelwerk.proposals.overlay import apply, own_overlay
+from regelwerk.proposals.overlay import own_overlay
 from regelwerk.site.addresses import item_anchor, relative
 from regelwerk.site.blocks import Writer
 from regelwerk.site.changes import change_html, side
@@ -32,8 +33,8 @@ def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
     if blocks and isinstance(blocks[0], tree.Heading) and blocks[0].level == 1:
         blocks, anchor = blocks[1:], proposal.page.outline.sections[0].anchor
     parts = [heading(1, anchor, title), _facts(stage, writer.here, entry), *writer.finished(writer.draft(blocks))]
-    if any(one.status.is_pending and one.patches for one in (proposal, *proposal.items)):
-        impact = impact_html(stage, writer.here, impact_of(stage.book.base or stage.book, [proposal]))
+    if any(one.status.is_pending and one.patches for one in proposal.with_items):
+        impact = impact_html(stage, writer.here, impact_of(stage.book.standing, [proposal]))
         parts += [heading(2, "rw-impact", stage.say("Auswirkungen", "Impact")), impact]
     parts += writer.finished([*_notes(writer, proposal), writer.footnote_list()])
     return Draft(title, parts, _BELOW_THE_RULES, source=proposal.page.path, warnings=writer.problems)
@@ -41,9 +42,9 @@ def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
 
 class _ProposalWriter(Writer):
     def __init__(self, stage: Stage, proposal: Proposal) -> None:
-        overlay = own_overlay(stage.book.base or stage.book, proposal).book
+        overlay = own_overlay(stage.book.standing, proposal).book
         super().__init__(stage, overlay, proposal.page, stage.addresses.proposals[proposal.page.name])
-        self._patches = {patch.node.span: patch for one in (proposal, *proposal.items) for patch in one.patches}
+        self._patches = {patch.node.span: patch for one in proposal.with_items for patch in one.patches}
 
     def block(self, node: tree.Block) -> str:
         if isinstance(node, tree.Executable) and (patch := self._patches.get(node.span)):
@@ -100,7 +101,7 @@ def _without(book: Book, patch: Patch) -> Book:
     """The book whose values the text before a patch shows."""
     catalog = catalog_of(book)
     own = catalog.by_id[patch.proposal]
-    return apply(book.base or book, [one for one in catalog.closure([own]) if own not in catalog.brings(one)]).book
+    return apply(book.standing, [one for one in catalog.closure([own]) if own not in catalog.brings(one)]).book
 
 
 def _facts(stage: Stage, here: str, entry: Entry) -> str:

@@ -14,9 +14,9 @@ from regelwerk.document.diagnostics import BookError, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.presentation.proposals import step_of
+from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
-from regelwerk.proposals.overlay import Step
 from regelwerk.site.blocks import Writer
 from regelwerk.site.plain_values import plain_value
 from regelwerk.site.stage import Stage

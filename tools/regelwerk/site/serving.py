@@ -39,7 +39,7 @@ def _data_files(book: Book, page: Page) -> Iterator[str]:
     if page.outline.executable:
         folders = [posixpath.dirname(page.path), book.settings.rules]
         if proposal := catalog_of(book).on_page(page):
-            patches = (patch for one in (proposal, *proposal.items) for patch in one.patches)
+            patches = (patch for one in proposal.with_items for patch in one.patches)
             folders += (posixpath.dirname(f"{book.settings.rules}/{patch.place.page}") for patch in patches)
         for typed, folder in product(_FILE_LINE.findall(page.source.text), folders):
             name = posixpath.normpath(posixpath.join(folder, typed.lstrip("/")))

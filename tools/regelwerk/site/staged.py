@@ -74,11 +74,7 @@ def _blocks(parts: Iterable[str], searched: bool) -> Iterator[str]:
     title = ""
     run: list[str] = []
     for part in filter(None, parts):
-        if (
-            heading := _HEADING.fullmatch(part)
-            if part.startswith("<h") and len(part) <= MAX_HEADING_CHARACTERS
-            else None
-        ):
+        if len(part) <= MAX_HEADING_CHARACTERS and (heading := _HEADING.fullmatch(part)):
             yield from _section(title, run, searched)
             title, run = heading[3], []
             anchor = heading[2].replace("_", "\\_")

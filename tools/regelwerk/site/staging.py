@@ -9,7 +9,7 @@ from typing import Any
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.book.parallel import map_pages
+from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.links import linking_pages
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.language import in_language
@@ -56,7 +56,7 @@ def stage_site(
     book: Book,
     wishes: Wishes,
     shown_errors: Sequence[Diagnostic] = (),
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Site:
     stage = Stage(book, Addresses(book, wishes.is_hidden, wishes.directory_urls), own_syntax(wishes.extensions))
     review: dict[str, Draft] = {}
@@ -91,9 +91,7 @@ def hidden_by(*patterns: Any) -> Callable[[str], bool]:
     return lambda name: any(spec.match_file(name) for spec in specs if isinstance(spec, GitIgnoreSpec))
 
 
-def _rule_pages(
-    stage: Stage, shown_errors: Sequence[Diagnostic], progress: Callable[[int, int], None] | None
-) -> dict[str, StagedPage]:
+def _rule_pages(stage: Stage, shown_errors: Sequence[Diagnostic], progress: Progress | None) -> dict[str, StagedPage]:
     def work(page: Page) -> StagedPage:
         return rule_page(stage, page).staged(error_notice(shown_errors, page.path))
 

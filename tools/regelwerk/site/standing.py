@@ -14,7 +14,7 @@ from regelwerk.site.tags import link, tag
 
 
 def status_mark(stage: Stage, status: Status) -> str:
-    return tag("span", status_word(status, stage.language), f"rw-status rw-is-{status.name.lower()}")
+    return tag("span", status_word(status, stage.language), f"rw-status rw-is-{status.english}")
 
 
 def proposal_links(stage: Stage, here: str, ids: Iterable[str], *, titles: bool = False) -> str:

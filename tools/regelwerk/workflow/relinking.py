@@ -18,7 +18,7 @@ from regelwerk.document.walk import find, walk
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_record
-from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.model import Patch
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.record import Change
 from regelwerk.proposals.traces import CONTEXT, describe, find_change
@@ -51,7 +51,7 @@ def relinked(book: Book, retarget: Retarget) -> set[Edit]:
         edits.update(_in_text(own_overlay(book, whole).book if whole else book, page, page, retarget))
     for proposal in catalog.by_id.values():
         for patch in proposal.patches:
-            edits.update(_in_patch(own_overlay(book, proposal).book, proposal, patch, retarget))
+            edits.update(_in_patch(own_overlay(book, proposal).book, patch, retarget))
     return edits
 
 
@@ -101,9 +101,9 @@ def _applied(text: str, edits: Sequence[Edit]) -> str:
     return text
 
 
-def _in_patch(book: Book, proposal: Proposal, patch: Patch, retarget: Retarget) -> Iterator[Edit]:
+def _in_patch(book: Book, patch: Patch, retarget: Retarget) -> Iterator[Edit]:
     name = patch.place.page
-    here = book.pages.get(name) or Page(name, Source(f"{book.settings.rules}/{name}", ""), proposal.page.naming)
+    here = book.pages.get(name) or book.blank_page(name)
     if patch.do != "substitute":
         yield from _in_text(book, here, Page(name, patch.body, here.naming), retarget)
         return
