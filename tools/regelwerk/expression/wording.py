@@ -97,9 +97,9 @@ def word_rule(rule: syntax.Rule, language: str, abbreviations: Iterable[str] = (
     return (tree.Text(text[0].upper() + text[1:] if len(rule.name.spelling) > 1 else text),)
 
 
-def word_name(name: str, language: str) -> str:
-    """`zeit_je_meter` gives `Zeit je Meter`."""
-    return _Writer(language, ()).name(name)
+def word_name(name: str, language: str, abbreviations: Iterable[str] = ()) -> str:
+    """`ip_je_meter` gives `IP je Meter`."""
+    return _Writer(language, abbreviations).name(name)
 
 
 class _Writer:
