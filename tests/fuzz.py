@@ -5,9 +5,11 @@ Anything but a BookError is a finding. Its input is saved as `crash-…` or `tim
 """
 
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+SCRATCH = Path(__file__).parents[1] / "build" / "fuzz"
+"""Each run goes on from the inputs that earlier ones left here."""
 
 PAGE = """# Kampf
 
@@ -181,26 +183,25 @@ PARSERS = {one.__name__: one for one in (markdown, html, dokuwiki, yaml, formula
 def main(name, options):
     import atheris
 
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, corpus = Path(scratch, "book"), Path(scratch, "corpus")
-        folder.mkdir()
-        corpus.mkdir()
-        with atheris.instrument_imports(include=["regelwerk"]):
-            from regelwerk.document.diagnostics import BookError
+    folder, corpus = SCRATCH / name / "book", SCRATCH / name / "corpus"
+    for one in (folder, corpus):
+        one.mkdir(parents=True, exist_ok=True)
+    with atheris.instrument_imports(include=["regelwerk"]):
+        from regelwerk.document.diagnostics import BookError
 
-            for number, seed in enumerate(SEEDS[name]):
-                (corpus / str(number)).write_text(seed, "utf-8")
-                with suppress(BookError):
-                    PARSERS[name](seed, folder)
-
-        def run(content):
+        for number, seed in enumerate(SEEDS[name]):
+            (corpus / str(number)).write_text(seed, "utf-8")
             with suppress(BookError):
-                PARSERS[name](content.decode("utf-8", "ignore").replace("\0", ""), folder)
+                PARSERS[name](seed, folder)
 
-        inputs = [] if any(not option.startswith("-") for option in options) else [str(corpus)]
-        defaults = ["-max_total_time=45", "-max_len=1000", "-timeout=30", "-print_final_stats=1"]
-        atheris.Setup([sys.argv[0], *defaults, *options, *inputs], run)
-        atheris.Fuzz()
+    def run(content):
+        with suppress(BookError):
+            PARSERS[name](content.decode("utf-8", "ignore").replace("\0", ""), folder)
+
+    inputs = [] if any(not option.startswith("-") for option in options) else [str(corpus)]
+    defaults = ["-max_total_time=45", "-max_len=1000", "-timeout=30", "-print_final_stats=1"]
+    atheris.Setup([sys.argv[0], *defaults, *options, *inputs], run)
+    atheris.Fuzz()
 
 
 if __name__ == "__main__":
