@@ -18,7 +18,6 @@ from regelwerk.dokuwiki.interwiki import url_of
         ("<m>ä^2</m>", "ä^2"),
         ("<code>ö</code>", "ö"),
         ("$$ä^2$$", "ä^2"),
-        ("++++ Lösung |", "Lösung"),
         ("\n  - ", "•"),
     ],
 )

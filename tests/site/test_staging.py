@@ -200,6 +200,8 @@ def test_a_page_with_too_many_headings_is_left_out_of_the_search(stage):
         ("<WRAP clear/>", '<div class="rw-wrap-wrap rw-wrap-clear"></div> <p>Danach</p>'),
         ("<WRAP right 300px>", '<div class="rw-wrap-wrap rw-wrap-right" style="width:300px"> <p>Danach</p></div>'),
         ("<box blue|Größe>", '<div class="rw-wrap-box rw-wrap-blue"><p><strong>Größe</strong></p> <p>Danach</p></div>'),
+        ("++++ Lösung |", "<details><summary>Lösung</summary> <p>Danach</p></details>"),
+        ("{{youtube>a-1?small|Würfeln}}", 'href="https://www.youtube.com/watch?v=a-1">▶ Würfeln</a>'),
     ],
 )
 def test_the_boxes_of_wiki_plugins_keep_their_shape(stage, markup, shown):

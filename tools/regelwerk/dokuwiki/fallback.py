@@ -19,8 +19,6 @@ def shown_inlines(raw: tree.Raw) -> tuple[tree.Inline, ...]:
         return (tree.Text(sign),)
     if text.startswith("\n"):
         return _line_start(text)
-    if text.startswith("++++"):
-        return (tree.Styled("strong", (tree.Text(title),)),) if (title := text.strip("+| ")) else ()
     if text.startswith("$$"):
         return (tree.Code(text.strip("$")),)
     if text.startswith("[[") and text.endswith("]]"):

@@ -14,14 +14,20 @@ from regelwerk.site.tags import opening, tag
 _WIKI_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)([^<>]*)>")
 _ONLY_TAGS = re.compile(r"(?:\s*+(?:<[^<>]*>|~~[A-Z_]+(?::[^~]*)?~~))*+\s*")
 _INCLUDE = re.compile(r"\{\{(?:page|section)>([^#&}|]*)(?:#([^&}|]*))?[^}]*\}\}")
+_FOLD = re.compile(r"\+{4}(?:([^|]*)\|)?")
+_VIDEO = re.compile(r"\{\{ *youtube>([\w-]++)[^|}]*+(?:\|([^}]*+))?\}\}")
 _BOXES = ("WRAP", "block", "div", "box", "note", "callout", "panel", "alert")
 _SPANS = ("wrap", "inline", "span", "hi")
 
 
 def wiki_html(markup: str, book: Book, page: Page) -> str | None:
-    """The tags of common plugins get their look, and an included page a link. None for all else."""
+    """The tags of common plugins get their look, and an included page or a video a link. None for all else."""
     if markup.strip() and _ONLY_TAGS.fullmatch(markup):
         return "".join(_tag(bool(found[1]), found[2], found[3].strip()) for found in _WIKI_TAG.finditer(markup))
+    if fold := _FOLD.fullmatch(markup):
+        return _tag(fold[1] is None, "hidden", (fold[1] or "").strip())
+    if video := _VIDEO.fullmatch(markup):
+        return tag("a", escape(f"▶ {video[2] or 'YouTube'}"), href=f"https://www.youtube.com/watch?v={video[1]}")
     include = _INCLUDE.fullmatch(markup.strip())
     return _included(book, page, include[1], include[2]) if include else None
 
