@@ -6,4 +6,5 @@ theme:
   custom_dir: overrides
 plugins:
   - regelwerk:
-      games: [spielregeln, faint, sturm, umgekehrte_initiative]
+      games: [faint, sturm, umgekehrte_initiative]
+      glossary: spielregeln/glossar.md

@@ -24,6 +24,7 @@ FILES = {
         ("werte.md#kraft", "werte.md", "staerke"),
         ("werte.md#notizen_1", "werte.md", "notizen1"),
         ("werte.md#notizen-1", "werte.md", "notizen1"),
+        ("werte.md#top", "werte.md", "top"),
         ("werte.md#stelle", "werte.md", "stelle"),
         ("Gro%C3%9Fe%20Waffen.md", "Große Waffen.md", ""),
         ("/kampf/parade/", "kampf/parade.md", ""),

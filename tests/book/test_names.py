@@ -110,7 +110,7 @@ def test_each_game_has_its_own_names_and_the_books(make_book):
     assert not problems(book)
     values = [scope_for(book, name).evaluate(formula("[grenze, doppelt]")) for name in book.pages]
     assert values == [(1, 2), (10, 2), (20, 2)]
-    with pytest.raises(UnknownName, match="only in `nord/`"):
+    with pytest.raises(UnknownName, match="only on the pages in `nord/`"):
         scope_for(book, "süd/a.md").evaluate(formula("nur_hier"))
 
 
@@ -187,7 +187,7 @@ def test_rows_of_a_card_come_in_its_order():
     [
         ("name: a\nArt: Zauber", "action-wrong-kind"),
         ("name: a\nVZ: 3", "yaml-missing-key"),
-        ("name: a\nArt: Aktion\nProbe: [Mut + Kraft]", "yaml-wrong-value"),
+        ("name: a\nArt: Aktion\nProbe: {Mut: Kraft}", "yaml-wrong-value"),
         ("name: a\nArt: Aktion\nVorausetzungen: x", "yaml-unknown-key"),
         ("name: W6\nArt: Aktion", "name-unusable"),
     ],

@@ -31,6 +31,8 @@ def test_a_failure_shows_both_values_and_the_rules_used(write_book, run):
     ("before", "after"),
     [
         ("[**3** IP]{= grundzeit}", "[**4** IP]{= grundzeit}"),
+        ("[0,3 m]{= 2,5 ÷ grundzeit}", "[0,625 m]{= 2,5 ÷ grundzeit}"),
+        ("[1.500 GM]{= 500 × grundzeit}", "[2.000 GM]{= 500 × grundzeit}"),
         ("[**3 IP**]{= grundzeit}", "[**4 IP**]{= grundzeit}"),
         ("| a |\n|---|\n| [3]{= grundzeit} |", "| a |\n|---|\n| [4]{= grundzeit} |"),
         ("```example\n>>> grundzeit\n3\n```", "```example\n>>> grundzeit\n4\n```"),
@@ -93,3 +95,44 @@ def test_pytest_shows_each_example_at_its_page_and_line(pytester):
     result = pytester.runpytest_subprocess("-v")
     result.assert_outcomes(passed=1, failed=2)
     result.stdout.fnmatch_lines(["rules/a.md::line 6:1 claim grundzeit PASSED*", "rules/a.md:7:2: The rules give 4*"])
+
+
+@pytest.mark.parametrize(("text", "value", "holds"), [("ein Drittel", "1/3", True), ("zwei Drittel", "2", False)])
+def test_fractions_in_words(make_book, text, value, holds):
+    assert check_book(make_book({"rules/a.md": f"[{text}]{{= {value}}}"})).ok == holds
+
+
+def test_update_never_replaces_dice_by_their_range(write_book, run):
+    root = write_book({"rules/a.md": RULES, "rules/b.md": "[2W6+3]{= 2W6 + grundzeit}"})
+    run(root, "test", "--update")
+    assert (root / "rules/b.md").read_text().startswith("[2W6")
+
+
+def test_a_card_as_authors_write_it(write_book, run):
+    card = "## Gegner umstoßen (Aktion)\n\n```action\nArt: Aktion\nVZ: 6\nProbe: [Stärke + Kraftakt]\n```\n"
+    root = write_book({"rules/a.md": card + "\n[6]{= gegner_umstoßen.vz}"})
+    assert run(root, "export", "--out", root / "wiki").exit_code == 0
+    assert "^ Probe | [Stärke + Kraftakt] |" in (root / "wiki/pages/a.txt").read_text()
+
+
+def test_eval_finds_the_one_game_that_knows_the_name(write_book, run):
+    games = {"rules/a/x.md": "```rules\nnur_a = 1\nbeide = 2\n```", "rules/b/x.md": "```rules\nbeide = 3\n```"}
+    root = write_book(games | {"mkdocs.yml": "plugins: [regelwerk: {games: [a, b]}]"})
+    assert run(root, "eval", "nur_a + beide").output == "3\n"
+    assert "--page a" in run(root, "eval", "beide").output
+
+
+def test_a_broken_link_that_a_patch_carries_over_does_not_block_it(write_book, run):
+    patch = (
+        "---\ntitle: T\n---\n````patch\npage: a.md\nparagraph: Siehe\ndo: replace\n---\nSiehe [x](fehlt.md). {}\n````\n"
+    )
+    files = {"proposals/1.md": patch.format("Neu."), "proposals/2.md": patch.format("[y](auch.md)")}
+    root = write_book(files | {"rules/a.md": "# A\n\nSiehe [x](fehlt.md). Alt.\n"})
+    assert [run(root, "proposal", "accept", number).exit_code for number in (2, 1)] == [1, 0]
+
+
+def test_a_rule_that_the_resolver_misses_is_named_as_such(make_book):
+    card = "```action\nname: attacke\nArt: Aktion\nVZ: 8\n```\n"
+    scene = "```scene\nresolver: timeline\nfigures: {A: 1, B: 2}\nsteps: [{who: A, does: attacke, target: B}]\n```"
+    [found] = check_book(make_book({"rules/a.md": card + scene})).diagnostics
+    assert found.message.startswith("The scene's resolver needs a rule `ist_am_zug` that takes 2 values")

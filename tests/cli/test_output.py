@@ -93,6 +93,12 @@ def test_wrong_calls_exit_with_2(run, tmp_path):
     assert run(tmp_path, "check", "--format", "xml").exit_code == 2
 
 
+def test_completion_offers_the_proposals(write_book):
+    root = write_book({"rules/a.md": "x", "proposals/07-finte.md": "---\ntitle: Finte\n---\n"})
+    words = {"COMP_WORDS": f"regelwerk -C {root} proposal accept ", "COMP_CWORD": "5"}
+    assert command(root, _REGELWERK_COMPLETE="bash_complete", **words).stdout.split() == [b"plain,7"]
+
+
 def test_version_and_completion(tmp_path):
     assert command(tmp_path, "--version").stdout.startswith(b"regelwerk 0.")
     asked = {"_REGELWERK_COMPLETE": "bash_complete", "COMP_WORDS": "regelwerk proposal acc", "COMP_CWORD": "2"}

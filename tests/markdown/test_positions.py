@@ -66,6 +66,7 @@ def test_executable_fences_are_found_wherever_they_stand(text):
         ("    ```example\n    >>> 1\n    ```", "markdown-fence-label", "warning"),
         ("```example\n>>> 1\n", "markdown-open-fence", "warning"),
         ("[2]{= grundzeit", "markdown-broken-claim", "error"),
+        ("<div>\n[3]{= 1 + 1}\n</div>", "markdown-broken-claim", "error"),
         ("[Waffen](Große Waffen.md)", "markdown-broken-link", "warning"),
         ("Text[^1]", "markdown-footnote", "error"),
         ("[^1]: Niemand verweist darauf.", "markdown-footnote", "warning"),

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from regelwerk.book.page import Page
+from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
 from regelwerk.document.ids import clean_id
@@ -52,7 +55,14 @@ class Action:
     vz_formula: Formula | None = None
 
 
-def read_action(source: Source, language: str = "de") -> Action:
+def action_on(page: Page, block: tree.Executable, language: str) -> Action:
+    """A card without `name` goes by the heading above it: „Parade (Reaktion)“ gives `parade`."""
+    above = bisect_left(page.outline.sections, block.span.start, key=lambda section: section.start)
+    heading = page.outline.sections[above - 1].title.partition("(")[0] if above else ""
+    return read_action(block.body(page.source), language, "_".join(re.findall(r"\w+", heading.lower())))
+
+
+def read_action(source: Source, language: str = "de", default_name: str = "") -> Action:
     card = read_yaml(source)
     written = {clean_id(key) for key in card.entries()}
     in_english = {german for german, english in LABELS.items() if clean_id(english) in written}
@@ -60,7 +70,8 @@ def read_action(source: Source, language: str = "de") -> Action:
         german: english if german in in_english or (language == "en" and clean_id(german) not in written) else german
         for german, english in LABELS.items()
     }
-    fields = card.fields(("name", spellings["Art"]), ("title", *spellings.values()))
+    required = (spellings["Art"],) if default_name else ("name", spellings["Art"])
+    fields = card.fields(required, ("name", "title", *spellings.values()))
     problems: list[Diagnostic] = []
     rows: dict[str, ActionRow] = {}
     for key, spelling in spellings.items():
@@ -70,13 +81,17 @@ def read_action(source: Source, language: str = "de") -> Action:
                 rows[key] = ActionRow(key, label, _cells(fields[spelling], key == "Möglichkeiten"))
     if problems:
         raise BookError(*problems)
-    name = fields["name"].text().strip()
+    name = fields["name"].text().strip() if "name" in fields else default_name
     title = fields["title"].text() if "title" in fields else name.replace("_", " ").capitalize()
     vz, formula = _delay(rows, language)
-    return Action(name, title, _kind(rows["Art"].cells[0]), vz, tuple(rows.values()), fields["name"].location, formula)
+    return Action(
+        name, title, _kind(rows["Art"].cells[0]), vz, tuple(rows.values()), fields.get("name", card).location, formula
+    )
 
 
 def _cells(entry: Data, may_be_several: bool) -> tuple[Data, ...]:
+    if isinstance(entry.value, tuple) and entry.style == "flow" and not may_be_several:  # Probe: [Stärke + Kraftakt]
+        return (replace(entry, value=entry.source.text[entry.span.start : entry.span.end]),)
     cells = (may_be_several and isinstance(entry.value, tuple) and entry.items(decimals=False)) or (entry,)
     for cell in cells:
         if not isinstance(cell.value, str):

@@ -124,6 +124,7 @@ def _on_page(book: Book, page: Page, fragment: str) -> ToPage | MissingAnchor:
         anchors.get(fragment)
         or page.derived(_other_spellings).get(fragment.lower())
         or anchors.get(ids.anchor_of(fragment, page.naming))
+        or (("top", "top") if fragment.lower() == "top" else None)  # browsers know it without a heading
     )
     return ToPage(page, *found, is_proposal) if found else MissingAnchor(page, fragment, is_proposal)
 

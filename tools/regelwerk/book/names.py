@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal
 
-from regelwerk.book.actions import Action, read_action
+from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.table_grid import page_grid
@@ -145,7 +145,7 @@ class _Reader:
         body: RuleTable | Action | None
         try:
             body, problems = (
-                self.table(source, below, page) if kind == "table" else (read_action(source, self.language), [])
+                self.table(source, below, page) if kind == "table" else (action_on(page, block, self.language), [])
             )
             name, text = body.name, _text_of(body)
             problems.extend(_unusable_name(name, location))

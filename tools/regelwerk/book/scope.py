@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -44,6 +45,15 @@ def scope_for(book: Book, page_name: str | None = None, budget: Budget | None = 
     return Scope(book, book.game_of(page_name) if page_name else "", budget)
 
 
+def scope_knowing(book: Book, formula: str) -> Scope:
+    """For a formula on no page: the book's names, or those of the only game that knows more of its words."""
+    keys = {key for key in map(name_key, re.findall(r"\w+", formula)) if not namesakes(book, "", key)}
+    known = {game: {key for key in keys if namesakes(book, game, key)} for game in book.settings.games}
+    wanted = set[str]().union(*known.values())
+    games = [game for game, its in known.items() if its and its == wanted]
+    return Scope(book, games[0] if len(games) == 1 else "")
+
+
 class Scope:
     def __init__(self, book: Book, game: str, budget: Budget | None = None) -> None:
         self.book, self.game, self._budget = book, game, budget
@@ -84,7 +94,7 @@ class Scope:
     def value(self, name: str, *arguments: object, at: Location) -> Value:
         """The rule of that name, for these arguments. `at` is the place that needs it."""
         if not self.has(name):
-            raise unknown_name(name, at, self._names)
+            raise self._needed(name, arguments, at)
         local = {f"argument_{number}": argument for number, argument in enumerate(arguments)}
         called = syntax.Name(name, name_key(name), NOWHERE)
         call = syntax.Call(called, tuple(syntax.Name(key, key, NOWHERE) for key in local), NOWHERE)
@@ -149,6 +159,18 @@ class Scope:
                 if error.diagnostics[0].code in ("limit-steps", "limit-recursion"):
                     break  # the next rule may well use this one, and take as long again
         return problems
+
+    def _needed(self, name: str, arguments: Sequence[object], at: Location) -> UnknownName:
+        """The name stands nowhere in the scene, so the message must say who asks for it."""
+        problem = unknown_name(name, at, self._names)
+        takes = f" that takes {len(arguments)} value{'s' * (len(arguments) > 1)}" if arguments else ""
+        hint = (
+            "Define it in a `rules` block. The manual lists each resolver's rules, and the bundled book has them all."
+        )
+        found = problem.diagnostics[0]
+        message = f"The scene's resolver needs a rule `{name}`{takes}, and the book has none."
+        problem.diagnostics = (replace(found, message=message, hint=hint if found.hint == _DEFINE_IT else found.hint),)
+        return problem
 
     def _evaluation(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Evaluation:
         formula = parse_formula(source, self.language) if isinstance(source, Source) else source
@@ -235,7 +257,7 @@ class _Names:
         for game in self.scope.book.settings.games:
             for found in namesakes(self.scope.book, game, name_key(name)):
                 if found.game not in (self.game, ""):
-                    return f"It is known only in `{game}/`. On the command line, add `--page {game}`."
+                    return f"It is known only on the pages in `{game}/`. For `eval`, add `--page {game}`."
         vocabulary = self.scope.book.derived(_vocabulary, self.game, self.wanted)
         if match := nearest(name, [*others, *vocabulary.candidates(name)], cutoff=0.7):
             return f"Did you mean `{match}`?"

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 def card_texts(page: Page, node: tree.Executable, language: str) -> Iterator[tuple[Source, Reading]]:
     """Nothing for a broken card: that is reported with the page's definitions."""
-    from regelwerk.book.actions import read_action
+    from regelwerk.book.actions import action_on
     from regelwerk.markdown.reader import read_inline_markdown
 
     try:
-        sources = [cell.excerpt() for row in read_action(node.body(page.source), language).rows for cell in row.cells]
+        sources = [cell.excerpt() for row in action_on(page, node, language).rows for cell in row.cells]
     except BookError:
         return
     for source in sources:

@@ -152,7 +152,8 @@ class _Run:
         """A claim that reads a scene which did not run to its end fails for that scene's reason, not for one more."""
         words = set(map(name_key, re.findall(r"\w+", formula)))
         named = next((errors for name, errors in self.failed_scenes.items() if name in words), ())
-        reads_above = isinstance(problem, UnknownName) or not words.isdisjoint(("szene", "scene", *self.above))
+        may_be_state = isinstance(problem, UnknownName) and not proposals_defining(self.book, problem.name)
+        reads_above = may_be_state or not words.isdisjoint(("szene", "scene", *self.above))
         return named or (self.scene_errors if reads_above else ())
 
     def compared(self, source: Source, span: Span, shown: str, subject: str, value: Value) -> Comparison:
@@ -209,10 +210,8 @@ class _Run:
                 message = f"This is not worked out, since {self.out_of_steps} already took too many steps."
                 errors = (error("limit-steps", location, message, "Mend that first."),)
             self.out_of_steps = self.out_of_steps or location
-        if isinstance(problem, UnknownName) and (bringers := proposals_defining(self.book, problem.name)):
-            listed = " or ".join(bringers)
-            hint = f"Proposal {listed} would bring it: try `--with {bringers[0]}`, or list it under `requires`."
-            errors = tuple(replace(one, hint=hint) for one in errors)
+        if isinstance(problem, UnknownName):
+            errors = naming_proposals(self.book, problem)
         return Outcome(
             kind,
             self.page.path,
@@ -232,6 +231,14 @@ def _keeping_markup(typed: str, shown: str, new: str) -> str:
     if len(shown.split()) == len(new.split()) and len(changed) == 1 and typed.count(changed[0][0]) == 1:
         return typed.replace(*changed[0])
     return new
+
+
+def naming_proposals(book: Book, problem: UnknownName) -> tuple[Diagnostic, ...]:
+    """Its diagnostics, with the proposal that would bring the name as their hint, if there is one."""
+    if not (bringers := proposals_defining(book, problem.name)):
+        return problem.diagnostics
+    hint = f"Proposal {' or '.join(bringers)} would bring it: try `--with {bringers[0]}`, or list it under `requires`."
+    return tuple(replace(one, hint=hint) for one in problem.diagnostics)
 
 
 def proposals_defining(book: Book, name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from regelwerk.book.book import Book
@@ -111,11 +111,22 @@ def new_findings(book: Book, overlay: Book) -> list[Diagnostic]:
     """What is wrong with an overlay and was not wrong with the book. Only the pages that it touches are looked at."""
     found: list[Diagnostic] = []
     for page in touched_pages(overlay):
-        before = {one.key for one in check_page(book, book.pages[page.name])} if page.name in book.pages else set()
-        found += [one for one in check_page(overlay, page) if one.key not in before]
+        before = check_page(book, book.pages[page.name]) if page.name in book.pages else []
+        found += _added(before, check_page(overlay, page))
     if len(overlay.pages) > len(book.pages):
         found += sorted(set(check_ids(overlay)) - set(check_ids(book)))
     return list(dict.fromkeys(found))
+
+
+def _added(before: list[Diagnostic], after: list[Diagnostic]) -> Iterator[Diagnostic]:
+    """A broken link that a patch merely carries over from the text that it replaces is not new."""
+    known, left = {one.key for one in before}, {one.key for one in after}
+    gone = Counter(one.message for one in before if one.key not in left and one.code.startswith("link-"))
+    for one in (one for one in after if one.key not in known):
+        if gone[one.message]:
+            gone[one.message] -= 1
+        else:
+            yield one
 
 
 def _executable_pages(book: Book) -> list[Page]:

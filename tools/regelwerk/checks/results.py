@@ -7,8 +7,6 @@ import re
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.checks.outcomes import PageResults
-from regelwerk.document import tree
-from regelwerk.document.walk import find
 
 
 def results_of(book: Book, page: Page) -> PageResults:
@@ -28,10 +26,9 @@ def is_affected(book: Book, page: Page) -> bool:
     changed = {key for game, key in book.derived(_changed_names) if game in games}
     if not changed or not book.base or not page.outline.executable:
         return False
-    if any(node.kind == "scene" for node in find(page.document, tree.Executable)):
-        return True  # a resolver may also ask whether a rule exists
     outcomes = results_of(book.base, page).outcomes
     used = {use.definition.key for outcome in outcomes for use in outcome.uses}
+    used.update(key for outcome in outcomes for key in outcome.missed)  # a resolver may ask whether a rule exists
     return not all(outcome.passed for outcome in outcomes) or not changed.isdisjoint(used | page.derived(_words))
 
 

@@ -22,7 +22,8 @@ from regelwerk.expression.notation import format_value
 @formula_command("odds", "EXPR|TABLE")
 def odds(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]) -> None:
     """Show how likely each result of a roll, or each row of a table, is."""
-    source, scope = formula_source(words), open_scope(page, with_ids)
+    source = formula_source(words)
+    scope = open_scope(source, page, with_ids)
     if table := _rolled_table(source, scope):
         chances = [row.chance or Fraction(0) for row in table.rows]
         show_bars([_summary(row) for row in table.rows], chances, scope.language)
@@ -34,7 +35,8 @@ def odds(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]) ->
 @click.option("--seed", type=int, metavar="N", help="The same number gives the same throws.")
 def roll(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...], seed: int | None) -> None:
     """Roll dice, or a row of a table."""
-    source, scope, generator = formula_source(words), open_scope(page, with_ids), Random(seed)
+    source, generator = formula_source(words), Random(seed)
+    scope = open_scope(source, page, with_ids)
     if table := _rolled_table(source, scope):
         _roll_row(table, source, scope, generator)
         return

@@ -12,13 +12,16 @@ import click
 
 from regelwerk.book.book import Book
 from regelwerk.book.folder import Folder
-from regelwerk.book.scope import Scope, scope_for
+from regelwerk.book.scope import Scope, scope_for, scope_knowing
 from regelwerk.book.settings import CONFIG_FILES, Settings
 from regelwerk.book.typed_names import game_named
+from regelwerk.checks.examples import naming_proposals
 from regelwerk.cli import terminal
 from regelwerk.cli.bar_chart import error_bound, show_distribution
 from regelwerk.cli.options import book_root, open_book, with_option
+from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
+from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.notation import format_decimal, format_value
 from regelwerk.expression.values import Distribution, Estimate, Value
 
@@ -39,8 +42,12 @@ def formula_command(name: str, metavar: str) -> Callable[[Callable[..., None]], 
 @formula_command("eval", "EXPR")
 def evaluate(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]) -> None:
     """Work out a formula, such as "reaktionszeit(II)"."""
-    source, scope = formula_source(words), open_scope(page, with_ids)
-    show_value(scope.evaluate(source), scope.language)
+    source = formula_source(words)
+    scope = open_scope(source, page, with_ids)
+    try:
+        show_value(scope.evaluate(source), scope.language)
+    except UnknownName as problem:
+        raise BookError(*naming_proposals(scope.book, problem)) from None
 
 
 def formula_source(words: tuple[str, ...]) -> Source:
@@ -50,14 +57,14 @@ def formula_source(words: tuple[str, ...]) -> Source:
     return Source("<formula>", unicodedata.normalize("NFC", " ".join(words)))
 
 
-def open_scope(page: str | None, with_ids: tuple[str, ...]) -> Scope:
+def open_scope(formula: Source, page: str | None, with_ids: tuple[str, ...]) -> Scope:
     """Outside a book there are no names, but numbers and dice still work."""
     root = book_root()
     is_named = click.get_current_context().find_root().params.get("book")
     if not (is_named or page or with_ids or any((root / name).exists() for name in ("rules", *CONFIG_FILES))):
         return scope_for(Book(Folder(root), Settings(), {}))
     book = open_book(with_ids)
-    return Scope(book, game_named(book, page) if page else "")
+    return Scope(book, game_named(book, page)) if page else scope_knowing(book, formula.text)
 
 
 def show_value(value: Value, language: str) -> None:

@@ -12,7 +12,7 @@ from regelwerk.checks.impact import compare, impact_of
 from regelwerk.cli import proposal_impact, terminal
 from regelwerk.cli.changing import change_book, dry_run_option
 from regelwerk.cli.columns import coloured_diff
-from regelwerk.cli.options import open_book, split_ids, with_option
+from regelwerk.cli.options import complete_ids, open_book, split_ids, with_option
 from regelwerk.cli.proposal_show import shown
 from regelwerk.cli.terminal import listed
 from regelwerk.document.diagnostics import BookError
@@ -39,7 +39,9 @@ def _some_ids(context: click.Context, parameter: click.Parameter, values: tuple[
     return ids
 
 
-ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True, callback=_some_ids)
+ids_argument = click.argument(
+    "ids", metavar="ID...", nargs=-1, required=True, callback=_some_ids, shell_complete=complete_ids
+)
 note_option = click.option("--note", metavar="TEXT", callback=_text, help="Add this to its notes.")
 
 

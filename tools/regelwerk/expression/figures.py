@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 from regelwerk.expression.limits import MAX_DIGITS
-from regelwerk.expression.number_words import ARTICLES, SCALES, numbers_by_word
+from regelwerk.expression.number_words import ARTICLES, PARTS, SCALES, numbers_by_word
 from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR, separators
 
 _GLYPHS = "".join(VULGAR)
@@ -55,6 +55,8 @@ def figures_in(text: str, language: str) -> list[Figure] | None:
     if len(text) > 4 * MAX_DIGITS or re.search(f"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}", text):
         return None
     text = _DICE.sub(lambda dice: "_" * len(dice[0]), text)
+    if part := _spelt_fraction(text, language):
+        return [part]
     if not SCALES.isdisjoint(re.findall(r"[^\W\d]+|‰", text.lower())):
         return None
     found = [_from_digits(match) for match in _digits_pattern(language).finditer(text)]
@@ -66,6 +68,14 @@ def figures_in(text: str, language: str) -> list[Figure] | None:
     numbers = numbers_by_word(language)
     spelt = [_figure(word, numbers[word["body"].lower()], "word") for word in words if word["body"].lower() in numbers]
     return [figure for figure in spelt if figure.body.lower() not in ARTICLES] or spelt
+
+
+def _spelt_fraction(text: str, language: str) -> Figure | None:
+    """`zwei Drittel` or `a quarter`, where that is all the text says."""
+    words = re.fullmatch(r"([^\W\d]+)[ -]([^\W\d]+)", text)
+    count = {"a": 1, **numbers_by_word(language)}.get(words[1].lower()) if words else None
+    parts = PARTS.get(words[2].lower().removesuffix("n").removesuffix("s")) if words else None
+    return Figure(Fraction(count) / parts, 0, len(text), "", text, "", "word") if count and parts else None
 
 
 def _from_digits(match: re.Match[str]) -> Figure | None:

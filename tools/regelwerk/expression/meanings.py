@@ -83,6 +83,8 @@ def unknown_name(name: str, location: Location, names: Names, others: Iterable[s
         hint = f"It is a function: write it as `{FUNCTIONS[name.lower()].usage}`."
     elif name.lower() in _GERMAN:
         hint = f"Write `{_GERMAN[name.lower()]}`."
+    elif name.lower().startswith("explod"):
+        hint = "Write `!` after dice that explode: `12W6!`."
     elif dice := re.fullmatch(r"(\w+?)_?([Wd][0-9]+)", name):
         hint = f"Write `({dice[1]}){dice[2]}` for that many dice."
     else:

@@ -207,6 +207,8 @@ def restate(text: str, value: Value, language: str) -> str:
         return next((words for words in _YES_AND_NO.values() if text in words), _YES_AND_NO[language])[not value]
     if isinstance(value, str):
         return f'"{value}"' if text.startswith('"') or not value else value
+    if isinstance(value, Distribution) and not value.spelling and text:
+        return text  # its range, "7 to 17", would not say which dice to throw
     if not isinstance(value, int | Fraction | Estimate):
         is_bracketed = text.startswith("[") or (isinstance(value, tuple) and (not text or len(value) == 1))
         return _format_entry(value, language) if is_bracketed else format_value(value, language)
@@ -230,13 +232,17 @@ def _in_style(old: Figure, value: Fraction | Estimate, language: str) -> list[st
     bodies: list[str | None] = []
     if old.style == "roman":
         bodies.append(ROMAN_OF.get(int(size)))
-    elif old.style == "word" and size != 1 and (word := word_for(int(size), language)):
+    elif old.style == "word" and size.denominator == 1 and size != 1 and (word := word_for(int(size), language)):
         word += suffix_of(old.body)
         bodies.append(word.capitalize() if old.body[0].isupper() else word)
     elif old.style == "fraction" and "/" in old.body:
         bodies.append(str(size))
+    elif size.denominator == 1 and not old.decimals and (groups := re.fullmatch(r"\d{1,3}(\D)\d{3}.*", old.body)):
+        bodies.append(f"{size.numerator:,}".replace(",", groups[1]))
     elif old.decimals or old.percent:
-        for digits in range(old.decimals, old.decimals + 8):
+        is_exact = not old.percent and not isinstance(value, Estimate)
+        needed = next((digits for digits in range(_DECIMALS + 1) if is_exact and 10**digits % size.denominator == 0), 0)
+        for digits in range(max(old.decimals, needed), old.decimals + 8):
             if rounded(size, digits) or not size:
                 body = format_decimal(size, language, digits)
                 bodies.append(body.replace(",", ".") if "." in old.body and "," not in old.body else body)

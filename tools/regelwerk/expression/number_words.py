@@ -28,6 +28,8 @@ _OTHERS: dict[str, dict[str, Fraction | int]] = {
     },
     "en": {"no": 0, "none": 0, "half": _HALF, "once": 1, "twice": 2, "double": 2, "triple": 3},
 }
+PARTS = {"drittel": 3, "viertel": 4, "fünftel": 5, "sechstel": 6, "achtel": 8, "zehntel": 10}
+PARTS |= {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 SCALES = frozenset(
     (
         *("drittel", "viertel", "fünftel", "sechstel", "achtel", "zehntel", "dutzend", "hundert", "tausend", "paar"),

@@ -303,6 +303,10 @@ class _Parser:
             hint = f"Write `({last.text}){token.text}` for that many dice."
         elif meant := _MEANT.get(token.text.lower()):
             hint = f"Write `{meant}`."
+        elif token.kind == "name" and re.fullmatch(r"[WwDd](?:[0-9]+[a-z]+[0-9]*|F)", token.text):
+            hint = (
+                "Write `highest(4W6, 3)` or `lowest(2W20)` to keep some dice, and `dice(4, [-1, 0, 1])` for own faces."
+            )
         elif token.kind == "name" and last.kind == "number":
             hint = "Leave out the unit, or multiply with `×`."
         else:

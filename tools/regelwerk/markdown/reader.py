@@ -109,7 +109,14 @@ class _Builder:
                 return self.indented_code(token)
             case "hr":
                 return tree.HorizontalRule(self.span(token))
-        return tree.RawBlock("html", token.content.removesuffix("\n"), self.span(token, "<"))
+        return self.html(token)
+
+    def html(self, token: Token) -> tree.RawBlock:
+        span = self.span(token, "<")
+        if (claim := self.text.find("]{=", *span)) >= 0 and not token.content.lstrip().startswith("<!--"):
+            message, hint = "A claim inside HTML is not checked.", "Put a blank line between the tag and the text."
+            self.report(error("markdown-broken-claim", self.source.locate(Span(claim, claim + 3)), message, hint))
+        return tree.RawBlock("html", token.content.removesuffix("\n"), span)
 
     def inline(self, tokens: Iterator[Token]) -> tuple[tuple[tree.Inline, ...], Span]:
         token, _closing = next(tokens), next(tokens)

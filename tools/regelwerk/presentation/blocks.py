@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from regelwerk.book.actions import Action, read_action
+from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
 from regelwerk.book.names import page_definitions
 from regelwerk.book.page import Page
@@ -74,7 +74,7 @@ class Presenter:
         return (tree.Text(value),) if value else (tree.Code(node.formula),)
 
     def card(self, node: tree.Executable) -> tuple[Action, tree.Table]:
-        action = read_action(node.body(self.page.source), self.language)
+        action = action_on(self.page, node, self.language)
         width = max((len(row.cells) for row in action.rows), default=1) or 1
         rows = []
         for row in action.rows:

@@ -11,9 +11,9 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
-from regelwerk.proposals.applying import Step
 from regelwerk.expression.wording import word_name
 from regelwerk.presentation.glossary import abbreviations_for
+from regelwerk.proposals.applying import Step
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch
@@ -87,14 +87,13 @@ def _operation(book: Book, patch: Patch) -> str:
     words = f"{in_language(language, german, english)} {_thing(book, patch, kind, case)}"
     if patch.until:
         words += in_language(language, " bis vor ", " up to ") + _quoted(patch.until, language)
+    if do == "substitute" and re.fullmatch(r"\{.*:.*\}", patch.old):  # a scene's `expect`, which readers never see
+        return _in(words) + in_language(language, " wird das Beispiel nachgerechnet", ", the example is recomputed")
     if do == "substitute":
-        old, new = (_quoted(_as_read(text), language) for text in (patch.old, patch.body.text))
-        words = (
-            words.replace("in dem ", "im ", 1)
-            .replace("in der Seite", "auf der Seite", 1)
-            .replace("in the page", "on the page")
-        )
-        words += in_language(language, f" wird {old} zu {new}", f", {old} becomes {new}")
+        typed = patch.old, patch.body.text
+        read = tuple(map(_as_read, typed))
+        old, new = (_quoted(text, language) for text in (typed if read[0] == read[1] else read))
+        words = _in(words) + in_language(language, f" wird {old} zu {new}", f", {old} becomes {new}")
         words += in_language(language, f" ({patch.count}-mal)", f" ({patch.count} times)") if patch.count > 1 else ""
     return words
 
@@ -113,14 +112,22 @@ def _thing(book: Book, patch: Patch, kind: str, case: int) -> str:
         return words + (in_language(language, f" (Teil {name})", f" (part {name})") if name else "")
     if place.block and place.block[1].lower() not in ("", "true"):
         wanted = place.block[1]
-        if re.fullmatch(r"\w+_\w+", wanted):
+        if place.block[0] != "paragraph" and wanted.isidentifier():
             wanted = word_name(wanted, language, abbreviations_for(book, place.page))
         return f"{words} {wanted}" if wanted.isdigit() else f"{words} {_quoted(wanted.rstrip('.:'), language)}"
     return words
 
 
+def _in(words: str) -> str:
+    return (
+        words.replace("in dem ", "im ", 1)
+        .replace("in der Seite", "auf der Seite", 1)
+        .replace("in the page", "on the page")
+    )
+
+
 def _as_read(markdown: str) -> str:
-    """Without bold marks and the formulas of claims. A change to those alone is shown by the patch itself."""
+    """Without bold marks and the formulas of claims."""
     return re.sub(r"\[([^\]]+)\]\{=[^}]*\}", r"\1", markdown).replace("**", "")
 
 

@@ -77,6 +77,10 @@ def _shared_step(book: Book, patch: Patch, page: Page | None) -> Step:
         return book.standing.derived(_create, patch, page)
     if page is None:
         hint = suggestion(patch.place.page, book.pages, "`do: create` makes a new page.")
+        if patch.place.page in book.media:
+            hint = (
+                "A patch changes only pages. Replace the `table` block that names this file with one that has `rows:`."
+            )
         raise refusal("patch-no-place", patch.location_of("page"), f"There is no page `{patch.place.page}`.", hint)
     return book.standing.derived(_step, patch, page)
 

@@ -100,6 +100,9 @@ def _records(number: str, page: Page, problems: list[Diagnostic]) -> dict[str, R
 def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> Iterator[Proposal]:
     seen: dict[int, Data] = {}
     for position, entry in enumerate(whole.fields["items"].items(), 1):
+        if inline := next((key for key in ("page", "do", "old") if key in entry.entries()), None):
+            hint = f"Write the correction as a `patch` block below the header, with the line `item: {position}`."
+            raise entry.keys[inline].refusal("yaml-unknown-key", f"An item has no `{inline}`.", hint)
         fields = entry.fields(("title",), ("id", *_SHARED_KEYS))
         number = fields["id"].integer(1) if "id" in fields else position
         if (first := seen.setdefault(number, entry)) is not entry:

@@ -95,11 +95,11 @@ def write_notes(draft: Draft, ids: Iterable[str], note: str, today: datetime.dat
 
 
 def renew_seen(draft: Draft, ids: Iterable[str]) -> None:
-    """Record what now stands at the place of each patch that has the key `seen`."""
+    """Record what now stands at the place of each patch that has the key `seen`, or would overwrite it."""
     book, catalog, edits = draft.book, catalog_of(draft.book), []
     for proposal in map(catalog.get, dict.fromkeys(ids)):
         for step in own_overlay(book, proposal).steps:
-            if step.patch.proposal == proposal.id and "seen" in step.patch.fields:
+            if step.patch.proposal == proposal.id and ("seen" in step.patch.fields or step.patch.do == "replace"):
                 edits.append(set_patch_field(proposal, step.patch, "seen", seen_value(step.before, step.target)))
     draft.edit(edits)
 

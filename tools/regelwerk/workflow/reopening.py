@@ -124,7 +124,7 @@ def _edited_since(book: Book, proposal: Proposal, change: Change) -> Diagnostic:
         for one in catalog_of(book).by_id.values()
         if one.record and one is not proposal and any(_edits(later, change) for later in one.record.changes)
     ]
-    hint = f"Proposal {' or '.join(others)} may have done it: reopen that too. Or: " if others else ""
+    hint = f"If proposal {' or '.join(others)} made that edit, reopen it too. Otherwise: " if others else ""
     return error("proposal-edited-since", place, message, hint + _by_hand(proposal))
 
 
