@@ -15,7 +15,7 @@ def test_the_last_parameter_changes_fastest(play):
     assert len(played.result.comparisons) == 6
 
 
-@pytest.mark.parametrize("values", ["3..5", "3-5", "3–5", "[3, 4, 5]", "[III, IV, V]", "= 3..zielwert − 7"])
+@pytest.mark.parametrize("values", ["3..5", "3-5", "3–5", "3 bis 5", "[3, 4, 5]", "[III, IV, V]", "= 3..zielwert − 7"])
 def test_spellings_of_a_parameter(play, values):
     assert play("faint", f"sweep: {{vorrat: {values}}}\n{NARRATED}").result.results == (4, 5, 6)
 

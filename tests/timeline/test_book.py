@@ -68,7 +68,8 @@ def test_any_order_gives_the_same_pages_and_is_clean_on_the_way(standing, comple
         overlay = apply(book, catalog.closure([proposal]))
         book = overlay.book
         assert not overlay.unplaced
-        assert count % 3 != seed or check_rules(book) == []
+        if count % 3 == seed:  # checking after every step would take three times as long
+            assert check_rules(book) == []
     assert {name: page.source.text for name, page in book.pages.items()} == {
         name: page.source.text for name, page in complete.pages.items()
     }

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from regelwerk.book.parameters import parameter_values
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal
-from regelwerk.document.source import Piece, Source
+from regelwerk.document.source import Source
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.expression import syntax
-from regelwerk.expression.notation import format_decimal, format_fraction, format_percent, format_value, parse_number
+from regelwerk.expression.notation import format_decimal, format_fraction, format_percent, format_value
 from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess
 from regelwerk.expression.wording import word_name
@@ -80,15 +80,7 @@ def evaluate_odds(scope: Scope, source: Source) -> Odds:
 
 
 def _values(entry: Data, scope: Scope) -> tuple[Value, ...]:
-    """A list of numbers or words, a range such as `1–8`, or a formula that gives a list."""
-    if isinstance(entry.value, tuple):
-        texts = [item.text() for item in entry.items()]
-        return tuple(text if (number := parse_number(text, scope.language)) is None else number for text in texts)
-    source = entry.excerpt()
-    if dashed := re.fullmatch(r"([-−]?\d+) ?(?:[-–]|bis|to) ?([-−]?\d+)", source.text):
-        source = Source.joined(source.path, [Piece(f"{dashed[1]}..{dashed[2]}", source, 0)])
-    values = scope.evaluate(source)
-    if not isinstance(values, tuple):
+    if (values := parameter_values(entry, scope)) is None:
         raise entry.refusal("odds-wrong-value", "This gives no list of values.", "Write `1..8` or `[2, 4, 6]`.")
     return values
 

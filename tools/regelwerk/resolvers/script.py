@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from regelwerk.book.parameters import formula_in
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.source import Source
@@ -70,12 +71,6 @@ def read_script(source: Source) -> Script:
         message = f"A scene has at most {MAX_REFUSALS} refused steps."
         raise refusals[MAX_REFUSALS].refusal("limit-scene", message, "Split it into several.")
     return script
-
-
-def formula_in(data: Data) -> Source:
-    """The value as a formula, without the `=` that may mark it as one."""
-    source = data.excerpt()
-    return source.excerpt(int(source.text.startswith("=")), len(source.text))
 
 
 def filled_in(data: Data, scope: Scope, parameters: Mapping[str, Value]) -> Data:

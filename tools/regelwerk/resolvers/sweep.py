@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
+from regelwerk.book.parameters import formula_in, parameter_values
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError
-from regelwerk.document.source import Piece, Source
-from regelwerk.expression.notation import format_value, parse_number
+from regelwerk.expression.notation import format_value
 from regelwerk.expression.values import Value, text_key
 from regelwerk.resolvers.comparison import Comparison
 from regelwerk.resolvers.runner import IllegalStep, Play, play
-from regelwerk.resolvers.script import Script, formula_in
+from regelwerk.resolvers.script import Script
 
 MAX_RUNS = 1_000
 MAX_SWEPT_STEPS = 5_000
@@ -112,14 +111,6 @@ def _parameters(script: Script, scope: Scope) -> dict[str, tuple[Value, ...]]:
 
 
 def _values(data: Data, scope: Scope) -> tuple[Value, ...]:
-    values: Value
-    if isinstance(data.value, str):
-        source = formula_in(data)
-        dotted = re.sub(r"^(\d+) *[–-] *(\d+)$", r"\1..\2", source.text)
-        values = scope.evaluate(Source.joined(source.path, [Piece(dotted, source, 0)]))
-    else:
-        numbers = [(item.text(), parse_number(item.text(), scope.language)) for item in data.items()]
-        values = tuple(text if number is None else number for text, number in numbers)
-    if not isinstance(values, tuple) or not values:
+    if not (values := parameter_values(data, scope)):
         raise data.refusal("yaml-wrong-value", "A parameter needs a list of values.", "Write `4..10` or `[4, 6, 8]`.")
     return values
