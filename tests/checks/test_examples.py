@@ -97,8 +97,16 @@ def test_pytest_shows_each_example_at_its_page_and_line(pytester):
     result.stdout.fnmatch_lines(["rules/a.md::line 6:1 claim grundzeit PASSED*", "rules/a.md:7:2: The rules give 4*"])
 
 
-@pytest.mark.parametrize(("text", "value", "holds"), [("ein Drittel", "1/3", True), ("zwei Drittel", "2", False)])
-def test_fractions_in_words(make_book, text, value, holds):
+@pytest.mark.parametrize(
+    ("text", "value", "holds"),
+    [
+        ("ein Drittel", "1/3", True),
+        ("zwei Drittel", "2", False),
+        ("1W6+1 TP", "W6 + 1", True),
+        ("2W6 Schaden", "W6 + 1", False),
+    ],
+)
+def test_values_as_prose_states_them(make_book, text, value, holds):
     assert check_book(make_book({"rules/a.md": f"[{text}]{{= {value}}}"})).ok == holds
 
 
@@ -136,3 +144,9 @@ def test_a_rule_that_the_resolver_misses_is_named_as_such(make_book):
     scene = "```scene\nresolver: timeline\nfigures: {A: 1, B: 2}\nsteps: [{who: A, does: attacke, target: B}]\n```"
     [found] = check_book(make_book({"rules/a.md": card + scene})).diagnostics
     assert found.message.startswith("The scene's resolver needs a rule `ist_am_zug` that takes 2 values")
+
+
+def test_text_pasted_without_its_claims_is_reported(make_book):
+    patch = "---\ntitle: T\nstatus: übernommen\n---\n````patch\npage: b.md\ndo: end\n---\nEs dauert [4]{= grundzeit} IP.\n````"
+    book = make_book({"rules/a.md": RULES, "rules/b.md": "# B\n\nEs dauert 4 IP.\n", "proposals/1.md": patch})
+    assert [(one.code, one.location.line) for one in check_book(book).diagnostics] == [("proposal-pasted-plain", 3)]

@@ -44,7 +44,7 @@ def test_eval(run, root, arguments, output):
 @pytest.mark.parametrize(
     ("arguments", "exit_code", "said"),
     [
-        (["eval", "grenze"], 1, "--page süd"),
+        (["eval", "grenze", "--page", "treffer"], 1, "--page süd"),
         (["eval", "1", "--page", "trefer"], 1, "Did you mean `treffer.md`?"),
         (["eval", "1", "--pgae", "x"], 2, "--pgae"),
         (["eval", "1 / 0"], 1, "divides by zero"),

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regelwerk.book.book import Book
+from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.document.walk import walk
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block
 from regelwerk.proposals.model import Proposal, Status
 from regelwerk.proposals.overlay import own_overlay
+from regelwerk.proposals.parts import body_blocks, find_part
 from regelwerk.proposals.presence import unwritten
 
 
@@ -64,6 +67,20 @@ def check_items(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
         call = f"accept {proposal.id}" if proposal.status is Status.ADOPTED else f"reject {proposal.id} --note …"
         hint = f"`regelwerk proposal {call}` decides them too. Or set it back to `{Status.OPEN}`."
         yield error("proposal-items-pending", proposal.location_of("status"), message, hint)
+
+
+def check_pasted(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    """Text that was pasted in a wiki comes back as readers saw it: without the rules and claims behind it."""
+    for patch in proposal.patches if proposal.status is Status.ADOPTED and not proposal.record else ():
+        part = find_part(page, patch) if (page := book.pages.get(patch.place.page)) else ()
+        if page and part and _runs_anything(body_blocks(patch.body)) and not _runs_anything(part):
+            message = f"The text of proposal {proposal.id} stands here without its rules and claims."
+            hint = f"Replace it with the text of the patch at {patch.location}, so that its numbers are checked."
+            yield warning("proposal-pasted-plain", page.source.locate(part[0].span), message, hint)
+
+
+def _runs_anything(blocks: tuple[tree.Block, ...]) -> bool:
+    return any(isinstance(node, tree.Claim | tree.Executable) for node in walk(tree.Document(blocks)))
 
 
 def check_required(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:

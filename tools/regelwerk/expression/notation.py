@@ -163,6 +163,7 @@ def _states_roll(text: str, roll: Distribution, language: str) -> bool:
         return True
     if text_key(text) == text_key(format_value(roll, language)):
         return True
+    text = re.sub(r"(?<=[0-9)!])\s+[^\W\d]{2,}$", "", text)  # a unit: 2W6 Schaden
     try:
         return Evaluation(parse_formula(Source("", text), language)).value() == roll
     except BookError:
