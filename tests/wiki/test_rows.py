@@ -1,5 +1,7 @@
 """Rows and headers that are edited in the wiki, for tables that come from `rows:` or a file."""
 
+import textwrap
+
 import pytest
 
 from regelwerk.book.writing import edited
@@ -72,3 +74,15 @@ def test_two_pages_that_show_one_file(make_book, other, codes):
     second = merge_page(book, book.pages["b.md"], HEAD + AXE + DAGGER, HEAD + other, first.edits)
     assert [found.code for found in second.diagnostics] == codes
     assert edited(book.folder, first.edits + second.edits)["rules/w.csv"].endswith("Äxte;3\r\n".encode())
+
+
+@pytest.mark.parametrize("source", ["csv", "mappings"])
+def test_a_table_in_a_box(make_book, source):
+    name, text = SOURCES[source]
+    block = text if name == "a.md" else BLOCK.format(f"file: {name}")
+    page = "!!! note\n" + textwrap.indent(f"Davor.\n\n{block}\nDanach.\n", "    ")
+    book = make_book({f"rules/{name}": text.encode(), "rules/a.md": page})
+    base = export_page(book, book.pages["a.md"]).text + "\n"
+    theirs = base.replace(AXE, "| Äxte | 4 |\n" + SABRE)
+    book = make_book(edited(book.folder, merge_page(book, book.pages["a.md"], base, theirs).edits))
+    assert base != theirs == export_page(book, book.pages["a.md"]).text + "\n"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from regelwerk.book.writing import Edit
 from regelwerk.document import tree
@@ -25,10 +26,12 @@ _Changed = tuple[int, int, tree.Cell, tree.Cell]
 def cell_edits(
     presenter: Presenter, node: tree.Executable, before: Sequence[tree.Block], after: Sequence[tree.Block]
 ) -> list[Edit] | None:
-    """None if the edit from `before` to `after` has no place there."""
-    if not (before and after and before[:-1] == after[:-1]):
+    """None if the edit has no place there. The table may stand among other blocks, as in a box."""
+    if len(tables := [at for at, block in enumerate(before) if isinstance(block, tree.Table)]) != 1:
         return None
-    old, new = before[-1], after[-1]
+    if [at for at, (one, other) in enumerate(zip_longest(before, after)) if one != other] != tables:
+        return None
+    old, new = before[tables[0]], after[tables[0]] if len(after) == len(before) else None
     if not (isinstance(old, tree.Table) and isinstance(new, tree.Table)):
         return None
     try:

@@ -190,14 +190,11 @@ class _Merge:
             yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
 
     def _in_cells(self, span: Span, blocks: Sequence[tree.Block], shown: str, wanted: list[Part]) -> Iterator[_Draft]:
-        if (
-            len(blocks) != 1
-            or not isinstance(node := blocks[0], tree.Executable)
-            or node.kind not in ("table", "action")
-        ):
+        nodes = [node for block in blocks for node in find(block, tree.Executable) if node.kind in ("table", "action")]
+        if len(nodes) != 1:
             return
         after = self.translation.blocks("\n\n".join(one.text for one in wanted))
-        edits = cell_edits(self.presenter, node, self.translation.blocks(shown), after) or ()
+        edits = cell_edits(self.presenter, nodes[0], self.translation.blocks(shown), after) or ()
         own = sorted((edit.span, edit.text) for edit in edits if edit.file is self.page.source)
         others = [edit for edit in edits if edit.file is not self.page.source]
         known = {(one.file.path, one.span, one.text) for one in self.data_edits}
