@@ -22,14 +22,15 @@ steps:
   - {who: Brakk, does: parade, vz: 8}
   - {who: Söldner, does: parade, vz: 8, expect: refused}
 ---
-title: a reaction needs no turn, and answers the latest action unless it names another
+title: a reaction needs no turn, and answers the latest open action unless it names another
 figures: {Ghul: 0, Räuber: 1, Silja: 2, Brakk: 3}
 steps:
   - {who: Ghul, does: attacke, target: Brakk, vz: 10}
   - {who: Räuber, does: attacke, target: Brakk, vz: 10}
   - {who: Brakk, does: parade, vz: 4, expect: {ini: 7, gap: -4}}
+  - {who: Brakk, does: parade, vz: 4, target: Räuber, expect: {refused: reaktionen_je_handlung}}
+  - {who: Brakk, does: parade, vz: 4, expect: {ini: 11, gap: 1}}
   - {who: Brakk, does: parade, vz: 4, expect: {refused: reaktionen_je_handlung}}
-  - {who: Brakk, does: parade, vz: 4, target: Ghul, expect: {ini: 11}}
 ---
 title: a quick action of one's own leaves time to react
 figures: {Söldner: 9, Brakk: 12}
@@ -159,13 +160,6 @@ steps:
   - {who: Räuber, does: bewegen, expect: {start: 5}}
   - {who: Silja, does: bewegen, expect: {start: 7}}
 ---
-title: without a first strike the unaware are merely surprised
-figures: {Räuber: 5, Brakk: -2}
-unaware: Brakk
-steps:
-  - {who: Brakk, does: bewegen, expect: {start: 5}}
-  - {who: Räuber, does: attacke, vz: 7, expect: {start: 5, first_strike: false}}
----
 title: after the first strike the victim reacts as usual
 figures: {Räuber: -5, Brakk: 3}
 unaware: Brakk
@@ -185,6 +179,16 @@ steps:
   - {who: Silja, does: attacke, target: Ghul, vz: 4, trigger: {at: 12}, expect: {refused: bereithalten}}
   - {who: Silja, does: schuss, target: Ghul, vz: 4, trigger: {at: 12, eg: V}, expect: {reaction_time: 3, ini: 19}}
   - {who: Silja, event: gives_up, expect: refused}
+---
+title: a held action cannot begin behind the pointer
+figures: {Silja: 0, Ghul: 10, Brakk: 14}
+steps:
+  - {who: Silja, does: bereithalten}
+  - {who: Ghul, does: bewegen}
+  - {who: Brakk, does: bewegen}
+  - {who: Silja, does: schuss, target: Ghul, vz: 4, trigger: {at: 3}, expect: {refused: ist_am_zug}}
+  - {who: Silja, does: schuss, target: Ghul, vz: 4, trigger: {by: Ghul, eg: I}, expect: {refused: ist_am_zug}}
+  - {who: Silja, does: schuss, target: Ghul, vz: 4, trigger: {by: Ghul}, expect: {start: 14}}
 ---
 title: giving up where the pointer stops next
 figures: {Silja: 0, Ghul: 10}
@@ -227,3 +231,123 @@ figures: {Brakk: 10, Söldner: 10}
 steps:
   - {who: Brakk, does: gegner_umstoßen, eg: III}
   - {who: Söldner, does: attacke, vz: 8, expect: {start: 10, end: 18, ini: 21}}
+---
+title: nobody acts before the first strike, not even while an attacker lies in wait
+figures: {Räuber: 5, Brakk: 1, Silja: 0, Jörg: -3}
+unaware: Brakk
+surprised: Silja
+attackers: Räuber
+steps:
+  - {who: Brakk, does: attacke, target: Räuber, vz: 7, expect: {refused: ini_des_erstschlags}}
+  - {who: Silja, does: bereithalten, expect: {refused: ini_des_erstschlags}}
+  - {who: Jörg, does: bewegen, expect: {refused: ini_des_erstschlags}}
+  - {who: Räuber, does: bereithalten}
+  - {who: Jörg, does: bewegen, expect: {refused: ini_des_erstschlags}}
+  - {who: Räuber, event: gives_up, expect: {refused: ini_des_erstschlags}}
+  - {who: Räuber, does: attacke, target: Brakk, vz: 7, trigger: {}, expect: {first_strike: true, ini: 12}}
+  - {who: Jörg, does: bewegen, expect: {start: -3}}
+---
+title: a first strike gives no opportunity, before the call or after it
+figures: {Räuber: 0, Brakk: 1, Jörg: -9}
+unaware: [Brakk, Jörg]
+steps:
+  - {who: Räuber, does: bewegen, meters: 6, passes: Brakk}
+  - {who: Brakk, does: gelegenheitsangriff, vz: 8, expect: {refused: kann_reagieren}}
+  - {who: Jörg, does: bewegen, vz: 20}
+  - {who: Brakk, does: gelegenheitsangriff, target: Räuber, vz: 8, expect: {refused: ini_des_erstschlags}}
+---
+title: a first strike is no tie with an action at INI 0
+figures: {Räuber: -5, Brakk: 0}
+unaware: Brakk
+steps:
+  - {who: Räuber, does: attacke, vz: 7}
+  - {who: Brakk, does: attacke, vz: 8, expect: {start: 0}}
+  - {who: Räuber, does: parade, vz: 7, expect: {start: 2}}
+---
+title: nor is a push as first strike, and its field is not contested afterwards
+figures: {Räuber: 5, Jörg: 0, Brakk: 0}
+unaware: [Jörg, Brakk]
+steps:
+  - {who: Räuber, does: gegner_umstoßen, target: Brakk, eg: III, field: Tür}
+  - {who: Brakk, does: bewegen, expect: {refused: ist_am_zug}}
+  - {who: Jörg, does: bewegen, field: Tür, expect: {end: 6}}
+---
+title: a long first strike is over before initiative is called
+figures: {Hexe: 1, Brakk: 3}
+unaware: Brakk
+steps:
+  - {who: Hexe, does: zaubern, target: Brakk, vz: 10, expect: {done: true, ini: 11}}
+---
+title: a lurker who has not struck goes on holding, also below INI 0
+figures: {Räuber: 0, Silja: -9, Brakk: -4}
+unaware: Brakk
+steps:
+  - {who: Silja, does: bereithalten, weapon: Armbrust}
+  - {who: Räuber, does: attacke, target: Brakk, vz: 7}
+  - {who: Brakk, does: bewegen, expect: {start: -4}}
+  - {who: Silja, does: schuss, target: Brakk, vz: 4, trigger: {by: Brakk}, expect: {start: 0, first_strike: false, exhaustion: 0}}
+---
+title: a reaction passes over later actions that it cannot answer
+figures: {Ghul: 0, Räuber: 1, Söldner: 2, Brakk: 6}
+steps:
+  - {who: Ghul, does: attacke, target: Brakk, vz: 12}
+  - {who: Räuber, does: attacke, target: Brakk, vz: 4}
+  - {who: Söldner, does: attacke, target: Brakk, vz: 9, unseen: true}
+  - {who: Brakk, does: parade, target: Räuber, vz: 4, expect: {refused: darf_reagieren}}
+  - {who: Brakk, does: parade, vz: 4, expect: {ini: 10, gap: -2}}
+  - {who: Brakk, does: parade, vz: 4, expect: {refused: kann_reagieren}}
+---
+title: two who run past give two opportunities, whoever charges in between
+figures: {Ghul: 0, Räuber: 1, Söldner: 2, Brakk: 3}
+steps:
+  - {who: Ghul, does: bewegen, passes: Brakk}
+  - {who: Räuber, does: bewegen, passes: Brakk}
+  - {who: Söldner, does: attacke, target: Brakk, vz: 8, meters: 3}
+  - {who: Brakk, does: gelegenheitsangriff, vz: 3, expect: {ini: 6, gap: -1}}
+  - {who: Brakk, does: gelegenheitsangriff, vz: 3, expect: {ini: 9, gap: 3}}
+  - {who: Brakk, does: gelegenheitsangriff, vz: 3, expect: refused}
+---
+title: standing still gives no opportunity, nor does the free metre after an attack of opportunity
+figures: {Jörg: 0, Ghul: 1, Brakk: 2, Räuber: 3}
+steps:
+  - {who: Jörg, does: bewegen, meters: 0}
+  - {who: Brakk, does: gelegenheitsangriff, vz: 8, expect: {refused: ist_auslöser}}
+  - {who: Ghul, does: bewegen, leaves: Brakk}
+  - {who: Brakk, does: gelegenheitsangriff, vz: 8, meters: 1, leaves: Räuber}
+  - {who: Räuber, does: gelegenheitsangriff, vz: 8, expect: {refused: ist_ausnahme}}
+---
+title: a reaction is the trigger once the action before it is over
+figures: {Silja: 0, Ghul: 1, Brakk: 8}
+steps:
+  - {who: Silja, does: bereithalten}
+  - {who: Ghul, does: bewegen, enters: Brakk, vz: 7}
+  - {who: Brakk, does: attacke, target: Ghul, vz: 8}
+  - {who: Ghul, does: ausweichen}
+  - {who: Silja, does: schuss, target: Ghul, vz: 4, trigger: {by: Ghul}, expect: {trigger: 8, priority: true}}
+---
+title: a held action with priority comes before a push at the holder
+figures: {Thorgam: 8, Söldner: 10}
+steps:
+  - {who: Thorgam, does: bereithalten}
+  - {who: Söldner, does: gegner_umstoßen, eg: III}
+  - {who: Thorgam, does: attacke, vz: 7, trigger: {by: Söldner, mg: II}, expect: {refused: hat_vorrang}}
+  - {who: Thorgam, does: attacke, vz: 7, trigger: {by: Söldner, eg: II}, expect: {start: 12, end: 19, ini: 22}}
+---
+title: a push that is cancelled staggers nobody
+figures: {Thorgam: 8, Brakk: 9, Söldner: 10, Räuber: 11, Silja: 30}
+steps:
+  - {who: Thorgam, does: bereithalten}
+  - {who: Brakk, does: bereithalten}
+  - {who: Söldner, does: gegner_umstoßen, target: Thorgam, eg: III}
+  - {who: Thorgam, does: gegner_umstoßen, target: Söldner, falls: true, trigger: {by: Söldner}, expect: {ini: 20}}
+  - {who: Räuber, does: gegner_umstoßen, target: Silja, eg: III, expect: {target_ini: 33}}
+  - {who: Brakk, does: gegner_umstoßen, target: Räuber, falls: true, trigger: {by: Räuber}, expect: {cancels: true}}
+  - {who: Silja, event: wounded, expect: {ini: 30}}
+---
+title: a long action that is cancelled cannot be continued
+figures: {Thorgam: 0, Hexe: 1}
+steps:
+  - {who: Thorgam, does: bereithalten}
+  - {who: Hexe, does: zaubern, target: Thorgam, vz: 14}
+  - {who: Thorgam, does: gegner_umstoßen, falls: true, trigger: {by: Hexe}, expect: {cancels: true}}
+  - {who: Hexe, does: zaubern, target: Thorgam, vz: 14, expect: {progress: 6}}

@@ -88,6 +88,7 @@ def test_a_missing_rule_names_its_proposal(standing, steps, proposal):
         ("who: Brakk, does: ausweichen, vz: 4", "scene-impossible", "4"),
         ("who: Brakk, does: parade", "scene-missing-key", "{who"),
         ("who: Brakk, does: bereithalten, faster: 2", "scene-unused-key", "2"),
+        ("who: Söldner, does: bewegen, retreat: yes, full_speed: true", "scene-impossible", "true"),
         ("who: Brakk, event: stirbt", "yaml-wrong-value", "stirbt"),
     ],
 )
@@ -107,6 +108,7 @@ def test_impossible_input_is_an_error_at_its_place_even_if_a_refusal_is_expected
         "figures: {Brakk: 1, brakk: 2}",
         "surprised: [Jörg]\nfigures: {Brakk: 1}",
         "unaware: Brakk\nsurprised: Brakk\nfigures: {Brakk: 1}",
+        "unaware: Brakk\nfigures: {Brakk: 1}",
         "advantage: {Jörg: 1}\nfigures: {Brakk: 1}",
     ],
 )
@@ -120,6 +122,17 @@ def test_an_illegal_step_names_the_rule_and_its_place(complete, play):
     (problem,) = play(complete, DUEL + "  - {who: Brakk, does: bewegen}").stopped_by.diagnostics
     assert "`ist_am_zug` (rules/spielregeln/kampf_bewegung/initiative.md:" in problem.message
     assert "Söldner acts first, at 9" in problem.message
+
+
+def test_a_weapon_without_a_surcharge_can_be_left_out(complete, play):
+    (problem,) = play(complete, DUEL + "  - {who: Söldner, does: bereithalten, weapon: Speer}").stopped_by.diagnostics
+    assert problem.code == "table-no-row"
+    assert problem.hint.startswith("Leave `weapon` out")
+
+
+def test_a_reaction_to_an_earlier_action_says_whose(complete, play):
+    run = play(complete, SCENES["a reaction passes over later actions that it cannot answer"])
+    assert run.steps[4].turn.cells["Anmerkung"] == "gegen Ghul"
 
 
 def test_the_table_and_the_picture(complete, play):

@@ -156,7 +156,7 @@ class Sturm(Resolver):
         if begun and text_key(begun.name) != text_key(name):
             notes.append(self.say(f"{begun.name} bleibt unvollendet", f"{begun.name} stays unfinished"))
             begun = None
-        kind = step.text("kind", begun.kind if begun else "gewöhnlich")
+        kind = step.text("kind", begun.kind if begun else self._kind_of(name, step))
         rounds = self.cell("dauer", kind, "runden", (step.get("kind") or step).location)
         progress = begun.progress + 1 if begun else 1
         if progress < rounds:
@@ -164,6 +164,11 @@ class Sturm(Resolver):
         if rounds > 1:
             notes.append(self.say(f"{progress} von {rounds} Runden", f"{progress} of {rounds} rounds"))
         return {"progress": progress, "done": progress >= rounds}
+
+    def _kind_of(self, action: str, step: Entry) -> str:
+        """An action that has a row of its own in the table of durations needs no `kind`."""
+        labels = (row.label for row in self.rules.table("dauer", at=step.location).rows)
+        return next((label for label in labels if text_key(label) == text_key(action)), "gewöhnlich")
 
     def _try(self, action: tuple[str, ...], step: Entry, notes: list[str]) -> dict[str, object]:
         if "highest" not in step and "roll" not in step:

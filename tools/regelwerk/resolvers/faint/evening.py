@@ -192,6 +192,7 @@ class Faint(Resolver):
 
     def _start_conflict(self, step: Entry) -> _Done:
         who = self._narrator(step)
+        step.flag("linked")  # a conflict may follow on like any event, and earns no more for it
         self.conflict = conflict = Conflict(self, self.players, who, step)
         earned = self._lead(who, "konflikt", step)
         what = self.say(f"bringt einen Konflikt ein ({conflict.level})", f"brings in a conflict ({conflict.level})")

@@ -21,6 +21,7 @@ from regelwerk.resolvers.timeline.rules import Group
 
 
 def carry_out(attempt: Attempt) -> None:
+    holding.resume_despite_push(attempt)
     figure, hold = attempt.figure, attempt.figure.hold
     work = figure.works.get(attempt.card.name)
     orientation.require_bearings(attempt)

@@ -67,6 +67,15 @@ class Hold:
     surcharge: int
 
 
+@dataclass(frozen=True, slots=True)
+class Stagger:
+    """VZ that a push has forced on a figure, and the wait that it has ended."""
+
+    deed: Deed
+    vz: int
+    hold: Hold | None
+
+
 @dataclass(eq=False)
 class Figure:
     name: str
@@ -78,8 +87,8 @@ class Figure:
     works: dict[str, Work] = field(default_factory=dict)
     """By the action's name; the one worked on last comes last."""
     hold: Hold | None = None
-    stagger: tuple[Deed, int] | None = None
-    """VZ forced on it since its own last step, which a reaction can still prevent."""
+    stagger: Stagger | None = None
+    """The latest since its own last step. A reaction or a held action can still prevent it."""
     is_disoriented: bool = False
     has_just_feinted: bool = False
 
@@ -125,8 +134,13 @@ class Board:
         lowest = min((figure.ini for figure in waiting), default=None)
         return [figure for figure in waiting if figure.ini == lowest]
 
+    def is_past(self, deed: Deed) -> bool:
+        """First strikes lie outside the timeline, so the call for initiative ends them whatever their INI."""
+        return deed.is_first_strike and self.opening is None
+
     def deeds_of(self, figure: Figure) -> list[Deed]:
-        return [deed for deed in self.deeds if deed.figure is figure]
+        return [deed for deed in self.deeds if deed.figure is figure and not self.is_past(deed)]
 
     def cancel(self, deed: Deed) -> None:
         self.deeds = [other for other in self.deeds if other is not deed]
+        deed.figure.works = {name: work for name, work in deed.figure.works.items() if work.deed is not deed}

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NoReturn
 
-from regelwerk.document.diagnostics import refusal
+from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.resolvers.base import Bar, Entry, RuleBroken, impossible
 from regelwerk.resolvers.timeline import order, surprise, windows
 from regelwerk.resolvers.timeline.attempt import Attempt, Happening
@@ -39,6 +40,13 @@ def hold(attempt: Attempt) -> None:
     attempt.notes += filter(None, (held.title if held else "", weapon))
 
 
+def resume_despite_push(attempt: Attempt) -> None:
+    """A push has ended the figure's wait, unless the held action turns out to have priority over it."""
+    figure, stagger = attempt.figure, attempt.figure.stagger
+    if stagger and stagger.hold and not figure.hold and "trigger" in attempt.step and not attempt.card.is_reaction:
+        figure.hold, attempt.postponed = stagger.hold, stagger.vz
+
+
 def release(attempt: Attempt, hold: Hold) -> None:
     _check_declared(attempt, hold)
     given = attempt.step["trigger"]
@@ -51,13 +59,14 @@ def release(attempt: Attempt, hold: Hold) -> None:
             raise impossible(trigger["at"], "There is no INI before initiative is called.", "Remove `at`.")
         surprise.strike_first(attempt)
     else:
-        surprise.call_initiative(attempt.board, attempt.rules)
         moment = _moment(attempt, trigger, hold, cause)
         attempt.values["trigger"], attempt.start = moment, moment + delay
+        order.refuse_if_passed(attempt)
         attempt.note(f"Auslöser bei {signed(moment)}", f"trigger at {signed(moment)}")
     attempt.note(f"Reaktionszeit {delay}\u00a0IP", f"reaction time {delay}\u00a0IP")
     if cause:
         _weigh_priority(attempt, cause)
+    _check_precedes_push(attempt)
     attempt.figure.hold = None
 
 
@@ -96,7 +105,12 @@ def close(step: Happening, hold: Hold, until: int) -> None:
 def _weapon(attempt: Attempt) -> tuple[str, int]:
     if (weapon := attempt.step.get("weapon")) is None:
         return "", 0
-    row = attempt.rules.scope.row("waffenzuschlag", weapon.text(), at=weapon.location)
+    try:
+        row = attempt.rules.scope.row("waffenzuschlag", weapon.text(), at=weapon.location)
+    except BookError as problem:
+        if (found := problem.diagnostics[0]).code != "table-no-row":
+            raise
+        raise BookError(replace(found, hint=f"Leave `weapon` out for one without a surcharge. {found.hint}")) from None
     cell = row.cells[-1]
     if not isinstance(cell.value, Fraction) or cell.value.denominator != 1:
         message = f"`{cell.text}` is no whole number of IP."
@@ -121,6 +135,7 @@ def _check_declared(attempt: Attempt, hold: Hold) -> None:
 
 
 def _cause(attempt: Attempt, trigger: Entry) -> Deed | None:
+    """The action that the figure named is in the middle of, or else what it began last."""
     if (name := trigger.get("by")) is None:
         return None
     figure = attempt.board.figure(name)
@@ -128,7 +143,10 @@ def _cause(attempt: Attempt, trigger: Entry) -> Deed | None:
     if figure is attempt.figure or not deeds:
         message = f"{figure.name} has done nothing that could be the trigger."
         raise impossible(name, message, "Put that action before this step, or give the moment with `at`.")
-    return next((deed for deed in reversed(deeds) if not deed.card.is_reaction), deeds[-1])
+    moment, latest_first = trigger.integer("at", attempt.board.now), deeds[::-1]
+    running = [deed for deed in latest_first if not deed.card.is_reaction and moment < deed.end]
+    begun = [deed for deed in latest_first if deed.start <= moment]
+    return (running or begun or latest_first)[0]
 
 
 def _moment(attempt: Attempt, trigger: Entry, hold: Hold, cause: Deed | None) -> int:
@@ -164,3 +182,13 @@ def _weigh_priority(attempt: Attempt, cause: Deed) -> None:
     attempt.values["priority"] = has_priority = attempt.rules.flag("hat_vorrang", attempt.start, cause.end)
     attempt.precedes = cause if has_priority else None
     attempt.note(*(("Vorrang", "priority") if has_priority else ("kein Vorrang", "no priority")))
+
+
+def _check_precedes_push(attempt: Attempt) -> None:
+    if (stagger := attempt.figure.stagger) and attempt.postponed and attempt.precedes is not stagger.deed:
+        who, other = attempt.who, stagger.deed.figure.name
+        raise RuleBroken(
+            "hat_vorrang",
+            f"{who} hat keinen Vorrang vor dem Stoß von {other} und taumelt.",
+            f"{who} has no priority over {other}'s push, and staggers.",
+        )

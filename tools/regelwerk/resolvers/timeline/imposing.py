@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from regelwerk.resolvers.base import Bar, RuleBroken
 from regelwerk.resolvers.timeline.attempt import Attempt
-from regelwerk.resolvers.timeline.board import Deed, Figure
+from regelwerk.resolvers.timeline.board import Deed, Figure, Stagger
 from regelwerk.resolvers.timeline.notation import signed
 from regelwerk.resolvers.timeline.reactions import ally_of
 
@@ -14,8 +14,8 @@ def push(attempt: Attempt, deed: Deed) -> None:
     _check_adjacent(attempt, target)
     is_ruled = not attempt.success or rules.has("erhält_fremde_vz")
     if not is_ruled or rules.flag("erhält_fremde_vz", attempt.success, False):
-        target.stagger = deed, rules.integer("taumeln", attempt.eg)
-        _impose(attempt, target, target.stagger[1], rules.say("taumelt", "staggers"))
+        target.stagger = Stagger(deed, rules.integer("taumeln", attempt.eg), target.hold)
+        _impose(attempt, target, target.stagger.vz, rules.say("taumelt", "staggers"))
     if attempt.success:
         _shove(attempt, target)
     attempt.values["target_ini"] = attempt.board.ini_of(target)
@@ -72,5 +72,15 @@ def _shove(attempt: Attempt, target: Figure) -> None:
     forestalled = attempt.precedes if falls and attempt.precedes and attempt.precedes.figure is target else None
     attempt.values["cancels"] = forestalled is not None
     if forestalled:
-        attempt.board.cancel(forestalled)
-        attempt.note(f"{forestalled.card.title} entfällt", f"{forestalled.card.title} is cancelled")
+        _cancel(attempt, forestalled)
+
+
+def _cancel(attempt: Attempt, deed: Deed) -> None:
+    """If the deed was a push itself, its target does not stagger after all."""
+    attempt.board.cancel(deed)
+    attempt.note(f"{deed.card.title} entfällt", f"{deed.card.title} is cancelled")
+    if (spared := deed.target) and (stagger := spared.stagger) and stagger.deed is deed:
+        if spared is attempt.figure:
+            attempt.postponed = 0
+        else:
+            spared.ini, spared.hold, spared.stagger = spared.ini - stagger.vz, stagger.hold, None

@@ -34,6 +34,9 @@ def check_values(step: Entry, board: Board) -> None:
         elif key == "sight":
             grade(value)
     degrees(step.fields)
+    if all(key in step and step.fields[key].flag() for key in ("retreat", "full_speed")):
+        message = "An ordered retreat is no move at full speed."
+        raise impossible(step["full_speed"], message, "Keep either `retreat` or `full_speed`.")
 
 
 def grade(value: Data | None) -> int:

@@ -84,7 +84,7 @@ def _contest_field(attempt: Attempt, deed: Deed) -> None:
     attempt.note(f"Zielfeld: {field}", f"to: {field}")
     for other in reversed(attempt.board.deeds):
         is_rival = other.figure is not deed.figure and text_key(other.path.field) == text_key(field)
-        if is_rival and attempt.rules.flag("gleichzeitig", deed.end, other.end):
+        if is_rival and not attempt.board.is_past(other) and attempt.rules.flag("gleichzeitig", deed.end, other.end):
             loser = other if attempt.step["wins"].flag() else deed
             loser.path = replace(loser.path, field="")
             attempt.values["stopped"] = name = loser.figure.name

@@ -9,9 +9,9 @@ from regelwerk.resolvers.timeline.notation import signed
 
 
 def take_turn(attempt: Attempt) -> None:
-    figure, now = attempt.figure, attempt.board.now
-    if (stagger := figure.stagger) and stagger[0].start == figure.ini - stagger[1] == now:
-        attempt.postponed = stagger[1]  # it was pushed in a tie, where both act
+    figure, stagger, now = attempt.figure, attempt.figure.stagger, attempt.board.now
+    if stagger and not stagger.deed.is_first_strike and stagger.deed.start == figure.ini - stagger.vz == now:
+        attempt.postponed = stagger.vz  # it was pushed in a tie, where both act
     attempt.start = figure.ini - attempt.postponed
     advance_pointer(attempt, attempt.start)
     _declare_in_order(attempt)
@@ -28,6 +28,16 @@ def advance_pointer(step: Happening, ini: int) -> None:
                 f"It is not {step.who}'s turn at INI {ini} yet: {first.name} acts first, at {first.ini}.",
             )
     step.board.now = max(step.board.now, ini)
+
+
+def refuse_if_passed(attempt: Attempt) -> None:
+    """The pointer never goes back."""
+    if (start := attempt.start) < (now := attempt.board.now):
+        raise RuleBroken(
+            "ist_am_zug",
+            f"{attempt.who} hätte bei INI {signed(start)} handeln müssen, der Zeiger steht schon bei {signed(now)}.",
+            f"{attempt.who} would act at INI {start}, but the steps before have taken the pointer to {now}.",
+        )
 
 
 def refuse_if_simultaneous(attempt: Attempt, deed: Deed) -> None:

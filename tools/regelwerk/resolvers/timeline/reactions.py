@@ -2,56 +2,95 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from regelwerk.resolvers.base import RuleBroken, impossible
 from regelwerk.resolvers.timeline import order, surprise
 from regelwerk.resolvers.timeline.attempt import Attempt
 from regelwerk.resolvers.timeline.board import Deed, Figure
 from regelwerk.resolvers.timeline.notation import signed
 
+Check = Callable[[Attempt, Deed], None]
+"""Raises RuleBroken if the attempt may not answer the deed."""
+
 
 def defend(attempt: Attempt) -> None:
     protected = _protected(attempt)
-    deed = _latest_against(attempt, protected)
-    surprise.check_awareness(attempt, deed)
-    answer(attempt, deed)
-    order.refuse_if_simultaneous(attempt, deed)
-    attempt.target = deed.figure
+    deeds = [deed for deed in deeds_of_opponents(attempt) if deed.target is protected]
+    if not deeds:
+        source = attempt.target.name if attempt.target else ""
+        raise RuleBroken(
+            "darf_reagieren",
+            f"Gegen {protected.name} richtet sich keine Handlung{source and f' von {source}'}.",
+            f"No action{source and f' of {source}'} is aimed at {protected.name}, so there is nothing to react to.",
+        )
+    deed = answer(attempt, deeds, check_open)
+    if deed is not deeds[0]:
+        attempt.note(f"gegen {deed.figure.name}", f"against {deed.figure.name}")
+    surprise.suffer_from_behind(attempt, deed)
     if protected is not attempt.figure:
         _stand_by(attempt, protected)
 
 
-def answer(attempt: Attempt, deed: Deed) -> None:
-    """The conditions of every reaction. It begins at the figure's own INI, and ends any holding."""
+def deeds_of_opponents(attempt: Attempt) -> list[Deed]:
+    """Those of the step's `target`, or else of everybody else. The latest comes first."""
+    return [
+        deed
+        for deed in reversed(attempt.board.deeds)
+        if deed.figure is not attempt.figure and attempt.target in (None, deed.figure)
+    ]
+
+
+def answer(attempt: Attempt, deeds: list[Deed], check: Check) -> Deed:
+    """React to the first of these deeds that passes the check. That ends any holding."""
+    deed = _first_passing(attempt, deeds, check)
+    deed.answered_by.append(attempt.figure)
+    attempt.start, attempt.answers, attempt.target = _start(attempt, deed), deed, deed.figure
+    attempt.postponed = 0 if attempt.success else _stagger_by(deed, attempt.figure)
+    attempt.figure.hold = None
+    return deed
+
+
+def check_open(attempt: Attempt, deed: Deed) -> None:
+    """The conditions of every reaction."""
     figure, rules, other = attempt.figure, attempt.rules, deed.figure.name
+    surprise.check_awareness(attempt, deed)
     if deed.answered_by.count(figure) >= rules.integer("reaktionen_je_handlung"):
         raise RuleBroken(
             "reaktionen_je_handlung",
             f"Auf diese Handlung von {other} hat {figure.name} schon reagiert.",
             f"{figure.name} has already reacted to this action of {other}.",
         )
-    stagger = figure.stagger[1] if figure.stagger and figure.stagger[0] is deed else 0
-    start = max(attempt.board.now, deed.start) if figure.hold else figure.ini - stagger
-    if not rules.flag("darf_reagieren", start, deed.end):
+    if not rules.flag("darf_reagieren", start := _start(attempt, deed), deed.end):
         raise RuleBroken(
             "darf_reagieren",
             f"{figure.name} kommt bei INI {signed(start)} zu spät, {other} ist bei {signed(deed.end)} fertig.",
             f"{figure.name} is too late at INI {start}: {other}'s action ends at {deed.end}.",
         )
-    deed.answered_by.append(figure)
-    attempt.start, attempt.answers, figure.hold = start, deed, None
-    attempt.postponed = 0 if attempt.success else stagger
+    order.refuse_if_simultaneous(attempt, deed)
 
 
-def _latest_against(attempt: Attempt, protected: Figure) -> Deed:
-    for deed in reversed(attempt.board.deeds):
-        if deed.target is protected and deed.figure is not attempt.figure and attempt.target in (None, deed.figure):
+def _first_passing(attempt: Attempt, deeds: list[Deed], check: Check) -> Deed:
+    """If none passes, the first one's refusal stands."""
+    refusals = []
+    for deed in deeds:
+        try:
+            check(attempt, deed)
+        except RuleBroken as broken:
+            refusals.append(broken)
+        else:
             return deed
-    source = attempt.target.name if attempt.target else ""
-    raise RuleBroken(
-        "darf_reagieren",
-        f"Gegen {protected.name} richtet sich keine Handlung{source and f' von {source}'}.",
-        f"No action{source and f' of {source}'} is aimed at {protected.name}, so there is nothing to react to.",
-    )
+    raise refusals[0]
+
+
+def _start(attempt: Attempt, deed: Deed) -> int:
+    """The figure's own INI, as it was before this deed made it stagger."""
+    figure = attempt.figure
+    return max(attempt.board.now, deed.start) if figure.hold else figure.ini - _stagger_by(deed, figure)
+
+
+def _stagger_by(deed: Deed, figure: Figure) -> int:
+    return figure.stagger.vz if figure.stagger and figure.stagger.deed is deed else 0
 
 
 def _protected(attempt: Attempt) -> Figure:

@@ -11,8 +11,10 @@ DROPPING, WOUND, _INTERRUPTION = "Loslassen", "Wunde", "Unterbrechung"
 
 
 def split(attempt: Attempt, deed: Deed) -> None:
-    """If the book splits this action, the step is only its first section."""
+    """If the book splits this action, the step is only its first section. A first strike is never split."""
     rules, needs_calm = attempt.rules, attempt.step.flag("calm")
+    if attempt.is_first_strike:
+        return
     if rules.has("wird_geteilt") and rules.flag("wird_geteilt", attempt.card.group, attempt.vz):
         _advance(attempt, Work(deed, attempt.full_vz, attempt.vz, attempt.faster, (attempt.eg, attempt.mg), needs_calm))
 
@@ -44,7 +46,6 @@ def interrupt(attempt: Attempt) -> None:
 def endanger(step: Happening, work: Work, cause: str) -> None:
     card = work.deed.card
     if step.rules.flag("verliert_fortschritt", cause, card.group, work.needs_calm):
-        del step.figure.works[card.name]
         step.board.cancel(work.deed)
         step.note(f"{card.title}: Fortschritt verloren", f"{card.title}: progress lost")
     else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from regelwerk.resolvers.base import Entry, RuleBroken, impossible
 from regelwerk.resolvers.timeline.attempt import Attempt
 from regelwerk.resolvers.timeline.board import Board, Deed, Opening
@@ -17,6 +19,8 @@ def open_fight(scene: Entry, board: Board, rules: Rules) -> None:
         for figure in (one for one in listed if one in earlier):
             raise impossible(scene[key], f"{figure.name} is listed in two roles.", "Keep one of them.")
     attackers = attackers or [one for one in board.figures.values() if one not in surprised + unaware]
+    if unaware and not attackers:
+        raise impossible(scene["unaware"], "Nobody is left to attack the unaware.", "Add the attacker to `figures`.")
     board.opening = Opening(attackers, surprised, unaware)
     if unaware:
         board.now = Rules(rules.scope, scene["unaware"].location).integer("ini_des_erstschlags")
@@ -27,12 +31,22 @@ def open_fight(scene: Entry, board: Board, rules: Rules) -> None:
 def call_initiative(board: Board, rules: Rules) -> None:
     if (opening := board.opening) is None:
         return
+    if opening.unaware and not opening.have_struck:
+        names = ", ".join(attacker.name for attacker in opening.attackers)
+        raise RuleBroken(
+            "ini_des_erstschlags",
+            f"Initiative wird erst nach dem Erstschlag ({names}) gewürfelt.",
+            f"Initiative is not rolled until after the first strike ({names}).",
+        )
     if opening.attackers and rules.has("ini_der_überraschten"):
         fastest, was_struck = min(attacker.ini for attacker in opening.attackers), bool(opening.have_struck)
         for figure in opening.surprised + opening.unaware:
             figure.ini = rules.integer("ini_der_überraschten", figure.ini, fastest, was_struck)
     board.opening = None
-    board.now = min(figure.ini for figure in board.figures.values())
+    board.now = board.next_up()[0].ini
+    for figure in board.figures.values():
+        if figure.hold:  # it goes on lurking, and the timeline may begin before the INI of the first strikes
+            figure.hold = replace(figure.hold, since=min(figure.hold.since, board.now))
 
 
 def lies_in_wait(attempt: Attempt) -> bool:
@@ -77,11 +91,14 @@ def check_awareness(attempt: Attempt, deed: Deed) -> None:
             f"{attempt.who} ist ahnungslos und kann nicht reagieren.",
             f"{attempt.who} is unaware of the attack and cannot react.",
         )
-    if deed.is_first_strike and not opening:
+    if attempt.board.is_past(deed):
         raise RuleBroken(
             "ini_des_erstschlags",
             "Der Erstschlag ist mit dem Ruf „Initiative!“ vorbei.",
             "The first strike was over when initiative was called.",
         )
-    if is_target and deed.is_from_behind:
+
+
+def suffer_from_behind(attempt: Attempt, deed: Deed) -> None:
+    if deed.target is attempt.figure and deed.is_from_behind:
         attempt.modifier += attempt.rules.integer("nachteil_im_rücken", attempt.card.name)
