@@ -30,8 +30,8 @@ class Reading:
     problems: tuple[Diagnostic, ...]
 
 
-def read_wiki(source: Source, *, first_footnote: int = 1) -> Reading:
-    return Reader(source, first_footnote).read()
+def read_wiki(source: Source) -> Reading:
+    return Reader(source).read()
 
 
 @dataclass(slots=True)
@@ -43,9 +43,8 @@ class _OpenList:
 
 
 class Reader:
-    def __init__(self, source: Source, first_footnote: int = 1) -> None:
+    def __init__(self, source: Source) -> None:
         self.source, self.text = source, source.text
-        self.first_footnote = first_footnote
         self.inlines = InlineReader(self.text, self._footnote)
         self.notes: dict[tuple[tree.Block, ...], tree.FootnoteDefinition] = {}
         self._in_note = False
@@ -139,7 +138,7 @@ class Reader:
         self._in_note = True
         blocks = tuple(self._flow(token.children))
         self._in_note = False
-        span, label = Span(token.start, token.end), str(self.first_footnote + len(self.notes))
+        span, label = Span(token.start, token.end), str(len(self.notes) + 1)
         note = self.notes.setdefault(blocks, tree.FootnoteDefinition(label, blocks, span))
         return tree.FootnoteReference(note.label, span)
 

@@ -57,14 +57,12 @@ def export_page(book: Book, page: Page) -> Written:
     return export_blocks(book, page, page.document.children)
 
 
-def export_blocks(
-    book: Book, page: Page, blocks: Iterable[tree.Block], *, source: Source | None = None, absolute: bool = False
-) -> Written:
-    """Any blocks, as if they stood on `page`; `source` is what their spans refer to, if not that page.
+def export_blocks(book: Book, page: Page, blocks: Iterable[tree.Block], *, absolute: bool = False) -> Written:
+    """Any blocks, as if they stood on `page`.
 
     Footnotes must be among them. With `absolute`, links work from every page of the wiki.
     """
-    return write_blocks(ToWiki(book, page, absolute), plain_blocks(book, page, blocks), source or page.source)
+    return write_blocks(ToWiki(book, page, absolute), plain_blocks(book, page, blocks), page.source)
 
 
 def write_blocks(address: ToWiki, blocks: tuple[tree.Block, ...], source: Source, *, html: bool = True) -> Written:

@@ -39,7 +39,7 @@ class Imported:
         return [node for node in walk(self.document) if isinstance(node, tree.Raw | tree.RawBlock)]
 
 
-def import_page(book: Book, name: str, source: Source, *, first_footnote: int = 1) -> Imported:
+def import_page(book: Book, name: str, source: Source) -> Imported:
     """`name` is what the page is, or will be, called in the rules folder."""
     address = ToBook(book, name)
 
@@ -49,7 +49,7 @@ def import_page(book: Book, name: str, source: Source, *, first_footnote: int = 
     wanted: _Parts = ()
     caution = _Caution()
     for _ in range(_ROUNDS):
-        imported = _converted(address, source, first_footnote, caution)
+        imported = _converted(address, source, caution)
         try:
             exported = _exported(book, name, imported.markdown)
         except BookError:
@@ -60,7 +60,7 @@ def import_page(book: Book, name: str, source: Source, *, first_footnote: int = 
         if not (differing := _differing(wanted, looks(exported))):
             return imported
         caution.increase(differing, wanted)
-    return _converted(address, source, first_footnote, _Caution(raw=[Span(0, len(source.text))]))
+    return _converted(address, source, _Caution(raw=[Span(0, len(source.text))]))
 
 
 @dataclass
@@ -82,8 +82,8 @@ class _Caution:
                 self.raw.append(Span(first[0].start, last[0].end))
 
 
-def _converted(address: ToBook, source: Source, first_footnote: int, caution: _Caution) -> Imported:
-    reading = Reader(source, first_footnote).read(caution.raw, caution.with_signs)
+def _converted(address: ToBook, source: Source, caution: _Caution) -> Imported:
+    reading = Reader(source).read(caution.raw, caution.with_signs)
     document = _addressed(reading.document, address, source)
     message = "This block stays DokuWiki markup, because the wiki would show its Markdown form differently."
     hint = "The wiki shows it as before. Rewrite it for the site."
