@@ -147,6 +147,7 @@ def test_a_rule_that_the_resolver_misses_is_named_as_such(make_book):
 
 
 def test_text_pasted_without_its_claims_is_reported(make_book):
-    patch = "---\ntitle: T\nstatus: übernommen\n---\n````patch\npage: b.md\ndo: end\n---\nEs dauert [4]{= grundzeit} IP.\n````"
+    patch = "---\ntitle: T\nstatus: übernommen\n---\n"
+    patch += "````patch\npage: b.md\ndo: end\n---\nEs dauert [4]{= grundzeit} IP.\n````"
     book = make_book({"rules/a.md": RULES, "rules/b.md": "# B\n\nEs dauert 4 IP.\n", "proposals/1.md": patch})
     assert [(one.code, one.location.line) for one in check_book(book).diagnostics] == [("proposal-pasted-plain", 3)]

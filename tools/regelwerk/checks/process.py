@@ -18,8 +18,9 @@ from regelwerk.proposals.presence import unwritten
 
 
 def check_process(book: Book) -> Iterator[Diagnostic]:
+    checks = (check_note, check_written, check_pasted, check_withdrawn, check_items, check_required, check_places)
     for proposal in catalog_of(book).by_id.values():
-        for check in (check_note, check_written, check_withdrawn, check_items, check_required, check_places):
+        for check in checks:
             yield from check(book, proposal)
 
 
