@@ -11,10 +11,11 @@ from regelwerk.book.writing import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError
-from regelwerk.document.source import Source, Span
+from regelwerk.document.source import Source
+from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.reader import read_inline_markdown
-from regelwerk.markdown.writer import write_inlines
 from regelwerk.presentation.blocks import Presenter
+from regelwerk.resolvers.comparison import mending
 from regelwerk.wiki.claims import Unclaimed
 from regelwerk.wiki.data_spelling import in_yaml
 from regelwerk.wiki.retyping import retyped
@@ -68,7 +69,7 @@ def _in_card(presenter: Presenter, node: tree.Executable, changed: list[_Changed
         if not 0 < column <= len(cells) or uses[(entry := cells[column - 1]).span] > 1:
             yield None
         else:
-            yield _edit(
+            yield mending(
                 entry.source,
                 entry.span,
                 in_yaml(_card_text(presenter, entry, old, new), entry.source.text, entry.span),
@@ -87,8 +88,3 @@ def _card_text(presenter: Presenter, entry: Data, old: tree.Cell, new: tree.Cell
 def _respelt(markdown: str) -> str:
     paragraph = read_inline_markdown(Source("", markdown)).document.children[0]
     return write_inlines(paragraph.children, one_line=True) if isinstance(paragraph, tree.Paragraph) else ""
-
-
-def _edit(source: Source, span: Span, text: str) -> Edit | None:
-    origin = source.origin(span)
-    return Edit(*origin, text) if origin else None

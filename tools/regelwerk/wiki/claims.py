@@ -11,8 +11,9 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, rewrite
+from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.reader import read_markdown
-from regelwerk.markdown.writer import write_blocks, write_inlines
+from regelwerk.markdown.writer import write_blocks
 from regelwerk.wiki.retyping import NO_MARK, followed
 
 _AT_LINE_START = re.compile(r"(?:\A|\n)[-*+>\d.) \t]*\Z")

@@ -16,9 +16,10 @@ from regelwerk.document.data import parse_date
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Span
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.editing import add_notes, note_line, set_fields, yaml_text
+from regelwerk.proposals.editing import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
 from regelwerk.proposals.reading import parse_status
+from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.wiki.differences import edits, part
 from regelwerk.wiki.proposals_page import shown_notes
 from regelwerk.wiki.proposals_reading import ProposalsText, read_proposals_page
@@ -86,7 +87,7 @@ class _Merge:
         translation = Translation(self.book, self.name, whole.page)
         changed: list[tuple[Note, str]] = []
         added: list[str] = []
-        for one in (whole, *whole.items):
+        for one in whole.with_items:
             if one.id not in self.theirs.rest:
                 continue  # its whole section is gone, which is no edit of its notes
             for old, new in self._note_edits(whole, one):
@@ -152,7 +153,7 @@ def _with_notes(whole: Proposal, changed: Iterable[tuple[Note, str]], added: lis
 def _unfinished(proposal: Proposal, status: Status) -> Iterator[Diagnostic]:
     """A status that is set in the wiki moves no text. Until a command does, the check reports it."""
     place, number = replace(proposal.location_of("status"), line_text=""), proposal.id
-    has_text = any(one.patches for one in (proposal, *proposal.items))
+    has_text = any(one.patches for one in proposal.with_items)
     if status is Status.ADOPTED and has_text:
         message = f"Proposal {number} was set to `{status}` in the wiki. That alone writes nothing into the rules."
         yield warning("wiki-status", place, message, f"Run `regelwerk proposal accept {number}` to complete it.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import marked, unsettled_copy
+from regelwerk.book.parallel import Progress
 from regelwerk.book.writing import Edit, edited
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal
 from regelwerk.document.source import Location, Source, Span
@@ -20,7 +21,6 @@ from regelwerk.wiki.standing import (
     Changed,
     Comparison,
     Outcome,
-    Progress,
     Standing,
     Step,
     copy_name,

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflicts
 from regelwerk.book.links import ToMedia, resolve
+from regelwerk.book.parallel import Progress
 from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.dokuwiki.targets import is_embedded
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.connection import WikiDown
-from regelwerk.wiki.standing import DELETED_THERE, Changed, Comparison, Outcome, Progress, Standing, Step, verb_for
+from regelwerk.wiki.standing import DELETED_THERE, Changed, Comparison, Outcome, Standing, Step, verb_for
 from regelwerk.wiki.translation import Translation
 
 

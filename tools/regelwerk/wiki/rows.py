@@ -21,7 +21,7 @@ from regelwerk.document import tree
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_reader import read_yaml
-from regelwerk.markdown.writer import write_inlines
+from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.presentation.blocks import Presenter
 from regelwerk.wiki.data_spelling import in_csv, in_yaml
 from regelwerk.wiki.differences import edits

@@ -14,7 +14,8 @@ from regelwerk.book.conflicts import conflict_copy, conflicts_on, unsettled_copy
 from regelwerk.book.folder import unreadable
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import PAGE_ENDINGS
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, warning
+from regelwerk.book.parallel import Progress
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, has_errors, warning
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.wiki.addresses import is_template, media_name, page_name
@@ -24,8 +25,6 @@ from regelwerk.wiki.proposals_page import proposals_page_id
 from regelwerk.wiki.remote import MAX_MEDIA_BYTES, MAX_PAGE_BYTES, Listed, Remote, media_digest, page_digest
 from regelwerk.wiki.state import State
 from regelwerk.wiki.translation import Translation
-
-Progress = Callable[[int, int], None]
 
 DELETED_THERE = "deleted in the wiki: `wiki pull --prune` follows, `wiki push --restore` undoes it"
 _DOKUWIKIS_OWN = frozenset(
@@ -200,7 +199,7 @@ def _refuse_oversize(wiki_id: str, size: int, limit: int, place: Location) -> No
 
 def _refuse_unreadable(book: Book) -> None:
     """A page that cannot be read would pass for an emptied one, and of two with one id either could be meant."""
-    found = [one for one in book.problems if one.severity == "error"]
+    found = errors_in(book.problems)
     found += (one for page in book.pages.values() for one in page.outline.problems if one.code.startswith("limit-"))
     for pages in book.derived(pages_by_id).values():
         if len(paths := [page.path for page in pages if not is_template(page.name)]) > 1:
