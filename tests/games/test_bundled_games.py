@@ -7,6 +7,7 @@ from regelwerk.book.loading import load_book
 from regelwerk.book.scope import scope_for
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Source
+from regelwerk.proposals.catalog import catalog_of
 
 PROJECT = Path(__file__).parents[2]
 
@@ -21,6 +22,13 @@ def failures(book, name, old, new):
     assert old in page.source.text
     changed = book.with_pages({name: Source(page.path, page.source.text.replace(old, new))})
     return [found for outcome in results_of(changed, changed.pages[name]).outcomes for found in outcome.diagnostics]
+
+
+def test_every_patch_that_replaces_text_knows_what_it_replaces(book):
+    patches = [patch for proposal in catalog_of(book).pending for patch in proposal.patches]
+    replacing = [patch for patch in patches if patch.fields["do"].text() == "replace"]
+    assert replacing
+    assert [patch.fields["do"].location for patch in replacing if patch.seen is None] == []
 
 
 def test_a_claim_catches_faints_52(book):

@@ -102,6 +102,12 @@ def test_an_impossible_setup_is_an_error_at_its_value(play, resolver, head, step
 
 
 STORIES = {
+    "an action with a row of its own takes that row's rounds": (
+        "sturm",
+        ROUNDS,
+        "{who: Jörg, does: beschwoerung, expect: {progress: 1, done: false}}",
+        "{who: Änne, does: Armbrust, kind: gewöhnlich, expect: {done: true}}",
+    ),
     "a conflict is lost, and the AP return": (
         "faint",
         CONFLICT,
