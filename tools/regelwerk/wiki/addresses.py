@@ -21,7 +21,6 @@ from regelwerk.book.links import (
 )
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.document import ids, tree
-from regelwerk.document.source import Source
 from regelwerk.dokuwiki import targets
 
 TEMPLATES = ("_template", "__template")
@@ -187,7 +186,11 @@ class ToBook:
             case "page":
                 url = self._page(target)
             case _:
-                url = target if isinstance(resolve(self.book, self._blank_page(), target), External) else None
+                url = (
+                    target
+                    if isinstance(resolve(self.book, self.book.blank_page(self.name), target), External)
+                    else None
+                )
         if url is None or self._is_placeholder(target):
             return None
         return replace(link, target=url, children=label, addressing="url")
@@ -222,12 +225,5 @@ class ToBook:
     def _relative(self, name: str, fragment: str = "") -> str:
         return relative_target(self.name, name) + (f"#{fragment}" if fragment else "")
 
-    def _blank_page(self) -> Page:
-        return blank_page(self.book, self.name)
-
     def _is_placeholder(self, target: str) -> bool:
         return is_template(self.name) and bool(_PLACEHOLDER.search(target))
-
-
-def blank_page(book: Book, name: str) -> Page:
-    return Page(name, Source(f"{book.settings.rules}/{name}", ""), book.settings.wiki.naming)

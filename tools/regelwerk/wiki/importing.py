@@ -19,7 +19,7 @@ from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearan
 from regelwerk.dokuwiki.reader import Reader
 from regelwerk.markdown.reader import read_markdown
 from regelwerk.markdown.writer import write_markdown
-from regelwerk.wiki.addresses import ToBook, ToWiki, blank_page
+from regelwerk.wiki.addresses import ToBook, ToWiki
 from regelwerk.wiki.export import write_blocks
 
 _ROUNDS = 8
@@ -110,7 +110,7 @@ def _exported(book: Book, name: str, markdown: str) -> str:
     """Without the book's other pages, whose headings would have to be read. A link keeps its anchor as it is."""
     alone, source = replace(book, pages={}, proposal_pages={}), Source(name, markdown)
     blocks = read_markdown(source).document.children
-    return write_blocks(ToWiki(alone, blank_page(book, name)), blocks, source).text
+    return write_blocks(ToWiki(alone, book.blank_page(name)), blocks, source).text
 
 
 def _differing(wanted: _Parts, found: _Parts) -> list[int]:

@@ -18,7 +18,7 @@ from regelwerk.document.walk import find, rewrite
 from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
 from regelwerk.markdown.writer import write_block, write_blocks
 from regelwerk.presentation.plain import plain_blocks
-from regelwerk.wiki.addresses import ToBook, blank_page, page_name
+from regelwerk.wiki.addresses import ToBook, page_name
 from regelwerk.wiki.differences import edits
 from regelwerk.wiki.export import export_page
 from regelwerk.wiki.importing import import_page
@@ -100,12 +100,12 @@ class Translation:
     def _respelt(self, text: str) -> str:
         """The wiki text as the export would spell it."""
         markdown = import_page(self.book, self.name, Source("", text + "\n")).markdown
-        blank = blank_page(self.book, self.name)
+        blank = self.book.blank_page(self.name)
         return export_page(self.book, Page(self.name, Source(blank.path, markdown), blank.naming)).text
 
     @cached_property
     def _file(self) -> Page:
-        return self.home or self.book.pages.get(self.name) or blank_page(self.book, self.name)
+        return self.home or self.book.pages.get(self.name) or self.book.blank_page(self.name)
 
     @cached_property
     def _labels(self) -> dict[str, str]:
@@ -126,7 +126,7 @@ class Translation:
         """The proposals page is no file of the book: a link to a part of it leads to that proposal's file."""
         if not isinstance(node, tree.Link | tree.Image):
             return None
-        page = blank_page(self.book, self.name)
+        page = self.book.blank_page(self.name)
         if isinstance(resolve(self.book, page, node.target), External):
             return None
         written, _, anchor = node.target.partition("#")
