@@ -10,8 +10,6 @@ from regelwerk.markdown.front_matter import find_front_matter
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.table_writer import write_table
 
-__all__ = ["write_block", "write_blocks", "write_inlines", "write_markdown"]
-
 
 def write_markdown(document: tree.Document) -> str:
     """A whole page, without front matter."""

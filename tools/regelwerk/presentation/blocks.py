@@ -12,7 +12,7 @@ from regelwerk.book.names import page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.tables import RuleTable
 from regelwerk.checks.doctests import read_questions
-from regelwerk.checks.outcomes import PageResults
+from regelwerk.checks.outcomes import Outcome, PageResults
 from regelwerk.checks.results import results_of, scope_page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
@@ -70,8 +70,12 @@ class Presenter:
     def claim(self, node: tree.Claim, source: Source | None = None) -> tuple[tree.Inline, ...]:
         if node.children:
             return node.children
-        value = self._claim_values.get((source or self.page.source).locate(node.span))
-        return (tree.Text(value),) if value else (tree.Code(node.formula),)
+        outcome = self.outcome_of(node, source)
+        return (tree.Text(outcome.value),) if outcome and outcome.value else (tree.Code(node.formula),)
+
+    def outcome_of(self, claim: tree.Claim, source: Source | None = None) -> Outcome | None:
+        """`source` is the text that holds the claim, if that is not the page."""
+        return self._claims.get((source or self.page.source).locate(claim.span))
 
     def card(self, node: tree.Executable) -> tuple[Action, tree.Table]:
         action = action_on(self.page, node, self.language)
@@ -91,8 +95,8 @@ class Presenter:
         return action, tree.Table(tuple(rows))
 
     @cached_property
-    def _claim_values(self) -> dict[Location, str]:
-        return {outcome.location: outcome.value for outcome in self.results.outcomes if outcome.kind == "claim"}
+    def _claims(self) -> dict[Location, Outcome]:
+        return {outcome.location: outcome for outcome in self.results.outcomes if outcome.kind == "claim"}
 
     def _cell(self, source: Source) -> tuple[tree.Inline, ...]:
         paragraph = read_inline_markdown(source).document.children[0]

@@ -14,9 +14,6 @@ from regelwerk.document.language import in_language
 from regelwerk.document.source import Span
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.record import Record, is_record, write_record
-from regelwerk.proposals.yaml_writing import yaml_text
-
-__all__ = ["add_notes", "note_line", "set_fields", "set_patch_field", "set_record", "yaml_text"]
 
 
 def set_fields(proposal: Proposal, values: Mapping[str, str]) -> list[Edit]:

@@ -175,7 +175,7 @@ class Writer(InlineWriter):
         css = _LOOKS.get(kind, node.kind)
         title = self.inlines(admonition_title(node, self.stage.language))
         if title and kind in _EXAMPLE_KINDS and not any(find(node, tree.Executable)):
-            outcomes = [outcome for claim in find(node, tree.Claim) if (outcome := self.outcome_of(claim))]
+            outcomes = [outcome for claim in find(node, tree.Claim) if (outcome := self.presenter.outcome_of(claim))]
             title += f" {verdict(self, outcomes)}" if outcomes else ""
         if node.marker.startswith("???"):
             summary = tag("summary", title or "…")

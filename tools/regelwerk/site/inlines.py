@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.checks.outcomes import Outcome
 from regelwerk.checks.results import scope_page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_inlines
 from regelwerk.presentation.glossary import terms_for
@@ -114,16 +112,9 @@ class InlineWriter:
                 html = self.raw(node)
                 return self.inlines(shown_inlines(node)) if html is None else html
 
-    def outcome_of(self, claim: tree.Claim) -> Outcome | None:
-        return self._claims.get(self.page.source.locate(claim.span))
-
-    @cached_property
-    def _claims(self) -> dict[Location, Outcome]:
-        return {outcome.location: outcome for outcome in self.presenter.results.outcomes if outcome.kind == "claim"}
-
     def _claim(self, node: tree.Claim, explain: bool) -> str:
         """A value stays on one line with its unit. A wrong one can only be seen after `--keep-going`."""
-        shown, outcome = self.presenter.claim(node), self.outcome_of(node)
+        shown, outcome = self.presenter.claim(node), self.presenter.outcome_of(node)
         html = self.inlines(shown, explain=explain)
         if outcome and not outcome.passed:
             title = self.stage.say("Die Regeln ergeben: ", "The rules give: ") + (outcome.value or "?")

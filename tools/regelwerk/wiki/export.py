@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.conflicts import is_conflict_copy
 from regelwerk.book.outline import Outline
 from regelwerk.book.page import Page
-from regelwerk.book.parallel import map_pages
+from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Source
@@ -75,7 +75,7 @@ def write_blocks(address: ToWiki, blocks: tuple[tree.Block, ...], source: Source
     return Written(written, writer.warnings)
 
 
-def export_book(book: Book, progress: Callable[[int, int], None] | None = None) -> Export:
+def export_book(book: Book, progress: Progress | None = None) -> Export:
     """Each page is parsed once, on all cores. Its outline is kept, so that checking the book parses nothing again."""
     pages = list(book.pages.values())
     results = map_pages(partial(_outline_and_draft, book), pages, progress)

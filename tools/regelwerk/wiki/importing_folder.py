@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 from regelwerk.book.book import Book
 from regelwerk.book.folder import Folder, read_found, unreadable
 from regelwerk.book.page import PAGE_ENDINGS, Page
-from regelwerk.book.parallel import map_pages
+from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.document import ids, tree
 from regelwerk.document.diagnostics import Diagnostic, collecting, has_errors, refusal, warning
 from regelwerk.document.source import Location, Source
@@ -43,9 +43,7 @@ class FolderImport:
         return len(self.files) - self.pages
 
 
-def import_folder(
-    book: Book, pages: Path, media: Path | None, progress: Callable[[int, int], None] | None = None
-) -> FolderImport:
+def import_folder(book: Book, pages: Path, media: Path | None, progress: Progress | None = None) -> FolderImport:
     """Only reads. With a namespace in the settings, the folders may be the wiki's own or that namespace's."""
     if (pages / "pages").is_dir() and any((pages / name).is_dir() for name in ("attic", "meta", "media_attic")):
         message, hint = "This is the wiki's whole `data` folder.", f"Name `{pages / 'pages'}` instead."

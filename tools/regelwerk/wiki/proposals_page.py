@@ -50,7 +50,7 @@ def proposal_target(book: Book, page: Page) -> str:
 
 def proposals_page(book: Book) -> str:
     """Empty for a book without proposals."""
-    book = book.base or book
+    book = book.standing
     if not (proposals := catalog_of(book).proposals):
         return ""
     language = book.settings.language
@@ -67,11 +67,11 @@ def proposals_page(book: Book) -> str:
 
 def proposals_media(book: Book) -> dict[str, bytes]:
     """The pictures of the scenes on that page, by their names in the rules folder."""
-    book = book.base or book
+    book = book.standing
     media: dict[str, bytes] = {}
     for proposal in catalog_of(book).proposals:
         media |= generated_media(own_overlay(book, proposal).book, proposal.page)
-        for patch in (patch for one in (proposal, *proposal.items) for patch in one.patches):
+        for patch in (patch for one in proposal.with_items for patch in one.patches):
             media |= generated_media(*rule_text(book, patch))
     return media
 
@@ -117,7 +117,7 @@ class _Sections:
 
     @cached_property
     def patches(self) -> dict[int, Patch]:
-        return {patch.node.span.start: patch for one in (self.whole, *self.whole.items) for patch in one.patches}
+        return {patch.node.span.start: patch for one in self.whole.with_items for patch in one.patches}
 
     @cached_property
     def overlay(self) -> Book:
@@ -125,7 +125,7 @@ class _Sections:
 
     def markups(self) -> Iterator[str]:
         texts = self._texts()
-        for one in (self.whole, *self.whole.items):
+        for one in self.whole.with_items:
             level = _PROPOSAL_LEVEL + one.is_item
             yield _markup(tree.Heading(level, nodes.inlines(_title(self.book, one))))
             for patch, run in groupby(_below(level, texts[one.id]), self._patch_of):
@@ -136,7 +136,7 @@ class _Sections:
 
     def _texts(self) -> dict[str, list[tree.Block]]:
         """A section whose patches all belong to one item is that item's text, and the item's title replaces its own."""
-        texts: dict[str, list[tree.Block]] = {one.id: [] for one in (self.whole, *self.whole.items)}
+        texts: dict[str, list[tree.Block]] = {one.id: [] for one in self.whole.with_items}
         sections: list[list[tree.Block]] = [[]]
         for block in self._unnested():
             if isinstance(block, tree.Heading):
