@@ -151,3 +151,9 @@ def test_text_pasted_without_its_claims_is_reported(make_book):
     patch += "````patch\npage: b.md\ndo: end\n---\nEs dauert [4]{= grundzeit} IP.\n````"
     book = make_book({"rules/a.md": RULES, "rules/b.md": "# B\n\nEs dauert 4 IP.\n", "proposals/1.md": patch})
     assert [(one.code, one.location.line) for one in check_book(book).diagnostics] == [("proposal-pasted-plain", 3)]
+
+
+def test_pytest_finds_a_book_with_its_own_folder(pytester):
+    (pytester.path / "mkdocs.yaml").write_text("docs_dir: seiten\nplugins: [regelwerk]\n")
+    (pytester.mkdir("seiten") / "a.markdown").write_text("[3]{= 1 + 1}")
+    pytester.runpytest_subprocess().assert_outcomes(failed=1)

@@ -218,6 +218,5 @@ def test_the_bundled_book_shows(bundled, component):
 
 
 def test_the_bundled_start_page_leads_to_the_four_games(bundled):
-    games = {f"{game}/" for game in load_book(bundled.book).settings.games}
-    assert len(games) == 4
+    games = {"spielregeln/", "faint/", "sturm/", "umgekehrte_initiative/"}
     assert games <= {*targets(bundled.article(""))}

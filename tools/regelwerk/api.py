@@ -51,5 +51,5 @@ class Book:
 
     def _known(self, page: str) -> str:
         if page not in self._book.pages:
-            raise refusal("file-missing", Location(page), f"There is no page `{page}`.", suggestion(page, self.pages))
+            raise refusal("page-missing", Location(page), f"There is no page `{page}`.", suggestion(page, self.pages))
         return page

@@ -21,13 +21,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> BookPage | None:
-    if file_path.suffix != ".md":
+    if file_path.suffix.lower() not in (".md", ".markdown"):  # spelt out, so that other projects' runs import nothing
         return None
     from regelwerk.book.loading import find_root
+    from regelwerk.book.settings import CONFIG_FILES
 
     root = find_root(file_path.parent)
-    config = root / "mkdocs.yml"
-    is_book = (root / "rules").is_dir() or (config.is_file() and b"regelwerk" in config.read_bytes())
+    configs = [root / name for name in CONFIG_FILES if (root / name).is_file()]
+    is_book = (root / "rules").is_dir() or any(b"regelwerk" in config.read_bytes() for config in configs)
     return BookPage.from_parent(parent, path=file_path, root=root) if is_book else None
 
 

@@ -16,7 +16,7 @@ from regelwerk.document.source import Location
 from regelwerk.document.walk import walk
 from regelwerk.proposals.applying import Overlay
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.overlay import own_overlay
 
 
@@ -48,7 +48,7 @@ def own_breaks(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     for found in trial_of(book, proposal).breaks:
         for other in catalog.brings(proposal):
             trial = trial_of(book, other)
-            goes_first = proposal not in catalog.brings(other) or other.id < proposal.id
+            goes_first = proposal not in catalog.brings(other) or id_order(other.id) < id_order(proposal.id)
             if _holds(trial.faults, found) or (goes_first and _holds(trial.breaks, found)):
                 break
         else:

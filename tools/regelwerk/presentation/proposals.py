@@ -133,7 +133,7 @@ def _as_read(markdown: str) -> str:
 
 def _ordinal(number: int, language: str) -> str:
     words = in_language(language, ("ersten", "zweiten", "dritten"), ("first", "second", "third"))
-    return words[number - 1] if number <= len(words) else in_language(language, f"{number}.", f"{number}th")
+    return words[number - 1] if number <= len(words) else in_language(language, f"{number}.", f"no. {number}")
 
 
 def _quoted(text: str, language: str) -> str:
