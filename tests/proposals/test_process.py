@@ -4,7 +4,7 @@ import pytest
 
 from proposal_books import FASTER, FINTE, KAMPF, findings, patch, proposal, substitution
 from regelwerk.book.loading import load_book
-from regelwerk.checks import clashes
+from regelwerk.checks.proposals import clashes
 
 PAGE = "rules/kampf.md"
 NEVER = [("error", "proposal-never-applied")]

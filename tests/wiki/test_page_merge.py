@@ -11,8 +11,8 @@ from regelwerk.book.conflicts import conflicts
 from regelwerk.book.loading import load_book
 from regelwerk.book.writing import commit, edited
 from regelwerk.wiki.export import export_page
-from regelwerk.wiki.page_merge import merge_page
-from regelwerk.wiki.translation import Translation
+from regelwerk.wiki.sync.page_merge import merge_page
+from regelwerk.wiki.sync.translation import Translation
 
 PAGE = textwrap.dedent("""\
     ---

@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from regelwerk.document.diagnostics import BookError
-from regelwerk.wiki import connection, standing
-from regelwerk.wiki.connection import Address, Connection
-from regelwerk.wiki.remote import Remote
+from regelwerk.wiki.sync import connection, standing
+from regelwerk.wiki.sync.connection import Address, Connection
+from regelwerk.wiki.sync.remote import Remote
 
 BOOK = {f"rules/{name}.md": f"# {name}\n\nText über {name}.\n" for name in ("axt", "bär", "öl")}
 IDS = ("axt", "baer", "oel")

@@ -13,9 +13,9 @@ from typing import Literal
 from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.book.table_grid import page_grid
-from regelwerk.book.table_reader import read_table
-from regelwerk.book.tables import RuleTable
+from regelwerk.book.tables.grid import page_grid
+from regelwerk.book.tables.model import RuleTable
+from regelwerk.book.tables.reader import read_table
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span

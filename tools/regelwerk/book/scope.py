@@ -12,8 +12,8 @@ from random import Random
 from regelwerk.book.actions import Action
 from regelwerk.book.book import Book
 from regelwerk.book.names import Definition, clash, definitions, namesakes
-from regelwerk.book.table_lookup import CardRecord, TableLookup
-from regelwerk.book.tables import Row, RuleTable
+from regelwerk.book.tables.lookup import CardRecord, TableLookup
+from regelwerk.book.tables.model import Row, RuleTable
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
 from regelwerk.document.source import NOWHERE, Location, Placed, Source
 from regelwerk.document.vocabulary import Vocabulary

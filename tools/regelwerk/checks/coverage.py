@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from regelwerk.book.book import Book
 from regelwerk.book.names import Definition, definitions
-from regelwerk.book.tables import RuleTable
+from regelwerk.book.tables.model import RuleTable
 from regelwerk.checks.outcomes import Outcome
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location

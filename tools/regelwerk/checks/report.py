@@ -54,7 +54,7 @@ def rules_report(book: Book) -> Report:
 def proposals_report(book: Book) -> Report:
     if not book.proposal_pages:
         return Report((), 0, 0)
-    from regelwerk.checks.pending import check_proposals
+    from regelwerk.checks.proposals.pending import check_proposals
 
     return report_of([*check_proposals(book)], _proposal_outcomes(book))
 
@@ -71,7 +71,7 @@ def _rule_outcomes(book: Book) -> list[Outcome]:
 def _proposal_outcomes(book: Book) -> list[Outcome]:
     if not book.proposal_pages:
         return []
-    from regelwerk.checks.pending import proposal_outcomes
+    from regelwerk.checks.proposals.pending import proposal_outcomes
 
     return [*proposal_outcomes(book)]
 

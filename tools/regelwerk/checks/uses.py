@@ -12,8 +12,8 @@ from regelwerk.book.names import Definition, definitions, namesakes, page_defini
 from regelwerk.book.page import Page
 from regelwerk.book.typed_names import page_named, pages_named, section_named
 from regelwerk.checks.links import references_of
+from regelwerk.checks.proposals.trials import has_own_examples, is_in_patches
 from regelwerk.checks.results import results_of
-from regelwerk.checks.trials import has_own_examples, is_in_patches
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.source import Location, Span
 from regelwerk.expression.values import name_key

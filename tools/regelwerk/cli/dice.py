@@ -9,7 +9,7 @@ from random import Random
 import click
 
 from regelwerk.book.scope import Scope
-from regelwerk.book.tables import Cell, Row, RuleTable
+from regelwerk.book.tables.model import Cell, Row, RuleTable
 from regelwerk.cli import terminal
 from regelwerk.cli.bar_chart import show_bars
 from regelwerk.cli.evaluate import formula_command, formula_source, open_scope, show_value

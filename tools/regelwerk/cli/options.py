@@ -64,6 +64,6 @@ def with_applied(book: Book, with_ids: tuple[str, ...]) -> Book:
 
 
 def _place_proposals(book: Book) -> None:
-    from regelwerk.checks.trials import prepare_trials
+    from regelwerk.checks.proposals.trials import prepare_trials
 
     prepare_trials(book)

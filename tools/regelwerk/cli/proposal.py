@@ -8,7 +8,7 @@ from typing import get_args
 
 import click
 
-from regelwerk.checks.impact import compare, impact_of
+from regelwerk.checks.proposals.impact import compare, impact_of
 from regelwerk.cli import proposal_impact, terminal
 from regelwerk.cli.changing import change_book, dry_run_option
 from regelwerk.cli.columns import coloured_diff

@@ -7,8 +7,8 @@ from dataclasses import dataclass, fields
 from itertools import groupby
 from typing import Any
 
-from regelwerk.checks.impact import Impact
-from regelwerk.checks.impact_text import RuleChange
+from regelwerk.checks.proposals.impact import Impact
+from regelwerk.checks.proposals.impact_text import RuleChange
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import ids_as_json

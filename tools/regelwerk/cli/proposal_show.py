@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.checks.board import board_of
+from regelwerk.checks.proposals.board import board_of
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import obstacles_in_words

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from regelwerk.checks.board import Entry
+from regelwerk.checks.proposals.board import Entry
 from regelwerk.cli.terminal import counted, listed
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.checks.agenda import Agenda, Group, agenda_of
-from regelwerk.checks.board import Entry, board_of, entries_matching
+from regelwerk.checks.proposals.agenda import Agenda, Group, agenda_of
+from regelwerk.checks.proposals.board import Entry, board_of, entries_matching
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.options import open_book, split_ids, with_option

@@ -22,8 +22,8 @@ from regelwerk.document.language import in_language
 from regelwerk.document.source import Location
 
 if TYPE_CHECKING:
-    from regelwerk.wiki.connection import Address, Credentials
-    from regelwerk.wiki.standing import Comparison, Outcome, Standing
+    from regelwerk.wiki.sync.connection import Address, Credentials
+    from regelwerk.wiki.sync.standing import Comparison, Outcome, Standing
 
 _LISTED_WAITING = 20
 _COLOURS = {"created": "green", "updated": "green", "deleted": "yellow", "conflict": "red", "waiting": "cyan"}
@@ -53,7 +53,7 @@ def wiki() -> None:
 @_wiki_options
 def push(summary: str | None, prune: bool, restore: bool, keep_going: bool, dry_run: bool, timeout: float) -> None:
     """Send what changed in the book. Edits made in the wiki are never overwritten."""
-    from regelwerk.wiki.push import Push, stopping_errors
+    from regelwerk.wiki.sync.push import Push, stopping_errors
 
     with _locked_book() as book:
         address = _address(book)
@@ -79,7 +79,7 @@ def push(summary: str | None, prune: bool, restore: bool, keep_going: bool, dry_
 @_wiki_options
 def pull(prune: bool, dry_run: bool, timeout: float) -> None:
     """Merge what changed in the wiki into the book. A conflict keeps both texts."""
-    from regelwerk.wiki.pull import Pull
+    from regelwerk.wiki.sync.pull import Pull
 
     with _locked_book() as book, _syncing(book, address := _address(book), timeout) as (comparison, standings, outcome):
         with terminal.progress("Merging") as advance:
@@ -99,7 +99,7 @@ def pull(prune: bool, dry_run: bool, timeout: float) -> None:
 @_wiki_options
 def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float) -> None:
     """Show what changed on each side since the last sync, as wiki markup. It changes nothing."""
-    from regelwerk.wiki.diff import diff_lines, differing
+    from regelwerk.wiki.sync.diff import diff_lines, differing
 
     book = open_book(with_ids)
     with _syncing(book, address := _address(book), timeout) as (comparison, standings, outcome):
@@ -126,10 +126,10 @@ def _locked_book() -> Iterator[Book]:
 
 @contextmanager
 def _syncing(book: Book, address: Address, timeout: float) -> Iterator[tuple[Comparison, list[Standing], Outcome]]:
-    from regelwerk.wiki.connection import Connection
-    from regelwerk.wiki.remote import Remote
-    from regelwerk.wiki.standing import Comparison, Outcome
-    from regelwerk.wiki.state import other_wikis, read_state, state_path
+    from regelwerk.wiki.sync.connection import Connection
+    from regelwerk.wiki.sync.remote import Remote
+    from regelwerk.wiki.sync.standing import Comparison, Outcome
+    from regelwerk.wiki.sync.state import other_wikis, read_state, state_path
 
     state = read_state(book.folder, state_path(address, book.settings.wiki.namespace))
     terminal.show_diagnostics(other_wikis(book.folder, state.path), err=True)
@@ -142,7 +142,7 @@ def _syncing(book: Book, address: Address, timeout: float) -> Iterator[tuple[Com
 
 
 def _address(book: Book) -> Address:
-    from regelwerk.wiki.connection import Address
+    from regelwerk.wiki.sync.connection import Address
 
     if not (url := os.environ.get("REGELWERK_WIKI_URL") or book.settings.wiki.url):
         hint = "Set REGELWERK_WIKI_URL, or `url` under `wiki:` in the settings of the plugin `regelwerk`."
@@ -152,7 +152,7 @@ def _address(book: Book) -> Address:
 
 def _credentials(address: Address) -> Credentials:
     """The warning comes before the prompt, and before any connection."""
-    from regelwerk.wiki.connection import Credentials
+    from regelwerk.wiki.sync.connection import Credentials
 
     user, password, token = (os.environ.get(f"REGELWERK_WIKI_{name}", "") for name in ("USER", "PASSWORD", "TOKEN"))
     may_ask = sys.stdin.isatty()

@@ -10,7 +10,7 @@ from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
 from regelwerk.book.names import page_definitions
 from regelwerk.book.page import Page
-from regelwerk.book.tables import RuleTable
+from regelwerk.book.tables.model import RuleTable
 from regelwerk.checks.doctests import read_questions
 from regelwerk.checks.outcomes import Outcome, PageResults
 from regelwerk.checks.results import results_of, scope_page

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from html import escape
 
-from regelwerk.checks.board import Entry, board_of
+from regelwerk.checks.proposals.board import Entry, board_of
 from regelwerk.document import tree
 from regelwerk.presentation.figures.embedding import dependencies_html
 from regelwerk.presentation.words import status_word

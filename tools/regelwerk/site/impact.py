@@ -7,8 +7,8 @@ from html import escape
 
 from regelwerk.book.book import Book
 from regelwerk.book.names import page_definitions
-from regelwerk.checks.impact import Impact
-from regelwerk.checks.impact_text import RuleChange
+from regelwerk.checks.proposals.impact import Impact
+from regelwerk.checks.proposals.impact_text import RuleChange
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.syntax import Rule
 from regelwerk.expression.wording import word_rule

@@ -5,8 +5,8 @@ from __future__ import annotations
 from html import escape
 
 from regelwerk.book.book import Book
-from regelwerk.checks.board import Entry, board_of
-from regelwerk.checks.impact import impact_of
+from regelwerk.checks.proposals.board import Entry, board_of
+from regelwerk.checks.proposals.impact import impact_of
 from regelwerk.document import tree
 from regelwerk.presentation.proposals import place_in_words, rule_text, step_of
 from regelwerk.proposals.applying import apply

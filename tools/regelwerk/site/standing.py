@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from html import escape
 
-from regelwerk.checks.board import Entry
+from regelwerk.checks.proposals.board import Entry
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Status

@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from regelwerk.book import encoding
 from regelwerk.book.book import Book
-from regelwerk.checks.board import outermost
-from regelwerk.checks.clashes import clashes_of
-from regelwerk.checks.impact_text import diverted_links
 from regelwerk.checks.pages import new_findings
-from regelwerk.checks.process import check_drift
-from regelwerk.checks.requirements import with_missing_requirements
-from regelwerk.checks.trials import trial_of
+from regelwerk.checks.proposals.board import outermost
+from regelwerk.checks.proposals.clashes import clashes_of
+from regelwerk.checks.proposals.impact_text import diverted_links
+from regelwerk.checks.proposals.process import check_drift
+from regelwerk.checks.proposals.requirements import with_missing_requirements
+from regelwerk.checks.proposals.trials import trial_of
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Overlay, Step, apply_patches

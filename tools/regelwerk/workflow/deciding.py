@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from regelwerk.book.book import Book
-from regelwerk.checks.board import needed_by
+from regelwerk.checks.proposals.board import needed_by
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.markdown.inline_writer import write_inlines

@@ -12,7 +12,7 @@ from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relati
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
 from regelwerk.book.writing import Edit
-from regelwerk.checks.process import check_drift
+from regelwerk.checks.proposals.process import check_drift
 from regelwerk.checks.report import check_book
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, error, refusal

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.checks.pages import check_rules
-from regelwerk.checks.pending import check_proposals
+from regelwerk.checks.proposals.pending import check_proposals
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, warning
 from regelwerk.document.source import Location, Span

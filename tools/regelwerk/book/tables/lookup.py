@@ -1,0 +1,156 @@
+"""Tables and action cards as formulas see them. Whatever is read is noted as used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+
+from regelwerk.book.actions import LABELS, Action
+from regelwerk.book.tables.keys import End, Interval, read_keys
+from regelwerk.book.tables.model import RuleTable
+from regelwerk.document.diagnostics import BookError, refusal, suggestion
+from regelwerk.expression.arithmetic import tidy
+from regelwerk.expression.limits import Mistake, Undecided
+from regelwerk.expression.meanings import Defined, Names
+from regelwerk.expression.notation import parse_number
+from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Record, typed, wrong_kind
+from regelwerk.expression.values import name_key, text_key
+
+
+class TableLookup(Lookup):
+    def __init__(self, table: RuleTable, names: Names, language: str, note: Callable[[int | None], None]) -> None:
+        self.name, self.table, self.scope, self.language, self.note = table.name, table, names, language, note
+        self._records: dict[int, _RowRecord] = {}
+
+    def row(self, keys: Sequence[Operand]) -> Record:
+        return self._record(self.find(keys))
+
+    def find(self, keys: Sequence[Operand]) -> int:
+        self.note(None)
+        if len(keys) != self.table.key_count:
+            usage = f"{self.name}[{', '.join(self.table.column_names[: self.table.key_count])}]"
+            message = f"A row of `{self.name}` is picked by {self.table.key_count} of its columns, not by {len(keys)}."
+            raise Mistake("formula-wrong-arguments", message, f"Write it as `{usage}`.")
+        if (index := self.table.index.find([self._key(key) for key in keys])) is None:
+            raise Undecided if any(isinstance(key, Bounds) for key in keys) else self._no_row(keys)
+        for key, cell in zip(keys, self.table.rows[index].keys, strict=True):
+            if isinstance(key, Bounds) and not any(_holds_all(part, key) for part in cell):
+                raise Undecided
+        self.note(index)
+        return index
+
+    def has(self, key: Operand) -> bool:
+        self.note(None)
+        if isinstance(key, Bounds):
+            raise Undecided
+        return self.table.index.has(self._key(key))
+
+    def words(self, like: str) -> Iterable[str]:
+        return (word.replace(" ", "_") for word in self.table.vocabulary.candidates(like))
+
+    def has_word(self, word: str) -> bool:
+        return text_key(word) in self.table.words
+
+    def rows(self) -> tuple[Record, ...]:
+        self.note(None)
+        return tuple(map(self._record, range(len(self.table.rows))))
+
+    def check_column(self, name: str) -> None:
+        self.column(name)
+
+    def column(self, name: str) -> int:
+        """By its header; a number also finds a header such as `4–6`."""
+        if (place := self.table.column(name)) is not None:
+            return place
+        if (number := parse_number(name, "en")) is not None:
+            for place, title in enumerate(self.table.columns):
+                if any(isinstance(key, Interval) and key.holds(number) for key in read_keys(title, self.language)):
+                    return place
+        hint = suggestion(name, filter(None, self.table.column_names))
+        raise Mistake("table-unknown-column", f"The table `{self.name}` has no column `{name}`.", hint)
+
+    def _record(self, index: int) -> _RowRecord:
+        if index not in self._records:
+            self._records[index] = _RowRecord(self, index)
+        return self._records[index]
+
+    def _key(self, key: Operand) -> str | End:
+        if type(key) in NUMBERS or (isinstance(key, Bounds) and key != UNKNOWN):
+            number: End = key.low if isinstance(key, Bounds) else key
+            return number
+        if isinstance(key, bool):
+            words = ("ja", "yes", "true") if key else ("nein", "no", "false")
+            return next((word for word in words if word in self.table.words), words[0])
+        if isinstance(key, CardRecord):
+            return text_key(key.action.name)
+        if not isinstance(key, str):
+            raise wrong_kind(key, "a word or a number")
+        if self.has_word(key) or isinstance(read := read_keys(key, self.language)[0], str):
+            return text_key(key)
+        inside = (end for end, _ in (read.start, read.stop) if read.holds(end))
+        return next(inside, text_key(key))  # a row's own key, such as `1–3`, leads back to it
+
+    def _no_row(self, keys: Sequence[Operand]) -> Mistake:
+        word = next((key for key in keys if isinstance(key, str) and not self.has_word(key)), None)
+        if word is not None and self.table.words:
+            hint = self.table.vocabulary.suggestion(word)
+        else:
+            first, last = self.table.rows[0], self.table.rows[-1]
+            hint = f"Its rows run from `{first.label}` to `{last.label}`. Add one, or widen a range."
+        return Mistake("table-no-row", f"The table `{self.name}` has no row for {', '.join(map(typed, keys))}.", hint)
+
+
+def _holds_all(key: str | Interval, bounds: Bounds) -> bool:
+    return isinstance(key, Interval) and key.holds(bounds.low) and key.holds(bounds.high)
+
+
+class _RowRecord(Record):
+    def __init__(self, lookup: TableLookup, index: int) -> None:
+        self.lookup, self.index, self.row = lookup, index, lookup.table.rows[index]
+        self._formulas: dict[int, Defined] = {}
+
+    def names(self) -> Iterable[str]:
+        pairs = zip(self.lookup.table.column_names, self.row.cells, strict=True)
+        return [name for name, cell in pairs if name and not cell.is_empty]
+
+    def field(self, name: str) -> Operand:
+        place = self.lookup.column(name)
+        self.lookup.note(self.index)
+        cell, table = self.row.cells[place], self.lookup.table
+        if cell.problems:
+            raise BookError(*cell.problems)
+        if cell.formula:
+            label = f"{table.name}[{self.row.label}].{table.column_names[place]}"
+            return self._formulas.setdefault(place, Defined(label, (), cell.formula, self.lookup.scope))
+        if cell.value is None:
+            message = f"A formula needs `{table.columns[place]}` of `{self.row.label}`, but this cell has no value."
+            raise refusal("table-empty-cell", cell.location, message, "Fill it in. If it means zero, write 0.")
+        return tidy(cell.value) if isinstance(cell.value, Fraction) else cell.value
+
+
+class CardRecord(Record):
+    def __init__(self, action: Action, names: Names, note: Callable[[int | None], None]) -> None:
+        self.action, self.note = action, note
+        self._fields: dict[str, Operand] = {"name": action.name, "title": action.title}
+        for row in action.rows:
+            texts = tuple(cell.text().strip() for cell in row.cells)
+            self._fields[name_key(row.key)] = texts if row.key == "Möglichkeiten" else texts[0]
+        self._fields.pop("vz", None)
+        if action.vz_formula or action.vz is not None:
+            self._fields["vz"] = (
+                Defined(f"{action.name}.vz", (), action.vz_formula, names) if action.vz_formula else action.vz
+            )
+
+    def names(self) -> Iterable[str]:
+        return self._fields
+
+    def field(self, name: str) -> Operand:
+        self.note(None)
+        key = next((name_key(german) for german, english in LABELS.items() if english.lower() == name), name_key(name))
+        if key in self._fields:
+            return self._fields[key]
+        if key == "vz":
+            message = f"The card `{self.action.name}` leaves its VZ open."
+            raise Mistake("action-open-vz", message, "Pass the VZ to the rule, or start the card's VZ with a number.")
+        message = f"The card `{self.action.name}` has no row `{name}`."
+        raise Mistake("formula-unknown-field", message, suggestion(name, self._fields))

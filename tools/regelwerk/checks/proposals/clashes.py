@@ -1,0 +1,128 @@
+"""Clashes between proposals: the same text edited twice, or something that fails only when both apply."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from regelwerk.book.book import Book
+from regelwerk.checks.pages import new_findings, touched_pages
+from regelwerk.checks.proposals.footprints import Thing, footprint_of
+from regelwerk.checks.proposals.trials import has_own_examples, prose_findings, trial_of
+from regelwerk.checks.results import results_of
+from regelwerk.document.diagnostics import Diagnostic, errors_in
+from regelwerk.document.source import Location
+from regelwerk.proposals.applying import apply
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
+from regelwerk.proposals.model import Proposal, id_order
+
+_TRIED_ONE_BY_ONE = 12
+_Pair = tuple[Proposal, Proposal]
+
+
+def clashes_of(book: Book) -> tuple[Clash, ...]:
+    """Between two pending proposals, and between a pending one and one that was adopted in spite of it."""
+    return book.standing.derived(_all_clashes)
+
+
+def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Clash] = ()) -> list[Clash]:
+    """What fails with two of these, but with neither alone. Pairs that already clash, `apart`, are not tried."""
+    catalog = catalog_of(book)
+    blamed: dict[tuple[Location, str], list[set[Proposal]]] = defaultdict(list)
+    pairs = [(catalog.closure(pair), pair) for pair in _suspected(book, _interacting(book, proposals), apart)]
+    found = []
+    for closure, (one, other) in sorted(pairs, key=lambda entry: len(entry[0])):
+        ids = {member.id for member in closure}
+        for failure in (
+            () if any(ids >= {*clash.proposals} for clash in apart) else _failures(book, closure, one, other)
+        ):
+            # Those who require a clashing pair inherit its clash; it is named once, for the smallest set.
+            if not any(earlier <= {*closure} for earlier in blamed[failure.key]):
+                blamed[failure.key].append({*closure})
+                lead = f"Proposals {one.id} and {other.id} clash: this holds with either, but not with both."
+                hint = (
+                    "Reword it so that it holds either way, let one require the other and mend it there, or reject one."
+                )
+                found.append(Clash((one.id, other.id), False, _as_clash(failure, lead, hint)))
+    return found
+
+
+def _all_clashes(book: Book) -> tuple[Clash, ...]:
+    pending = catalog_of(book).triable
+    with_patches = [one for one in pending if one.patches]
+    over_text = text_clashes(book, with_patches)
+    overtaken = (clash for proposal in pending for clash in _overtaken(book, proposal))
+    return (*over_text, *joint_failures(book, with_patches, over_text), *overtaken)
+
+
+def _overtaken(book: Book, proposal: Proposal) -> Iterator[Clash]:
+    over_text = [*overtaken_texts(book, proposal)]
+    yield from over_text
+    for adopted, _ in () if over_text else overtakers(book, proposal):
+        lead = f"Proposal {proposal.id} no longer fits since proposal {adopted.id} was adopted."
+        hint = f"Rework proposal {proposal.id}, or reject it."
+        for fault in errors_in(trial_of(book, proposal).faults):
+            yield Clash((adopted.id, proposal.id), False, _as_clash(fault, lead, hint))
+
+
+def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[_Pair]:
+    """The pairs in which one changes something that the other relies on, or changes too."""
+    footprints = {one: footprint_of(book, one) for one in proposals if trial_of(book, one).is_complete}
+    writers: dict[Thing, list[Proposal]] = defaultdict(list)
+    for proposal, footprint in footprints.items():
+        for thing in footprint.writes:
+            writers[thing].append(proposal)
+    catalog, rank = catalog_of(book), {one: id_order(one.id) for one in footprints}
+    pairs = {
+        (one, other) if rank[one] < rank[other] else (other, one)
+        for one, footprint in footprints.items()
+        for thing in footprint.reads | {thing for thing in footprint.writes if thing[0] in ("name", "page")}
+        for other in writers.get(thing, ())
+    }
+    unrelated = (pair for pair in pairs if not catalog.are_related(*pair))
+    return sorted(unrelated, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
+
+
+def _suspected(book: Book, pairs: list[_Pair], apart: Sequence[Clash]) -> list[_Pair]:
+    """Many pairs are first tried all at once, and then only those that have a part in what failed.
+
+    So a clash that a third proposal mends may go unnamed. `--with` and `accept` still stop at its failure.
+    """
+    if len(pairs) <= _TRIED_ONE_BY_ONE:
+        return pairs
+    catalog, left_out = catalog_of(book), {clash.proposals[1] for clash in apart}
+    members = {one for pair in pairs for one in pair if left_out.isdisjoint(each.id for each in catalog.brings(one))}
+    closure = catalog.closure(members)
+    if (together := apply(book, closure)).unplaced:
+        return pairs
+    pages = [*touched_pages(together.book), *(one.page for one in members if has_own_examples(one.page))]
+    failed = [outcome for page in pages for outcome in results_of(together.book, page).outcomes if not outcome.passed]
+    of_examples = {found.location for outcome in failed for found in outcome.diagnostics}
+    paths = {found.location.path for found in _failures(book, closure, *members) if found.location not in of_examples}
+    if not paths <= {one.page.path for one in members}:
+        return pairs
+    places = {outcome.location for outcome in failed}
+
+    def is_suspect(one: Proposal, other: Proposal) -> bool:
+        shared = places & footprint_of(book, one).examples & footprint_of(book, other).examples
+        at_fault = paths | {place.path for place in places}
+        return bool(shared or at_fault & {one.page.path, other.page.path}) or not {one, other} <= members
+
+    return [pair for pair in pairs if is_suspect(*pair)]
+
+
+def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[Diagnostic]:
+    overlay = apply(book, closure)
+    if overlay.unplaced:
+        return []
+    trials = [trial_of(book, one) for one in closure]
+    alone = {found.key for trial in trials for found in (*trial.faults, *trial.breaks)}
+    prose = (found for one in pair if not one.is_item for found in prose_findings(overlay.book, one.page))
+    found = dict.fromkeys((*new_findings(book, overlay.book), *prose))
+    return [one for one in errors_in(found) if one.key not in alone]
+
+
+def _as_clash(failure: Diagnostic, lead: str, hint: str) -> Diagnostic:
+    return replace(failure, code="proposal-clash", message=f"{lead}\n{failure.message}", hint=hint)

@@ -1,0 +1,213 @@
+"""The sections, rules, table cells and links that differ between two books."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from regelwerk.book.actions import Action
+from regelwerk.book.book import Book
+from regelwerk.book.links import ToPage, resolve
+from regelwerk.book.names import Definition, Kind, page_definitions
+from regelwerk.book.outline import Section
+from regelwerk.book.page import Page
+from regelwerk.book.tables.model import RuleTable
+from regelwerk.checks.links import linking_pages, references_of
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.source import Location, Source
+from regelwerk.document.walk import find, plain_text
+from regelwerk.markdown.reader import read_inline_markdown
+
+_Cells = dict[tuple[str, str], str]
+"""A table's texts by row and column."""
+
+
+@dataclass(frozen=True, slots=True)
+class SectionChange:
+    page: str
+    title: str
+    """Empty for the text above the first heading."""
+    anchor: str
+    change: Literal["added", "changed", "removed"]
+
+
+@dataclass(frozen=True, slots=True)
+class RuleChange:
+    kind: Kind
+    name: str
+    page: str
+    location: Location
+    old: str | None
+    new: str | None
+
+    @property
+    def change(self) -> Literal["added", "changed", "removed"]:
+        return "added" if self.old is None else "removed" if self.new is None else "changed"
+
+
+@dataclass(frozen=True, slots=True)
+class CellChange:
+    page: str
+    table: str
+    """The name of a rule table or card; for an ordinary table, the title of its section."""
+    row: str
+    column: str
+    old: str | None
+    new: str | None
+
+
+def changed_sections(before: Page | None, after: Page) -> Iterator[SectionChange]:
+    old = _sections(before) if before else []
+    new = _sections(after)
+    partners = _partners(before, after) if before else {}
+    texts, kept = dict(old), set(partners.values())
+    for section, text in new:
+        if section not in partners:
+            yield SectionChange(after.name, section.title, section.anchor, "added")
+        elif texts[partners[section]] != text:
+            yield SectionChange(after.name, section.title, section.anchor, "changed")
+    for section, _ in old:
+        if section not in kept:
+            yield SectionChange(after.name, section.title, section.anchor, "removed")
+
+
+def changed_rules(before: Book, after: Book, pages: Sequence[str]) -> Iterator[RuleChange]:
+    for old, new in paired_definitions(before, after, pages):
+        was, now = (one.text if one else None for one in (old, new))
+        if (one := new or old) and was != now:
+            yield RuleChange(one.kind, one.name, one.page, one.location, was, now)
+
+
+def changed_cells(before: Book, after: Book, pages: Sequence[str]) -> Iterator[CellChange]:
+    """Of the tables that both books have."""
+    for old, new in paired_definitions(before, after, pages):
+        if old and new:
+            yield from _differences(new.page, new.name, _cells_of(old), _cells_of(new))
+    for name in filter(before.pages.__contains__, pages):
+        olds, partners = _ordinary_tables(before, before.pages[name]), _partners(before.pages[name], after.pages[name])
+        for (section, header, number), cells in _ordinary_tables(after, after.pages[name]).items():
+            if section in partners and (old_cells := olds.get((partners[section], header, number))):
+                yield from _differences(name, section.title, old_cells, cells)
+
+
+def paired_definitions(
+    before: Book, after: Book, pages: Sequence[str]
+) -> list[tuple[Definition | None, Definition | None]]:
+    old, new = (
+        {
+            (one.game, one.key): one
+            for name in pages
+            if name in book.pages
+            for one in page_definitions(book, book.pages[name])
+        }
+        for book in (before, after)
+    )
+    return [(old.get(key), new.get(key)) for key in new | old]
+
+
+def diverted_links(before: Book, after: Book, pages: Sequence[str]) -> Iterator[Diagnostic]:
+    """Links that still work, but now lead to another heading of the same name, since repeated ones are numbered."""
+    for name in filter(before.pages.__contains__, pages):
+        partners = _partners(before.pages[name], after.pages[name])
+        renumbered = {old.anchor: new.anchor for new, old in partners.items() if old.anchor != new.anchor}
+        for linking in sorted(before.derived(linking_pages).get(name, ())) if renumbered else ():
+            page = after.pages[linking]
+            known = {source.locate(one.start) for source, one in references_of(before, before.pages[linking])}
+            for source, reference in references_of(after, page):
+                to, place = resolve(after, page, reference.target), source.locate(reference.span)
+                if isinstance(to, ToPage) and to.page.name == name and to.anchor in renumbered and place in known:
+                    message = (
+                        f"This link would lead to another heading: the one it means becomes `#{renumbered[to.anchor]}`."
+                    )
+                    yield warning("link-diverted", place, message, "Mend it with a patch, or choose another heading.")
+
+
+def _sections(page: Page) -> list[tuple[Section, list[str]]]:
+    """Each with the words of its own text, which ends at the next heading."""
+    blocks, text = page.document.children, page.source.text
+    sections = [*page.outline.sections]
+    if blocks and not isinstance(blocks[0], tree.Heading):
+        sections.insert(0, Section(0, "", "", "", blocks[0].span.start))
+    ends = pairwise([*(section.start for section in sections), len(text)])
+    return [(section, text[start:end].split()) for section, (start, end) in zip(sections, ends, strict=True)]
+
+
+def _partners(before: Page, after: Page) -> dict[Section, Section]:
+    """For each section that was there before, what it was: the same heading, or else one retyped with its title."""
+    old = {before.source.locate(section.start): section for section, _ in _sections(before) if section.level}
+    new = [section for section, _ in _sections(after)]
+    partners = {one: old[place] for one in new if one.level and (place := after.source.locate(one.start)) in old}
+    kept, left = set(partners.values()), defaultdict[str, deque[Section]](deque)
+    for section, _ in _sections(before):
+        if section not in kept:
+            left[section.title].append(section)
+    for section in new:
+        if section not in partners and left[section.title]:
+            partners[section] = left[section.title].popleft()
+    return partners
+
+
+def _cells_of(definition: Definition) -> _Cells:
+    match definition.body:
+        case RuleTable() as table:
+            rows = [
+                (
+                    row.label,
+                    [one.text or (one.formula.text if one.formula else "") for one in row.cells[table.key_count :]],
+                )
+                for row in table.rows
+            ]
+            return _by_row_and_column(table.columns[table.key_count :], rows)
+        case Action() as card:
+            return {(row.label, ""): " | ".join(_plain(one.text()) for one in row.cells) for row in card.rows}
+    return {}
+
+
+def _plain(markdown: str) -> str:
+    return plain_text(read_inline_markdown(Source("", markdown)).document.children)
+
+
+def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], _Cells]:
+    """By section, first header and number among those alike."""
+    bodies = (one.body for one in page_definitions(book, page))
+    rule_rows = {body.rows[0].location.file_and_line for body in bodies if isinstance(body, RuleTable) and body.rows}
+    sections = [section for section, _ in _sections(page)]
+    tables: dict[tuple[Section, str, int], _Cells] = {}
+    seen: Counter[tuple[Section, str]] = Counter()
+    for table in find(page.document, tree.Table):
+        header, *rows = ([plain_text(cell.children) for cell in row.children] or [""] for row in table.children)
+        first = page.source.locate(table.children[-len(rows)].span)
+        if first.file_and_line not in rule_rows:
+            key = sections[bisect_right(sections, table.span.start, key=lambda one: one.start) - 1], header[0]
+            seen[key] += 1
+            tables[*key, seen[key]] = _by_row_and_column(header[1:], [(row[0], row[1:]) for row in rows])
+    return tables
+
+
+def _by_row_and_column(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> _Cells:
+    cells: _Cells = {}
+    labels = _told_apart([label for label, _ in rows])
+    names = _told_apart([*columns, *[""] * (max((len(texts) for _, texts in rows), default=0) - len(columns))])
+    for label, (_, texts) in zip(labels, rows, strict=True):
+        cells.update(((label, column), text) for column, text in zip(names, texts, strict=False))
+    return cells
+
+
+def _told_apart(labels: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for label in labels:
+        seen[label] += 1
+        names.append(label if seen[label] == 1 else f"{label} ({seen[label]})".strip())
+    return names
+
+
+def _differences(page: str, table: str, old: _Cells, new: _Cells) -> Iterator[CellChange]:
+    for row, column in new | old:
+        if (old.get((row, column)) or "") != (new.get((row, column)) or ""):
+            yield CellChange(page, table, row, column, old.get((row, column)), new.get((row, column)))

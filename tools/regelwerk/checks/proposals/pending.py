@@ -1,0 +1,101 @@
+"""All checks of the proposals. Each pending one is tried on its own overlay of the book as it stands on disk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.checks.links import check_links
+from regelwerk.checks.outcomes import Outcome
+from regelwerk.checks.pages import new_findings
+from regelwerk.checks.proposals.clashes import clashes_of
+from regelwerk.checks.proposals.process import check_process
+from regelwerk.checks.proposals.requirements import with_missing_requirements
+from regelwerk.checks.proposals.trials import has_own_examples, is_in_patches, own_breaks, trial_of
+from regelwerk.checks.results import results_of
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic, error
+from regelwerk.document.walk import find
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.collisions import overtakers
+from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.overlay import own_overlay
+
+
+def check_proposals(book: Book) -> Iterator[Diagnostic]:
+    base = book.standing
+    yield from catalog_of(base).problems
+    yield from check_process(base)
+    for page in base.proposal_pages.values():
+        yield from _check_file(base, page)
+    for proposal in catalog_of(base).triable:
+        yield from _check_pending(book, proposal)
+    yield from _check_clashes(book)
+
+
+def proposal_outcomes(book: Book) -> Iterator[Outcome]:
+    """The examples in the patches of pending proposals, and in their prose. What fails in a clash is left to that."""
+    base = book.standing
+    for proposal in catalog_of(base).triable:
+        is_overtaken = any(overtakers(base, proposal))
+        yield from (one for one in _outcomes(book, proposal) if one.passed or not is_overtaken)
+
+
+def _outcomes(book: Book, proposal: Proposal) -> Iterator[Outcome]:
+    trial = trial_of(book.standing, proposal)
+    if not trial.is_complete:
+        return
+    overlay = trial.overlay.book
+    for name in dict.fromkeys(patch.place.page for patch in proposal.patches if proposal.id not in book.applied):
+        outcomes = results_of(overlay, overlay.pages[name]).outcomes
+        yield from (outcome for outcome in outcomes if is_in_patches(outcome.location, proposal))
+    if not proposal.is_item and has_own_examples(proposal.page):
+        yield from results_of(overlay, proposal.page).outcomes
+
+
+def _check_pending(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    """What is wrong in its own text is an error. What it would break elsewhere is a warning until it is applied."""
+    base = book.standing
+    faults = trial_of(base, proposal).faults
+    if any(overtakers(base, proposal)):
+        faults = tuple(one for one in faults if one.severity != "error")  # they are reported as that clash
+    if proposal.id in book.applied:  # its patches are checked as part of the rules
+        yield from (one for one in faults if not is_in_patches(one.location, proposal))
+        return
+    yield from with_missing_requirements(base, proposal, faults)
+    for found in own_breaks(base, proposal):
+        hint = f"Add a patch that mends it. `regelwerk proposal impact {proposal.id}` shows all effects."
+        yield replace(found.as_warning(), message=f"With proposal {proposal.id}: {found.message}", hint=hint)
+
+
+def _check_clashes(book: Book) -> Iterator[Diagnostic]:
+    failing = {one.location for one in new_findings(book.base, book)} if book.base else set()
+    catalog = catalog_of(book)
+    for clash in clashes_of(book):
+        pair = [catalog.by_id[number] for number in clash.proposals]
+        if not all(one.id in book.applied or not one.status.is_pending for one in pair):
+            yield clash.diagnostic.as_warning()
+        elif clash.location in failing or any(_is_in_prose(clash.diagnostic, one) for one in pair):
+            yield clash.diagnostic  # otherwise a third proposal has mended it
+
+
+def _is_in_prose(found: Diagnostic, proposal: Proposal) -> bool:
+    return found.location.path == proposal.page.path and not is_in_patches(found.location, proposal)
+
+
+def _check_file(book: Book, page: Page) -> Iterator[Diagnostic]:
+    """The prose of a decided proposal is history: its examples no longer run, and a dead link is only a warning."""
+    yield from page.outline.problems
+    catalog = catalog_of(book)
+    if (proposal := catalog.on_page(page)) is None:
+        return
+    for node in find(page.document, tree.Executable) if has_own_examples(page) else ():
+        if node.kind in ("rules", "table", "action"):
+            message = f"A `{node.kind}` block outside a patch never becomes part of the rules."
+            hint = "Move it into a `patch` block."
+            yield error("proposal-rule-outside-patch", page.source.locate(node.span), message, hint)
+    is_tried = proposal.status.is_pending and not catalog.blockers(proposal)
+    if not is_tried and page.outline.references and not (overlay := own_overlay(book, proposal)).unplaced:
+        yield from (found.as_warning() for found in check_links(overlay.book, page))

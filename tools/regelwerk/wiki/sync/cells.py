@@ -1,0 +1,90 @@
+"""Carrying an edited cell back to where it is typed: into `rows:`, a data file or an action's card."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from regelwerk.book.writing import Edit
+from regelwerk.document import tree
+from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import BookError
+from regelwerk.document.source import Source
+from regelwerk.markdown.inline_writer import write_inlines
+from regelwerk.markdown.reader import read_inline_markdown
+from regelwerk.presentation.blocks import Presenter
+from regelwerk.resolvers.comparison import mending
+from regelwerk.wiki.sync.claims import Unclaimed
+from regelwerk.wiki.sync.data_spelling import in_yaml
+from regelwerk.wiki.sync.retyping import retyped
+from regelwerk.wiki.sync.rows import row_edits
+
+_Changed = tuple[int, int, tree.Cell, tree.Cell]
+
+
+def cell_edits(
+    presenter: Presenter, node: tree.Executable, before: Sequence[tree.Block], after: Sequence[tree.Block]
+) -> list[Edit] | None:
+    """None if the edit has no place there. The table may stand among other blocks, as in a box."""
+    if len(tables := [at for at, block in enumerate(before) if isinstance(block, tree.Table)]) != 1:
+        return None
+    if [at for at, (one, other) in enumerate(zip_longest(before, after)) if one != other] != tables:
+        return None
+    old, new = before[tables[0]], after[tables[0]] if len(after) == len(before) else None
+    if not (isinstance(old, tree.Table) and isinstance(new, tree.Table)):
+        return None
+    try:
+        carry = _card_edits if node.kind == "action" else row_edits
+        return carry(presenter, node, old, new) if old.widths == new.widths else None
+    except BookError:
+        return None
+
+
+def _card_edits(presenter: Presenter, node: tree.Executable, old: tree.Table, new: tree.Table) -> list[Edit] | None:
+    """None unless only cells were edited, and each of them is typed at one place."""
+    if _shape(old) != _shape(new):
+        return None
+    changed = [
+        (row, column, one, other)
+        for row, (old_row, new_row) in enumerate(zip(old.children, new.children, strict=True))
+        for column, (one, other) in enumerate(zip(old_row.children, new_row.children, strict=True))
+        if one.children != other.children
+    ]
+    found = list(_in_card(presenter, node, changed))
+    return [edit for edit in found if edit] if all(found) else None
+
+
+def _shape(table: tree.Table) -> list[list[tree.Cell]]:
+    """Blanks that only pad a cell also align it in the wiki, so alignment does not count."""
+    return [[replace(cell, children=(), align="") for cell in row.children] for row in table.children]
+
+
+def _in_card(presenter: Presenter, node: tree.Executable, changed: list[_Changed]) -> Iterator[Edit | None]:
+    action, _ = presenter.card(node)
+    uses = Counter(cell.span for row in action.rows for cell in row.cells)
+    for row, column, old, new in changed:
+        cells = action.rows[row].cells
+        if not 0 < column <= len(cells) or uses[(entry := cells[column - 1]).span] > 1:
+            yield None
+        else:
+            yield mending(
+                entry.source,
+                entry.span,
+                in_yaml(_card_text(presenter, entry, old, new), entry.source.text, entry.span),
+            )
+
+
+def _card_text(presenter: Presenter, entry: Data, old: tree.Cell, new: tree.Cell) -> str:
+    source = entry.excerpt()
+    blocks = read_inline_markdown(source).document.children
+    plain = Unclaimed.of(source.text, blocks[0].span, blocks, lambda claim: presenter.claim(claim, source))
+    before, after = (write_inlines(cell.children, one_line=True) for cell in (old, new))
+    guess = retyped(plain.text, before, after)
+    return plain.reclaimed(guess if guess is not None and _respelt(guess) == after else after)
+
+
+def _respelt(markdown: str) -> str:
+    paragraph = read_inline_markdown(Source("", markdown)).document.children[0]
+    return write_inlines(paragraph.children, one_line=True) if isinstance(paragraph, tree.Paragraph) else ""

@@ -1,0 +1,293 @@
+"""Bringing the wiki's edits of a page into its Markdown.
+
+Each hunk has drafts, the most careful first: the edited words retyped in the author's text, then the wiki's text
+converted anew, then a conflict that holds both. A draft stands if the page with it shows what the wiki shows, and
+still holds what the wiki never saw.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from regelwerk.book.book import Book
+from regelwerk.book.conflicts import marked
+from regelwerk.book.page import Page
+from regelwerk.book.writing import Edit
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.walk import find, walk
+from regelwerk.presentation.blocks import Presenter
+from regelwerk.wiki.sync.cells import cell_edits
+from regelwerk.wiki.sync.claims import Unclaimed
+from regelwerk.wiki.sync.hunks import Hunk, Unit, hunks_of, units_of
+from regelwerk.wiki.sync.retyping import retyped
+from regelwerk.wiki.sync.splicing import line_edits, spliced, with_blocks
+from regelwerk.wiki.sync.translation import Part, Translation, looks
+
+Placed = TypeVar("Placed", tree.Block, Unit)
+_JOINED_PARTS = 10
+_COMPUTED = ("example", "scene", "odds")
+_WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
+"""Of those blocks, only a caption or the label of a question can be edited in the wiki."""
+_BOTH = "This text was changed in the book and in the wiki."
+_UNKNOWN = "The book and the wiki differ here, and no earlier sync tells which is newer."
+_GENERATED = "The wiki's edit cannot be carried back: that text is generated from rules or examples."
+_UNSEEN = "The wiki's edit cannot be carried back without losing a box, an anchor or HTML that stands here."
+_SETTLE = "Both texts stand in the file. Keep what should hold, delete the three marks, then push."
+_SETTLE_RULES = (
+    "Both texts stand in the file, but only the first holds rules and examples. "
+    "Make the wiki's edit there if it should hold, delete the second text and the three marks, then push."
+)
+
+
+class Merged(NamedTuple):
+    edits: list[Edit]
+    """Of the page, and of the data files that its tables come from."""
+    diagnostics: list[Diagnostic]
+
+
+class _Draft(NamedTuple):
+    span: Span
+    text: str
+    shows: list[str] | None = None
+    """The looks that it must have, if that is in doubt."""
+    holds: list[str] | None = None
+    """What it must still hold, if that is in doubt."""
+    on_trial: str | None = None
+    """The text to judge it by, since the edit itself may change the values that claims print."""
+    conflict: tuple[str, str] | None = None
+    """Its reason, and how to settle it."""
+    elsewhere: tuple[Edit, ...] = ()
+
+
+def merge_page(book: Book, page: Page, base: str | None, theirs: str, earlier: Sequence[Edit] = ()) -> Merged:
+    """`earlier` are the edits of data files that other pages have asked for."""
+    return _Merge(book, page, [*earlier]).run(base, theirs)
+
+
+@dataclass
+class _Merge:
+    book: Book
+    page: Page
+    data_edits: list[Edit]
+    moved: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.text = self.page.source.text
+        self.translation = Translation(self.book, self.page.name)
+        self.presenter = Presenter(self.book, self.page)
+        self.units = units_of(self.book, self.page, self.translation)
+
+    def run(self, base: str | None, theirs: str) -> Merged:
+        hunks = self._joined(hunks_of(self.units, base, theirs, self.translation))
+        gone = self._gone(hunks)
+        added = {index: self._added(hunk, gone) for index, hunk in enumerate(hunks) if _only_adds(hunk)}
+        choices = [
+            iter([added[index]]) if index in added else self._drafts(hunk, _UNKNOWN if base is None else _BOTH)
+            for index, hunk in enumerate(hunks)
+        ]
+        drafts = [next(choice) for choice in choices]
+        while failed := self._failing(drafts):
+            for index in failed:
+                drafts[index] = next(choices[index])
+        text = _without_unused_footnotes(self._page_with(self._applied(drafts)[0]), self.page)
+        result = self._page_with(text)
+        marks = (index for index, line in enumerate(text.split("\n")) if line == "<<<<<<< book")
+        places = (result.source.locate(Span(at := result.source.line_starts[line], at + 12)) for line in marks)
+        conflicts = (draft.conflict for draft in drafts if draft.conflict)
+        found = [error("wiki-conflict", place, *conflict) for place, conflict in zip(places, conflicts, strict=False)]
+        edits = [*line_edits(self.page.source, text), *(edit for draft in drafts for edit in draft.elsewhere)]
+        return Merged(edits, [*found, *_lost_claims(self.page, result)])
+
+    def _joined(self, hunks: list[Hunk]) -> list[Hunk]:
+        """A paragraph that was split or joined keeps its claims only if its pieces are compared together."""
+        result: list[Hunk] = []
+        for hunk in hunks:
+            last = result[-1] if result else None
+            if last and _may_be_one_edit(last, hunk) and self._is_prose(last) and self._is_prose(hunk):
+                result[-1] = Hunk(last.first, hunk.stop, last.wanted + hunk.wanted)
+            else:
+                result.append(hunk)
+        return result
+
+    def _is_prose(self, hunk: Hunk) -> bool:
+        blocks = [block for unit in self.units[hunk.first : hunk.stop] for block in unit.blocks]
+        is_paragraphs = all(isinstance(block, tree.Paragraph) for block in blocks) and not _unseen(blocks)
+        return is_paragraphs and not hunk.collides and all(one.is_paragraph for one in hunk.wanted)
+
+    def _gone(self, hunks: list[Hunk]) -> dict[str, list[int]]:
+        """The units that the wiki deleted, by the look of their first part."""
+        gone = defaultdict(list)
+        for hunk in reversed(hunks):
+            for index in reversed(range(hunk.first, hunk.stop)) if not (hunk.wanted or hunk.collides) else ():
+                gone[self.units[index].parts[0].look].append(index)
+        return gone
+
+    def _added(self, hunk: Hunk, gone: dict[str, list[int]]) -> _Draft:
+        """What was deleted elsewhere and is added here has moved, and brings its Markdown along."""
+        texts: list[str] = []
+        fresh = position = 0
+        while position < len(hunk.wanted):
+            unit = self.units[indexes[-1]] if (indexes := gone[hunk.wanted[position].look]) else None
+            if unit and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(unit.parts):
+                self.moved.add(indexes.pop())
+                texts += [
+                    self._markdown(hunk.wanted[fresh:position]),
+                    self.text[self._line_start(unit.start) : unit.span.end],
+                ]
+                fresh = position = position + len(unit.parts)
+            else:
+                position += 1
+        return self._insertion(hunk, "\n\n".join(filter(None, (*texts, self._markdown(hunk.wanted[fresh:])))))
+
+    def _insertion(self, hunk: Hunk, text: str) -> _Draft:
+        if hunk.first:
+            at = self.units[hunk.first - 1].span.end
+        else:
+            at = self._line_start(self.units[0].start) if self.units else len(self.text.rstrip("\n"))
+        return _Draft(Span(at, at), text)
+
+    def _drafts(self, hunk: Hunk, collision: str) -> Iterator[_Draft]:
+        units, theirs = self.units[hunk.first : hunk.stop], self._markdown(hunk.wanted)
+        if not units:
+            yield self._insertion(hunk, marked("", theirs))._replace(conflict=(collision, _SETTLE))
+            return
+        whole = Span(self._line_start(units[0].start), units[-1].span.end)
+        if not hunk.collides:
+            yield from self._edited(units, hunk.wanted, theirs) if hunk.wanted else self._deleted(hunk, whole)
+        kept = self._without(hunk, whole, self.moved)
+        is_executable = any(unit.is_executable for unit in units)
+        reason = collision if hunk.collides else _GENERATED if is_executable else _UNSEEN
+        blocks = _within(self.page.document.children, whole)
+        theirs = Unclaimed.of(self.text, whole, blocks, self.presenter.claim).reclaimed(theirs)
+        yield _Draft(whole, marked(kept, theirs), conflict=(reason, _SETTLE_RULES if is_executable else _SETTLE))
+
+    def _deleted(self, hunk: Hunk, whole: Span) -> Iterator[_Draft]:
+        """Rules and examples are not deleted from the wiki, which shows only what they give."""
+        staying = (self.units[index] for index in range(hunk.first, hunk.stop) if index not in self.moved)
+        if not any(unit.is_executable for unit in staying):
+            yield _Draft(whole, self._without(hunk, whole, set(range(hunk.first, hunk.stop))))
+
+    def _edited(self, units: list[Unit], wanted: list[Part], theirs: str) -> Iterator[_Draft]:
+        span = Span(self._line_start(units[0].span.start), units[-1].span.end)
+        blocks = _within(self.page.document.children, span)
+        shown = "\n\n".join(one.text for unit in units for one in unit.parts)
+        yield from self._in_cells(span, blocks, shown, wanted)
+        plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), _unseen(blocks)
+        if units[0].binding and not wanted[0].text.lstrip("\n").startswith(("|", "^")):
+            return
+        if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
+            yield _Draft(span, plain.reclaimed(guess), looks(wanted), holds, plain.reclaimed(guess, frozen=True))
+        if not any(node for block in blocks for node in find(block, tree.Executable)):
+            between = (self.text[one.span.end : other.span.start].strip("\n") for one, other in pairwise(units))
+            yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
+
+    def _in_cells(self, span: Span, blocks: Sequence[tree.Block], shown: str, wanted: list[Part]) -> Iterator[_Draft]:
+        nodes = [node for block in blocks for node in find(block, tree.Executable) if node.kind in ("table", "action")]
+        if len(nodes) != 1:
+            return
+        after = self.translation.blocks("\n\n".join(one.text for one in wanted))
+        edits = cell_edits(self.presenter, nodes[0], self.translation.blocks(shown), after) or ()
+        own = sorted((edit.span, edit.text) for edit in edits if edit.file is self.page.source)
+        others = [edit for edit in edits if edit.file is not self.page.source]
+        known = {(one.file.path, one.span, one.text) for one in self.data_edits}
+        fresh = tuple(one for one in others if (one.file.path, one.span, one.text) not in known)
+        if edits and not _clash(self.data_edits, fresh):
+            self.data_edits += fresh
+            yield _Draft(span, spliced(self.text, span, own), elsewhere=fresh)
+
+    def _failing(self, drafts: list[_Draft]) -> list[int]:
+        if all(draft.holds is None for draft in drafts):
+            return []
+        text, spans = self._applied([draft._replace(text=draft.on_trial or draft.text) for draft in drafts])
+        page = self._page_with(text)
+        units: list[Unit] = []
+        if any(draft.shows for draft in drafts):
+            book = self.book.with_pages({page.name: page.source})
+            page = book.pages[page.name]
+            units = units_of(book, page, self.translation)
+        return [
+            index
+            for index, (draft, span) in enumerate(zip(drafts, spans, strict=True))
+            if (draft.holds is not None and _unseen(_within(page.document.children, span)) != draft.holds)
+            or (draft.shows and looks(one for unit in _within(units, span) for one in unit.parts) != draft.shows)
+        ]
+
+    def _applied(self, drafts: list[_Draft]) -> tuple[str, list[Span]]:
+        text, spans = with_blocks(self.text, [(draft.span, draft.text) for draft in drafts])
+        notes = [note for label, note in self.translation.new_footnotes.items() if f"[^{label}]" in text]
+        return ("\n\n".join([text.rstrip("\n"), *notes]) + "\n" if notes else text), spans
+
+    def _without(self, hunk: Hunk, whole: Span, indexes: set[int]) -> str:
+        units = (self.units[index] for index in range(hunk.first, hunk.stop) if index in indexes)
+        return with_blocks(
+            self.text[slice(*whole)],
+            [(Span(self._line_start(unit.start) - whole.start, unit.span.end - whole.start), "") for unit in units],
+        )[0].strip("\n")
+
+    def _markdown(self, parts: Sequence[Part]) -> str:
+        return self.translation.markdown("\n\n".join(one.text for one in parts)) if parts else ""
+
+    def _page_with(self, text: str) -> Page:
+        return Page(self.page.name, Source(self.page.path, text), self.page.naming)
+
+    def _line_start(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
+
+
+def _only_adds(hunk: Hunk) -> bool:
+    return hunk.first == hunk.stop and not hunk.collides
+
+
+def _clash(earlier: Sequence[Edit], fresh: Sequence[Edit]) -> bool:
+    """Whether two tables that show one data file were edited at the same place."""
+    spans = sorted(one.span for one in (*earlier, *fresh) if fresh and one.file.path == fresh[0].file.path)
+    return any(one.end > other.start or one == other for one, other in pairwise(spans))
+
+
+def _may_be_one_edit(one: Hunk, other: Hunk) -> bool:
+    is_uneven = any(len(hunk.wanted) != hunk.stop - hunk.first for hunk in (one, other))
+    return one.stop == other.first and is_uneven and max(len(one.wanted), one.stop - one.first) < _JOINED_PARTS
+
+
+def _within(placed: Sequence[Placed], span: Span) -> Sequence[Placed]:
+    first, stop = (bisect_left(placed, offset, key=lambda one: one.span.start) for offset in span)
+    return placed[first:stop]
+
+
+def _unseen(blocks: Iterable[tree.Block]) -> list[str]:
+    """What these blocks hold beyond what the wiki shows of them, claims apart."""
+    found = []
+    for node in (node for block in blocks for node in walk(block)):
+        match node:
+            case tree.Executable(kind, text):
+                found.append(f"{kind} {_WORDING.sub('', text) if kind in _COMPUTED else ''}")
+            case tree.Admonition(kind):
+                found.append(kind)
+            case tree.Heading(id=name) | tree.Anchor(name) if name:
+                found.append(name)
+            case tree.Raw("html", text) | tree.RawBlock("html", text):
+                found += re.findall(r"<!--[^>]*>|<[^<>]*>", text)
+    return sorted(found)
+
+
+def _without_unused_footnotes(page: Page, before: Page) -> str:
+    used_before, used = ({one.label for one in find(each.document, tree.FootnoteReference)} for each in (before, page))
+    notes = (block for block in page.document.children if isinstance(block, tree.FootnoteDefinition))
+    unused = used_before - used
+    return with_blocks(page.source.text, [(note.span, "") for note in notes if note.label in unused])[0]
+
+
+def _lost_claims(before: Page, after: Page) -> Iterator[Diagnostic]:
+    old, new = (Counter(claim.formula.strip() for claim in find(page.document, tree.Claim)) for page in (before, after))
+    for formula in old - new:
+        message = f"The edit in the wiki took away the words of the claim `{{= {formula}}}`."
+        hint = "If the new text still states that value, make it a claim again."
+        yield warning("wiki-claim-removed", Location(after.path), message, hint)

@@ -1,0 +1,163 @@
+"""Carrying status, owner and notes from the wiki's proposals page into the proposals' files."""
+
+from __future__ import annotations
+
+import datetime
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+
+from regelwerk.book.book import Book
+from regelwerk.book.conflicts import marked
+from regelwerk.book.writing import Edit
+from regelwerk.document.data import parse_date
+from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.source import Span
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.editing import add_notes, note_line, set_fields
+from regelwerk.proposals.model import Note, Proposal, Status
+from regelwerk.proposals.reading import parse_status
+from regelwerk.proposals.yaml_writing import yaml_text
+from regelwerk.wiki.proposals_page import shown_notes
+from regelwerk.wiki.sync.differences import edits, part
+from regelwerk.wiki.sync.proposals_reading import ProposalsText, read_proposals_page
+from regelwerk.wiki.sync.standing import Standing
+from regelwerk.wiki.sync.translation import Part, Translation, looks
+
+_LEAD = re.compile(r"(?:(?P<date>\d\d?\.\d\d?\.\d{4}|\d{4}-\d\d-\d\d)(?:, N[ro]\. ?\d+)?|N[ro]\. ?\d+): *")
+_LEFTOVER = """\
+These edits of the wiki page `{}` could not be carried into the proposals.
+Make those that should hold in the files named below, then delete this file.
+The next push then replaces the wiki's text with the book's.
+"""
+
+
+def merge_proposals(book: Book, standing: Standing) -> tuple[list[Edit], list[Diagnostic], str]:
+    """The edits, the warnings, and a text with every other difference that stems from the wiki, if there is one."""
+    translation = Translation(book, standing.name)
+    base, ours, theirs = (
+        read_proposals_page(text or "", translation) for text in (standing.base, standing.ours, standing.theirs)
+    )
+    merge = _Merge(book, standing.name, base, ours, theirs)
+    merge.run()
+    leftover = "\n\n".join([_LEFTOVER.format(standing.id), *merge.leftovers]) + "\n" if merge.leftovers else ""
+    return merge.edits, merge.warnings, leftover
+
+
+@dataclass
+class _Merge:
+    book: Book
+    name: str
+    base: ProposalsText
+    ours: ProposalsText
+    theirs: ProposalsText
+    edits: list[Edit] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    leftovers: list[str] = field(default_factory=list)
+
+    def run(self) -> None:
+        by_id = catalog_of(self.book).by_id
+        for number in self.theirs.fields:
+            self._fields(number, by_id.get(number))
+        for whole in catalog_of(self.book).proposals:
+            self._notes(whole)
+        for number in self.theirs.notes.keys() - by_id.keys():
+            self._leave_edits(number, self.base.notes[number], [], self.theirs.notes[number])
+        for number in dict.fromkeys([*self.base.rest, *self.theirs.rest]):
+            self._leave_edits(number, self.base.rest[number], self.ours.rest[number], self.theirs.rest[number])
+
+    def _fields(self, number: str, proposal: Proposal | None) -> None:
+        values = {}
+        for key, typed in self.theirs.fields[number].items():
+            sides = [side.fields.get(number, {}).get(key) for side in (self.base, self.ours, self.theirs)]
+            was, mine, other = (parse_status(one) or one if one and key == "status" else one for one in sides)
+            if other in (was, mine):
+                continue
+            is_free = mine == was or (was is None and mine == "")
+            if proposal is None or not is_free or (key == "status" and not isinstance(other, Status)):
+                self._leave(number, f"{key}: {mine or ''}", f"{key}: {typed}")
+            else:
+                values[key] = yaml_text(str(other))
+                self.warnings += _unfinished(proposal, other) if isinstance(other, Status) else ()
+        self.edits += set_fields(proposal, values) if proposal and values else ()
+
+    def _notes(self, whole: Proposal) -> None:
+        translation = Translation(self.book, self.name, whole.page)
+        changed: list[tuple[Note, str]] = []
+        added: list[str] = []
+        for one in whole.with_items:
+            if one.id not in self.theirs.rest:
+                continue  # its whole section is gone, which is no edit of its notes
+            for old, new in self._note_edits(whole, one):
+                line = self._line(one, new, translation) if new else ""
+                if old:
+                    changed.append((old, line))
+                elif line:
+                    added.append(line)
+        self.edits += _with_notes(whole, changed, added, self.book)
+
+    def _note_edits(self, whole: Proposal, one: Proposal) -> Iterator[tuple[Note | None, Part | None]]:
+        """A note that both sides changed is kept in both versions."""
+        base, ours, theirs = (side.notes[one.id] for side in (self.base, self.ours, self.theirs))
+        notes = shown_notes(whole, one)
+        mine = dict(zip(looks(ours), notes, strict=True)) if len(notes) == len(ours) else {}
+        staying = set(looks(theirs))
+        known = {*looks(ours), *(_LEAD.sub("", note.text, count=1) for note in ours)}
+        for removed, added in edits(looks(base), looks(theirs)):
+            old = [note for note in part(base, removed) if note.look not in staying]
+            new = [note for note in part(theirs, added) if known.isdisjoint((note.look, note.text))]
+            for gone, note in zip_longest(old, new):
+                if gone and not note and gone.look in known and gone.look not in mine:
+                    self._leave(one.id, gone.text, "")
+                yield mine.pop(gone.look, None) if gone else None, note
+
+    def _line(self, one: Proposal, note: Part, translation: Translation) -> str:
+        """A note gets today's date unless it has one."""
+        lead = _LEAD.match(note.text)
+        day = parse_date(lead["date"] or "") if lead else None
+        text = note.text[lead.end() :] if lead and (day or not lead["date"]) else note.text
+        head = note_line(one, "", day or datetime.date.today(), self.book.settings.language)
+        markdown = translation.markdown(head + text)
+        footnotes = [one for label, one in translation.new_footnotes.items() if f"[^{label}]" in markdown]
+        return textwrap.indent("\n\n".join([markdown, *footnotes]), "  ").lstrip(" ")
+
+    def _leave_edits(self, number: str, base: list[Part], ours: list[Part], theirs: list[Part]) -> None:
+        present, staying = set(looks(ours)), set(looks(theirs))
+        for removed, added in edits(looks(base), looks(theirs)):
+            old, new = part(base, removed), part(theirs, added)
+            if not present.issuperset(looks(new)) or not present.isdisjoint(set(looks(old)) - staying):
+                self._leave(number, *("\n\n".join(one.text for one in side) for side in (old, new)))
+
+    def _leave(self, number: str, ours: str, theirs: str) -> None:
+        proposal = catalog_of(self.book).by_id.get(number)
+        where = f"Proposal {number}, {proposal.page.path if proposal else 'which the book lacks'}" if number else ""
+        self.leftovers.append(f"{where or 'Above the proposals'}:\n\n{marked(ours, theirs)}")
+
+
+def _with_notes(whole: Proposal, changed: Iterable[tuple[Note, str]], added: list[str], book: Book) -> Iterator[Edit]:
+    """A note that becomes empty goes, with its bullet and its line."""
+    file = whole.page.source
+    for note, line in changed:
+        start, end = note.blocks[0].span.start, note.blocks[-1].span.end
+        line_start = file.text.rfind("\n", 0, start) + 1
+        if line:
+            yield Edit(file, Span(start, end), line.replace("\n  ", "\n" + " " * (start - line_start)))
+        else:
+            yield Edit(file, Span(line_start - 1, end), "")
+    if added:
+        yield add_notes(whole, added, book.settings.language)
+
+
+def _unfinished(proposal: Proposal, status: Status) -> Iterator[Diagnostic]:
+    """A status that is set in the wiki moves no text. Until a command does, the check reports it."""
+    place, number = replace(proposal.location_of("status"), line_text=""), proposal.id
+    has_text = any(one.patches for one in proposal.with_items)
+    if status is Status.ADOPTED and has_text:
+        message = f"Proposal {number} was set to `{status}` in the wiki. That alone writes nothing into the rules."
+        yield warning("wiki-status", place, message, f"Run `regelwerk proposal accept {number}` to complete it.")
+    elif proposal.status is Status.ADOPTED and has_text:
+        message = f"Proposal {number} was set to `{status}` in the wiki, but its text is still in the rules."
+        hint = f"Run `regelwerk proposal reopen {number} --note …` to take it out."
+        yield warning("wiki-status", place, message, hint)

@@ -1,0 +1,167 @@
+"""The pages and media of a live wiki.
+
+DokuWiki cannot compare and save in one step, and its version of 2022 answers a refused call with an empty struct and
+HTTP 200. So every change here locks, compares, saves and reads back.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import unicodedata
+import xmlrpc.client
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.source import Location
+from regelwerk.wiki.sync.connection import MAX_REPLY_BYTES, Connection, Fault, WikiDown
+
+MAX_MEDIA_BYTES = MAX_REPLY_BYTES * 5 // 8  # base64 adds a third
+MAX_PAGE_BYTES = 5_000_000
+
+_MISSING_PAGE, _LOCKED, _WORD_BLOCK, _MISSING_MEDIA, _FORBIDDEN = 121, 133, 134, 221, -32604
+_MAY_EDIT = 2
+
+
+class Listed(NamedTuple):
+    digest: str
+    size: int
+
+
+def page_digest(text: str) -> str:
+    """As the wiki lists it: of the text trimmed as PHP trims."""
+    return media_digest(text.strip(" \t\n\r\0\v").encode())
+
+
+def media_digest(content: bytes) -> str:
+    return hashlib.md5(content, usedforsecurity=False).hexdigest()
+
+
+class Remote:
+    """A refusal that concerns one page or file is a BookError at `place`; one that concerns all is a WikiDown."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def pages(self, namespace: str) -> dict[str, Listed]:
+        return self._listing("dokuwiki.getPagelist", namespace)
+
+    def media(self, namespace: str) -> dict[str, Listed]:
+        return self._listing("wiki.getAttachments", namespace)
+
+    def read_page(self, page_id: str, place: Location, likely: str | None = None) -> str | None:
+        """None for a missing page. Umlauts are composed.
+
+        A missing page reads as its namespace's template, so it takes a second call to tell the two apart. That call
+        is spared if the text is empty, or has the `likely` digest.
+        """
+        with _refusals(page_id, place):
+            text = self._unless(_MISSING_PAGE, "wiki.getPage", page_id)
+            is_sure = isinstance(text, str) and (not text or page_digest(text) == likely)
+            if not (is_sure or self._unless(_MISSING_PAGE, "wiki.getPageInfo", page_id)):
+                return None
+            if not isinstance(text, str):
+                raise Fault(0)
+        return unicodedata.normalize("NFC", text.removeprefix("\ufeff")) if text.strip() else None
+
+    def save_page(self, page_id: str, text: str | None, expected: str | None, summary: str, place: Location) -> str:
+        """Replace `expected` by the text, or delete the page. Returns what the wiki then holds."""
+        with _refusals(page_id, place), self._locked(page_id):
+            if self.read_page(page_id, place, expected and page_digest(expected)) != expected:
+                raise _edited_meanwhile(page_id, place)
+            if self.connection.call("wiki.putPage", page_id, text or "", {"sum": summary, "minor": False}) is not True:
+                raise Fault(_WORD_BLOCK)  # with the lock and the right to edit, no other reason is left
+            saved = self.read_page(page_id, place, text and page_digest(text)) or ""
+        if page_digest(saved) != page_digest(unicodedata.normalize("NFC", text or "")):
+            message = f"After saving, the wiki's `{page_id}` is not what was sent."
+            hint = "The server may be full, or a plugin or an editor changed it. `regelwerk wiki diff` shows how."
+            raise refusal("wiki-not-saved", place, message, hint)
+        return saved
+
+    def read_media(self, media_id: str, place: Location) -> bytes | None:
+        with _refusals(media_id, place):
+            content = self._unless(_MISSING_MEDIA, "wiki.getAttachment", media_id)
+        return content.data if isinstance(content, xmlrpc.client.Binary) else None
+
+    def save_media(self, media_id: str, content: bytes | None, expected: str | None, place: Location) -> None:
+        """Replace the file whose digest is `expected`, or delete it. Media have no locks."""
+        found = self.read_media(media_id, place)
+        if (None if found is None else media_digest(found)) != expected:
+            raise _edited_meanwhile(media_id, place)
+        with _refusals(media_id, place):
+            if content is None:
+                self.connection.call("wiki.deleteAttachment", media_id)
+            else:
+                self.connection.call("wiki.putAttachment", media_id, content, {"ow": expected is not None})
+        if self.read_media(media_id, place) == content:
+            return
+        if content is None:
+            message, hint = f"The wiki did not delete `{media_id}`.", "A page there may still use it, or you may not."
+        else:
+            message = f"The wiki did not take `{media_id}`."
+            hint = "It may forbid this type of file, find that name and content disagree, or not let you upload."
+        raise refusal("wiki-media-refused", place, message, hint)
+
+    @contextmanager
+    def _locked(self, page_id: str) -> Iterator[None]:
+        locks = self.connection.call("dokuwiki.setLocks", {"lock": [page_id], "unlock": []})
+        if not (isinstance(locks, dict) and locks.get("locked")):
+            rights = self.connection.call("wiki.aclCheck", page_id)
+            raise Fault(_FORBIDDEN if isinstance(rights, int) and rights < _MAY_EDIT else _LOCKED)
+        try:
+            yield
+        except WikiDown:
+            raise  # the lock runs out by itself, and does not stop its owner
+        except BaseException:
+            with suppress(Fault, WikiDown):  # saving has released it otherwise
+                self.connection.call("dokuwiki.setLocks", {"lock": [], "unlock": [page_id]})
+            raise
+
+    def _unless(self, missing: int, method: str, name: str) -> Any:
+        try:
+            return self.connection.call(method, name)
+        except Fault as fault:
+            if fault.code != missing:
+                raise
+            return None
+
+    def _listing(self, method: str, namespace: str) -> dict[str, Listed]:
+        try:
+            entries = self.connection.call(method, namespace, {"depth": 0, "hash": True})
+            if isinstance(entries, list):
+                return {str(entry["id"]): Listed(str(entry["hash"]), int(entry["size"])) for entry in entries}
+        except Fault as fault:
+            if fault.code == _FORBIDDEN:
+                message = f"You may not read {f'the namespace `{namespace}`' if namespace else 'all of this wiki'}."
+                hint = "Ask an administrator for the right, or set the book's `namespace` to one that you may read."
+                raise self.connection.down("wiki-forbidden", message, hint) from None
+        except (KeyError, TypeError, ValueError):
+            pass
+        message = "The wiki did not answer with a list of its pages and files."
+        raise self.connection.down("wiki-bad-reply", message, "Check that the address is that of a DokuWiki.")
+
+
+def _edited_meanwhile(name: str, place: Location) -> BookError:
+    message = f"`{name}` was changed in the wiki just now, so it was left alone."
+    return refusal("wiki-edited", place, message, "Run `regelwerk wiki pull`, then push again.")
+
+
+@contextmanager
+def _refusals(name: str, place: Location) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        if fault.code == _LOCKED:
+            message = f"`{name}` is locked: someone is editing it in the wiki."
+            hint = "Push again when they have saved. A forgotten lock ends after 15 minutes."
+            raise refusal("wiki-locked", place, message, hint) from None
+        if fault.code == _WORD_BLOCK:
+            message = f"The wiki refused to save `{name}`: its spam filter found a blocked word or address in it."
+            hint = "Reword the new text, or ask an administrator to change `wordblock.conf` or `usewordblock`."
+            raise refusal("wiki-word-block", place, message, hint) from None
+        if fault.code == _FORBIDDEN:
+            message = f"The wiki does not give you the right to do this with `{name}`."
+            raise refusal("wiki-forbidden", place, message, "Ask an administrator for access.") from None
+        message = f"The wiki refused `{name}`: {fault.text.rstrip('.') or 'it gave no reason'}."
+        raise refusal("wiki-refused", place, message, "Try the same in the wiki's own editor to see why.") from None

@@ -1,0 +1,86 @@
+"""What a wiki held when the book was last in step with it: the base of every three-way comparison.
+
+There is one file for each wiki and namespace. It is the team's data, to be committed, and holds no credentials.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from regelwerk.book.folder import Folder, unreadable
+from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
+from regelwerk.document.source import Location
+from regelwerk.wiki.sync.connection import Address
+
+SYNC_FOLDER = "wiki-sync"
+VERSION = 1
+MAX_STATE_BYTES = 200_000_000
+
+
+@dataclass
+class State:
+    path: str
+    pages: dict[str, str] = field(default_factory=dict)
+    """The wiki's text, by id."""
+    media: dict[str, str] = field(default_factory=dict)
+    """The MD5 digest, by id."""
+
+    def __post_init__(self) -> None:
+        self._as_read = dict(self.pages), dict(self.media)
+
+    @property
+    def has_changed(self) -> bool:
+        return (self.pages, self.media) != self._as_read
+
+    def encoded(self) -> bytes:
+        """A line of a page is a line of the file, so that git can show and merge it."""
+        pages = {page_id: text.split("\n") for page_id, text in sorted(self.pages.items())}
+        data = {"version": VERSION, "media": dict(sorted(self.media.items())), "pages": pages}
+        return (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode()
+
+
+def state_path(address: Address, namespace: str) -> str:
+    """The scheme is no part of it: a wiki that moves to HTTPS stays the same wiki."""
+    name = re.sub(r"[^\w.-]+", "_", str(address).partition("://")[2].rstrip("/"))
+    return f"{SYNC_FOLDER}/{name}{'+' if namespace else ''}{namespace.replace(':', '+')}.json"
+
+
+def read_state(folder: Folder, path: str) -> State:
+    file = folder.path(path)
+    try:
+        if file.stat().st_size > MAX_STATE_BYTES:
+            message = f"The sync state is larger than {MAX_STATE_BYTES // 1_000_000} MB."
+            raise refusal("limit-file-size", Location(path), message, "Split the book into several namespaces.")
+        data = json.loads(file.read_bytes())
+        if isinstance(data["version"], int) and data["version"] > VERSION:
+            message = f"A newer regelwerk wrote this sync state (format {data['version']})."
+            raise refusal("wiki-state-version", Location(path), message, "Update regelwerk.")
+        pages, media = data["pages"], data["media"]
+        if data["version"] != VERSION or not all(isinstance(lines, list) for lines in pages.values()):
+            raise _damaged(path)
+        state = State(path, {name: "\n".join(lines) for name, lines in pages.items()}, {**media})
+        "".join([*state.pages.values(), *state.media.values()]).encode()  # all of it is text
+    except FileNotFoundError:
+        return State(path)
+    except OSError as problem:
+        raise unreadable(Location(path), path, problem) from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise _damaged(path) from None
+    return state
+
+
+def other_wikis(folder: Folder, path: str) -> list[Diagnostic]:
+    """A warning on first contact with one wiki, if the book knows others: the address may only have changed."""
+    others = [f"`{name}`" for name, _ in folder.files(SYNC_FOLDER, []) if name.endswith(".json")]
+    if not others or folder.path(path).exists():
+        return []
+    message = f"This is the first contact with this address and namespace. The book has been synced as {others[0]}."
+    hint = "If the wiki has only moved, give that file this name. For a second wiki there is nothing to do."
+    return [warning("wiki-other-address", Location(path), message, hint)]
+
+
+def _damaged(path: str) -> BookError:
+    hint = "Restore it from git, or delete it: pages that differ from the wiki then come up as conflicts."
+    return refusal("wiki-state-damaged", Location(path), "The sync state is damaged, perhaps by a merge in git.", hint)
