@@ -71,9 +71,9 @@ def check_open(attempt: Attempt, deed: Deed) -> None:
 
 
 def _first_passing(attempt: Attempt, deeds: list[Deed], check: Check) -> Deed:
-    """If none passes, the first one's refusal stands."""
+    """Beyond the first, only those that the pointer has not left behind. If none passes, the first's refusal stands."""
     refusals = []
-    for deed in deeds:
+    for deed in (deeds[0], *(earlier for earlier in deeds[1:] if earlier.end >= attempt.board.now)):
         try:
             check(attempt, deed)
         except RuleBroken as broken:
