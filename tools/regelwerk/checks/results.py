@@ -29,7 +29,7 @@ def is_affected(book: Book, page: Page) -> bool:
     outcomes = results_of(book.base, page).outcomes
     used = {use.definition.key for outcome in outcomes for use in outcome.uses}
     used.update(key for outcome in outcomes for key in outcome.missed)  # a resolver may ask whether a rule exists
-    return not all(outcome.passed for outcome in outcomes) or not changed.isdisjoint(used | page.derived(_words))
+    return not all(outcome.passed for outcome in outcomes) or not changed.isdisjoint(used | _named(book.base, page))
 
 
 def _results(book: Book, page: Page) -> PageResults:
@@ -63,8 +63,11 @@ def _changed_names(book: Book) -> set[tuple[str, str]]:
     }
 
 
-def _words(page: Page) -> set[str]:
-    return _keys(page.source.text)
+def _named(book: Book, page: Page) -> set[str]:
+    """The names that the page defines, and those in its definitions, whether or not an example reaches them."""
+    from regelwerk.book.names import page_definitions
+
+    return {key for one in page_definitions(book, page) for key in (one.key, *one.mentions)}
 
 
 def _keys(text: str) -> set[str]:
