@@ -155,3 +155,15 @@ def test_a_link_among_the_overrides_may_not_lead_outside(write_book, run):
     root = write_book({"mkdocs.yml": "theme: {custom_dir: o}", "o/a.css": "", "rules/a.md": "A", "../draußen.txt": "x"})
     (root / "o/b.txt").symlink_to(root.parent / "draußen.txt")
     assert "file-outside-book" in run(root, "build").output
+
+
+def test_braces_after_a_link_style_it_and_run_no_code(write_book, run):
+    text = (
+        '# A\n\n[Los](a.md){ .md-button .breit onclick="alert(1)" href="javascript:x" } und [so](a.md)\\{ .wörtlich }\n'
+    )
+    root = write_book({"rules/a.md": text})
+    assert run(root, "build").exit_code == 0
+    page = (root / "build/site/a/index.html").read_text("utf-8")
+    assert 'class="md-button breit"' in page and ".wörtlich }" in page
+    assert "alert(1)" not in page and "javascript:x" not in page
+    assert "md-button" not in (root / "build/dokuwiki/pages/a.txt").read_text("utf-8")

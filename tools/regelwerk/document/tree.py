@@ -57,6 +57,8 @@ class Link:
     span: Span = field(default=NOWHERE, compare=False)
     target_span: Span = field(default=NOWHERE, compare=False)
     """Where the target stands; for a reference link, in its definition."""
+    attributes: tuple[tuple[str, str], ...] = ()
+    """From braces after it, as in `{ .md-button }`. Only the site uses them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,9 @@
-"""The braces that say what the wiki can show and Markdown cannot: after an image, in a cell, in a list's first item."""
+"""The braces that say what plain Markdown cannot: after an image or link, in a cell, in a list's first item."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -26,11 +27,15 @@ _LINKINGS = {"none": "nolink", "direct": "direct", "only": "linkonly"}
 _LEVEL = re.compile(r"\{level=([1-9][0-9]?)\}\Z")
 
 
+def attributes_in(written: str) -> tuple[tuple[str, str], ...]:
+    found = _ATTRIBUTE.finditer(written)
+    return tuple((one[2] or "class", one[1] or one[3] or one[4] or one[5] or "") for one in found)
+
+
 def with_attributes(image: tree.Image, written: str, end: int) -> tree.Image:
     fields: dict[str, Any] = {}
     others = []
-    for found in _ATTRIBUTE.finditer(written):
-        key, value = found[2] or "class", found[1] or found[3] or found[4] or found[5] or ""
+    for key, value in attributes_in(written):
         if key in ("width", "height") and (pixels := re.fullmatch(r"([0-9]{1,9})(?:px)?", value)):
             fields[key] = int(pixels[1])
         elif key == "align" and value in ("left", "center", "right"):
@@ -45,8 +50,11 @@ def with_attributes(image: tree.Image, written: str, end: int) -> tree.Image:
 def image_attributes(image: tree.Image) -> str:
     link = next((word for word, linking in _LINKINGS.items() if linking == image.linking), "")
     own = (("width", image.width), ("height", image.height), ("align", image.align), ("link", link))
-    words = [f"{key}={value}" for key, value in own if value]
-    words += (f"{key}='{value}'" if '"' in value else f'{key}="{value}"' for key, value in image.attributes)
+    return braces(image.attributes, [f"{key}={value}" for key, value in own if value])
+
+
+def braces(attributes: Iterable[tuple[str, str]], first: Iterable[str] = ()) -> str:
+    words = [*first, *(f"{key}='{value}'" if '"' in value else f'{key}="{value}"' for key, value in attributes)]
     return "{" + " ".join(words) + "}" if words else ""
 
 

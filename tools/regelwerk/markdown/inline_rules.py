@@ -89,9 +89,13 @@ def raw_format(state: StateInline, silent: bool) -> bool:
 
 
 def attributes(state: StateInline, silent: bool) -> bool:
-    """`{width=200}` straight after an image."""
-    follows_image = not silent and not state.pending and state.tokens and state.tokens[-1].type == "image"
-    return bool(follows_image) and _take(state, IMAGE_ATTRIBUTES, "attributes", silent)
+    """`{width=200}` straight after an image or link."""
+    last = state.tokens[-1] if state.tokens and not silent and not state.pending else None
+    return (
+        last is not None
+        and last.type in ("image", "link_close")
+        and _take(state, IMAGE_ATTRIBUTES, "attributes", silent)
+    )
 
 
 def near_miss(state: StateInline, silent: bool) -> bool:

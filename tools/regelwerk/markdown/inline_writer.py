@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
-from regelwerk.markdown.extensions import CELL_WORDS, RAW_LINE_END, image_attributes
+from regelwerk.markdown.extensions import CELL_WORDS, RAW_LINE_END, braces, image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _MARKUP = re.compile(
@@ -163,7 +163,8 @@ def _element(node: tree.Inline, place: _Place) -> str:
         case tree.Raw(format, text):
             return _code(text.replace("\n", RAW_LINE_END), place) + f"{{={format}}}"
         case tree.Link(target, children):
-            return _autolink(node) or f"[{_run(children, in_brackets, '[')}]({_destination(target, node.title, place)})"
+            link = _autolink(node) or f"[{_run(children, in_brackets, '[')}]({_destination(target, node.title, place)})"
+            return link + braces(node.attributes).replace("|", "\\|" if place.in_cell else "|")
         case tree.Image(target, alt):
             attributes = image_attributes(node).replace("|", "\\|" if place.in_cell else "|")
             return f"![{_text(alt, in_brackets, '[', None)}]({_destination(target, node.title, place)}){attributes}"

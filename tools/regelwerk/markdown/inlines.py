@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from markdown_it.token import Token
@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Source, Span
-from regelwerk.markdown.extensions import RAW_LINE_END, with_attributes
+from regelwerk.markdown.extensions import RAW_LINE_END, attributes_in, with_attributes
 from regelwerk.markdown.html import lift_inlines
 from regelwerk.markdown.parser import MAX_DEPTH, parser
 
@@ -113,6 +113,8 @@ class _Builder:
                 nodes[-1] = tree.Raw(token.content, markup, self.span(token.meta["range"]))
             elif token.type == "attributes" and isinstance(image := nodes[-1], tree.Image):
                 nodes[-1] = with_attributes(image, self.verbatim(token.content), self.span(token.meta["range"]).end)
+            elif token.type == "attributes" and isinstance(link := nodes[-1], tree.Link):
+                nodes[-1] = replace(link, attributes=attributes_in(self.verbatim(token.content)))
             else:
                 nodes.append(self.node(token, self.nodes(tokens, depth + 1) if token.nesting else ()))
         if text := "".join(words):

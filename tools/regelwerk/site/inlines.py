@@ -95,7 +95,7 @@ class InlineWriter:
             case tree.Styled(style, children):
                 return f"<{_STYLES[style]}>{self.inlines(children, explain=explain)}</{_STYLES[style]}>"
             case tree.Link():
-                return tag("a", self.inlines(node.children, explain=False), href=node.target, title=node.title or None)
+                return self._link(node)
             case tree.Code(text):
                 return f"<code>{escape(text)}</code>"
             case tree.LineBreak():
@@ -146,6 +146,12 @@ class InlineWriter:
             for term in short
             if term.word.isalnum() and term.page.name != self.page.name
         }
+
+    def _link(self, node: tree.Link) -> str:
+        self.has_foreign_html |= bool(node.attributes)
+        css = " ".join(value for key, value in node.attributes if key == "class")
+        own = {"class": css or None, "href": node.target, "title": node.title or None}
+        return f"{opening('a', {**dict(node.attributes), **own})}{self.inlines(node.children, explain=False)}</a>"
 
     def _image(self, node: tree.Image) -> str:
         if node.linking == "linkonly":
