@@ -50,6 +50,8 @@ def test_spellings_of_a_link(make_book, target, page, anchor):
         ("[x](parade.md#a)", "link-missing-page", 5, "Did you mean `kampf/parade.md#a`?"),
         ("![x](karte.jpg)", "link-missing-image", 6, "Did you mean `karte.png`?"),
         ('<img class="breit" src="krte.png">', "link-missing-image", 25, "Did you mean `karte.png`?"),
+        ("[x]({{ site.baseurl }}/kampf)", "markdown-broken-link", 5, "no templates"),
+        ('<img src="{{ site.baseurl }}/karte.png">', "link-missing-image", 11, "no templates"),
         ("[x](bogen.pdf)", "link-missing-file", 5, "Create it"),
         ("[x](javascript:alert(1))", "link-runs-code", 5, "Remove it"),
         ("[x]()", "link-empty", 5, "Put a page"),

@@ -167,3 +167,9 @@ def test_braces_after_a_link_style_it_and_run_no_code(write_book, run):
     assert 'class="md-button breit"' in page and ".wörtlich }" in page
     assert "alert(1)" not in page and "javascript:x" not in page
     assert "md-button" not in (root / "build/dokuwiki/pages/a.txt").read_text("utf-8")
+
+
+def test_a_page_may_be_named_like_a_file_of_the_engine(write_book, run):
+    root = write_book({"rules/sitemap.xml.md": "# Übersichtskarte"})
+    assert run(root, "build").exit_code == 0
+    assert any("Übersichtskarte" in page.read_text("utf-8") for page in root.glob("build/site/sitemap*/index.html"))

@@ -12,7 +12,7 @@ from regelwerk.book.links import Forbidden, Missing, MissingAnchor, ToPage, anch
 from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.checks.cards import all_card_texts
-from regelwerk.document.diagnostics import Diagnostic, error, nearest
+from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location, Source
 from regelwerk.document.vocabulary import Vocabulary
@@ -127,6 +127,8 @@ def _missing(book: Book, here: Page, reference: Reference, missing: Missing, pla
         if close
         else "Create it, or mend the link."
     )
+    if "{{" in reference.target:
+        hint = NO_TEMPLATES
     if is_page:
         return error("link-missing-page", place, f"There is no page `{missing.path}`.", hint)
     if reference.is_image:

@@ -11,6 +11,9 @@ from typing import Literal
 
 from regelwerk.document.source import Location
 
+NO_TEMPLATES = "regelwerk fills in no templates. Remove the `{{ … }}`: a path may start with `/`."
+"""The hint for links as Jekyll sites write them."""
+
 Severity = Literal["error", "warning"]
 _LISTED_VALUES = 8
 

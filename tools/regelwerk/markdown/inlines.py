@@ -11,7 +11,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
+from regelwerk.document.diagnostics import NO_TEMPLATES, BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Source, Span
 from regelwerk.markdown.extensions import RAW_LINE_END, attributes_in, with_attributes
 from regelwerk.markdown.html import lift_inlines
@@ -188,6 +188,8 @@ class _Builder:
             hint = "Write it as `[2 IP]{= formula}`, with both brackets and both braces, and no space in `]{=`."
             return error("markdown-broken-claim", place, "This claim is incomplete, so it is not checked.", hint)
         hint = "Write blanks in the target as `%20`, or put the target between `<` and `>`."
+        if self.context.source.text.startswith("{{", span.start):
+            hint = NO_TEMPLATES
         return warning("markdown-broken-link", place, "This looks like a link, but readers will see it as text.", hint)
 
 

@@ -15,6 +15,9 @@ from regelwerk.book.links import anchors_of
 from regelwerk.document.language import in_language
 from regelwerk.proposals.model import Proposal
 
+_ENGINES_FILES = ("404.html", "index.html", "sitemap.xml", "sitemap.xml.gz")
+"""A page of such a name would need a folder where the engine writes a file."""
+
 
 class Addresses:
     def __init__(self, book: Book, is_hidden: Callable[[str], bool], directory_urls: bool) -> None:
@@ -77,7 +80,7 @@ def _within(folder: str, names: Iterable[str]) -> dict[str, str]:
 def _staged_names(names: Iterable[str]) -> dict[str, str]:
     """A folder's start page is its `index.md`. `kampf.md` beside `kampf/index.md` would share its URL, so it moves."""
     staged: dict[str, str] = {}
-    urls: set[str] = set()
+    urls = set(_ENGINES_FILES)
     for name in sorted(names, key=lambda name: ({"index": 0, "README": 1}.get(_stem(name), 2), name)):
         folder, stem = posixpath.dirname(name), _stem(name)
         if stem in ("index", "README") and folder.casefold() not in urls:
