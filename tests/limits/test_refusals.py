@@ -73,6 +73,14 @@ BOOKS = {name: (code, ["check"], {"rules/a.md": text}) for name, (code, text) in
         ["check"],
         {"rules/a.md": "# A", "proposals/1-a.md": proposal(body=block("patch", "page: a.md\ndo: end\n---\nä") * 301)},
     ),
+    "substitutions": (
+        "limit-patches",
+        ["check"],
+        {
+            "rules/a.md": "ä " * 501,
+            "proposals/1-a.md": proposal(body=block("patch", "page: a.md\ndo: substitute\nold: ä\nnew: ö\ncount: 501")),
+        },
+    ),
     "requirements": (
         "limit-requirements",
         ["check"],

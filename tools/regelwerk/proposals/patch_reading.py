@@ -16,6 +16,9 @@ from regelwerk.proposals.model import BlockKind, Operation, Patch, Place
 
 SEEN_VERSION = "v1"
 
+MAX_SUBSTITUTIONS = 500
+"""Accepting goes through the page once for each."""
+
 _SEPARATOR = re.compile(r"^---[^\S\n]*$\n?", re.MULTILINE)
 _BLOCK_KEYS: tuple[BlockKind, ...] = get_args(BlockKind)
 _PLACE_KEYS = ("page", "part", "section", "occurrence", *_BLOCK_KEYS)
@@ -52,7 +55,7 @@ def read_patch(proposal: str, node: tree.Executable, file: Source) -> Patch:
         fields=fields,
         until=_text(fields, "until"),
         old=fields["old"].text() if "old" in fields else "",
-        count=fields["count"].integer(1) if "count" in fields else 1,
+        count=_count(fields["count"]) if "count" in fields else 1,
         level=fields["level"].integer(1, 6) if "level" in fields else None,
         seen=_seen(fields["seen"]) if "seen" in fields else None,
     )
@@ -88,6 +91,13 @@ def _check_combination(
         raise refusal("patch-invalid", at, "This patch has no text.", hint)
     if do == "create" and (extra := [key for key in _PLACE_KEYS[1:] if key in fields]):
         raise fields[extra[0]].refusal("patch-invalid", f"A new page has no `{extra[0]}`.", "Remove it.")
+
+
+def _count(entry: Data) -> int:
+    if (count := entry.integer(1)) > MAX_SUBSTITUTIONS:
+        message = f"A patch changes at most {MAX_SUBSTITUTIONS} places."
+        raise entry.refusal("limit-patches", message, "Write one for each section, or replace the whole block.")
+    return count
 
 
 def _place(fields: Mapping[str, Data], at: Location) -> Place:
