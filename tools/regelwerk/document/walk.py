@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any, TypeGuard, TypeVar, cast
 
 from regelwerk.document import tree
 
@@ -67,3 +68,18 @@ def rewrite(node: N, change: Callable[[tree.Node], Iterable[tree.Node] | None]) 
         if len(new) != len(old) or any(a is not b for a, b in zip(new, old, strict=True)):
             changes[name] = tuple(new)
     return replace(node, **changes) if changes else node
+
+
+def joined(nodes: Iterable[tree.Inline]) -> tuple[tree.Inline, ...]:
+    """The nodes with neighbouring texts as one."""
+    result: list[tree.Inline] = []
+    for is_text, run in groupby(nodes, is_ordinary_text):
+        if not is_text:
+            result.extend(run)
+        elif text := "".join(cast(tree.Text, node).text for node in run):
+            result.append(tree.Text(text))
+    return tuple(result)
+
+
+def is_ordinary_text(node: tree.Inline) -> TypeGuard[tree.Text]:
+    return isinstance(node, tree.Text) and not node.literal

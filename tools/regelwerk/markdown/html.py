@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Source, Span
-from regelwerk.document.walk import walk
+from regelwerk.document.walk import joined, walk
 from regelwerk.markdown.html_elements import MAX_DEPTH, Characters, Elements, elements_in
-from regelwerk.markdown.html_nodes import STYLES, Conversion, joined
+from regelwerk.markdown.html_nodes import STYLES, Conversion
 
 N = TypeVar("N", bound=tree.Node)
 _INLINE_TAG = re.compile(rf"<(/?)({'|'.join([*STYLES, 'a', 'br', 'img'])})(?=[\s/>])[^\0]*>", re.IGNORECASE)

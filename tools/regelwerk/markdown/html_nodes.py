@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
-from typing import TypeGuard, cast
+from typing import cast
 
 from regelwerk.document import tree
 from regelwerk.document.source import NOWHERE, Span
-from regelwerk.document.walk import plain_text
+from regelwerk.document.walk import is_ordinary_text, joined, plain_text
 from regelwerk.markdown.html_elements import (
     BLOCKS,
     CELLS,
@@ -84,7 +84,7 @@ class Conversion:
         """The content of a paragraph, heading or cell, without the blanks that a browser would not show."""
         nodes = list(self.inlines(contents))
         for index, node in enumerate(nodes):
-            if _is_ordinary_text(node):
+            if is_ordinary_text(node):
                 text = _BLANKS.sub(" ", node.text)
                 if index == 0 or isinstance(nodes[index - 1], tree.LineBreak):
                     text = text.lstrip(" ")
@@ -309,21 +309,6 @@ class Conversion:
     def _lose(self, what: str, span: Span) -> None:
         self.exact = False
         self.losses.setdefault(what, span)
-
-
-def joined(nodes: Iterable[tree.Inline]) -> tuple[tree.Inline, ...]:
-    """The nodes with neighbouring texts as one."""
-    result: list[tree.Inline] = []
-    for is_text, run in groupby(nodes, _is_ordinary_text):
-        if not is_text:
-            result.extend(run)
-        elif text := "".join(cast(tree.Text, node).text for node in run):
-            result.append(tree.Text(text))
-    return tuple(result)
-
-
-def _is_ordinary_text(node: tree.Inline) -> TypeGuard[tree.Text]:
-    return isinstance(node, tree.Text) and not node.literal
 
 
 def _is_block(content: Content) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
+from regelwerk.document.walk import joined
 from regelwerk.markdown.extensions import CELL_WORDS, RAW_LINE_END, braces, image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
@@ -63,7 +64,7 @@ def _entity(character: str) -> str:
 
 def _run(nodes: Iterable[tree.Inline], place: _Place, before: str) -> str:
     """`before` is the character that precedes the run: a line end at the start of a paragraph."""
-    run = _merged(nodes)
+    run = joined(nodes)
     written: list[str] = []
     for index, node in enumerate(run):
         after = run[index + 1] if index + 1 < len(run) else None
@@ -91,21 +92,6 @@ def _run(nodes: Iterable[tree.Inline], place: _Place, before: str) -> str:
             in_mid_line = isinstance(node, tree.FootnoteReference) and before != "\n"  # no `[^1]:` can start here
             before = "." if in_mid_line else part[-1:] or before
     return "".join(written)
-
-
-def _merged(nodes: Iterable[tree.Inline]) -> list[tree.Inline]:
-    run: list[tree.Inline] = []
-    words: list[str] = []
-    for node in [*nodes, None]:
-        if isinstance(node, tree.Text) and not node.literal:
-            words.append(node.text)
-            continue
-        if text := "".join(words):
-            run.append(tree.Text(text))
-        words.clear()
-        if node is not None:
-            run.append(node)
-    return run
 
 
 def _text(text: str, place: _Place, before: str, after: tree.Inline | None) -> str:
