@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from regelwerk.book.outline import Outline, outline_of
 from regelwerk.document import ids, tree
@@ -13,6 +13,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.source import Source
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 PAGE_ENDINGS = (".md", ".markdown")
 
 
@@ -53,11 +54,11 @@ class Page:
         folder, stem = posixpath.split(self.name.rpartition(".")[0])
         return (posixpath.basename(folder) or stem) if stem == "index" else stem
 
-    def derived(self, compute: Callable[[Page], T]) -> T:
-        """`compute(self)`, worked out once. Overlays share their unchanged pages, and with them these results."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        return cast(T, self._derived[compute])
+    def derived(self, compute: Callable[[Page, *Arguments], T], *arguments: *Arguments) -> T:
+        """`compute(self, *arguments)`, worked out once. Overlays share their unchanged pages, and so these results."""
+        if (key := (compute, arguments)) not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        return cast(T, self._derived[key])
 
     def forget_tree(self) -> None:
         """Free the tree's memory; it is parsed again if needed."""

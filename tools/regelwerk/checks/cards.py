@@ -8,27 +8,34 @@ from typing import TYPE_CHECKING
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
-from regelwerk.document.source import Source
+from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find
 
 if TYPE_CHECKING:
     from regelwerk.markdown.reader import Reading
 
 
-def card_texts(page: Page, node: tree.Executable, language: str) -> Iterator[tuple[Source, Reading]]:
+def card_texts(page: Page, node: tree.Executable, language: str) -> list[tuple[Source, Reading]]:
     """Nothing for a broken card: that is reported with the page's definitions."""
+    return page.derived(_read_cards, language)[node.span]
+
+
+def all_card_texts(page: Page, language: str) -> Iterator[tuple[Source, Reading]]:
+    for texts in page.derived(_read_cards, language).values() if page.outline.executable else ():
+        yield from texts
+
+
+def _read_cards(page: Page, language: str) -> dict[Span, list[tuple[Source, Reading]]]:
+    cards = (node for node in find(page.document, tree.Executable) if node.kind == "action")
+    return {card.span: _read_card(page, card, language) for card in cards}
+
+
+def _read_card(page: Page, card: tree.Executable, language: str) -> list[tuple[Source, Reading]]:
     from regelwerk.book.actions import action_on
     from regelwerk.markdown.reader import read_inline_markdown
 
     try:
-        sources = [cell.excerpt() for row in action_on(page, node, language).rows for cell in row.cells]
+        sources = [cell.excerpt() for row in action_on(page, card, language).rows for cell in row.cells]
     except BookError:
-        return
-    for source in sources:
-        yield source, read_inline_markdown(source)
-
-
-def all_card_texts(page: Page, language: str) -> Iterator[tuple[Source, Reading]]:
-    for node in find(page.document, tree.Executable) if page.outline.executable else ():
-        if node.kind == "action":
-            yield from card_texts(page, node, language)
+        return []
+    return [(source, read_inline_markdown(source)) for source in sources]
