@@ -53,16 +53,12 @@ class _Run:
     def results(self) -> PageResults:
         nodes = [node for node in walk(self.page.document) if isinstance(node, tree.Executable | tree.Claim)]
         # Scenes run first, since a claim may name one that stands below it.
-        by_block: dict[Span, tuple[Outcome, ...]] = {
-            node.span: (self.scene(node),)
-            for node in nodes
-            if isinstance(node, tree.Executable) and node.kind == "scene"
-        }
+        by_block: dict[Span, tuple[Outcome, ...]] = {}
         for node in nodes:
-            if isinstance(node, tree.Executable) and node.kind == "scene" and by_block[node.span][0].errors:
-                self.failed_scenes.update(
-                    dict.fromkeys(map(name_key, defined_names(node)), by_block[node.span][0].errors)
-                )
+            if isinstance(node, tree.Executable) and node.kind == "scene":
+                by_block[node.span] = (played := self.scene(node),)
+                if played.errors:
+                    self.failed_scenes.update(dict.fromkeys(map(name_key, defined_names(node)), played.errors))
         outcomes: list[Outcome] = []
         for node in nodes:
             if isinstance(node, tree.Claim):

@@ -15,7 +15,6 @@ from regelwerk.book.folder import Folder
 from regelwerk.book.scope import Scope, scope_for, scope_knowing
 from regelwerk.book.settings import CONFIG_FILES, Settings
 from regelwerk.book.typed_names import game_named
-from regelwerk.checks.examples import naming_proposals
 from regelwerk.cli import terminal
 from regelwerk.cli.bar_chart import error_bound, show_distribution
 from regelwerk.cli.options import book_root, open_book, with_option
@@ -47,6 +46,8 @@ def evaluate(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]
     try:
         show_value(scope.evaluate(source), scope.language)
     except UnknownName as problem:
+        from regelwerk.checks.examples import naming_proposals
+
         raise BookError(*naming_proposals(scope.book, problem)) from None
 
 

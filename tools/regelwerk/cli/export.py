@@ -36,11 +36,10 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
         book = with_applied(load_book(book_root()), with_ids)
         with terminal.progress("Converting pages") as advance:
             exported = export_book(book, advance)
-        report = check_book(book)
+        report = check_book(book) + Report(tuple(exported.diagnostics), 0, 0)
         target = _write(exported, out)
-        found = tuple(sorted({*report.diagnostics, *exported.diagnostics}))
         written = f"{counted(len(exported.files), 'page')} and {counted(len(exported.media), 'media file')}"
-        return Report(found, report.passed, report.failed), f"Wrote {written} to {terminal.printable(str(target))}."
+        return report, f"Wrote {written} to {terminal.printable(str(target))}."
 
     report_or_exit(run, style, book_root())
 
