@@ -13,6 +13,7 @@ class Covered:
     """A place that belongs to a cell further left or further up."""
 
     side: Literal["left", "above"]
+    cell: tree.Cell
 
 
 Place = tree.Cell | Covered
@@ -20,24 +21,27 @@ EMPTY_CELL = tree.Cell(())
 
 
 def grid_of(table: tree.Table) -> list[list[Place]]:
-    """Short rows stay short, unless a cell from above reaches past their end."""
+    """Short rows stay short, unless a cell from above reaches past their end. Where spans cross, the later one wins."""
     grid: list[list[Place]] = []
-    hanging: dict[int, int] = {}  # by column, the last row that a cell from above covers
+    hanging: dict[int, list[tuple[int, Covered]]] = {}  # by column, the cells from above and the last row of each
     for number, row in enumerate(table.children):
-        above = dict.fromkeys(hanging, Covered("above"))
+        for cells in hanging.values():
+            while cells and cells[-1][0] < number:
+                cells.pop()
+        hanging = {column: cells for column, cells in hanging.items() if cells}
+        above = {column: cells[-1][1] for column, cells in hanging.items()}
         places: list[Place] = []
         for cell in row.children:
             while len(places) in above:
                 places.append(above[len(places)])
             if cell.rowspan > 1:
-                columns = range(len(places), len(places) + cell.colspan)
-                hanging.update(dict.fromkeys(columns, number + cell.rowspan - 1))
+                reach = number + cell.rowspan - 1, Covered("above", cell)
+                for column in range(len(places), len(places) + cell.colspan):
+                    hanging.setdefault(column, []).append(reach)
             places.append(cell)
             if cell.colspan > 1:
-                places.extend([Covered("left")] * (cell.colspan - 1))
-        if hanging:
-            places.extend(above.get(column, EMPTY_CELL) for column in range(len(places), max(above, default=-1) + 1))
-            hanging = {column: last for column, last in hanging.items() if last > number}
+                places += [Covered("left", cell)] * (cell.colspan - 1)
+        places += [above.get(column, EMPTY_CELL) for column in range(len(places), max(above, default=-1) + 1)]
         grid.append(places)
     return grid
 

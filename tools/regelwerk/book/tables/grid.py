@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.grid import Covered, grid_of
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.values import text_key
@@ -45,21 +46,15 @@ def check_size(cells: int, place: Location) -> None:
 
 def page_grid(table: tree.Table, source: Source) -> Grid:
     """A cell that spans several places stands in each of them."""
-    places: list[dict[int, Written]] = [{} for _ in table.children]
-    place, cells = source.locate(table.span), 0
-    for number, row in enumerate(table.children):
-        column = 0
-        for cell in row.children:
-            while column in places[number]:
-                column += 1
-            span = cell.span if cell.span.end else row.span
-            written = Written(plain_text(cell.children), source, span, next(find(cell, tree.Claim), None))
-            check_size(cells := cells + cell.colspan * cell.rowspan, place)
-            for covered in places[number : number + cell.rowspan]:
-                covered.update(dict.fromkeys(range(column, column + cell.colspan), written))
+    cells = [(cell, cell.span if cell.span.end else row.span) for row in table.children for cell in row.children]
+    check_size(sum(cell.colspan * cell.rowspan for cell, _ in cells), source.locate(table.span))
+    typed = {
+        id(cell): Written(plain_text(cell.children), source, span, next(find(cell, tree.Claim), None))
+        for cell, span in cells
+    }
     return [
-        [found.get(column) or Written("", source, row.span) for column in range(max(found, default=-1) + 1)]
-        for found, row in zip(places, table.children, strict=True)
+        [typed.get(id(one.cell if isinstance(one, Covered) else one)) or Written("", source, row.span) for one in line]
+        for line, row in zip(grid_of(table), table.children, strict=True)
     ]
 
 
