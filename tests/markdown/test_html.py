@@ -59,6 +59,8 @@ def test_lossless_tags_become_nodes(text, nodes):
         "<table><tr><td><ul><li>ä</li></ul></td></tr></table>",
         "<table><tr><td>ä</td></tr><!-- später --></table>",
         "<div>ä</div>",
+        "<p>ä<!DOCTYPE html></p>",
+        "<p>ä<?php x ?></p>",
         "```{=html}\n<p>ä</p>\n```",
     ],
 )
@@ -80,6 +82,12 @@ def test_a_table_keeps_its_spans_headers_and_alignment():
         (Cell((Text("Äxte"),), header=True, colspan=2),),
         (Cell((Text("1W8"),), align="right", rowspan=2), Cell((Text("a"), LineBreak(), Text("b")))),
     ]
+
+
+def test_a_cell_or_heading_with_the_end_tag_of_its_like_is_still_checked():
+    document, _ = read("<h2>Äxte</h3>\n\n<table><tr><th>ä</td><td>ö</th></tr></table>")
+    assert [type(block) for block in document.children] == [tree.Heading, tree.Table]
+    assert grid(document) == [["ä", "ö"]]
 
 
 @pytest.mark.parametrize("indent", ["", "    "])
