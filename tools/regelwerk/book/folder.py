@@ -18,12 +18,16 @@ STATE_FOLDER = ".regelwerk"
 _LEFTOVER_ENDINGS = ("~", ".bak", ".swp", ".tmp", ".orig", ".rej")
 _LEFTOVER_NAMES = ("thumbs.db", "desktop.ini", "__macosx")
 
+_Stamp = tuple[int, int] | None
+"""When a file was last saved, and its size. None for no file."""
+
 
 class Folder:
     """Paths are relative to the book, with forward slashes and composed umlauts, however the disk spells them."""
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
+        self._listings: dict[str, dict[str, _Stamp]] = {}
 
     def path(self, name: str, asked_at: Location | None = None) -> Path:
         """Where a file is or would be. Refuses a name that leads out of the book, also by a symbolic link."""
@@ -46,11 +50,27 @@ class Folder:
     def read(self, name: str, asked_at: Location | None = None) -> Source:
         return decode(name, self.read_bytes(name, asked_at))
 
-    def files(self, name: str, problems: list[Diagnostic]) -> Iterator[tuple[str, Path]]:
+    def files(self, name: str, problems: list[Diagnostic]) -> list[tuple[str, Path]]:
         """All files below a folder, in order, without hidden files and editors' leftovers."""
+        prefix, found = "" if name == "." else name + "/", []
         with collecting(problems):
             if (top := self.path(name)).is_dir():
-                yield from self._files(top, "" if name == "." else name + "/", (top.resolve(),), problems)
+                found = list(self._files(top, prefix, (top.resolve(),), problems))
+            self._listings.setdefault(prefix, {file: _stamp(path) for file, path in found})
+        return found
+
+    def changed_since_listed(self, name: str) -> bool:
+        """Whether a file was saved, made or deleted since `files` first looked where it lies."""
+        name, now = posixpath.normpath(name), _stamp(self.path(name))
+        for prefix, stamps in self._listings.items():
+            if name in stamps:
+                return stamps[name] != now
+            if name.startswith(prefix) and not any(map(_is_leftover, name.removeprefix(prefix).split("/"))):
+                return now is not None and now not in stamps.values()  # a disk may ignore the case of names
+        return False
+
+    def forget_listings(self) -> None:
+        self._listings.clear()
 
     def _files(
         self, folder: Path, prefix: str, above: tuple[Path, ...], problems: list[Diagnostic]
@@ -94,6 +114,14 @@ def _read(path: Path, name: str, asked_at: Location | None) -> bytes:
         return path.read_bytes()
     except OSError as problem:
         raise unreadable(asked_at or Location(name), name, problem) from None
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def _as_on_disk(folder: Path, name: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from regelwerk.book.book import Book
 from regelwerk.book.folder import Folder, read_found
+from regelwerk.book.journal import rescued_files
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
 from regelwerk.book.writing import recover
@@ -40,7 +41,7 @@ def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool 
         message = f"There is no book here: the folder `{settings.rules}` is missing."
         hint = "Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book."
         raise refusal("book-missing", Location(str(root)), message, hint)
-    problems: list[Diagnostic] = []
+    problems = rescued_files(folder)
     pages, media = _read_folder(folder, settings, settings.rules, problems)
     proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
     for name in media:

@@ -1,64 +1,119 @@
-"""Output folders: replaced whole or not at all, and never emptied unless regelwerk made them."""
+"""Output folders: replaced whole or not at all, and never emptied unless regelwerk made them.
+
+They are made in `new`, inside a scratch folder beside them. Renaming that to `ready` decides that they count: whoever
+finds a scratch folder whose process has died puts what is ready in place, and deletes the rest.
+"""
 
 from __future__ import annotations
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 
 MARKER = ".regelwerk-output"
 """Lists the subfolders that regelwerk wrote, one a line."""
 
+_SCRATCH = ".regelwerk-"
+_IN_SCRATCH = frozenset(("lock", "new", "ready", "old", MARKER))
+
+
+def refuse_inside_book(book: Book, out: Path, names: Sequence[str]) -> None:
+    for name in (book.settings.rules, book.settings.proposals):
+        folder = book.folder.path(name).resolve()
+        if any((out / one).resolve().is_relative_to(folder) for one in (".", *names)):
+            message = f"The output would lie in `{name}/`, and be read as part of the book."
+            raise refusal("output-inside-book", Location(str(out)), message, "Choose another folder with `--out`.")
+
 
 @contextmanager
 def replacing(out: Path, names: Sequence[str]) -> Iterator[Path]:
     """Yield an empty folder in which to make the subfolders `names`. On success they replace those of `out`."""
     try:
-        ours = _refuse_foreign(out, names)
+        clear_up(out)
+        _refuse_foreign(out, names)
         out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".regelwerk-", dir=out) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
-            old.mkdir()
+        with _scratch_in(out) as scratch:
             for name in names:
-                (new / name).mkdir(parents=True)
-            yield new
-            Path(scratch, MARKER).write_text("".join(f"{name}\n" for name in sorted({*ours, *names})))
-            Path(scratch, MARKER).replace(out / MARKER)
-            _swap(out, new, old, names)
+                (scratch / "new" / name).mkdir(parents=True)
+            yield scratch / "new"
+            (scratch / MARKER).write_text("".join(f"{name}\n" for name in sorted({*_ours(out), *names})))
+            (scratch / MARKER).replace(out / MARKER)
+            try:
+                (scratch / "new").rename(scratch / "ready")
+                _put_in_place(scratch, out)
+            except BaseException:
+                _take_back(scratch, out, names)
+                raise
     except OSError as problem:
         message = f"The output could not be written: {problem.strerror or problem}. The previous output is unchanged."
         hint = "Check the free space and your rights, or choose another folder with `--out`."
         raise refusal("output-not-written", Location(str(out)), message, hint) from None
 
 
-def _refuse_foreign(out: Path, names: Sequence[str]) -> list[str]:
-    ours = (out / MARKER).read_text(errors="replace").split() if (out / MARKER).is_file() else []
+def clear_up(out: Path) -> None:
+    """After commands that were killed."""
+    for scratch in out.glob(_SCRATCH + "?" * 8):
+        with suppress(Timeout, FileNotFoundError):  # its command still runs, or has just ended
+            if scratch.is_symlink() or not scratch.is_dir() or {one.name for one in scratch.iterdir()} - _IN_SCRATCH:
+                continue
+            with FileLock(scratch / "lock", timeout=0):
+                if (scratch / "ready").is_dir():
+                    _put_in_place(scratch, out)
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def _scratch_in(out: Path) -> Iterator[Path]:
+    scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=out))
+    try:
+        with FileLock(scratch / "lock"):
+            yield scratch
+    finally:
+        if not any(scratch.glob("ready/*")):  # else even taking back failed, and the next command finishes
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _ours(out: Path) -> list[str]:
+    return (out / MARKER).read_text(errors="replace").split() if (out / MARKER).is_file() else []
+
+
+def _refuse_foreign(out: Path, names: Sequence[str]) -> None:
     for name in names:
         path = out / name
-        if name not in ours and path.exists() and (path.is_file() or any(path.iterdir())):
+        if name not in _ours(out) and path.exists() and (path.is_file() or any(path.iterdir())):
             message = "This folder holds files that regelwerk did not write, so it is left alone."
             hint = "Choose another folder with `--out`, or move this one away."
             raise refusal("output-foreign-folder", Location(str(path)), message, hint)
-    return ours
 
 
-def _swap(out: Path, new: Path, old: Path, names: Sequence[str]) -> None:
-    placed = []
-    try:
-        for name in names:
-            if (out / name).exists():
-                (out / name).rename(old / name)
-            (new / name).rename(out / name)
-            placed.append(name)
-    except BaseException:
-        for name in names:
-            with suppress(OSError):
-                if name in placed:
-                    shutil.rmtree(out / name)
-                (old / name).rename(out / name)
-        raise
+def _put_in_place(scratch: Path, out: Path) -> None:
+    """All old folders leave before the first new one arrives, so that the two never stand side by side."""
+    names = sorted(path.name for path in (scratch / "ready").iterdir())
+    (scratch / "old").mkdir(exist_ok=True)
+    for name in names:
+        if os.path.lexists(out / name):
+            shutil.rmtree(scratch / "old" / name, ignore_errors=True)
+            (out / name).rename(scratch / "old" / name)
+    for name in names:
+        (scratch / "ready" / name).rename(out / name)
+
+
+def _take_back(scratch: Path, out: Path, names: Sequence[str]) -> None:
+    if not (scratch / "ready").exists():
+        return
+    for name in names:
+        if not (scratch / "ready" / name).exists():
+            (out / name).rename(scratch / "ready" / name)
+    for name in names:
+        if os.path.lexists(scratch / "old" / name):
+            (scratch / "old" / name).rename(out / name)
+    (scratch / "ready").rename(scratch / "new")

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from regelwerk.book.folder import Folder
+from regelwerk.book.settings import CONFIG_FILES
 from regelwerk.book.writing import commit
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
@@ -27,7 +28,8 @@ def start_book(root: Path, origin: str | None) -> list[str]:
     files["requirements.txt"] = f"# Where the workflow installs regelwerk from.\n{requirement}\n".encode()
     if os.path.lexists(root / ".gitignore"):
         del files[".gitignore"]
-    if taken := [name for name in files if os.path.lexists(root / name)]:
+    taken = [name for name in dict.fromkeys([*files, *CONFIG_FILES]) if os.path.lexists(root / name)]
+    if taken := taken or [f"{name}/" for name in ("rules", "proposals") if any((root / name).rglob("*.md"))]:
         message = f"This folder already has {', '.join(f'`{name}`' for name in taken)}. Nothing was written."
         hint = "Name a new folder. One that has `rules/*.md` is a book already: run `regelwerk check` in it."
         raise refusal("book-exists", Location(str(root)), message, hint)

@@ -6,8 +6,6 @@ a journal, after a failure or a crash, puts the old bytes back.
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
 import shutil
 from collections import defaultdict
@@ -18,11 +16,11 @@ from pathlib import Path
 
 from regelwerk.book import encoding
 from regelwerk.book.folder import STATE_FOLDER, Folder
-from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.book.journal import JOURNAL, Entry, content_of, settle, write_journal
+from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
 from regelwerk.document.source import Location, Source, Span
 
 LOCK_SECONDS = 30
-_JOURNAL = f"{STATE_FOLDER}/journal"
 
 Changes = Mapping[str, bytes | None]
 """The new bytes of each file, by its path in the book. None deletes it."""
@@ -65,8 +63,11 @@ def state_folder(folder: Folder) -> Path:
 
 
 @contextmanager
-def locked(folder: Folder) -> Iterator[None]:
-    """Keep other commands from changing the book. Read it inside, and what was read still holds when committing."""
+def locked(folder: Folder) -> Iterator[list[Diagnostic]]:
+    """Keep other commands from changing the book. Read it inside, and what was read still holds when committing.
+
+    Yields what there is to say about a change that was cut off.
+    """
     from filelock import FileLock, Timeout
 
     try:
@@ -79,84 +80,62 @@ def locked(folder: Folder) -> Iterator[None]:
     except OSError as problem:
         raise _not_written(".", problem) from None
     try:
-        _roll_back(folder)
-        yield
+        yield settle(folder)
     finally:
         lock.release()
 
 
-def recover(folder: Folder) -> None:
-    """Wait for a change that is under way, or undo one that was cut off."""
-    if (folder.root / _JOURNAL).exists():
-        with locked(folder):
-            pass
+def recover(folder: Folder) -> list[Diagnostic]:
+    """Wait for a change that is under way, or undo one that was cut off and say so."""
+    if not (folder.root / JOURNAL).exists():
+        return []
+    with locked(folder) as notices:
+        return notices
 
 
 def commit(folder: Folder, changes: Changes) -> None:
+    """Refuses if one of the files is read-only, or was saved since `folder` listed it: editors know no lock."""
     with locked(folder):
-        journal, name = folder.path(_JOURNAL), "."
+        journal, name, reached = folder.path(JOURNAL), ".", 0
         try:
-            targets = {name: folder.path(name).resolve() for name in changes}
-            _write_journal(journal, targets, changes)
-            for number, (name, target) in enumerate(targets.items()):
-                if changes[name] is None:
-                    target.unlink(missing_ok=True)
+            entries = []
+            for name, content in changes.items():
+                entries.append(_entry(folder, name, content))
+            write_journal(journal, entries)
+            for number, entry in enumerate(entries):
+                name = entry.name
+                if content_of(entry.target) not in (entry.old, entry.new):
+                    raise saved_meanwhile(name)
+                reached = number + 1
+                if entry.new is None:
+                    entry.target.unlink(missing_ok=True)
                 else:
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    (journal / f"{number}.new").replace(target)
+                    entry.target.parent.mkdir(parents=True, exist_ok=True)
+                    (journal / f"{number}.new").replace(entry.target)
             (journal / "files.json").unlink()  # from here on the change has happened
-        except OSError as problem:
+        except (OSError, BookError, KeyboardInterrupt) as problem:
             with suppress(OSError):  # else the journal stays, and the next command finishes undoing
-                _roll_back(folder)
-            raise _not_written(name, problem) from None
-        except KeyboardInterrupt:
-            _roll_back(folder)
+                settle(folder, reached)
+            if isinstance(problem, OSError):
+                raise _not_written(name, problem) from None
             raise
+        folder.forget_listings()
         shutil.rmtree(journal, ignore_errors=True)
 
 
-def _write_journal(journal: Path, targets: Mapping[str, Path], changes: Changes) -> None:
-    journal.mkdir()
-    for number, (name, target) in enumerate(targets.items()):
-        if target.exists():
-            _write(journal / f"{number}.old", target.read_bytes(), like=target)
-        if (content := changes[name]) is not None:
-            _write(journal / f"{number}.new", content, like=target)
-    files = [[name, target.exists(), _digest(changes[name])] for name, target in targets.items()]
-    listing = {"version": 1, "files": files}
-    _write(journal / "files.tmp", json.dumps(listing).encode())
-    (journal / "files.tmp").replace(journal / "files.json")
-
-
-def _roll_back(folder: Folder) -> None:
-    """Only renames, so it works on a full disk. A file that was edited since the crash is left as it is."""
-    journal = folder.path(_JOURNAL)
-    if not journal.exists():
-        return
-    if (listing := journal / "files.json").exists():
-        for number, (name, existed, digest) in enumerate(json.loads(listing.read_bytes())["files"]):
-            target, old = folder.path(name).resolve(), journal / f"{number}.old"
-            if _digest(target.read_bytes() if target.is_file() else None) != digest:
-                continue
-            if old.exists():
-                old.replace(target)
-            elif not existed:
-                target.unlink(missing_ok=True)
-        listing.unlink()
-    shutil.rmtree(journal)
-
-
-def _write(path: Path, content: bytes, like: Path | None = None) -> None:
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    if like and like.exists():
-        shutil.copymode(like, path)
-
-
-def _digest(content: bytes | None) -> str | None:
-    return None if content is None else hashlib.sha256(content).hexdigest()
+def _entry(folder: Folder, name: str, new: bytes | None) -> Entry:
+    path = folder.path(name)
+    old = content_of(path)
+    if folder.changed_since_listed(name):
+        raise saved_meanwhile(name)
+    # A rename would replace a read-only file without asking, and root may write to any.
+    if old is not None and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        message = "This file is read-only, and the command would change it. Nothing was changed."
+        raise refusal("file-read-only", Location(name), message, "Allow writing to it, then run the command again.")
+    if new is None and path.is_symlink():
+        message = "This is a symbolic link, and the command would move or delete it. Nothing was changed."
+        raise refusal("file-not-written", Location(name), message, "Move or delete the link by hand.")
+    return Entry(name, path.resolve(), old, new)
 
 
 def _not_written(name: str, problem: OSError) -> BookError:

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from regelwerk.book.book import Book
 from regelwerk.book.loading import load_book
-from regelwerk.book.output import replacing
+from regelwerk.book.output import clear_up, refuse_inside_book, replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, open_book, with_applied, with_option
 from regelwerk.cli.reporting import show_report, verdict, what_was_checked
 from regelwerk.cli.terminal import counted
-from regelwerk.document.diagnostics import Diagnostic, errors_in, refusal
-from regelwerk.document.source import Location
+from regelwerk.document.diagnostics import Diagnostic, errors_in
 
 if TYPE_CHECKING:
     from regelwerk.site.building import Engine
+
+_FOLDERS = ("site", "dokuwiki")
 
 
 @click.command()
@@ -36,7 +36,9 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
     from regelwerk.wiki.export import export_book, write_export
 
     book = with_applied(load_book(book_root()), with_ids)
-    config, out = read_config(book), _output_folder(book, out)
+    config, out = read_config(book), out or book.folder.path("build")
+    refuse_inside_book(book, out, _FOLDERS)
+    clear_up(out)  # also if the book's errors stop this build
     with terminal.progress("Reading pages") as advance:
         export = export_book(book, advance)  # first, since it parses every page and so spares the check that work
     report = check_book(book)
@@ -45,7 +47,7 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
         terminal.echo(f"{what_was_checked(book, report)} {verdict(report)}")
         terminal.echo("Nothing was written. Mend the errors, or build all the same with `--keep-going`.")
         raise click.exceptions.Exit(1)
-    with replacing(out, ("site", "dokuwiki")) as fresh:
+    with replacing(out, _FOLDERS) as fresh:
         write_export(export, fresh / "dokuwiki")
         with terminal.progress("Writing the site") as advance:
             warnings = build_site(book, config, fresh / "site", engine, progress=advance)
@@ -86,16 +88,6 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
         on_failure=lambda problem: terminal.show_diagnostics(problem.diagnostics, err=True),
         on_ready=lambda url: terminal.echo(f"The site is at {url} and follows your changes. Ctrl+C ends it."),
     )
-
-
-def _output_folder(book: Book, named: Path | None) -> Path:
-    out = named or book.folder.path("build")
-    for name in (book.settings.rules, book.settings.proposals):
-        folder = book.folder.path(name).resolve()
-        if any(path.resolve().is_relative_to(folder) for path in (out, out / "site", out / "dokuwiki")):
-            message = f"The output would lie in `{name}/`, and be read as part of the book."
-            raise refusal("output-inside-book", Location(str(out)), message, "Choose another folder with `--out`.")
-    return out
 
 
 def _with_further(report: Report, found: list[Diagnostic]) -> Report:

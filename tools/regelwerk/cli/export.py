@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from regelwerk.book.book import Book
 from regelwerk.book.loading import load_book
-from regelwerk.book.output import replacing
+from regelwerk.book.output import refuse_inside_book, replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, with_applied, with_option
@@ -37,19 +38,21 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
         with terminal.progress("Converting pages") as advance:
             exported = export_book(book, advance)
         report = check_book(book) + Report(tuple(exported.diagnostics), 0, 0)
-        target = _write(exported, out)
+        target = _write(book, exported, out)
         written = f"{counted(len(exported.files), 'page')} and {counted(len(exported.media), 'media file')}"
         return report, f"Wrote {written} to {terminal.printable(str(target))}."
 
     report_or_exit(run, style, book_root())
 
 
-def _write(exported: Export, out: Path | None) -> Path:
+def _write(book: Book, exported: Export, out: Path | None) -> Path:
     usual = book_root() / "build" / "dokuwiki"
     if out and out.resolve() != usual.resolve():
+        refuse_inside_book(book, out, ("pages", "media"))
         with replacing(out, ("pages", "media")) as folder:
             write_export(exported, folder)
     else:  # replaced as a whole, as `build` does it
+        refuse_inside_book(book, usual.parent, (usual.name,))
         with replacing(usual.parent, (usual.name,)) as folder:
             write_export(exported, folder / usual.name)
     return out or usual

@@ -71,8 +71,13 @@ class _Commands(click.Group):
     help="The book's folder. Default: the one you are in.",
 )
 @click.version_option(package_name="regelwerk", message="regelwerk %(version)s")
-def cli(book: Path | None) -> None:
+@click.pass_context
+def cli(context: click.Context, book: Path | None) -> None:
     """Keep a game's rulebook like code: check it, try proposals, publish a site and DokuWiki pages."""
+    from regelwerk.cli.options import report_interruption
+
+    if context.invoked_subcommand != "init":
+        report_interruption()
 
 
 def main() -> None:

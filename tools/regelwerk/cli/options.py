@@ -11,7 +11,9 @@ import click
 
 from regelwerk.book.book import Book
 from regelwerk.book.cache import prepare_outlines
+from regelwerk.book.folder import Folder
 from regelwerk.book.loading import find_root, load_book
+from regelwerk.book.writing import recover
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
 
@@ -45,6 +47,12 @@ def book_root() -> Path:
     """The folder that `-C` names, or else the book around the working directory."""
     named: Path | None = click.get_current_context().find_root().params.get("book")
     return named or find_root(Path.cwd())
+
+
+def report_interruption() -> None:
+    """Opening the book would undo a change that was cut off as well, but could tell nobody."""
+    with suppress(BookError):  # the command meets the same refusal, and reports it in its own format
+        terminal.show_diagnostics(recover(Folder(book_root())), err=True)
 
 
 def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True, tries_proposals: bool = False) -> Book:

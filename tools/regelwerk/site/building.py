@@ -24,7 +24,10 @@ def build_site(
     shown_errors: Sequence[Diagnostic] = (),
     progress: Progress = lambda done, total: None,
 ) -> list[Diagnostic]:
-    """Gives the warnings. Errors of the book do not stop it; `shown_errors` are shown at the top of each page."""
+    """Gives the warnings. Errors of the book do not stop it; `shown_errors` are shown at the top of each page.
+
+    The engine keeps its scratch files beside `out`, so that they go with that folder if the process is killed.
+    """
     is_hidden = hidden_by(config.values.get("exclude_docs"), config.values.get("draft_docs"))
     directory_urls = config.values.get("use_directory_urls") is not False
     wishes = Wishes(config.values.get("nav"), config.plugins, config.extensions, is_hidden, directory_urls)

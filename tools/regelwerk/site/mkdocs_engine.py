@@ -34,7 +34,7 @@ def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Progress) 
     """Gives MkDocs' warnings."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     place = Location(site.book.settings.config_file or "mkdocs.yml")
-    with tempfile.TemporaryDirectory(prefix="regelwerk-") as scratch, _logged(place) as found:
+    with tempfile.TemporaryDirectory(prefix="regelwerk-", dir=out.resolve().parent) as scratch, _logged(place) as found:
         overrides = Path(scratch, "overrides")
         has_templates = copy_overrides(site.book, given.overrides, overrides)
         config = _config(site, given, overrides, out, place)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import shutil
+import signal
 import tempfile
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -98,6 +99,7 @@ def serve_site(
         server.on_ready = on_ready
         server.error_handler = lambda code: page.read_bytes() if (page := served / f"{code}.html").is_file() else None
         try:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the scratch folder is deleted
             rebuild()
             server.serve()  # type: ignore[no-untyped-call]
         except KeyboardInterrupt:

@@ -30,7 +30,7 @@ def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic
     place = Location(site.book.settings.config_file or "mkdocs.yml")
     if find_spec("zensical") is None:
         raise refusal("site-engine", place, "Zensical is not installed.", "Run `pip install zensical`.")
-    with tempfile.TemporaryDirectory(prefix="regelwerk-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="regelwerk-", dir=out.resolve().parent) as scratch:
         root = Path(scratch)
         write_tree(site, root / site.book.settings.rules)
         copy_overrides(site.book, given.overrides, root / _OVERRIDES)
