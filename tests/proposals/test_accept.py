@@ -225,7 +225,7 @@ def test_an_adopted_proposal_cannot_just_be_rejected(book_with, run):
 def test_a_record_from_a_later_version_is_not_guessed_at(book_with, run):
     root = book_with(proposal(FINTE))
     run(root, "proposal", "accept", 1)
-    edit(root, "version: 1", "version: 2\nnew: key", "proposals/01-vorschlag.md")
+    edit(root, "version: 2", "version: 3\nnew: key", "proposals/01-vorschlag.md")
     assert "Update regelwerk" in refused(run, root, "reopen", 1)
 
 

@@ -14,7 +14,7 @@ from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.yaml_writing import quoted, yaml_lines, yaml_text
 
 _LABEL = "adopted"
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,18 +22,22 @@ class Change:
     """One range of a page that was written."""
 
     page: str
-    line: int
-    above: str
+    line: int = 1
+    above: str = ""
     """The characters just before it, and in `below` those just after it."""
-    wrote: str
+    wrote: str = ""
     """How it starts. `length` and `checksum` are those of all of it."""
-    below: str
-    length: int
-    checksum: str
+    below: str = ""
+    length: int = 0
+    checksum: str = ""
     replaced: str = ""
     verbatim: bool = False
     """`replaced` has other line ends or another form of umlauts than new text would get, and keeps them."""
     created: bool = False
+    repeated: bool = False
+    """The same text stood elsewhere on the page too."""
+    step: int = 0
+    """Higher than that of every change made to the page before. Version 1 has none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +71,7 @@ def is_record(block: tree.Block) -> bool:
 def read_record(block: tree.Block, file: Source) -> Record:
     start = file.text.find("\n", *block.span) + 1 or block.span.end
     data = read_yaml(file.excerpt(start, max(start, file.text.rfind("\n", *block.span) + 1)))
-    if (version := data.entries().get("version")) and version.integer() != _VERSION:
+    if (version := data.entries().get("version")) and version.integer(1) > _VERSION:
         raise version.refusal("proposal-record-version", "A newer regelwerk wrote this block.", "Update regelwerk.")
     fields = data.fields(("version", "date", "changes"), ("item", "overtakes"))
     return Record(
@@ -99,13 +103,14 @@ def write_record(record: Record) -> str:
 
 
 def _read_change(entry: Data) -> Change:
-    texts, flags = ("page", "above", "wrote", "below", "checksum"), ("verbatim", "created")
-    fields = entry.fields((*texts, "line", "length"), ("replaced", *flags))
+    texts, flags = ("page", "above", "wrote", "below", "checksum"), ("verbatim", "created", "repeated")
+    fields = entry.fields((*texts, "line", "length"), ("replaced", "step", *flags))
     page, above, wrote, below, digest = (fields[key].text() for key in texts)
-    verbatim, created = (key in fields and fields[key].flag() for key in flags)
+    verbatim, created, repeated = (key in fields and fields[key].flag() for key in flags)
     line, length = fields["line"].integer(1), fields["length"].integer(0)
     replaced = fields["replaced"].text() if "replaced" in fields else ""
-    return Change(page, line, above, wrote, below, length, digest, replaced, verbatim, created)
+    step = fields["step"].integer(1) if "step" in fields else 0
+    return Change(page, line, above, wrote, below, length, digest, replaced, verbatim, created, repeated, step)
 
 
 def _read_overtaken(entry: Data) -> Overtaken:
@@ -115,6 +120,8 @@ def _read_overtaken(entry: Data) -> Overtaken:
 
 def _change_lines(change: Change) -> Iterator[str]:
     yield f"  - page: {yaml_text(change.page)}"
+    if change.step:
+        yield f"    step: {change.step}"
     yield f"    line: {change.line}"
     yield f"    above: {quoted(change.above)}"
     yield f"    wrote: {quoted(change.wrote)}"
@@ -123,6 +130,8 @@ def _change_lines(change: Change) -> Iterator[str]:
     yield f'    checksum: "{change.checksum}"'
     if change.created:
         yield "    created: true"
+    if change.repeated:
+        yield "    repeated: true"
     if change.verbatim:
         yield "    verbatim: true"
     if change.replaced:

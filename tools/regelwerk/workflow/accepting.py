@@ -6,6 +6,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from regelwerk.book import encoding
 from regelwerk.book.book import Book
@@ -22,11 +23,12 @@ from regelwerk.proposals.applying import Overlay, Step, apply_patches
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
 from regelwerk.proposals.editing import set_record
+from regelwerk.proposals.history import entries_by_page
 from regelwerk.proposals.model import Proposal, Status, id_order, in_order
 from regelwerk.proposals.overlay import obstacles, select
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change, Overtaken, Record
-from regelwerk.proposals.traces import describe
+from regelwerk.proposals.traces import described
 from regelwerk.workflow.deciding import label, named, set_statuses, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
 
@@ -47,8 +49,10 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     if not by_hand:
         draft.warnings += _tried(before, proposals, overlay)
     changes: dict[str, list[Change]] = defaultdict(list)
+    earlier = (one.change.step for entries in entries_by_page(catalog_of(book)).values() for one in entries)
+    numbers = count(max(earlier, default=0) + 1)
     for step in overlay.steps:
-        changes[step.patch.proposal] += _write(draft, step)
+        changes[step.patch.proposal] += (replace(one, step=next(numbers)) for one in _write(draft, step))
     set_statuses(draft, {one.id: Status.ADOPTED for one in proposals})
     write_notes(draft, [one.id for one in asked if one in wanted], note, today)
     _record(draft, before, proposals, changes, today)
@@ -149,8 +153,10 @@ def _write(draft: Draft, step: Step) -> Iterator[Change]:
         draft.replace(path, [(replacement.span, new)])
         written = Span(start, start + len(new))
         verbatim = bool(content) and encoding.edit(path, draft.content(path) or b"", [(written, old)]) != content
-        change = describe(step.after.name, draft.text(path), written)
-        yield replace(change, replaced=saved if verbatim else old, verbatim=verbatim, created=content is None)
+        change = Change(
+            step.after.name, replaced=saved if verbatim else old, verbatim=verbatim, created=content is None
+        )
+        yield described(change, draft.text(path), written)
 
 
 def _record(

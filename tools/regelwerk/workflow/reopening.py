@@ -3,40 +3,71 @@
 from __future__ import annotations
 
 import datetime
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from regelwerk.book.book import Book
-from regelwerk.book.page import Page
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.proposals.pending import check_proposals
-from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, warning
-from regelwerk.document.source import Location, Span
+from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_record
-from regelwerk.proposals.model import Proposal, Status, id_order, in_order
+from regelwerk.proposals.history import Entry, record_edits, replaced_text
+from regelwerk.proposals.model import Proposal, Status, in_order
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change
-from regelwerk.proposals.traces import find_change
 from regelwerk.workflow.deciding import label, named, set_statuses, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
+from regelwerk.workflow.undoing import undo, writer_of
+
+
+class _Held(Exception):
+    """These other proposals would have to be reopened too. The last diagnostic lacks its hint."""
+
+    def __init__(self, others: Iterable[Proposal], *diagnostics: Diagnostic) -> None:
+        self.others, self.diagnostics = list(others), diagnostics
 
 
 def reopen(book: Book, ids: Sequence[str], today: datetime.date, note: str = "", by_hand: bool = False) -> Draft:
     """With `by_hand`, the user takes care of the pages."""
-    draft, asked = Draft(book), named(book, ids)
+    asked = named(book, ids)
+    try:
+        draft = _reopened(book, asked, by_hand)
+    except _Held as held:
+        call = " ".join(one.id for one in in_order(_all_that_must_go(book, [*asked, *held.others], by_hand)))
+        hint = f"Reopen them in one call: `regelwerk proposal reopen {call}{' --by-hand' * by_hand}`."
+        raise BookError(*held.diagnostics[:-1], replace(held.diagnostics[-1], hint=hint)) from None
+    write_notes(draft, [one.id for one in asked], note, today)
+    return draft
+
+
+def _all_that_must_go(book: Book, asked: list[Proposal], by_hand: bool) -> set[Proposal]:
+    while True:
+        try:
+            with suppress(BookError):  # that call will tell of it
+                _reopened(book, asked, by_hand)
+            return set(asked)
+        except _Held as held:
+            asked += held.others
+
+
+def _reopened(book: Book, asked: Sequence[Proposal], by_hand: bool) -> Draft:
+    draft = Draft(book)
     reopened = list(dict.fromkeys(one for whole in asked for one in (whole, *_items_to_reopen(whole))))
     adopted = [one for one in reopened if one.status is Status.ADOPTED or one.record]
     if problems := [found for one in adopted for found in catalog_of(book).broken.get(one.number, ())]:
         raise BookError(*dict.fromkeys(problems))
     _refuse_if_required(book, adopted)
-    if not by_hand:
+    if by_hand:
+        draft.warnings += (found for one in adopted for found in _forgotten(book, one))
+    else:
         _refuse_if_pasted(book, adopted)
-        _undo(draft, [(one, change) for one in reopened if one.record for change in one.record.changes])
-    draft.edit(edit for one in reopened for edit in set_record(one, None))
+    restated = {} if by_hand else _take_out(draft, adopted)
+    catalog = catalog_of(draft.book)
+    draft.edit([*record_edits(catalog, restated), *(edit for one in reopened for edit in set_record(one, None))])
     set_statuses(draft, {one.id: Status.OPEN for one in reopened})
-    write_notes(draft, [one.id for one in asked], note, today)
     if adopted:
         _check_result(draft)
     for one in reopened:
@@ -45,6 +76,8 @@ def reopen(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
         draft.said.append(
             f"{label(one)} is open {'already' if one.status is Status.OPEN and not one.record else 'again'}{undone}."
         )
+    for one in in_order({entry.proposal for entry, change in restated.items() if change != entry.change}):
+        draft.said.append(f"{label(one)} stays adopted. Its `adopted` block is updated, since its text stands nearby.")
     return draft
 
 
@@ -61,9 +94,7 @@ def _refuse_if_required(book: Book, adopted: Sequence[Proposal]) -> None:
     if staying := in_order(leaving[len(adopted) :]):
         message = "These adopted proposals are built on it, so nothing was changed:"
         listed = "".join(f"\n{one.id} {one.title}" for one in staying)
-        call = " ".join(sorted((one.id for one in leaving), key=id_order))
-        hint = f"Reopen them in one call: `regelwerk proposal reopen {call}`."
-        raise BookError(error("proposal-still-required", adopted[0].location_of("status"), message + listed, hint))
+        raise _Held(staying, error("proposal-still-required", adopted[0].location_of("status"), message + listed, ""))
 
 
 def _refuse_if_pasted(book: Book, adopted: Sequence[Proposal]) -> None:
@@ -74,62 +105,48 @@ def _refuse_if_pasted(book: Book, adopted: Sequence[Proposal]) -> None:
             raise BookError(error("proposal-no-record", proposal.location_of("status"), message, _by_hand(proposal)))
 
 
-def _undo(draft: Draft, waiting: list[tuple[Proposal, Change]]) -> None:
-    """Last change first. One that another proposal has changed in turn waits until that is undone."""
-    while waiting:
-        left: list[tuple[Proposal, Change]] = []
-        for proposal, change in reversed(waiting):
-            is_its_turn = not any(one is proposal and other.page == change.page for one, other in left)
-            if not (is_its_turn and _put_back(draft, change)):
-                left.append((proposal, change))
-        if len(left) == len(waiting):
-            stuck = dict(reversed(left))
-            raise BookError(*(_edited_since(draft.original, *one) for one in stuck.items()))
-        waiting = left[::-1]
+def _take_out(draft: Draft, adopted: Sequence[Proposal]) -> dict[Entry, Change]:
+    """Gives the changes of other proposals, as their records have to state them from now on."""
+    book, undoing = draft.original, undo(draft, adopted)
+    if undoing.lost:
+        raise BookError(*(_edited_since(book, one) for one in {one.proposal: one for one in undoing.lost}.values()))
+    for entry, later in undoing.covered.items():
+        message = (
+            f"{label(later)} was adopted later, and changed the text at this edit of proposal {entry.proposal.id}. "
+            "It has to be reopened first. Nothing was changed."
+        )
+        raise _Held(undoing.covered.values(), error("proposal-edited-since", _place(book, entry), message, ""))
+    return undoing.restated
 
 
-def _put_back(draft: Draft, change: Change) -> bool:
-    page = draft.book.pages.get(change.page)
-    if page is None or (span := find_change(page.source.text, change)) is None:
-        return False
-    draft.warnings += _left_without_heading(page, span, change)
-    if change.created:
-        draft.put(page.path, None)
+def _edited_since(book: Book, entry: Entry) -> Diagnostic:
+    number, page = entry.proposal.id, entry.change.page
+    if page not in book.pages:
+        message = f"The text that proposal {number} wrote was on `{page}`, which is gone. Nothing was changed."
     else:
-        draft.replace(page.path, [(span, change.replaced)], verbatim=change.verbatim)
-    return True
+        message = (
+            f"The text that proposal {number} wrote here has been edited since, and reopening would lose that. "
+            "Nothing was changed."
+        )
+    return error("proposal-edited-since", _place(book, entry), message, _by_hand(entry.proposal))
 
 
-def _left_without_heading(page: Page, written: Span, change: Change) -> Iterator[Diagnostic]:
-    below = next((block for block in page.document.children if block.span.start >= written.end), None)
-    is_new = below and not isinstance(below, tree.Heading) and re.match(r"\s*(#|$)", change.below)
-    headings = [one for one in page.outline.sections if written.start <= one.start < written.end]
-    if below and is_new and headings and not re.search(r"(?m)^#", change.replaced):
-        message = f"This was added below „{headings[-1].title}“. It stays, though that heading is taken out."
-        yield warning("proposal-text-left", page.source.locate(below.span), message, "Move it or remove it.")
+def _place(book: Book, entry: Entry) -> Location:
+    if (page := book.pages.get(entry.change.page)) is None:
+        return entry.proposal.location_of("status")
+    source, start = page.source, entry.change.wrote.strip()[:20]
+    near = source.line_starts[min(entry.change.line, len(source.line_starts)) - 1]
+    return source.locate(source.text.index(start) if start and source.text.count(start) == 1 else near)
 
 
-def _edited_since(book: Book, proposal: Proposal, change: Change) -> Diagnostic:
-    page, start = book.pages.get(change.page), change.wrote.strip()[:20]
-    lead = f"The text that proposal {proposal.id} wrote"
-    if page is None:
-        message = f"{lead} was on `{change.page}`, which is gone. Nothing was changed."
-        return error("proposal-edited-since", proposal.location_of("status"), message, _by_hand(proposal))
-    source = page.source
-    near = source.line_starts[min(change.line, len(source.line_starts)) - 1]
-    place = source.locate(source.text.index(start) if start and source.text.count(start) == 1 else near)
-    message = f"{lead} here has been edited since, and reopening would lose that. Nothing was changed."
-    others = [
-        one.id
-        for one in catalog_of(book).by_id.values()
-        if one.record and one is not proposal and any(_edits(later, change) for later in one.record.changes)
-    ]
-    hint = f"If proposal {' or '.join(others)} made that edit, reopen it too. Otherwise: " if others else ""
-    return error("proposal-edited-since", place, message, hint + _by_hand(proposal))
-
-
-def _edits(later: Change, change: Change) -> bool:
-    return later.page == change.page and abs(later.line - change.line) <= 2 + change.length // 20
+def _forgotten(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    """The record may hold the only copy of the old text, and goes with `--by-hand` too."""
+    for change in proposal.record.changes if proposal.record else ():
+        page, old = book.pages.get(change.page), replaced_text(change).strip()
+        if old and not (page and " ".join(old.split()) in " ".join(page.source.text.split())):
+            message = f"Proposal {proposal.id} had replaced this text, which is not back on `{change.page}`:\n{old}"
+            hint = "If you still need it, copy it from here: the `adopted` block that held it is removed."
+            yield warning("proposal-old-text-dropped", proposal.location_of("status"), message, hint)
 
 
 def _by_hand(proposal: Proposal) -> str:
@@ -142,5 +159,9 @@ def _check_result(draft: Draft) -> None:
     if errors := added_errors(check_rules(before), check_rules(after), {}):
         message = "Without that text the rules would have the errors above. Nothing was changed."
         hint = "First remove what relies on it, or reopen the proposal that brought that too."
-        raise BookError(*errors, error("proposal-refused", Location(before.settings.proposals), message, hint))
+        last = error("proposal-refused", Location(before.settings.proposals), message, hint)
+        writers = [writer_of(after, one.location) for one in errors]
+        if all(writers):
+            raise _Held((catalog_of(before).by_id[one.id] for one in writers if one), *errors, last)
+        raise BookError(*errors, last)
     draft.warnings += [one.as_warning() for one in added_errors(check_proposals(before), check_proposals(after), {})]
