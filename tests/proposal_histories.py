@@ -132,7 +132,7 @@ def play(root, seed, version=2, accepting=accept):
     if version == 1:
         as_version_1(root)
     left = [one for one in accepted if "changes:\n" in (root / f"proposals/{one}.md").read_text()]
-    for number in set(accepted) - set(left):  # its text stood there already
+    for number in sorted(set(accepted) - set(left)):  # its text stood there already
         reopen(load_book(root), [number], DAY, by_hand=True).write()
     while left:
         call = rng.sample(left, min(len(left), rng.choice([1, 1, 1, 2])))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
@@ -90,6 +91,11 @@ def _new_value(old: Data, value: str) -> tuple[Span, str]:
     end = start + len(text[start:end].rstrip())
     if isinstance(old.value, tuple) and old.style != "flow" and text[:start].rstrip().endswith(":"):
         start = len(text[:start].rstrip())  # a list on the lines below its key
+    if isinstance(old.value, tuple):  # the comments between its entries stay
+        edges = [start, *(edge for entry in old.value for edge in entry.span), end]
+        between = "\n".join(text[one:other] for one, other in zip(edges[::2], edges[1::2], strict=True))
+        if comments := re.findall("#.*", between):
+            value = "  ".join([value, *comments])
     return Span(start, end), f" {value}" if text[start - 1] == ":" else value
 
 

@@ -17,7 +17,7 @@ from regelwerk.checks.proposals.impact_text import diverted_links
 from regelwerk.checks.proposals.process import check_drift
 from regelwerk.checks.proposals.requirements import with_missing_requirements
 from regelwerk.checks.proposals.trials import trial_of
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Overlay, Step, apply_patches
 from regelwerk.proposals.catalog import catalog_of
@@ -29,17 +29,22 @@ from regelwerk.proposals.overlay import obstacles, select
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change, Overtaken, Record
 from regelwerk.proposals.traces import described
-from regelwerk.workflow.deciding import label, named, set_statuses, write_notes
+from regelwerk.workflow.deciding import label, named, set_statuses, swallowed, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
+from regelwerk.workflow.losses import dropped_definitions, unrecorded_and_absent
 
 
 def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "", by_hand: bool = False) -> Draft:
     """With `by_hand`, the user vouches that the text is in the rules, and no page is touched."""
     draft = Draft(book)
-    asked = select(book, ids) if "all" in map(str.lower, ids) else named(book, ids)
+    is_all = "all" in map(str.lower, ids)
+    asked = select(book, ids) if is_all else named(book, ids)
     wanted = _undone(draft, asked)
+    if blocked := is_all and ", ".join(one.id for one in catalog_of(book).pending if one not in wanted):
+        draft.said.append(f"These are left out, since they require a rejected proposal: {blocked}.")
     if not wanted:
         draft.said = draft.said or ["No proposal is pending."]
+        write_notes(draft, [one.id for one in asked], note, today)
         return draft
     before, proposals, pasted = _as_pending(book, wanted)
     patches = [
@@ -54,8 +59,9 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     for step in overlay.steps:
         changes[step.patch.proposal] += (replace(one, step=next(numbers)) for one in _write(draft, step))
     set_statuses(draft, {one.id: Status.ADOPTED for one in proposals})
-    write_notes(draft, [one.id for one in asked if one in wanted], note, today)
+    write_notes(draft, [one.id for one in asked], note, today)
     _record(draft, before, proposals, changes, today)
+    draft.warnings += dropped_definitions(draft)
     draft.said += [_summary(one, changes[one.id], overlay) for one in in_order(proposals)]
     return draft
 
@@ -72,7 +78,16 @@ def _undone(draft: Draft, asked: Sequence[Proposal]) -> list[Proposal]:
         left = [one for one in proposal.with_items if one.status.is_pending or unwritten(draft.book, one)]
         wanted += left
         draft.said += [] if left else [f"{label(proposal)} is adopted already."]
+        draft.warnings += (found for one in proposal.with_items for found in _added_since(draft.book, one))
     return wanted
+
+
+def _added_since(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    number = proposal.id
+    for patch in unrecorded_and_absent(book, proposal):
+        message = f"Proposal {number} is adopted already, so this patch is not written. Its text is not in the rules."
+        hint = f"Move it into a new proposal, or run `regelwerk proposal reopen {number}` and accept it again."
+        yield warning("proposal-never-applied", patch.location, message, hint)
 
 
 def _as_pending(book: Book, wanted: Sequence[Proposal]) -> tuple[Book, list[Proposal], set[tuple[str, int]]]:
@@ -175,6 +190,9 @@ def _record(
             record = Record(today, (*kept, *changes.get(proposal.id, ())), tuple(overtakes[proposal.id]), item)
             edits += set_record(proposal, record)
     draft.edit(edits)
+    for proposal in proposals:
+        if proposal.patches and (now := catalog_of(draft.book).by_id.get(proposal.id)) and not now.record:
+            raise swallowed(proposal)
     if any(overtakes.values()):
         draft.warnings += [one.diagnostic.as_warning() for one in clashes_of(draft.book) if ids & {*one.proposals}]
 

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import needed_by
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.drift import seen_value
+from regelwerk.proposals.drift import drifted_block, seen_value
 from regelwerk.proposals.editing import add_notes, note_line, set_fields, set_patch_field
 from regelwerk.proposals.model import Proposal, Status
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.reading import status_as_typed
+from regelwerk.proposals.record import is_record
 from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.workflow.draft import Draft
 
@@ -28,7 +29,11 @@ def reject(book: Book, ids: Sequence[str], note: str, today: datetime.date) -> D
     _refuse_adopted(book, asked)
     set_statuses(draft, dict.fromkeys((one.id for one in rejected), Status.REJECTED))
     write_notes(draft, [one.id for one in asked], note, today)
-    draft.said += [f"{label(one)} is rejected." for one in asked]
+    for one in asked:
+        if staying := ", ".join(item.id for item in one.items if item.status is Status.ADOPTED):
+            draft.said.append(f"{label(one)} is rejected, except for these items, which stay in the rules: {staying}.")
+        else:
+            draft.said.append(f"{label(one)} is rejected.")
     if blocked := needed_by(book, rejected):
         draft.said.append(f"This blocks {', '.join(blocked)}, until they no longer require it.")
     return draft
@@ -39,6 +44,7 @@ def revise(book: Book, ids: Sequence[str], note: str, today: datetime.date) -> D
     _refuse_adopted(book, asked)
     set_statuses(draft, dict.fromkeys((one.id for one in asked), Status.REVISED))
     write_notes(draft, [one.id for one in asked], note, today)
+    draft.warnings += (found for whole in asked for one in whole.with_items for found in _overwritten(book, one))
     renew_seen(draft, [one.id for whole in asked for one in whole.with_items])
     draft.said += [f"{label(one)} is marked as revised." for one in asked]
     return draft
@@ -49,6 +55,8 @@ def assign(book: Book, ids: Sequence[str], owner: str) -> Draft:
     for proposal in named(book, ids):
         draft.edit(set_fields(catalog_of(draft.book).get(proposal.id), {"owner": yaml_text(owner)}))
         draft.said.append(f"{label(proposal)} now has " + (f"the owner {owner}." if owner else "no owner."))
+        if proposal.owner not in ("", owner):
+            draft.said.append(f"Until now it was with {proposal.owner}.")
     return draft
 
 
@@ -92,6 +100,17 @@ def write_notes(draft: Draft, ids: Iterable[str], note: str, today: datetime.dat
     for proposal in map(catalog.get, ids):
         lines[catalog.by_id[proposal.number]].append(note_line(proposal, text, today, language))
     draft.edit(add_notes(whole, its_lines, language) for whole, its_lines in lines.items())
+    for whole, its_lines in lines.items():
+        if (now := catalog_of(draft.book).by_id.get(whole.id)) and len(now.notes) < len(whole.notes) + len(its_lines):
+            raise swallowed(whole)
+
+
+def swallowed(proposal: Proposal) -> BookError:
+    """For a file in which what is added at the end would never be read."""
+    last = [block for block in proposal.page.document.children if not is_record(block)][-1:]
+    place = proposal.page.source.locate(last[0].span.start if last else 0)
+    message = "A fence or comment is not closed, and would swallow what is added to this file. Nothing was changed."
+    return refusal("proposal-not-editable", place, message, "Close it, with its backticks or with `-->`.")
 
 
 def renew_seen(draft: Draft, ids: Iterable[str]) -> None:
@@ -102,6 +121,19 @@ def renew_seen(draft: Draft, ids: Iterable[str]) -> None:
             if step.patch.proposal == proposal.id and ("seen" in step.patch.fields or step.patch.do == "replace"):
                 edits.append(set_patch_field(proposal, step.patch, "seen", seen_value(step.before, step.target)))
     draft.edit(edits)
+
+
+def _overwritten(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    """Once `seen` is renewed, nothing tells of these edits again."""
+    for step in own_overlay(book, proposal).steps:
+        is_own = step.patch.proposal == proposal.id and step.patch.do == "replace" and not step.stood
+        if is_own and (block := drifted_block(step.before, step.patch, step.target)):
+            message = (
+                f"This was edited after proposal {proposal.id} was written. "
+                "From now on it counts as seen, and accepting the proposal overwrites it."
+            )
+            hint = f"Check with `regelwerk proposal diff {proposal.id}` that the patch has taken the edit over."
+            yield warning("proposal-drifted", step.before.source.locate(block.span), message, hint)
 
 
 def _following(status: Status, items: Sequence[Status]) -> Status:

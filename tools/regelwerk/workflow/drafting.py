@@ -52,6 +52,10 @@ def new_proposal(book: Book, request: Request) -> Draft:
         if request.do == "replace":
             body = _as_patch_text(step) or body
     draft = _drafted(book, path, request, keys, body)
+    if "#" in request.page and (request.do == "create" or "section" in request.place):
+        draft.said.append(
+            f"`#{request.page.partition('#')[2]}` is not used, since the other options say where it goes."
+        )
     draft.said += [f"Drafted {path}.", f"Edit it, then see what it does with `regelwerk proposal impact {number}`."]
     return draft
 
@@ -67,7 +71,8 @@ def _place(book: Book, request: Request) -> dict[str, str]:
         required = with_proposals(book, request.requires)
         page = page_named(required, name)
         name = page.name
-        place = {**_section_keys(page, section_named(required, page, anchor)), **place} if anchor else place
+        keys = _section_keys(page, section_named(required, page, anchor)) if anchor else {}
+        place = place if "section" in place else keys | place
     values = {key: value if key == "occurrence" else yaml_text(value) for key, value in place.items()}
     return {"page": yaml_text(name), **values, "do": request.do}
 

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.proposals.pending import check_proposals
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, warning
+from regelwerk.checks.proposals.process import check_places
+from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_record
-from regelwerk.proposals.history import Entry, record_edits, replaced_text
-from regelwerk.proposals.model import Proposal, Status, in_order
+from regelwerk.proposals.history import Entry, record_edits
+from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change
 from regelwerk.workflow.deciding import label, named, set_statuses, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
+from regelwerk.workflow.losses import dropped_definitions, forgotten_texts, unrecorded_and_absent
 from regelwerk.workflow.undoing import undo, writer_of
 
 
@@ -60,16 +62,23 @@ def _reopened(book: Book, asked: Sequence[Proposal], by_hand: bool) -> Draft:
     if problems := [found for one in adopted for found in catalog_of(book).broken.get(one.number, ())]:
         raise BookError(*dict.fromkeys(problems))
     _refuse_if_required(book, adopted)
-    if by_hand:
-        draft.warnings += (found for one in adopted for found in _forgotten(book, one))
-    else:
-        _refuse_if_pasted(book, adopted)
     restated = {} if by_hand else _take_out(draft, adopted)
+    if by_hand:
+        draft.warnings += (found for one in adopted for found in forgotten_texts(book, one))
+    else:
+        _refuse_if_pasted(draft, adopted)
+        _refuse_if_shared(draft, adopted)
     catalog = catalog_of(draft.book)
     draft.edit([*record_edits(catalog, restated), *(edit for one in reopened for edit in set_record(one, None))])
     set_statuses(draft, {one.id: Status.OPEN for one in reopened})
     if adopted:
         _check_result(draft)
+        after = draft.book
+        places = (found for one in adopted for found in check_places(after, catalog_of(after).get(one.id)))
+        draft.warnings += [
+            *(one for one in places if one.code == "proposal-already-applied"),
+            *dropped_definitions(draft),
+        ]
     for one in reopened:
         pages = ", ".join(dict.fromkeys(change.page for change in one.record.changes)) if one.record else ""
         undone = f": taken out of {pages}" if pages and not by_hand else ""
@@ -97,12 +106,26 @@ def _refuse_if_required(book: Book, adopted: Sequence[Proposal]) -> None:
         raise _Held(staying, error("proposal-still-required", adopted[0].location_of("status"), message + listed, ""))
 
 
-def _refuse_if_pasted(book: Book, adopted: Sequence[Proposal]) -> None:
-    for proposal in adopted:
-        absent = [one for one in unwritten(book, proposal).values() if one == "absent"]
-        if not (proposal.record and proposal.record.changes) and len(absent) < len(proposal.patches):
+def _refuse_if_pasted(draft: Draft, adopted: Sequence[Proposal]) -> None:
+    for proposal in (one for one in adopted if not (one.record and one.record.changes)):
+        absent = {patch for patch, presence in unwritten(draft.original, proposal).items() if presence == "absent"}
+        if len(absent | _gone_with_it(draft, proposal)) < len(proposal.patches):
             message = f"{label(proposal)} was pasted in by hand, so there is no record of what stood there before."
             raise BookError(error("proposal-no-record", proposal.location_of("status"), message, _by_hand(proposal)))
+
+
+def _refuse_if_shared(draft: Draft, adopted: Sequence[Proposal]) -> None:
+    others = (one for one in catalog_of(draft.original).by_id.values() if one.record and one not in adopted)
+    if sharing := [one for one in others if _gone_with_it(draft, one)]:
+        message = "These adopted proposals bring the same text, and would lose it too, so nothing was changed:"
+        listed = "".join(f"\n{one.id} {one.title}" for one in sharing)
+        raise _Held(sharing, error("proposal-still-required", adopted[0].location_of("status"), message + listed, ""))
+
+
+def _gone_with_it(draft: Draft, proposal: Proposal) -> set[Patch]:
+    """Its patches that were not written, since another proposal had written their text, which is now taken out."""
+    gone = unrecorded_and_absent(draft.book, proposal)
+    return {*gone} - {*unrecorded_and_absent(draft.original, proposal)} if gone else set()
 
 
 def _take_out(draft: Draft, adopted: Sequence[Proposal]) -> dict[Entry, Change]:
@@ -134,24 +157,17 @@ def _edited_since(book: Book, entry: Entry) -> Diagnostic:
 def _place(book: Book, entry: Entry) -> Location:
     if (page := book.pages.get(entry.change.page)) is None:
         return entry.proposal.location_of("status")
-    source, start = page.source, entry.change.wrote.strip()[:20]
-    near = source.line_starts[min(entry.change.line, len(source.line_starts)) - 1]
+    source, wrote, start = page.source, entry.change.wrote, entry.change.wrote.strip()[:20]
+    line = entry.change.line + len(wrote) - len(wrote.lstrip("\n"))
+    near = source.line_starts[min(line, len(source.line_starts)) - 1]
     return source.locate(source.text.index(start) if start and source.text.count(start) == 1 else near)
 
 
-def _forgotten(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
-    """The record may hold the only copy of the old text, and goes with `--by-hand` too."""
-    for change in proposal.record.changes if proposal.record else ():
-        page, old = book.pages.get(change.page), replaced_text(change).strip()
-        if old and not (page and " ".join(old.split()) in " ".join(page.source.text.split())):
-            message = f"Proposal {proposal.id} had replaced this text, which is not back on `{change.page}`:\n{old}"
-            hint = "If you still need it, copy it from here: the `adopted` block that held it is removed."
-            yield warning("proposal-old-text-dropped", proposal.location_of("status"), message, hint)
-
-
 def _by_hand(proposal: Proposal) -> str:
-    kept = " (the `adopted` block in its file has the old text)" if proposal.record and proposal.record.changes else ""
-    return f"Take the text out yourself{kept}, then run `regelwerk proposal reopen {proposal.id} --by-hand`."
+    call = f"`regelwerk proposal reopen {proposal.id} --by-hand`"
+    if proposal.record and any(change.replaced for change in proposal.record.changes):
+        return f"Take the text out yourself (the `adopted` block in its file has the old text), then run {call}."
+    return f"Take the text out yourself, then run {call}."
 
 
 def _check_result(draft: Draft) -> None:
