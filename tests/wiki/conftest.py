@@ -32,6 +32,10 @@ class Live:
         assert self.page(page_id).count(old) == 1, self.page(page_id)
         self.wiki.store({page_id: self.page(page_id).replace(old, new)})
 
+    def save(self, page_id, text):
+        """Through the wiki itself. An empty text deletes the page."""
+        assert self.as_coauthor("wiki.putPage", page_id, text, {}) is True
+
     def file(self, name):
         return (self.root / name).read_text("utf-8")
 

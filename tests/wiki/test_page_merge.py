@@ -11,7 +11,7 @@ from regelwerk.book.conflicts import conflicts
 from regelwerk.book.loading import load_book
 from regelwerk.book.writing import commit, edited
 from regelwerk.wiki.export import export_page
-from regelwerk.wiki.sync.page_merge import merge_page
+from regelwerk.wiki.sync.page_merge import PageMerge
 from regelwerk.wiki.sync.translation import Translation
 
 PAGE = textwrap.dedent("""\
@@ -116,7 +116,7 @@ def pull(make_book):
         base = exported(make_book(files))
         book = make_book({"rules/kampf.md": replaced(files["rules/kampf.md"], *in_book)})
         theirs = in_wiki(base) if callable(in_wiki) else replaced(base, *in_wiki)
-        merged = merge_page(book, book.pages["kampf.md"], base, theirs)
+        merged = PageMerge(book, book.pages["kampf.md"], base, theirs).run()
         commit(book.folder, edited(book.folder, merged.edits))
         book = load_book(book.folder.root)
         return book.pages["kampf.md"].source.text, [found.code for found in merged.diagnostics], book
@@ -287,7 +287,7 @@ def test_edits_of_different_blocks_rows_and_items_merge(pull, in_wiki, in_book, 
 def test_line_ends_and_decomposed_umlauts_elsewhere_stay(make_book):
     content = "\ufeff# Tu\u0308r\r\n\r\nSie ist zu.\r\n\r\nO\u0308l hilft.".encode()
     book = make_book({"rules/kampf.md": content})
-    merged = merge_page(book, book.pages["kampf.md"], exported(book), exported(book).replace("zu", "auf"))
+    merged = PageMerge(book, book.pages["kampf.md"], exported(book), exported(book).replace("zu", "auf")).run()
     assert edited(book.folder, merged.edits) == {"rules/kampf.md": content.replace(b"zu", b"auf")}
 
 
@@ -318,7 +318,8 @@ def test_no_edit_is_lost_and_no_executable_block(tmp_path_factory, data):
         words.insert(data.draw(st.integers(0, len(words))), f"Neuwört{number}")
         lines[at : at + 1] = data.draw(st.sampled_from([[], [" ".join(words)], [lines[at], " ".join(words)]]))
     theirs = "\n".join(lines)
-    commit(book.folder, edited(book.folder, merge_page(book, book.pages["kampf.md"], exported(book), theirs).edits))
+    merged = PageMerge(book, book.pages["kampf.md"], exported(book), theirs).run()
+    commit(book.folder, edited(book.folder, merged.edits))
     after = "".join((root / name).read_text() for name in FILES)
     assert all(f"Neuwört{number}" in after for number in range(4) if f"Neuwört{number}" in theirs)
     for fence in ("```rules", "```table", "```example", "```action", "<!-- noch prüfen -->", "[oel]: öl.md"):

@@ -1,12 +1,15 @@
 import datetime
 import html
 import re
+from pathlib import Path
 
 import pytest
 
+from regelwerk.book.folder import Folder
 from regelwerk.book.loading import load_book
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.proposals_page import proposals_page
+from regelwerk.wiki.sync.state import read_state
 
 FINTE, ANHANG = "proposals/01-finte.md", "proposals/02-anhang.md"
 BOOK = {
@@ -198,7 +201,85 @@ def test_other_edits_are_neither_overwritten_nor_dropped(synced, run, old, new, 
     assert synced.page(PAGE) == edited and (synced.file(FINTE), synced.file(ANHANG)) == files
     (synced.root / COPY).unlink()
     synced("push")
-    assert "no differences" in synced("diff")
+    assert "no differences" in synced("diff") and ": nothing." in synced("pull")
+    assert new.split("\n")[0] in synced.page(PAGE) and kept.removeprefix("status: ") in synced.page(PAGE)
+    assert ("Nicht übernommen." in synced.page(PAGE)) == bool(new)
+
+
+def leave(live, text):
+    live.edit(PAGE, "Kleinigkeiten.\n\n**", f"Kleinigkeiten.\n\n{text}\n\n**")
+    live("pull", code=1)
+    (live.root / COPY).unlink()
+    live("push")
+
+
+def test_what_was_not_taken_over_stays_until_it_is_deleted_in_the_wiki(synced):
+    leave(synced, "===== Idee: Öl =====\n\n<code>brennt</code>")
+    leave(synced, "Größere Würfel!")
+    synced.change(FINTE, "täuscht", "trügt")
+    synced("push")
+    shown = synced.wiki.render({PAGE: synced.page(PAGE)})[PAGE]
+    assert [code.strip() for code in code_blocks(shown)[:2]] == [
+        "Bei Vorschlag 2:\n\n===== Idee: Öl =====\n\n<code>brennt</code>",
+        "Bei Vorschlag 2:\n\nGrößere Würfel!",
+    ]
+    synced.save(PAGE, re.sub(r"(?s)\*\*Nicht übernommen.*?</file>", "", synced.page(PAGE)))
+    synced("pull")
+    synced("push")
+    assert "Idee" not in synced.page(PAGE) and "Größere Würfel!" in synced.page(PAGE)
+
+
+def test_what_the_book_takes_over_is_not_shown_twice(synced):
+    leave(synced, "Größere Würfel!")
+    synced.change(ANHANG, "Kleinigkeiten.", "Kleinigkeiten.\n\nGrößere Würfel!")
+    synced("push")
+    synced.change(ANHANG, "Größere", "Kleinere")
+    synced("push")
+    assert "Größere" not in synced.page(PAGE) and "Nicht übernommen" not in synced.page(PAGE)
+
+
+def test_the_groups_own_page_of_that_name_is_not_erased(live, write_book):
+    write_book(BOOK)
+    live.save(PAGE, "====== Unsere Ideen ======\n\nMehr Drachen.")
+    live("pull", code=1)
+    (live.root / COPY).unlink()
+    live("push")
+    assert "Mehr Drachen." in live.page(PAGE)
+
+
+def test_the_state_keeps_leftovers_as_it_was_frozen():
+    folder, path = Folder(Path(__file__).parents[1] / "releases/0.2"), "wiki-sync/wiki.example.org.json"
+    state = read_state(folder, path)
+    assert state.leftovers == [("2", "Größere Würfel!\n\nBitte.")] and state.encoded() == folder.read_bytes(path)
+
+
+def test_two_people_may_write_the_same_note(synced):
+    for count in (1, 2, 3):
+        synced.edit(PAGE, "Zweite Fassung.", "Zweite Fassung.\n  * Dafür.")
+        synced("pull")
+        assert synced.file(FINTE).count("Dafür.") == count
+        if count == 2:
+            synced("push")
+    synced("push")
+    synced.save(PAGE, synced.page(PAGE).replace(f"  * {TODAY}: Dafür.\n", "", 1))
+    synced("pull")
+    assert synced.file(FINTE).count("Dafür.") == 2
+
+
+def test_a_note_that_moves_or_that_the_book_has_already_is_not_doubled(synced):
+    first, second = "  * 01.12.2026: Erste Fassung.\n", "  * 02.12.2026: Zweite Fassung.\n"
+    synced.change(FINTE, "Zweite Fassung.", "Zweite Fassung.\n- 03.12.2026: Dafür.")
+    before = synced.file(FINTE)
+    synced.edit(PAGE, first + second, second + first + "  * Dafür.\n")
+    synced("pull")
+    assert synced.file(FINTE) == before
+
+
+def test_an_edited_note_says_that_it_lost_its_claim(synced):
+    synced.change(FINTE, "Erste Fassung.", "Es sind [2]{= 1 + 1} IP.")
+    synced("push")
+    synced.edit(PAGE, "Es sind 2 IP.", "Es sind nur 2 IP.")
+    assert "wiki-claim-removed" in synced("pull")
 
 
 def test_a_status_changed_on_both_sides_is_a_conflict(synced):

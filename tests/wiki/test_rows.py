@@ -6,7 +6,7 @@ import pytest
 
 from regelwerk.book.writing import edited
 from regelwerk.wiki.export import export_page
-from regelwerk.wiki.sync.page_merge import merge_page
+from regelwerk.wiki.sync.page_merge import PageMerge
 
 HEAD, AXE, DAGGER = "^ Waffe ^ Größe ^\n", "| Äxte | 3 |\n", "| Dolch | 1 |\n"
 SABRE = "| Säbel | 2 |\n"
@@ -35,7 +35,7 @@ SOURCES = {
 def pulled(make_book, source, rows):
     name, text = SOURCES[source]
     book = make_book({"rules/a.md": BLOCK.format(f"file: {name}"), f"rules/{name}": text.encode()})
-    merged = merge_page(book, book.pages["a.md"], HEAD + AXE + DAGGER, "".join(rows))
+    merged = PageMerge(book, book.pages["a.md"], HEAD + AXE + DAGGER, "".join(rows)).run()
     assert merged.diagnostics == []
     return edited(book.folder, merged.edits)
 
@@ -70,8 +70,8 @@ def test_two_pages_that_show_one_file(make_book, other, codes):
     book = make_book(
         {"rules/a.md": page, "rules/b.md": page.replace("waffe", "ware"), "rules/w.csv": SOURCES["csv"][1]}
     )
-    first = merge_page(book, book.pages["a.md"], HEAD + AXE + DAGGER, HEAD + AXE)
-    second = merge_page(book, book.pages["b.md"], HEAD + AXE + DAGGER, HEAD + other, first.edits)
+    first = PageMerge(book, book.pages["a.md"], HEAD + AXE + DAGGER, HEAD + AXE).run()
+    second = PageMerge(book, book.pages["b.md"], HEAD + AXE + DAGGER, HEAD + other).run(first.edits)
     assert [found.code for found in second.diagnostics] == codes
     assert edited(book.folder, first.edits + second.edits)["rules/w.csv"].endswith("Äxte;3\r\n".encode())
 
@@ -84,5 +84,5 @@ def test_a_table_in_a_box(make_book, source):
     book = make_book({f"rules/{name}": text.encode(), "rules/a.md": page})
     base = export_page(book, book.pages["a.md"]).text + "\n"
     theirs = base.replace(AXE, "| Äxte | 4 |\n" + SABRE)
-    book = make_book(edited(book.folder, merge_page(book, book.pages["a.md"], base, theirs).edits))
+    book = make_book(edited(book.folder, PageMerge(book, book.pages["a.md"], base, theirs).run().edits))
     assert base != theirs == export_page(book, book.pages["a.md"]).text + "\n"

@@ -182,9 +182,9 @@ def test_a_page_deleted_in_the_wiki_waits_for_a_decision(synced):
     assert "deleted in the wiki" in synced("push") and synced.page("regeln:kampf") is None
     assert "deleted in the wiki" in synced("pull") and PATH in synced.files()
     synced("push", "--restore")
-    synced.wiki.page_file("regeln:kampf").unlink()
+    synced.wiki.page_file("start").unlink()
     synced("pull", "--prune")
-    assert PATH not in synced.files()
+    assert PATH in synced.files() and "rules/index.md" not in synced.files()
 
 
 def test_a_page_edited_here_and_deleted_there_is_a_conflict(synced):
@@ -283,3 +283,10 @@ def test_the_summary_of_a_pull_counts_conflicts(synced):
     synced.edit("regeln:kampf", "heute", "morgen")
     synced.change(PATH, "heute", "immer")
     assert synced("pull", code=1).endswith(": 1 conflict. 1 error.\n")
+
+
+def test_a_comment_does_not_go_with_its_paragraph_unasked(synced):
+    synced.change(PATH, "heute.", "heute. <!-- Er ist der Mörder. -->")
+    synced("push")
+    synced.edit("regeln:kampf", "Schluss für heute.", "")
+    assert "wiki-conflict" in synced("pull", code=1) and "Mörder" in synced.file(PATH)

@@ -228,3 +228,34 @@ def test_a_wrong_address_is_refused_and_not_repeated(url):
 def test_without_an_address(write_book, run):
     result = run(write_book(BOOK), "wiki", "pull", env={"REGELWERK_WIKI_URL": None})
     assert result.exit_code == 1 and "REGELWERK_WIKI_URL" in result.output
+
+
+def test_what_the_book_would_not_count_as_its_own_is_never_pruned_in_the_wiki(fresh, write_book):
+    write_book({"mkdocs.yml": "plugins: [{regelwerk: {proposals: rules/ideen}}]"})
+    fresh.save("ideen:neu", "Meine Idee")
+    files = [fresh.wiki.data / "media" / name for name in ("alt.bak", "karte.wiki-conflict.png")]
+    for file in files:
+        file.write_text("x")
+    fresh("pull")
+    assert fresh("push", "--prune").count("wiki-unusual-id") == 3
+    assert fresh.page("ideen:neu") and all(file.exists() for file in files)
+
+
+def test_import_makes_no_empty_file_of_a_broken_link(live, run):
+    live.wiki.store({"a": "A"})
+    (live.wiki.data / "media/karte.png").symlink_to("weg.png")
+    result = run(live.root, "import", live.wiki.data / "pages", "--media", live.wiki.data / "media")
+    assert result.exit_code == 1 and "karte.png" in result.output and live.files().keys() == {"rules/a.md"}
+
+
+def test_a_page_that_is_saved_during_a_pull_is_not_pruned(fresh, monkeypatch):
+    fresh("push")
+    fresh.save("axt", "")
+    listing = Remote.pages
+
+    def late_edit(self, namespace):
+        fresh.change("rules/axt.md", "Text", "Viel mehr")
+        return listing(self, namespace)
+
+    monkeypatch.setattr(Remote, "pages", late_edit)
+    assert "file-changed-meanwhile" in fresh("pull", "--prune", code=1) and "Viel mehr" in fresh.file("rules/axt.md")

@@ -26,7 +26,14 @@ if TYPE_CHECKING:
     from regelwerk.wiki.sync.standing import Comparison, Outcome, Standing
 
 _LISTED_WAITING = 20
-_COLOURS = {"created": "green", "updated": "green", "deleted": "yellow", "conflict": "red", "waiting": "cyan"}
+_COLOURS = {
+    "created": "green",
+    "updated": "green",
+    "moved": "green",
+    "deleted": "yellow",
+    "conflict": "red",
+    "waiting": "cyan",
+}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -186,7 +193,7 @@ def _report(outcome: Outcome, name_of: Callable[[Standing], str], lead: str, adv
         echo()
     terminal.show_diagnostics(outcome.diagnostics, err=True)
     counts = Counter(step.verb for step in done)
-    parts = [f"{counts[verb]:,} {verb}" for verb in ("created", "updated", "deleted") if counts[verb]]
+    parts = [f"{counts[verb]:,} {verb}" for verb in ("created", "updated", "moved", "deleted") if counts[verb]]
     parts += [counted(counts["conflict"], "conflict")] if counts["conflict"] else []
     errors = sum(found.severity == "error" for found in outcome.diagnostics)
     verdict = click.style(f" {counted(errors, 'error')}.", fg="red", bold=True) if errors else ""

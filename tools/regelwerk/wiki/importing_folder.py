@@ -158,6 +158,8 @@ def _add_media(book: Book, top: Path, result: FolderImport) -> None:
                 message = "This file cannot keep its name in the book: it would be a page, or another file has its id."
                 raise refusal("import-media-name", place, message, "Rename it, and import again.")
             try:
-                result.files[target] = path.read_bytes() if path.is_file() else b""
+                if not path.is_file():
+                    raise OSError(0, "it is no ordinary file")
+                result.files[target] = path.read_bytes()
             except OSError as problem:
                 raise unreadable(place, file, problem) from None

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relative_target, resolve
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
-from regelwerk.book.writing import Edit
+from regelwerk.book.writing import Changes, Edit
 from regelwerk.checks.proposals.process import check_drift
 from regelwerk.checks.report import check_book
 from regelwerk.document.data import Data
@@ -45,19 +45,55 @@ def move(book: Book, old: str, new: str) -> Draft:
     return draft
 
 
+def with_moves(book: Book, changes: Changes, names: Mapping[str, str]) -> dict[str, bytes | None]:
+    """Changes that are not written yet, and on top of them the moves of these pages to their new names."""
+    pages = Draft(book)
+    for path, content in changes.items():
+        if path.lower().endswith(PAGE_ENDINGS):
+            pages.put(path, content)
+    draft = _Sequel(pages.book, changes)
+    _move_pages(draft, names)
+    return {**changes, **draft.changes}
+
+
+def links_from_elsewhere(book: Book, page: Page, path: str) -> dict[Span, str]:
+    """The targets that the links of a page would need if its text stood at that path."""
+    alone = replace(book, pages={page.name: page}, proposal_pages={})
+    edits = relinked(alone, lambda link: _seen_from(path, {}, replace(link, book=book)))
+    return {edit.span: edit.text for edit in edits if edit.file.path == page.path}
+
+
+class _Sequel(Draft):
+    def __init__(self, book: Book, unwritten: Changes) -> None:
+        super().__init__(book)
+        self._unwritten = unwritten
+
+    def _on_disk(self, path: str) -> bytes | None:
+        return self._unwritten[path] if path in self._unwritten else super()._on_disk(path)
+
+
 def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
-    book, name = draft.original, _new_name(draft, page, typed)
-    draft.moved[page.path] = path = f"{book.settings.rules}/{name}"
-    retarget = partial(_after_move, page.path, path)
-    edits = [*relinked(book, retarget), *_in_settings(book, page.name, name)]
+    edits = _move_pages(draft, {page.name: _new_name(draft, page, typed)})
+    draft.said.append(f"Moved {page.path} to {draft.moved[page.path]}.")
+    return edits
+
+
+def _move_pages(draft: Draft, names: Mapping[str, str]) -> list[Edit]:
+    book = draft.original
+    draft.moved |= {book.pages[old].path: f"{book.settings.rules}/{new}" for old, new in names.items()}
+
+    def retarget(link: Link) -> str:
+        return _seen_from(draft.moved.get(link.here.path, link.here.path), draft.moved, link)
+
+    edits = [*relinked(book, retarget), *_in_settings(book, names)]
     for proposal in catalog_of(book).by_id.values():
-        patches = (patch for patch in proposal.patches if patch.place.page == page.name and "page" in patch.fields)
-        edits += (set_patch_field(proposal, patch, "page", yaml_text(name)) for patch in patches)
+        patches = (patch for patch in proposal.patches if patch.place.page in names and "page" in patch.fields)
+        edits += (set_patch_field(proposal, patch, "page", yaml_text(names[patch.place.page])) for patch in patches)
     draft.edit(edits)
-    draft.put(path, draft.content(page.path))
-    draft.put(page.path, None)
+    for old, new in draft.moved.items():
+        draft.put(new, draft.content(old))
+        draft.put(old, None)
     update_records(draft, edits, retarget, lambda *_: ())
-    draft.said.append(f"Moved {page.path} to {path}.")
     return edits
 
 
@@ -112,18 +148,18 @@ def _new_title(book: Book, page: Page, typed: str) -> str:
     return title
 
 
-def _after_move(old: str, new: str, link: Link) -> str:
-    """A target that still leads to the same file stays as it is typed."""
+def _seen_from(here: str, moved: Mapping[str, str], link: Link) -> str:
+    """The target for a link that comes to stand at the path `here`. One that still works stays as it is typed."""
     written, rest = (link.target, "") if link.is_data else _split(link.target)
-    if not written or (there := _path_of(link)) is None or old not in (there, link.here.path):
+    if not written or (there := _path_of(link)) is None or (there not in moved and here == link.here.path):
         return link.target
-    here, goal = (new if path == old else path for path in (link.here.path, there))
+    goal = moved.get(there, there)
     if written.startswith("/"):
         root = f"{link.book.settings.rules}/index.md"
         return link.target if goal == there else f"/{relative_target(root, goal)}{rest}"
     if (
         goal == there
-        and posixpath.dirname(here) == posixpath.dirname(old)
+        and posixpath.dirname(here) == posixpath.dirname(link.here.path)
         and written.count("/") == relative_target(here, goal).count("/")
     ):
         return link.target
@@ -150,8 +186,8 @@ def _path_of(link: Link) -> str | None:
     return None
 
 
-def _in_settings(book: Book, old: str, new: str) -> Iterator[Edit]:
-    """The page's entry under `nav`, and the setting `glossary`."""
+def _in_settings(book: Book, names: Mapping[str, str]) -> Iterator[Edit]:
+    """A page's entry under `nav`, and the setting `glossary`."""
     if not book.settings.config_file:
         return
     file = book.folder.read(book.settings.config_file)
@@ -159,5 +195,5 @@ def _in_settings(book: Book, old: str, new: str) -> Iterator[Edit]:
     for data in waiting:
         if not isinstance(data.value, str):
             waiting += data.value.values() if isinstance(data.value, dict) else data.value
-        elif data.value == old:
-            yield Edit(file, Span(*data.span), yaml_text(new))
+        elif data.value in names:
+            yield Edit(file, Span(*data.span), yaml_text(names[data.value]))

@@ -55,6 +55,11 @@ def edits(old: Sequence[str], new: Sequence[str]) -> list[Change]:
     return [piece for change in differences(old, new) for piece in _paired(old, new, change)]
 
 
+def is_edit(old: str, new: str) -> bool:
+    """Whether two texts share enough words for one to be an edit of the other."""
+    return _likeness(_words(old), _words(new)) >= _LIKENESS
+
+
 def meetings(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> Iterator[Meeting]:
     """Changes meet if they touch the same entries or add at the same place. Neighbours do not."""
     changes = [(change, side) for side, other in enumerate((ours, theirs)) for change in edits(base, other)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -12,13 +12,16 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Span
-from regelwerk.document.walk import find
+from regelwerk.document.walk import find, walk
 from regelwerk.wiki.export import export_page
 from regelwerk.wiki.sync.connection import transmittable
 from regelwerk.wiki.sync.differences import edits, meetings, merged, part
 from regelwerk.wiki.sync.translation import Part, Translation, looks
 
 _LINE_OF_ITS_OWN = re.compile(r"[|^>]|(?: {2,}|\t+)[*-]")
+_COMPUTED = ("example", "scene", "odds")
+_WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
+"""Of those blocks, only a caption or the label of a question can be edited in the wiki."""
 
 
 @dataclass
@@ -42,6 +45,10 @@ class Unit:
     def is_executable(self) -> bool:
         return bool(self.binding) or any(node for block in self.blocks for node in find(block, tree.Executable))
 
+    @property
+    def has_comment(self) -> bool:
+        return any(_has_comment(node) for block in self.blocks for node in walk(block))
+
 
 @dataclass
 class Hunk:
@@ -51,6 +58,32 @@ class Hunk:
     wanted: list[Part] = field(default_factory=list)
     collides: bool = False
     """The book has changed them too."""
+
+
+def unseen(blocks: Iterable[tree.Block]) -> list[str]:
+    """What these blocks hold beyond what the wiki shows of them, claims apart."""
+    found = []
+    for node in (node for block in blocks for node in walk(block)):
+        match node:
+            case tree.Executable(kind, text):
+                found.append(f"{kind} {_WORDING.sub('', text) if kind in _COMPUTED else ''}")
+            case tree.Admonition(kind):
+                found.append(kind)
+            case tree.Heading(id=name) | tree.Anchor(name) if name:
+                found.append(name)
+            case tree.Raw("html", text) | tree.RawBlock("html", text):
+                found += re.findall(r"<!--[^>]*>|<[^<>]*>", text)
+    return sorted(found)
+
+
+def has_own_matter(blocks: Iterable[tree.Block]) -> bool:
+    """Whether they hold what no revision in the wiki could bring back: rules, examples, claims or comments."""
+    nodes = (node for block in blocks for node in walk(block))
+    return any(isinstance(node, tree.Executable | tree.Claim) or _has_comment(node) for node in nodes)
+
+
+def _has_comment(node: tree.Node) -> bool:
+    return isinstance(node, tree.Raw | tree.RawBlock) and node.format == "html" and "<!--" in node.text
 
 
 def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:

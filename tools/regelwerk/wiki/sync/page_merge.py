@@ -7,10 +7,9 @@ still holds what the wiki never saw.
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
@@ -22,20 +21,17 @@ from regelwerk.book.writing import Edit
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.document.walk import find, walk
+from regelwerk.document.walk import find
 from regelwerk.presentation.blocks import Presenter
 from regelwerk.wiki.sync.cells import cell_edits
 from regelwerk.wiki.sync.claims import Unclaimed
-from regelwerk.wiki.sync.hunks import Hunk, Unit, hunks_of, units_of
+from regelwerk.wiki.sync.hunks import Hunk, Unit, hunks_of, units_of, unseen
 from regelwerk.wiki.sync.retyping import retyped
 from regelwerk.wiki.sync.splicing import line_edits, spliced, with_blocks
 from regelwerk.wiki.sync.translation import Part, Translation, looks
 
 Placed = TypeVar("Placed", tree.Block, Unit)
 _JOINED_PARTS = 10
-_COMPUTED = ("example", "scene", "odds")
-_WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
-"""Of those blocks, only a caption or the label of a question can be edited in the wiki."""
 _BOTH = "This text was changed in the book and in the wiki."
 _UNKNOWN = "The book and the wiki differ here, and no earlier sync tells which is newer."
 _GENERATED = "The wiki's edit cannot be carried back: that text is generated from rules or examples."
@@ -67,30 +63,39 @@ class _Draft(NamedTuple):
     elsewhere: tuple[Edit, ...] = ()
 
 
-def merge_page(book: Book, page: Page, base: str | None, theirs: str, earlier: Sequence[Edit] = ()) -> Merged:
-    """`earlier` are the edits of data files that other pages have asked for."""
-    return _Merge(book, page, [*earlier]).run(base, theirs)
+class Paste(NamedTuple):
+    """A block from another page."""
+
+    parts: int
+    markdown: str
 
 
-@dataclass
-class _Merge:
+@dataclass(eq=False)
+class PageMerge:
     book: Book
     page: Page
-    data_edits: list[Edit]
-    moved: set[int] = field(default_factory=set)
+    base: str | None
+    theirs: str
+    sent: set[int] = field(default_factory=set)
+    """The units that go to another page."""
+    pastes: dict[Part, Paste] = field(default_factory=dict)
+    """By the part of the wiki's text at which each starts."""
 
     def __post_init__(self) -> None:
         self.text = self.page.source.text
         self.translation = Translation(self.book, self.page.name)
         self.presenter = Presenter(self.book, self.page)
         self.units = units_of(self.book, self.page, self.translation)
+        self.hunks = hunks_of(self.units, self.base, self.theirs, self.translation)
 
-    def run(self, base: str | None, theirs: str) -> Merged:
-        hunks = self._joined(hunks_of(self.units, base, theirs, self.translation))
+    def run(self, earlier: Sequence[Edit] = ()) -> Merged:
+        """`earlier` are the edits of data files that other pages have asked for."""
+        self.data_edits, self.moved = [*earlier], {*self.sent}
+        hunks = self._joined([piece for hunk in self.hunks for piece in self._parted(hunk)])
         gone = self._gone(hunks)
         added = {index: self._added(hunk, gone) for index, hunk in enumerate(hunks) if _only_adds(hunk)}
         choices = [
-            iter([added[index]]) if index in added else self._drafts(hunk, _UNKNOWN if base is None else _BOTH)
+            iter([added[index]]) if index in added else self._drafts(hunk, _UNKNOWN if self.base is None else _BOTH)
             for index, hunk in enumerate(hunks)
         ]
         drafts = [next(choice) for choice in choices]
@@ -104,7 +109,21 @@ class _Merge:
         conflicts = (draft.conflict for draft in drafts if draft.conflict)
         found = [error("wiki-conflict", place, *conflict) for place, conflict in zip(places, conflicts, strict=False)]
         edits = [*line_edits(self.page.source, text), *(edit for draft in drafts for edit in draft.elsewhere)]
-        return Merged(edits, [*found, *_lost_claims(self.page, result)])
+        sent = {id(block) for index in self.sent for block in self.units[index].blocks}
+        before = [block for block in self.page.document.children if id(block) not in sent]
+        return Merged(edits, [*found, *lost_claims(before, result.document.children, Location(result.path))])
+
+    def extent(self, unit: Unit) -> Span:
+        return Span(self._line_start(unit.start), unit.span.end)
+
+    def _parted(self, hunk: Hunk) -> list[Hunk]:
+        """Where a block leaves or enters the page, the old text is not edited into the new one."""
+        if not (self._has_transfer(hunk) and hunk.wanted and hunk.first < hunk.stop):
+            return [hunk]
+        return [Hunk(hunk.first, hunk.stop), Hunk(hunk.stop, hunk.stop, hunk.wanted)]
+
+    def _has_transfer(self, hunk: Hunk) -> bool:
+        return not (self.sent.isdisjoint(range(hunk.first, hunk.stop)) and self.pastes.keys().isdisjoint(hunk.wanted))
 
     def _joined(self, hunks: list[Hunk]) -> list[Hunk]:
         """A paragraph that was split or joined keeps its claims only if its pieces are compared together."""
@@ -119,15 +138,16 @@ class _Merge:
 
     def _is_prose(self, hunk: Hunk) -> bool:
         blocks = [block for unit in self.units[hunk.first : hunk.stop] for block in unit.blocks]
-        is_paragraphs = all(isinstance(block, tree.Paragraph) for block in blocks) and not _unseen(blocks)
-        return is_paragraphs and not hunk.collides and all(one.is_paragraph for one in hunk.wanted)
+        is_paragraphs = all(isinstance(block, tree.Paragraph) for block in blocks) and not unseen(blocks)
+        is_free = not (hunk.collides or self._has_transfer(hunk))
+        return is_paragraphs and is_free and all(one.is_paragraph for one in hunk.wanted)
 
     def _gone(self, hunks: list[Hunk]) -> dict[str, list[int]]:
         """The units that the wiki deleted, by the look of their first part."""
-        gone = defaultdict(list)
+        gone: dict[str, list[int]] = defaultdict(list)
         for hunk in reversed(hunks):
             for index in reversed(range(hunk.first, hunk.stop)) if not (hunk.wanted or hunk.collides) else ():
-                gone[self.units[index].parts[0].look].append(index)
+                gone[self.units[index].parts[0].look] += [] if index in self.sent else [index]
         return gone
 
     def _added(self, hunk: Hunk, gone: dict[str, list[int]]) -> _Draft:
@@ -136,13 +156,13 @@ class _Merge:
         fresh = position = 0
         while position < len(hunk.wanted):
             unit = self.units[indexes[-1]] if (indexes := gone[hunk.wanted[position].look]) else None
-            if unit and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(unit.parts):
+            paste = self.pastes.get(hunk.wanted[position])
+            if not paste and unit and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(unit.parts):
                 self.moved.add(indexes.pop())
-                texts += [
-                    self._markdown(hunk.wanted[fresh:position]),
-                    self.text[self._line_start(unit.start) : unit.span.end],
-                ]
-                fresh = position = position + len(unit.parts)
+                paste = Paste(len(unit.parts), self.text[slice(*self.extent(unit))])
+            if paste:
+                texts += [self._markdown(hunk.wanted[fresh:position]), paste.markdown]
+                fresh = position = position + paste.parts
             else:
                 position += 1
         return self._insertion(hunk, "\n\n".join(filter(None, (*texts, self._markdown(hunk.wanted[fresh:])))))
@@ -170,9 +190,9 @@ class _Merge:
         yield _Draft(whole, marked(kept, theirs), conflict=(reason, _SETTLE_RULES if is_executable else _SETTLE))
 
     def _deleted(self, hunk: Hunk, whole: Span) -> Iterator[_Draft]:
-        """Rules and examples are not deleted from the wiki, which shows only what they give."""
+        """Rules, examples and comments are not deleted from the wiki, which shows at most what they give."""
         staying = (self.units[index] for index in range(hunk.first, hunk.stop) if index not in self.moved)
-        if not any(unit.is_executable for unit in staying):
+        if not any(unit.is_executable or unit.has_comment for unit in staying):
             yield _Draft(whole, self._without(hunk, whole, set(range(hunk.first, hunk.stop))))
 
     def _edited(self, units: list[Unit], wanted: list[Part], theirs: str) -> Iterator[_Draft]:
@@ -180,7 +200,7 @@ class _Merge:
         blocks = _within(self.page.document.children, span)
         shown = "\n\n".join(one.text for unit in units for one in unit.parts)
         yield from self._in_cells(span, blocks, shown, wanted)
-        plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), _unseen(blocks)
+        plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), unseen(blocks)
         if units[0].binding and not wanted[0].text.lstrip("\n").startswith(("|", "^")):
             return
         if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
@@ -216,7 +236,7 @@ class _Merge:
         return [
             index
             for index, (draft, span) in enumerate(zip(drafts, spans, strict=True))
-            if (draft.holds is not None and _unseen(_within(page.document.children, span)) != draft.holds)
+            if (draft.holds is not None and unseen(_within(page.document.children, span)) != draft.holds)
             or (draft.shows and looks(one for unit in _within(units, span) for one in unit.parts) != draft.shows)
         ]
 
@@ -262,22 +282,6 @@ def _within(placed: Sequence[Placed], span: Span) -> Sequence[Placed]:
     return placed[first:stop]
 
 
-def _unseen(blocks: Iterable[tree.Block]) -> list[str]:
-    """What these blocks hold beyond what the wiki shows of them, claims apart."""
-    found = []
-    for node in (node for block in blocks for node in walk(block)):
-        match node:
-            case tree.Executable(kind, text):
-                found.append(f"{kind} {_WORDING.sub('', text) if kind in _COMPUTED else ''}")
-            case tree.Admonition(kind):
-                found.append(kind)
-            case tree.Heading(id=name) | tree.Anchor(name) if name:
-                found.append(name)
-            case tree.Raw("html", text) | tree.RawBlock("html", text):
-                found += re.findall(r"<!--[^>]*>|<[^<>]*>", text)
-    return sorted(found)
-
-
 def _without_unused_footnotes(page: Page, before: Page) -> str:
     used_before, used = ({one.label for one in find(each.document, tree.FootnoteReference)} for each in (before, page))
     notes = (block for block in page.document.children if isinstance(block, tree.FootnoteDefinition))
@@ -285,9 +289,12 @@ def _without_unused_footnotes(page: Page, before: Page) -> str:
     return with_blocks(page.source.text, [(note.span, "") for note in notes if note.label in unused])[0]
 
 
-def _lost_claims(before: Page, after: Page) -> Iterator[Diagnostic]:
-    old, new = (Counter(claim.formula.strip() for claim in find(page.document, tree.Claim)) for page in (before, after))
+def lost_claims(before: Sequence[tree.Block], after: Sequence[tree.Block], place: Location) -> Iterator[Diagnostic]:
+    old, new = (
+        Counter(claim.formula.strip() for block in blocks for claim in find(block, tree.Claim))
+        for blocks in (before, after)
+    )
     for formula in old - new:
         message = f"The edit in the wiki took away the words of the claim `{{= {formula}}}`."
         hint = "If the new text still states that value, make it a claim again."
-        yield warning("wiki-claim-removed", Location(after.path), message, hint)
+        yield warning("wiki-claim-removed", place, message, hint)

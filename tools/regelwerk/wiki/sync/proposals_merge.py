@@ -5,16 +5,18 @@ from __future__ import annotations
 import datetime
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import marked
 from regelwerk.book.writing import Edit
 from regelwerk.document.data import parse_date
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Span
+from regelwerk.document.source import Location, Span
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
@@ -22,6 +24,8 @@ from regelwerk.proposals.reading import parse_status
 from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.wiki.proposals_page import shown_notes
 from regelwerk.wiki.sync.differences import edits, part
+from regelwerk.wiki.sync.leftovers import Leftover, introduction
+from regelwerk.wiki.sync.page_merge import lost_claims
 from regelwerk.wiki.sync.proposals_reading import ProposalsText, read_proposals_page
 from regelwerk.wiki.sync.standing import Standing
 from regelwerk.wiki.sync.translation import Part, Translation, looks
@@ -30,20 +34,33 @@ _LEAD = re.compile(r"(?:(?P<date>\d\d?\.\d\d?\.\d{4}|\d{4}-\d\d-\d\d)(?:, N[ro]\
 _LEFTOVER = """\
 These edits of the wiki page `{}` could not be carried into the proposals.
 Make those that should hold in the files named below, then delete this file.
-The next push then replaces the wiki's text with the book's.
+The next push moves the others to the top of the wiki page, and says there that they were not taken over.
 """
 
 
-def merge_proposals(book: Book, standing: Standing) -> tuple[list[Edit], list[Diagnostic], str]:
-    """The edits, the warnings, and a text with every other difference that stems from the wiki, if there is one."""
-    translation = Translation(book, standing.name)
-    base, ours, theirs = (
-        read_proposals_page(text or "", translation) for text in (standing.base, standing.ours, standing.theirs)
-    )
+class MergedProposals(NamedTuple):
+    edits: list[Edit]
+    warnings: list[Diagnostic]
+    report: str
+    """Every other difference that stems from the wiki, if there is one."""
+    leftovers: list[Leftover]
+    """The earlier ones that nobody has deleted, and the new ones."""
+
+
+def merge_proposals(book: Book, standing: Standing, earlier: Sequence[Leftover]) -> MergedProposals:
+    translation, language = Translation(book, standing.name), book.settings.language
+    sides = [read_proposals_page(text or "", translation) for text in (standing.base, standing.ours, standing.theirs)]
+    base, ours, theirs = sides
+    shown = {one: translation.parts(one.markup(language))[0].look for one in earlier}
+    deleted = set(looks(base.rest[""])) - set(looks(theirs.rest[""]))
+    own = {*shown.values(), *looks(translation.parts(introduction(language)))}
+    for side in sides:
+        side.rest[""] = [one for one in side.rest[""] if one.look not in own]
     merge = _Merge(book, standing.name, base, ours, theirs)
     merge.run()
-    leftover = "\n\n".join([_LEFTOVER.format(standing.id), *merge.leftovers]) + "\n" if merge.leftovers else ""
-    return merge.edits, merge.warnings, leftover
+    report = "\n\n".join([_LEFTOVER.format(standing.id), *merge.report]) + "\n" if merge.report else ""
+    leftovers = [*(one for one in earlier if shown[one] not in deleted), *merge.leftovers]
+    return MergedProposals(merge.edits, merge.warnings, report, list(dict.fromkeys(leftovers)))
 
 
 @dataclass
@@ -55,7 +72,8 @@ class _Merge:
     theirs: ProposalsText
     edits: list[Edit] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
-    leftovers: list[str] = field(default_factory=list)
+    report: list[str] = field(default_factory=list)
+    leftovers: list[Leftover] = field(default_factory=list)
 
     def run(self) -> None:
         by_id = catalog_of(self.book).by_id
@@ -77,7 +95,7 @@ class _Merge:
                 continue
             is_free = mine == was or (was is None and mine == "")
             if proposal is None or not is_free or (key == "status" and not isinstance(other, Status)):
-                self._leave(number, f"{key}: {mine or ''}", f"{key}: {typed}")
+                self._leave(number, f"{key}: {mine or ''}", f"{key}: {typed}", self.theirs.rows[number])
             else:
                 values[key] = yaml_text(str(other))
                 self.warnings += _unfinished(proposal, other) if isinstance(other, Status) else ()
@@ -94,6 +112,7 @@ class _Merge:
                 line = self._line(one, new, translation) if new else ""
                 if old:
                     changed.append((old, line))
+                    self.warnings += lost_claims(old.blocks, (), Location(whole.page.path))
                 elif line:
                     added.append(line)
         self.edits += _with_notes(whole, changed, added, self.book)
@@ -103,13 +122,18 @@ class _Merge:
         base, ours, theirs = (side.notes[one.id] for side in (self.base, self.ours, self.theirs))
         notes = shown_notes(whole, one)
         mine = dict(zip(looks(ours), notes, strict=True)) if len(notes) == len(ours) else {}
-        staying = set(looks(theirs))
-        known = {*looks(ours), *(_LEAD.sub("", note.text, count=1) for note in ours)}
-        for removed, added in edits(looks(base), looks(theirs)):
-            old = [note for note in part(base, removed) if note.look not in staying]
-            new = [note for note in part(theirs, added) if known.isdisjoint((note.look, note.text))]
+        changes = edits(looks(base), looks(theirs))
+        removed = Counter(looks(base)) - Counter(looks(theirs))
+        moved = Counter(note.look for change in changes for note in part(base, change.old)) - removed
+        spare = list(ours)  # what the book has beyond the notes that stay in place; two people may write the same
+        for note in base:
+            if not _take(moved, note.look):
+                _take_note(spare, note)
+        for change in changes:
+            old = [note for note in part(base, change.old) if _take(removed, note.look)]
+            new = [note for note in part(theirs, change.new) if not _take_note(spare, note)]
             for gone, note in zip_longest(old, new):
-                if gone and not note and gone.look in known and gone.look not in mine:
+                if gone and not note and gone.look in looks(ours) and gone.look not in mine:
                     self._leave(one.id, gone.text, "")
                 yield mine.pop(gone.look, None) if gone else None, note
 
@@ -130,10 +154,25 @@ class _Merge:
             if not present.issuperset(looks(new)) or not present.isdisjoint(set(looks(old)) - staying):
                 self._leave(number, *("\n\n".join(one.text for one in side) for side in (old, new)))
 
-    def _leave(self, number: str, ours: str, theirs: str) -> None:
+    def _leave(self, number: str, ours: str, theirs: str, row: str = "") -> None:
+        """For a value of the overview, the wiki keeps its whole `row`."""
+        self.leftovers += [Leftover(number, row or theirs)] if row or theirs else []
         proposal = catalog_of(self.book).by_id.get(number)
         where = f"Proposal {number}, {proposal.page.path if proposal else 'which the book lacks'}" if number else ""
-        self.leftovers.append(f"{where or 'Above the proposals'}:\n\n{marked(ours, theirs)}")
+        self.report.append(f"{where or 'Above the proposals'}:\n\n{marked(ours, theirs)}")
+
+
+def _take(stock: Counter[str], key: str) -> bool:
+    stock[key] -= 1
+    return stock[key] >= 0
+
+
+def _take_note(notes: list[Part], wanted: Part) -> bool:
+    """The book's note may have got its date on the way."""
+    same = [one for one in notes if one.look == wanted.look]
+    if same := same or [one for one in notes if _LEAD.sub("", one.text, count=1) == wanted.text]:
+        notes.remove(same[0])
+    return bool(same)
 
 
 def _with_notes(whole: Proposal, changed: Iterable[tuple[Note, str]], added: list[str], book: Book) -> Iterator[Edit]:

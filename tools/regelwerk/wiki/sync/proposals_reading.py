@@ -23,6 +23,8 @@ _BULLET = re.compile(r"^((?: {2,}|\t+))[*-] ?", re.MULTILINE)
 class ProposalsText:
     fields: dict[str, dict[str, str]] = field(default_factory=dict)
     """By the id of a proposal or item, its `status` and `owner` as typed."""
+    rows: dict[str, str] = field(default_factory=dict)
+    """By id, the line of the overview that they stand in."""
     notes: dict[str, list[Part]] = field(default_factory=lambda: defaultdict(list))
     """By id. Each is a paragraph, perhaps with a list below it."""
     rest: dict[str, list[Part]] = field(default_factory=lambda: defaultdict(list))
@@ -73,6 +75,7 @@ def _row(line: str, found: ProposalsText, translation: Translation) -> Part:
     is_whole = len(cells) > OWNER_COLUMN and all(cell.colspan == 1 for cell in cells[:OWNER_COLUMN])
     if not (is_whole and re.fullmatch(r"[0-9.]+", number)) or number in found.fields:
         return Part(line, "".join(looks(translation.parts(line))), NOWHERE)
+    found.rows[number] = line
     found.fields[number] = {"status": _words(cells[STATUS_COLUMN]), "owner": _words(cells[OWNER_COLUMN])}
     others = (cell for column, cell in enumerate(cells) if column not in (STATUS_COLUMN, OWNER_COLUMN))
     return Part(line, " | ".join(filter(None, map(_words, others))), NOWHERE)

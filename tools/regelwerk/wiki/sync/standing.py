@@ -10,7 +10,7 @@ from operator import eq
 from pathlib import Path
 
 from regelwerk.book.book import Book
-from regelwerk.book.conflicts import conflict_copy, conflicts_on, unsettled_copy
+from regelwerk.book.conflicts import conflict_copy, conflicts_on, is_conflict_copy, unsettled_copy
 from regelwerk.book.folder import unreadable
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import PAGE_ENDINGS
@@ -22,6 +22,7 @@ from regelwerk.wiki.addresses import is_template, media_name, page_name
 from regelwerk.wiki.export import Export, export_book
 from regelwerk.wiki.proposals_page import proposals_page_id
 from regelwerk.wiki.sync.connection import WikiDown, transmittable
+from regelwerk.wiki.sync.leftovers import still_missing, with_leftovers
 from regelwerk.wiki.sync.remote import MAX_MEDIA_BYTES, MAX_PAGE_BYTES, Listed, Remote, media_digest, page_digest
 from regelwerk.wiki.sync.state import State
 from regelwerk.wiki.sync.translation import Translation
@@ -60,7 +61,7 @@ class Standing:
 @dataclass(frozen=True, slots=True)
 class Step:
     verb: str
-    """`created`, `updated`, `deleted` or `conflict`; or `waiting` for what another command has to do."""
+    """`created`, `updated`, `moved`, `deleted` or `conflict`; or `waiting` for what another command has to do."""
     standing: Standing
     remark: str = ""
 
@@ -145,14 +146,25 @@ class Comparison:
     def _name(self, wiki_id: str, is_page: bool) -> str:
         is_clean = clean_id(wiki_id, self.book.settings.wiki.naming) == wiki_id
         name = (page_name if is_page else media_name)(self.book, wiki_id) if is_clean else None
-        if name and (is_page or not name.endswith(PAGE_ENDINGS)):
+        if name and self._may_hold(name, wiki_id, is_page):
             return name
         message = f"The wiki's `{wiki_id[:200]}` is left out: no file of this book can have that id."
         hint = "Rename it in the wiki. If the wiki keeps umlauts in its ids, set `wiki: deaccent: 0`."
         raise BookError(warning("wiki-unusual-id", self.remote.connection.address.location, message, hint))
 
+    def _may_hold(self, name: str, wiki_id: str, is_page: bool) -> bool:
+        """A file that the book does not count as its own would pass for deleted, and be pruned in the wiki."""
+        book, path = self.book, f"{self.book.settings.rules}/{name}"
+        if is_page:
+            return not path.startswith(book.settings.proposals + "/")
+        is_ignored = wiki_id in self.state.media and name not in book.media and book.folder.path(path).is_file()
+        return not (is_ignored or is_conflict_copy(name) or name.endswith(PAGE_ENDINGS))
+
     def _page(self, wiki_id: str, name: str, listed: Listed | None) -> Standing:
         text, settings = transmittable(self.export.pages.get(wiki_id, "")), self.book.settings
+        if text and name not in self.book.pages:
+            self.state.leftovers = still_missing(self.state.leftovers, text)
+            text = with_leftovers(text, self.state.leftovers, settings.language)
         place = Location(settings.proposals if text and name not in self.book.pages else f"{settings.rules}/{name}")
         base, ours, theirs = self.state.pages.get(wiki_id), text if text.strip() else None, None
         _refuse_oversize(wiki_id, max(len(text.encode()), listed.size if listed else 0), MAX_PAGE_BYTES, place)

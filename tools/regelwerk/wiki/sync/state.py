@@ -13,6 +13,7 @@ from regelwerk.book.folder import Folder, unreadable
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.wiki.sync.connection import Address
+from regelwerk.wiki.sync.leftovers import Leftover
 
 SYNC_FOLDER = "wiki-sync"
 VERSION = 1
@@ -26,18 +27,21 @@ class State:
     """The wiki's text, by id."""
     media: dict[str, str] = field(default_factory=dict)
     """The MD5 digest, by id."""
+    leftovers: list[Leftover] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._as_read = dict(self.pages), dict(self.media)
+        self._as_read = dict(self.pages), dict(self.media), list(self.leftovers)
 
     @property
     def has_changed(self) -> bool:
-        return (self.pages, self.media) != self._as_read
+        return (self.pages, self.media, self.leftovers) != self._as_read
 
     def encoded(self) -> bytes:
         """A line of a page is a line of the file, so that git can show and merge it."""
         pages = {page_id: text.split("\n") for page_id, text in sorted(self.pages.items())}
         data = {"version": VERSION, "media": dict(sorted(self.media.items())), "pages": pages}
+        if self.leftovers:
+            data["leftovers"] = [{"proposal": one.proposal, "text": one.text.split("\n")} for one in self.leftovers]
         return (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode()
 
 
@@ -60,8 +64,9 @@ def read_state(folder: Folder, path: str) -> State:
         pages, media = data["pages"], data["media"]
         if data["version"] != VERSION or not all(isinstance(lines, list) for lines in pages.values()):
             raise _damaged(path)
-        state = State(path, {name: "\n".join(lines) for name, lines in pages.items()}, {**media})
-        "".join([*state.pages.values(), *state.media.values()]).encode()  # all of it is text
+        leftovers = [Leftover(one["proposal"], "\n".join(one["text"])) for one in data.get("leftovers", ())]
+        state = State(path, {name: "\n".join(lines) for name, lines in pages.items()}, {**media}, leftovers)
+        "".join([*state.pages.values(), *state.media.values(), *map("".join, leftovers)]).encode()  # all of it is text
     except FileNotFoundError:
         return State(path)
     except OSError as problem:
