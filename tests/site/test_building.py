@@ -173,3 +173,27 @@ def test_a_page_may_be_named_like_a_file_of_the_engine(write_book, run):
     root = write_book({"rules/sitemap.xml.md": "# Übersichtskarte"})
     assert run(root, "build").exit_code == 0
     assert any("Übersichtskarte" in page.read_text("utf-8") for page in root.glob("build/site/sitemap*/index.html"))
+
+
+@pytest.mark.parametrize("engine", ["mkdocs", "zensical"])
+def test_names_and_titles_show_as_typed(write_book, run, engine):
+    pytest.importorskip(engine)
+    config = """
+        site_name: On
+        site_description: Das "beste" Spiel & mehr
+        nav: [index.md, {Hieb & Stich: a.md}, b.md]
+        """
+    pages = {"rules/index.md": "# A", "rules/a.md": "# B", "rules/b.md": "---\ntitle: 007\n---\n# C"}
+    root = write_book({"mkdocs.yml": config, **pages})
+    assert run(root, "build", "--engine", engine).exit_code == 0
+    site = BuiltSite(root, root / "build/site")
+    assert text(site.pages["b/"].find(".//title")) == "007 - On"
+    assert site.pages[""].find(".//meta[@name='description']").get("content") == 'Das "beste" Spiel & mehr'
+    assert with_class(site.pages[""], "md-footer__link")[0].get("aria-label") == "Weiter: Hieb & Stich"
+
+
+def test_a_file_that_the_site_cannot_hold_is_named(write_book, run):
+    root = write_book({"rules/a.md": "# A", "rules/a/index.html": "Meins", "rules/b.mkd": "# B"})
+    output = run(root, "build").output
+    assert "`a/index.html` is not on the site" in output
+    assert "rules/b.mkd: warning[page-file-name]" in output

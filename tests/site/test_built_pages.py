@@ -1,6 +1,7 @@
 """The built HTML: every link resolves, it shows what the checker saw, and authors' text stays text."""
 
 import json
+import re
 from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
@@ -12,6 +13,7 @@ from regelwerk.document import tree
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.presentation.blocks import Presenter
 
+TOOLTIPS = ("title", "aria-label", "alt", "content")
 MOVED = {"kampf.md": "kampf-2/", "kampf/README.md": "kampf/README-2/"}
 GENERATED = {
     "rw-card",
@@ -135,6 +137,14 @@ def test_titles_owners_notes_and_figure_names_stay_text(each_engine):
     assert AWKWARD in [text(one) for one in proposal.iter("dd")]
     assert text(with_class(proposal, "rw-notes")[0]) == f"24.12.2026: {AWKWARD}"
     assert AWKWARD in [one.get("value") for one in each_engine.article("vorschlaege/").iter("option")]
+
+
+def test_nothing_is_escaped_twice(each_engine):
+    for url, page in each_engine.pages.items():
+        assert {one.get("title") for one in with_class(page, "md-logo")} == {AWKWARD}, url
+        shown = [text(page.find(".//title")), *(one.get(key, "") for one in page.iter() for key in TOOLTIPS)]
+        shown += (text(one) for tag in ("a", "label", "h1", "option") for one in page.iter(tag))
+        assert [one for one in shown if re.search(r"&(?:amp|lt|gt|quot|#\w+);", one)] == [], url
 
 
 def test_no_code_of_a_page_reaches_the_site(each_engine):

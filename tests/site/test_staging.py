@@ -1,14 +1,12 @@
 """The staged tree, without an engine."""
 
-import re
-
 import pytest
 
 from built_site import parse, text, with_class
 from regelwerk.book.loading import load_book
 from regelwerk.proposals.overlay import with_proposals
 from regelwerk.site.changes import marked_words
-from regelwerk.site.staging import Wishes, hidden_by, stage_site
+from regelwerk.site.staging import Wishes, stage_site
 
 
 @pytest.fixture
@@ -45,19 +43,6 @@ def test_an_own_nav_follows_moved_pages_and_gains_the_proposals(stage):
         {"Kampf": ["kampf-2.md", "kampf/index.md"]},
         {"Vorschläge": ["vorschlaege-2/index.md", "vorschlaege-2/01-a.md"]},
     ]
-
-
-def test_an_excluded_page_is_published_nowhere(stage):
-    patch = "```patch\npage: geheim.md\ndo: end\n---\nMehr.\n```"
-    files = {
-        "rules/index.md": "# Start\n\n[Dort](geheim.md)",
-        "rules/geheim.md": "# Plan\n\nDer Gärtner war es. [Start](index.md)",
-        "proposals/01-a.md": f"---\ntitle: A\nstatus: offen\n---\n\n{patch}\n",
-    }
-    site = stage(files, is_hidden=hidden_by("geheim.md"))
-    assert [
-        name for name, page in site.pages.items() if "Gärtner" in page.text or re.search('href="[^"]*geheim', page.text)
-    ] == []
 
 
 @pytest.mark.parametrize(

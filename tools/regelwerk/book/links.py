@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from regelwerk.book.book import Book
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.document import ids
+from regelwerk.document.source import Span
 
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|\\\\|[a-zA-Z0-9.]+>")
 _RUNS_CODE = re.compile(r"(?:javascript|vbscript|data(?!:image/(?:png|jpeg|gif|webp)[;,])):", re.IGNORECASE)
@@ -30,7 +31,7 @@ class ToPage:
 @dataclass(frozen=True, slots=True)
 class ToMedia:
     name: str
-    """Inside the rules folder."""
+    """As seen from the rules folder."""
     fragment: str = ""
 
 
@@ -83,12 +84,25 @@ def resolve(book: Book, here: Page, target: str) -> Destination:
         return Forbidden()
     if page := _page_at(book, path):
         return _on_page(book, page, fragment)
-    if (name := _inside(book.settings.rules, path)) in book.media:
+    if (name := book.settings.name_of(path)) in book.media or (name := _brought(book, here, target, written)):
         return ToMedia(name, fragment)
     pages = _loosely(book, here, written, path)
     if len(pages) == 1:
         return _on_page(book, pages[0], fragment)
     return Missing(path, fragment, tuple(page.path for page in pages))
+
+
+def _brought(book: Book, here: Page, target: str, written: str) -> str:
+    """The name of the file that a patch's text means, if it lies beside the proposal and not yet beside the page."""
+    if written[0] == "/" or not book.proposal_pages:
+        return ""
+    for path, span in here.source.origins(Span(0, len(here.source.text))):
+        if path != here.path and (proposal := _page_at(book, path)):
+            name = book.settings.name_of(posixpath.normpath(f"{posixpath.dirname(path)}/{written}"))
+            typed = _decoded(proposal.source.text[slice(*span)]) if name in book.media else ""
+            if _decoded(target) in typed and book.settings.path_of(name).startswith(book.settings.proposals + "/"):
+                return name
+    return ""
 
 
 def relative_target(here: str, there: str, anchor: str = "") -> str:

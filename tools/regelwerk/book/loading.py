@@ -11,7 +11,12 @@ from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
 from regelwerk.book.writing import recover
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning
+from regelwerk.document.ids import media_id
 from regelwerk.document.source import Location, Source
+from regelwerk.markdown.front_matter import front_matter_problems
+
+_NEARLY_PAGES = (".md.txt", ".mdown", ".mkd", ".mkdn")
+"""Notepad adds its own ending. The others are pages to MkDocs, and so no files of the site."""
 
 
 def find_root(start: Path) -> Path:
@@ -41,12 +46,17 @@ def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool 
         message = f"There is no book here: the folder `{settings.rules}` is missing."
         hint = "Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book."
         raise refusal("book-missing", Location(str(root)), message, hint)
-    problems = rescued_files(folder)
+    problems = [*settings.warnings, *rescued_files(folder)]
     pages, media = _read_folder(folder, settings, settings.rules, problems)
     proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
+    problems += (found for page in pages.values() for found in front_matter_problems(page.source))
+    for exclusion in settings.exclusions:
+        inside = (settings.name_of(page.path) for page in proposal_pages.values())
+        problems += exclusion.doubts([*pages, *media, *(name for name in inside if not name.startswith("../"))])
     for name in media:
-        if name.lower().endswith(".md.txt"):  # Notepad adds its own ending
-            place, hint = Location(f"{settings.rules}/{name}"), "Take `.txt` off its name."
+        if name.lower().endswith(_NEARLY_PAGES):
+            place = Location(f"{settings.rules}/{name}")
+            hint = "Take `.txt` off its name." if name.lower().endswith(".txt") else "End its name with `.md`."
             problems.append(warning("page-file-name", place, "This file is not read as a page.", hint))
     for name in others:
         if name[:1].isdigit() and name.endswith((".txt", ".yml", ".yaml")):
@@ -56,7 +66,22 @@ def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool 
                     "proposal-file-name", Location(f"{settings.proposals}/{name}"), message, "End its name with `.md`."
                 )
             )
+    media += _beside_proposals(settings, others, media, problems)
     return Book(folder, settings, pages, frozenset(media), proposal_pages, tuple(problems))
+
+
+def _beside_proposals(settings: Settings, files: list[str], media: list[str], problems: list[Diagnostic]) -> list[str]:
+    """The names of those files among the proposals that have a wiki id of their own."""
+    by_id = {media_id(name, settings.wiki.naming): name for name in media} if files else {}
+    names = []
+    for path in (f"{settings.proposals}/{file}" for file in files):
+        name = settings.name_of(path)
+        if (first := by_id.setdefault(media_id(name, settings.wiki.naming), name)) == name:
+            names.append(name)
+        else:
+            message = f"No page can show this file, since `{settings.path_of(first)}` has the same name in the wiki."
+            problems.append(warning("media-duplicate-id", Location(path), message, "Rename one of them."))
+    return names
 
 
 def _read_folder(

@@ -6,9 +6,11 @@ import posixpath
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from regelwerk.book.config_file import with_inherited
+from regelwerk.book.exclusion import Exclusion, read_exclusions
 from regelwerk.book.folder import Folder
 from regelwerk.document.data import Data
-from regelwerk.document.diagnostics import nearest, suggestion
+from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, suggestion
 from regelwerk.document.ids import Naming, clean_id
 from regelwerk.document.yaml_reader import read_yaml
 
@@ -38,6 +40,21 @@ class Settings:
     glossary: str = ""
     """The page whose tables explain abbreviations; empty to look for `glossar.md` or `glossary.md`."""
     wiki: WikiSettings = field(default_factory=WikiSettings)
+    exclusions: tuple[Exclusion, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+
+    def path_of(self, name: str) -> str:
+        """The path in the book of a page or file that is named as seen from the rules folder."""
+        return posixpath.normpath(f"{self.rules}/{name}")
+
+    def name_of(self, path: str) -> str:
+        """The reverse. A file among the proposals has a name like `../proposals/skizze.png`."""
+        inside = path.removeprefix(self.rules + "/")
+        return inside if inside != path else posixpath.relpath(f"/{path}", f"/{self.rules}")
+
+    def excludes(self, path: str) -> bool:
+        name = path.removeprefix(self.rules + "/")
+        return name != path and any(one.covers(name) for one in self.exclusions)
 
 
 def read_settings(folder: Folder, config_file: str | None = None) -> Settings:
@@ -52,10 +69,20 @@ def read_settings(folder: Folder, config_file: str | None = None) -> Settings:
     site_name = config.get("site_name")
     title = site_name.value if site_name and isinstance(site_name.value, str) and not site_name.tag else ""
     settings = Settings(title, name, rules, language=_theme_language(config.get("theme")))
+    settings = _with_exclusions(settings, folder, config)
     if "regelwerk" in config:
         raise config["regelwerk"].refusal("settings-wrong-value", "These settings are not read here.", _SHAPE)
     own = _plugin_entry(config.get("plugins"))
     return _with_own(settings, folder, own) if own else settings
+
+
+def _with_exclusions(settings: Settings, folder: Folder, config: dict[str, Data]) -> Settings:
+    try:
+        config = with_inherited(folder, settings.config_file, config)
+    except BookError as problem:  # only the site cannot do without that file
+        hint = "Mend `INHERIT`. Until then, what the inherited file excludes is published in the wiki."
+        settings = replace(settings, warnings=(*(replace(one.as_warning(), hint=hint) for one in problem.diagnostics),))
+    return replace(settings, exclusions=read_exclusions(config))
 
 
 def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:

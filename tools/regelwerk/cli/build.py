@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from regelwerk.book.book import Book
 from regelwerk.book.loading import load_book
 from regelwerk.book.output import clear_up, refuse_inside_book, replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
+from regelwerk.cli.export import what_is_left_out
 from regelwerk.cli.options import book_root, open_book, with_applied, with_option
 from regelwerk.cli.reporting import show_report, verdict, what_was_checked
 from regelwerk.cli.terminal import counted
@@ -56,6 +58,8 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
     terminal.echo(f"Site:       {_shown(out / 'site')}  (`regelwerk serve` shows it)")
     sizes = f"{counted(len(export.files), 'page')}, {counted(len(export.media), 'media file')}"
     terminal.echo(f"Wiki pages: {_shown(out / 'dokuwiki')}  ({sizes})")
+    if left_out := what_is_left_out(book):
+        terminal.echo(left_out)
     if not report.ok:
         raise click.exceptions.Exit(1)
 
@@ -71,9 +75,9 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
     from regelwerk.site.serving import serve_site, sources_of
 
     def rebuild(out: Path, url: str) -> list[Path]:
-        book = open_book(with_ids)
+        book = with_applied(_with_drafts(open_book()), with_ids)
         config, report = read_config(book), check_book(book)
-        config.values |= {"site_url": url, "draft_docs": None}
+        config.values["site_url"] = url
         errors = errors_in(report.diagnostics)
         with terminal.progress("Writing the site") as advance:
             warnings = build_site(book, config, out, shown_errors=errors, progress=advance)
@@ -88,6 +92,11 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
         on_failure=lambda problem: terminal.show_diagnostics(problem.diagnostics, err=True),
         on_ready=lambda url: terminal.echo(f"The site is at {url} and follows your changes. Ctrl+C ends it."),
     )
+
+
+def _with_drafts(book: Book) -> Book:
+    exclusions = tuple(one for one in book.settings.exclusions if one.key != "draft_docs")
+    return replace(book, settings=replace(book.settings, exclusions=exclusions))
 
 
 def _with_further(report: Report, found: list[Diagnostic]) -> Report:

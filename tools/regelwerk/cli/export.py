@@ -9,6 +9,7 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.book.loading import load_book
 from regelwerk.book.output import refuse_inside_book, replacing
+from regelwerk.checks.publishing import for_readers, published_pages
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, with_applied, with_option
@@ -40,9 +41,20 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
         report = check_book(book) + Report(tuple(exported.diagnostics), 0, 0)
         target = _write(book, exported, out)
         written = f"{counted(len(exported.files), 'page')} and {counted(len(exported.media), 'media file')}"
-        return report, f"Wrote {written} to {terminal.printable(str(target))}."
+        return report, f"Wrote {written} to {terminal.printable(str(target))}. {what_is_left_out(book)}".rstrip()
 
     report_or_exit(run, style, book_root())
+
+
+def what_is_left_out(book: Book) -> str:
+    """Empty if nothing is."""
+    counts = {
+        "page": len(book.pages) - len(published_pages(book)),
+        "media file": sum(book.settings.excludes(book.settings.path_of(name)) for name in book.media),
+        "proposal": len(book.proposal_pages) - len(for_readers(book).proposal_pages),
+    }
+    parts = [counted(number, noun) for noun, number in counts.items() if number]
+    return f"Left out, as mkdocs.yml asks: {terminal.listed(parts)}." if parts else ""
 
 
 def _write(book: Book, exported: Export, out: Path | None) -> Path:

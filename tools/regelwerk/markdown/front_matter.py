@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
-from regelwerk.document.source import Span
+from regelwerk.document.diagnostics import BookError, Diagnostic, warning
+from regelwerk.document.source import Source, Span
+from regelwerk.document.yaml_reader import read_yaml
 
 _FENCED = re.compile(r"\n*---[^\S\n]*\n(.*?)^(?:---|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _STARTS_LIKE_YAML = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:\Z|[ \t]*[\"']?\w[\w-]*[\"']? *:|\{)")
 _BARE = re.compile(r"(?:(?:[a-z][a-z0-9_-]*|Title|Description):(?!//).*\n(?: {4}.*\n)*+)++(?=\n*#)")
+_NEARLY_FENCED = re.compile(r"\n*(---)[^\S\n]*\n(?:(?!---|#).+\n)*?[a-z][\w-]*:(?!//)")
 
 
 def find_front_matter(text: str) -> tuple[Span | None, int]:
@@ -22,3 +26,23 @@ def find_front_matter(text: str) -> tuple[Span | None, int]:
     if bare := _BARE.match(text):
         return Span(*bare.span()), bare.end()
     return None, 0
+
+
+def front_matter_problems(source: Source) -> list[Diagnostic]:
+    """Warnings, since the page itself can be read without it."""
+    span, _ = find_front_matter(source.text)
+    if span is None:
+        if not (nearly := _NEARLY_FENCED.match(source.text)):
+            return []
+        message = "This looks like front matter, but readers see it as text."
+        hint = "Write each of its lines as `key: value`, and close it with a line `---`."
+        return [warning("markdown-front-matter", source.locate(Span(*nearly.span(1))), message, hint)]
+    try:
+        read_yaml(source.excerpt(*span)).entries()
+    except BookError as problem:
+        said = "So none of this page's front matter counts, and readers do not see it."
+        return [
+            replace(one.as_warning(), code="markdown-front-matter", message=f"{one.message}\n{said}")
+            for one in problem.diagnostics
+        ]
+    return []

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from regelwerk.book.book import Book
 from regelwerk.book.links import anchors_of
+from regelwerk.checks.publishing import for_readers, is_published, published_pages
 from regelwerk.document.language import in_language
 from regelwerk.proposals.model import Proposal
 
@@ -20,21 +21,27 @@ _ENGINES_FILES = ("404.html", "index.html", "sitemap.xml", "sitemap.xml.gz")
 
 
 class Addresses:
-    def __init__(self, book: Book, is_hidden: Callable[[str], bool], directory_urls: bool) -> None:
-        self.book = book
+    def __init__(self, book: Book, directory_urls: bool) -> None:
+        self.whole = book
+        self.book = for_readers(book)
         self.directory_urls = directory_urls
-        self.is_hidden = is_hidden
-        self.pages = _staged_names(name for name in book.pages if not is_hidden(name))
-        taken = {name.partition("/")[0].removesuffix(".md").casefold() for name in (*self.pages.values(), *book.media)}
-        language = book.settings.language
+        self.pages = _staged_names(page.name for page in published_pages(book))
+        language, beside = book.settings.language, book.settings.name_of(book.settings.proposals) + "/"
+        self.media = {name: name for name in book.media if not name.startswith(beside)}
+        taken = {name.partition("/")[0].removesuffix(".md").casefold() for name in (*self.pages.values(), *self.media)}
         self.proposals_folder = _free(in_language(language, "vorschlaege", "proposals"), lambda name: name in taken)
         self.preview_folder = _free(in_language(language, "vorschau", "preview"), lambda name: name in taken)
         self.board = f"{self.proposals_folder}/index.md"
-        self.proposals = _within(self.proposals_folder, book.proposal_pages)
+        self.proposals = _within(self.proposals_folder, self.book.proposal_pages)
+        self.media |= {one: f"{self.proposals_folder}/{one.removeprefix(beside)}" for one in book.media - {*self.media}}
         listing = f"{self.proposals_folder}/{self.preview_folder}"
         self.preview_list = _free(listing, lambda name: f"{name}.md" in self.proposals.values()) + ".md"
-        self.preview = book
+        self.preview = self.book
         self.previews: dict[str, str] = {}
+
+    def is_hidden(self, name: str) -> bool:
+        """For a page or file that is named as seen from the rules folder."""
+        return not is_published(self.whole, self.book.settings.path_of(name))
 
     def add_preview(self, preview: Book, names: Iterable[str]) -> None:
         self.preview = preview

@@ -10,7 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.site.config import Config
-from regelwerk.site.staging import Wishes, hidden_by, stage_site
+from regelwerk.site.staging import Wishes, stage_site
 
 Engine = Literal["mkdocs", "zensical"]
 
@@ -28,9 +28,8 @@ def build_site(
 
     The engine keeps its scratch files beside `out`, so that they go with that folder if the process is killed.
     """
-    is_hidden = hidden_by(config.values.get("exclude_docs"), config.values.get("draft_docs"))
     directory_urls = config.values.get("use_directory_urls") is not False
-    wishes = Wishes(config.values.get("nav"), config.plugins, config.extensions, is_hidden, directory_urls)
+    wishes = Wishes(config.values.get("nav"), config.plugins, config.extensions, directory_urls)
     site = stage_site(book, wishes, shown_errors, lambda done, _: progress(0, 0))
     if engine == "zensical":
         from regelwerk.site.zensical_engine import build_with_zensical

@@ -15,6 +15,8 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from regelwerk.book.book import Book
+from regelwerk.book.config_file import with_inherited
+from regelwerk.book.exclusion import EXCLUDING_KEYS
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import Diagnostic, suggestion, warning
 from regelwerk.document.source import Location
@@ -22,7 +24,8 @@ from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.site.extensions import has_no_effect, own_syntax, short_name
 from regelwerk.site.plain_values import plain_value, scalar
 
-MAX_INHERITED_FILES = 10
+TEXT_KEYS = ("site_name", "site_description", "site_author", "repo_name")
+"""Plain text, also where it looks like a number or like `No`. Themes write it into a page as they get it."""
 _SET_BY_THE_BUILD = ("docs_dir", "site_dir", "watch", "strict", "config_file_path", "mdx_configs")
 _RUNNING_KEYS = {"hooks": "Hooks are Python programs", "extra_templates": "Such templates can run Python"}
 _RUNNING_PLUGINS = """
@@ -53,8 +56,9 @@ class Config:
 
 
 def read_config(book: Book) -> Config:
-    config = Config()
-    for key, data in _entries(book, book.settings.config_file).items():
+    config, name = Config(), book.settings.config_file
+    own = read_yaml(book.folder.read(name)).entries() if name else {}
+    for key, data in with_inherited(book.folder, name, own).items():
         config.places[key] = data.location
         if key in _RUNNING_KEYS:
             if not data.is_empty and data.value != ():
@@ -68,30 +72,11 @@ def read_config(book: Book) -> Config:
             _add_theme(config, book, data)
         elif key in ("nav", "extra_css", "extra_javascript"):
             config.values[key] = [_value(one) for one in data.items(decimals=False)]
-        elif key not in _SET_BY_THE_BUILD:
+        elif key in TEXT_KEYS and isinstance(data.value, str) and not data.tag and not data.is_empty:
+            config.values[key] = data.value
+        elif key not in _SET_BY_THE_BUILD and key not in EXCLUDING_KEYS:
             config.values[key] = _value(data)
     return config
-
-
-def _entries(book: Book, name: str, asked_by: Data | None = None, depth: int = 0) -> dict[str, Data]:
-    if not name:
-        return {}
-    if asked_by and depth > MAX_INHERITED_FILES:
-        message = f"More than {MAX_INHERITED_FILES} files inherit from each other."
-        raise asked_by.refusal("limit-inherit", message, "Check that none inherits from itself.")
-    entries = dict(read_yaml(book.folder.read(name, asked_by.location if asked_by else None)).entries())
-    if (parent := entries.pop("INHERIT", None)) is None:
-        return entries
-    return _merged(_entries(book, posixpath.join(posixpath.dirname(name), parent.text()), parent, depth + 1), entries)
-
-
-def _merged(parent: dict[str, Data], child: dict[str, Data]) -> dict[str, Data]:
-    merged = parent | child
-    for key in parent.keys() & child.keys():
-        old, new = parent[key], child[key]
-        if isinstance(old.value, dict) and isinstance(new.value, dict):
-            merged[key] = replace(new, value=_merged(old.value, new.value), keys={**old.keys, **new.keys})
-    return merged
 
 
 def _add_theme(config: Config, book: Book, data: Data) -> None:

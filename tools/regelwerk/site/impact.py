@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from html import escape
 
 from regelwerk.book.book import Book
 from regelwerk.book.names import page_definitions
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.checks.proposals.impact_text import RuleChange
+from regelwerk.checks.publishing import is_published
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.syntax import Rule
 from regelwerk.expression.wording import word_rule
@@ -22,7 +24,7 @@ _UNFOLDED_ROWS = 6
 
 
 def impact_html(stage: Stage, here: str, impact: Impact) -> str:
-    say = stage.say
+    say, impact = stage.say, _on_published_pages(stage, impact)
     changes = {"added": say("neu", "new"), "changed": say("geändert", "changed"), "removed": say("entfällt", "removed")}
     fails = tag(
         "strong", say("Der Text nennt noch den alten Wert.", "The text still gives the old value."), "rw-failed"
@@ -57,6 +59,20 @@ def impact_html(stage: Stage, here: str, impact: Impact) -> str:
         _group(say("Probleme", "Problems"), problems),
     ]
     return tag("div", [tag("p", _summary(stage, impact)), *groups], "rw-impact", **UNSEARCHED)
+
+
+def _on_published_pages(stage: Stage, impact: Impact) -> Impact:
+    """A published proposal changes no text of an excluded page, but may change its values or break its links."""
+    addresses = stage.addresses
+    return replace(
+        impact,
+        cells=tuple(one for one in impact.cells if not addresses.is_hidden(one.page)),
+        values=tuple(one for one in impact.values if not addresses.is_hidden(one.page)),
+        odds=tuple(one for one in impact.odds if not addresses.is_hidden(one.page)),
+        links=tuple(one for one in impact.links if is_published(addresses.whole, one.location.path)),
+        problems=tuple(one for one in impact.problems if is_published(addresses.whole, one.location.path)),
+        clashes=tuple(one for one in impact.clashes if is_published(addresses.whole, one.location.path)),
+    )
 
 
 def _summary(stage: Stage, impact: Impact) -> list[str]:

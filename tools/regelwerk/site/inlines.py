@@ -144,7 +144,9 @@ class InlineWriter:
         return {
             term.word: tag("abbr", term.word, title=term.meaning)
             for term in short
-            if term.word.isalnum() and term.page.name != self.page.name
+            if term.word.isalnum()
+            and term.page.name != self.page.name
+            and not self.book.settings.excludes(term.page.path)
         }
 
     def _link(self, node: tree.Link) -> str:

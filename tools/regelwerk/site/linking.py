@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from html import escape
 
 from regelwerk.book.book import Book
-from regelwerk.book.links import External, MissingAnchor, ToMedia, ToPage, resolve
+from regelwerk.book.links import External, Missing, MissingAnchor, ToMedia, ToPage, resolve
 from regelwerk.book.page import Page
+from regelwerk.checks.publishing import is_kept_back, is_published
 from regelwerk.dokuwiki.interwiki import url_of
 from regelwerk.site.addresses import relative
 from regelwerk.site.stage import Stage
@@ -46,10 +47,16 @@ class Linker:
             case MissingAnchor(page):
                 return addresses.to_page(self.here, page.name)
             case ToMedia(name, fragment) if not addresses.is_hidden(name):
-                return relative(self.here, name, fragment)
+                return relative(self.here, addresses.media[name], fragment)
             case External(url) if not url.startswith("\\"):
                 return url_of(url) if _INTERWIKI.match(url) else url
         return None
+
+    def _is_kept_back(self, target: str) -> bool:
+        whole, destination = self.stage.addresses.whole, resolve(self.book, self.page, target)
+        if isinstance(destination, Missing):  # the site's book lacks the proposals that are kept back
+            return not is_published(whole, destination.path)
+        return is_kept_back(whole, destination)
 
     def _followed(self, found: re.Match[str]) -> str:
         attributes = attributes_in(found[2])
@@ -60,6 +67,8 @@ class Linker:
         target = attributes.pop("href")
         if (href := self.href(target)) is not None:
             return opening("a", {"href": href, **attributes})
+        if self._is_kept_back(target):
+            return opening("a", {"class": "rw-unlinked", "id": attributes.get("id")})
         if _INTERWIKI.match(target) or target.startswith("\\"):
             return opening("a", attributes | {"class": "rw-unlinked", "title": target})
         title = self.stage.say("Dieses Ziel gibt es nicht.", "This target does not exist.")
@@ -69,6 +78,8 @@ class Linker:
         target = attributes.pop("src", "")
         label = attributes.setdefault("alt", "") or posixpath.basename(target)
         source = self.href(target) if target else None
+        if not source and self._is_kept_back(target):
+            return escape(attributes["alt"])
         if source and is_on_other_host(source):
             return tag("a", escape(label), "rw-elsewhere", href=source)
         if not source or not (source.startswith("data:") or isinstance(resolve(self.book, self.page, target), ToMedia)):

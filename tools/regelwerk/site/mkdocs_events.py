@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import posixpath
 import re
 from html import unescape
@@ -17,10 +18,12 @@ from mkdocs.theme import Theme
 
 from regelwerk.book.book import Book
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.site.config import TEXT_KEYS
 from regelwerk.site.staged import StagedPage, inert
 from regelwerk.site.staging import Site
-from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, own_overrides, theme_settings, toc_settings
+from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, escaped_once, own_overrides, theme_settings, toc_settings
 
+_log = logging.getLogger("mkdocs.plugins.regelwerk")
 _FINISHED_HTML = re.compile(r'^<div class="rw-text">.*', re.MULTILINE)
 _STAND_IN = "<div data-rw-held></div>"
 _ID = re.compile(r' (?:id|name)="([^"]*)"')
@@ -35,7 +38,7 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
         language = self.site.book.settings.language
         _set_theme(config, self.site)
         _set_search(config)
-        config.site_name = inert(unescape(config.site_name))
+        config.update({key: inert(unescape(config[key])) for key in TEXT_KEYS if config[key]})
         config.nav = self.site.nav
         config.extra_css = [*STYLES, *config.extra_css]
         config.extra_javascript = [*SCRIPTS, *config.extra_javascript]
@@ -50,6 +53,9 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
         media = [File(name, config.docs_dir, config.site_dir, config.use_directory_urls) for name in self.site.media]
         for file in media:
             file.abs_src_path, file.inclusion = str(self.site.media[file.src_uri]), InclusionLevel.INCLUDED
+        taken = {page.dest_uri: page.src_uri for page in pages}
+        for file in (file for file in media if file.dest_uri in taken):
+            _log.warning(f"`{file.src_uri}` is not on the site: the page `{taken[file.dest_uri]}` has its address.")
         return Files([*others, *pages, *(file for file in media if not file.is_documentation_page())])
 
     @event_priority(-100)
@@ -70,6 +76,12 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
             return found[1] + file.url_relative_to(page.file) if file else found[0]
 
         return _LOCAL_TARGET.sub(with_url, html)
+
+    def on_post_page(self, output: str, /, **_: Any) -> str:
+        return escaped_once(output)
+
+    def on_post_template(self, output_content: str, /, **_: Any) -> str:
+        return escaped_once(output_content)
 
 
 class _StagedFile(File):

@@ -80,15 +80,21 @@ class Contents:
 
 
 def own_nav(stage: Stage, entry: Any) -> Any:
-    """The site's `nav`, with the staged names of its pages."""
+    """The site's `nav`, with the staged names of its pages, and without excluded ones and sections of only those."""
     if isinstance(entry, list):
-        return [own_nav(stage, one) for one in entry]
+        return [own_nav(stage, one) for one in entry if not _is_hidden(stage, one)]
     if isinstance(entry, dict):
-        return {inert(unescape(str(title))): own_nav(stage, one) for title, one in entry.items()}
+        shown = {title: one for title, one in entry.items() if not _is_hidden(stage, one)}
+        return {inert(unescape(str(title))): own_nav(stage, one) for title, one in shown.items()}
     if not isinstance(entry, str):
         return entry
     name = unicodedata.normalize("NFC", posixpath.normpath(entry))
     return stage.addresses.pages.get(name, entry)
+
+
+def _is_hidden(stage: Stage, entry: Any) -> bool:
+    names = [unicodedata.normalize("NFC", name) for name in names_in(entry)]
+    return bool(names) and all(":" not in name and stage.addresses.is_hidden(name) for name in names)
 
 
 def names_in(entry: Any) -> set[str]:

@@ -69,7 +69,7 @@ class _ProposalWriter(Writer):
     def _change(self, patch: Patch) -> str:
         stage, step = self.stage, step_of(self.stage.book, patch)
         book, text = rule_text(stage.book, patch)
-        if step is None or step.stood or stage.addresses.is_hidden(patch.place.page):
+        if step is None or step.stood:
             after = Writer(stage, book, text, self.here, excerpt=True)
             shown = " ".join(after.finished(after.draft(text.document.children)))
             html = side(stage.say("Regeltext", "Rule text"), shown, "rw-plain")

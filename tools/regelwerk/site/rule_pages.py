@@ -10,6 +10,7 @@ from html import escape
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.checks.links import linking_pages
+from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
@@ -29,6 +30,8 @@ MAX_SEARCHED_SECTIONS = 2_000
 _OPEN_BACKLINKS = 12
 _META_TYPES = {"search": dict, "hide": list, "tags": list, "template": str, "icon": str, "status": str}
 """The theme fails on other values, which front matter for another generator may hold."""
+_TEXTS = ("title", "subtitle", "description", "author", "tags")
+"""These are text, also where they look like a number or like `No`."""
 
 
 def rule_page(stage: Stage, page: Page) -> Draft:
@@ -67,10 +70,16 @@ def meta_of(page: Page) -> dict[str, object]:
     """The front matter, for the theme and for plugins. If it is no YAML mapping, they get none."""
     if page.document.front_matter is not None:
         with suppress(BookError):
-            meta = plain_value(read_yaml(page.source.excerpt(*page.document.front_matter)))
-            if isinstance(meta, dict):
-                return {key: value for key, value in meta.items() if isinstance(value, _META_TYPES.get(key, object))}
+            entries = read_yaml(page.source.excerpt(*page.document.front_matter)).entries()
+            meta = {key: _as_typed(one) if key in _TEXTS else plain_value(one) for key, one in entries.items()}
+            return {key: value for key, value in meta.items() if isinstance(value, _META_TYPES.get(key, object))}
     return {}
+
+
+def _as_typed(data: Data) -> object:
+    if isinstance(data.value, tuple):
+        return [_as_typed(one) for one in data.value]
+    return data.value if isinstance(data.value, str) and not data.is_empty else plain_value(data)
 
 
 def titled(page: Page, parts: list[str]) -> list[str]:
@@ -164,4 +173,6 @@ def _told_apart(book: Book, here: Page, name: str) -> str:
     """A page of another game is named with that game."""
     game, title = book.game_of(name), book.pages[name].title
     start = book.pages.get(f"{game}/index.md")
-    return f"{start.title}: {title}" if start and start.name != name and game != book.game_of(here.name) else title
+    if start is None or start.name == name or book.settings.excludes(start.path):
+        return title
+    return f"{start.title}: {title}" if game != book.game_of(here.name) else title

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.links import linking_pages
+from regelwerk.checks.publishing import is_published, published_media
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.language import in_language
 from regelwerk.site.addresses import Addresses
@@ -31,7 +32,6 @@ class Wishes:
     nav: Nav | None = None
     plugins: Collection[str] = ()
     extensions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    is_hidden: Callable[[str], bool] = lambda name: False
     directory_urls: bool = True
 
 
@@ -42,6 +42,7 @@ class Site:
     pages: Mapping[str, StagedPage]
     """By staged name."""
     media: Mapping[str, Path]
+    """By staged name."""
     nav: Nav | None
     """None where a plugin makes it."""
     unlisted: frozenset[str]
@@ -58,7 +59,10 @@ def stage_site(
     shown_errors: Sequence[Diagnostic] = (),
     progress: Progress | None = None,
 ) -> Site:
-    stage = Stage(book, Addresses(book, wishes.is_hidden, wishes.directory_urls), own_syntax(wishes.extensions))
+    shown_errors = [found for found in shown_errors if is_published(book, found.location.path)]
+    addresses = Addresses(book, wishes.directory_urls)
+    book = addresses.book
+    stage = Stage(book, addresses, own_syntax(wishes.extensions))
     review: dict[str, Draft] = {}
     if book.proposal_pages:
         from regelwerk.site.review import review_pages  # a book without proposals never needs the workflow
@@ -67,10 +71,10 @@ def stage_site(
     pages = _rule_pages(stage, shown_errors, progress)
     contents = Contents(stage, {name: page.title for name, page in pages.items()})
     title = book.settings.title or (pages["index.md"].title if "index.md" in pages else _default_title(book))
-    has_start = "index.md" in pages or "index.html" in book.media
+    media = {addresses.media[name]: path for name, path in published_media(book).items()}
+    has_start = "index.md" in pages or "index.html" in media
     drafts = review if has_start else {"index.md": contents.start_page(title), **review}
     pages |= {name: draft.staged(error_notice(shown_errors, draft.source)) for name, draft in drafts.items()}
-    media = {name: _on_disk(book, name) for name in sorted(book.media) if not wishes.is_hidden(name)}
     unlisted = frozenset(stage.addresses.previews.values())
     if not wishes.nav and any(name in wishes.plugins for name in _NAV_PLUGINS):
         return Site(book, title, pages, media, None, unlisted)
@@ -83,14 +87,6 @@ def stage_site(
     return Site(book, title, pages, media, nav, unlisted | (review.keys() - names_in(nav)))
 
 
-def hidden_by(*patterns: Any) -> Callable[[str], bool]:
-    """`exclude_docs` and `draft_docs`, as text or as MkDocs has read them."""
-    from pathspec import GitIgnoreSpec
-
-    specs = [GitIgnoreSpec.from_lines(one.splitlines()) if isinstance(one, str) else one for one in patterns if one]
-    return lambda name: any(spec.match_file(name) for spec in specs if isinstance(spec, GitIgnoreSpec))
-
-
 def _rule_pages(stage: Stage, shown_errors: Sequence[Diagnostic], progress: Progress | None) -> dict[str, StagedPage]:
     def work(page: Page) -> StagedPage:
         return rule_page(stage, page).staged(error_notice(shown_errors, page.path))
@@ -99,10 +95,6 @@ def _rule_pages(stage: Stage, shown_errors: Sequence[Diagnostic], progress: Prog
     for shared in (linking_pages, pending_changes):
         book.derived(shared)  # before the work is spread over processes
     return dict(zip(names.values(), map_pages(work, [book.pages[name] for name in names], progress), strict=True))
-
-
-def _on_disk(book: Book, name: str) -> Path:
-    return book.folder.path(f"{book.settings.rules}/{name}")
 
 
 def _default_title(book: Book) -> str:

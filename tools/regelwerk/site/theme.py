@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +18,8 @@ SEARCH = {"separator": r"""[\s\-–−+×÷=<>/,;:!?()\[\]{}„“”‚‘’"'
 """Punctuation ends a word, so that `2W6` finds „(2W6+1)“."""
 _FEATURES = ("navigation.indexes", "navigation.prune", "navigation.footer", "content.code.copy")
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+_ESCAPING_TAG = re.compile(r'<(?:a [^<>]*class="[^"]*md-(?:logo|footer__link)|meta name="description")[^<>]*>')
+_ESCAPED_TWICE = re.compile(r"&amp;(?=(?:amp|lt|gt|quot|#x27|#123);)")
 
 
 def own_overrides() -> Path:
@@ -59,6 +62,13 @@ def theme_settings(theme: Mapping[str, Any], language: str) -> dict[str, Any]:
     if theme.get("favicon") in (None, "assets/images/favicon.png"):
         settings["favicon"] = "assets/regelwerk/favicon.svg"
     return settings
+
+
+def escaped_once(html: str) -> str:
+    """The theme writes names and titles as it gets them, so they come escaped. In a few tags it escapes them again."""
+    if not _ESCAPED_TWICE.search(html):
+        return html
+    return _ESCAPING_TAG.sub(lambda found: _ESCAPED_TWICE.sub("&", found[0]), html)
 
 
 def toc_settings(given: Mapping[str, Any], language: str) -> dict[str, Any]:

@@ -60,4 +60,6 @@ def _included(book: Book, page: Page, target: str, section: str | None) -> str |
     found = pages.get(resolve_id(target, page.id, pages.__contains__, page.naming))
     if not found:
         return None
+    if book.settings.excludes(found[0].path):
+        return ""
     return tag("a", escape(f"→ {found[0].title}"), href=relative_target(page.path, found[0].path, section or ""))

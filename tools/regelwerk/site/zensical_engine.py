@@ -17,13 +17,12 @@ import yaml
 
 from regelwerk.document.diagnostics import Diagnostic, refusal, warning
 from regelwerk.document.source import Location
-from regelwerk.site.config import Config
+from regelwerk.site.config import TEXT_KEYS, Config
 from regelwerk.site.staged import inert
 from regelwerk.site.staging import Site
-from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, copy_overrides, theme_settings, toc_settings
+from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, copy_overrides, escaped_once, theme_settings, toc_settings
 
 _SITE, _OVERRIDES = "regelwerk-site", "regelwerk-overrides"
-_ALREADY_APPLIED = ("exclude_docs", "draft_docs", "validation")
 
 
 def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic]:
@@ -41,6 +40,9 @@ def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic
             said = re.sub(r"\x1b\[[0-9;]*m", "", run.stderr or run.stdout).strip().splitlines()[-5:]
             message = "\n".join(["Zensical could not build the site.", *said])
             raise refusal("site-engine", place, message, "Check the theme, its overrides and the plugins.")
+        for page in (root / _SITE).rglob("*.html"):
+            if page.is_file() and page.relative_to(root / _SITE).as_posix() not in site.media:
+                page.write_text(escaped_once(page.read_text("utf-8")), "utf-8")
         shutil.copytree(root / _SITE, out, dirs_exist_ok=True)
     hint = "Look at the site, or build with `--engine mkdocs`."
     return [
@@ -63,7 +65,8 @@ def _settings(site: Site, given: Config) -> Any:
     values, language = given.values, site.book.settings.language
     theme = {"name": "material", "variant": "classic", **values.get("theme", {}), "custom_dir": _OVERRIDES}
     own = {
-        "site_name": inert(unescape(str(values.get("site_name") or site.title))),
+        "site_name": inert(site.title),
+        **{key: inert(unescape(str(values[key]))) for key in TEXT_KEYS if values.get(key)},
         "docs_dir": site.book.settings.rules,
         "site_dir": _SITE,
         "nav": site.nav,
@@ -73,5 +76,5 @@ def _settings(site: Site, given: Config) -> Any:
         "extra_css": [*STYLES, *(values.get("extra_css") or ())],
         "extra_javascript": [*SCRIPTS, *(values.get("extra_javascript") or ())],
     }
-    kept = {key: value for key, value in values.items() if key not in _ALREADY_APPLIED}
+    kept = {key: value for key, value in values.items() if key != "validation"}
     return json.loads(json.dumps(kept | own, default=lambda function: None))

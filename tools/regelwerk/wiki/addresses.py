@@ -223,7 +223,8 @@ class ToBook:
         return self._relative(name) + (f"?{query}" if query else "") + anchor
 
     def _relative(self, name: str, fragment: str = "") -> str:
-        return relative_target(self.name, name) + (f"#{fragment}" if fragment else "")
+        here, there = map(self.book.settings.path_of, (self.name, name))
+        return relative_target(here, there) + (f"#{fragment}" if fragment else "")
 
     def _is_placeholder(self, target: str) -> bool:
         return is_template(self.name) and bool(_PLACEHOLDER.search(target))

@@ -11,13 +11,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regelwerk.book.book import Book
-from regelwerk.book.conflicts import is_conflict_copy
+from regelwerk.book.links import resolve
 from regelwerk.book.outline import Outline
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
+from regelwerk.checks.publishing import (
+    excluded_link,
+    for_readers,
+    is_kept_back,
+    published_media,
+    published_pages,
+    withheld_proposals,
+)
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Source
+from regelwerk.document.walk import rewrite
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.markdown.html import lift_all
 from regelwerk.presentation.plain import generated_media, plain_blocks
@@ -33,7 +42,7 @@ _DEFERRED = re.compile(f"#{_LATER}([0-9]+){_LATER}")
 @dataclass(frozen=True, slots=True)
 class Export:
     pages: Mapping[str, str]
-    """The markup of each page by its id, with the proposals page and without templates."""
+    """The markup of each page by its id, with the proposals page, and without templates and excluded pages."""
     media: Mapping[str, Path | bytes]
     """By id: a file of the book, or a picture that was drawn for it."""
     files: Mapping[str, str]
@@ -69,29 +78,48 @@ def write_blocks(address: ToWiki, blocks: tuple[tree.Block, ...], source: Source
     """Blocks that hold nothing executable."""
     document, settings = tree.Document(blocks), address.book.settings
     document, warnings = lift_all(document, source) if html else (document, ())
+    found = [*warnings]
+    if settings.exclusions:
+        document = _without_excluded_links(address, document, source, found)
     title_of = partial(admonition_title, language=settings.language)
-    writer = Writer(source, document, address, title_of, settings.wiki.naming, [*warnings])
+    writer = Writer(source, document, address, title_of, settings.wiki.naming, found)
     written = [(block, markup) for block in document.children if (markup := writer.block(block))]
     return Written(written, writer.warnings)
 
 
+def _without_excluded_links(
+    address: ToWiki, document: tree.Document, source: Source, found: list[Diagnostic]
+) -> tree.Document:
+    """Even a page's name or the anchor of one of its headings may give something away."""
+
+    def unlinked(node: tree.Node) -> Iterable[tree.Node] | None:
+        if not isinstance(node, tree.Link | tree.Image) or node.addressing != "url":
+            return None
+        if not is_kept_back(address.book, resolve(address.book, address.page, node.target)):
+            return None
+        found.append(excluded_link(source.locate(node.target_span)))
+        return node.children if isinstance(node, tree.Link) else [tree.Text(node.alt)]
+
+    return document if address.book.settings.excludes(address.page.path) else rewrite(document, unlinked)
+
+
 def export_book(book: Book, progress: Progress | None = None) -> Export:
     """Each page is parsed once, on all cores. Its outline is kept, so that checking the book parses nothing again."""
-    pages = list(book.pages.values())
+    pages = published_pages(book)
     results = map_pages(partial(_outline_and_draft, book), pages, progress)
     for page, (outline, _) in zip(pages, results, strict=True):
         page.outline = outline
     texts: dict[str, str] = {}
     files: dict[str, str] = {}
-    found: list[Diagnostic] = []
+    found = withheld_proposals(book)
     for page, (_, early) in zip(pages, results, strict=True):
         draft = early or _draft(book, page)
         files[page_file(book, page)] = text = draft.finished(book, page)
         found += draft.warnings
         if not is_template(page.name):
             texts[wiki_page_id(book, page.name)] = text
-    if book.proposal_pages:
-        _add_proposals(book, texts, files, found)
+    if (public := for_readers(book)).proposal_pages:
+        _add_proposals(public, texts, files, found)
     return Export(texts, _media(book), files, tuple(sorted(set(found))))
 
 
@@ -152,12 +180,11 @@ def _add_proposals(book: Book, texts: dict[str, str], files: dict[str, str], fou
 
 
 def _media(book: Book) -> dict[str, Path | bytes]:
-    names = (name for name in sorted(book.media) if not is_conflict_copy(name))
-    media: dict[str, Path | bytes] = {name: book.folder.path(f"{book.settings.rules}/{name}") for name in names}
-    for page in book.pages.values():
+    media: dict[str, Path | bytes] = {**published_media(book)}
+    for page in published_pages(book):
         media |= generated_media(book, page) if page.outline.executable else {}
-    if book.proposal_pages:
+    if (public := for_readers(book)).proposal_pages:
         from regelwerk.wiki.proposals_page import proposals_media
 
-        media |= proposals_media(book)
+        media |= proposals_media(public)
     return {media_id: content for name, content in media.items() if (media_id := wiki_media_id(book, name))}
