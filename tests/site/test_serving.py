@@ -1,5 +1,6 @@
 """The live preview, from `regelwerk serve` and from plain `mkdocs serve`."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -49,3 +50,20 @@ def test_a_port_in_use_is_explained(write_book, run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run(write_book({"rules/a.md": "A"}), "serve", "--port", taken.getsockname()[1])
     assert (result.exit_code, "error[serve-address]" in result.output) == (1, True)
+
+
+def test_it_shows_drafts_but_nothing_excluded_and_leaves_no_folder_behind(write_book, tmp_path):
+    pages = {"rules/index.md": "# A", "rules/entwurf.md": "# Unfertig", "rules/sl.md": "# Zyxw\n\n[Zyxw](fehlt.md)"}
+    root = write_book({"mkdocs.yml": "exclude_docs: sl.md\ndraft_docs: entwurf.md", **pages})
+    (scratch := tmp_path / "tmp").mkdir()
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "regelwerk", "serve", "--port", str(port)]
+    with subprocess.Popen(command, cwd=root, env={**os.environ, "TMPDIR": str(scratch)}) as server:
+        try:
+            wait_for(server, f"http://127.0.0.1:{port}/entwurf/", "Unfertig")
+            served = [path for path in scratch.rglob("*") if path.is_file()]
+            assert served and [path for path in served if b"Zyxw" in path.read_bytes()] == []
+        finally:
+            server.terminate()
+    assert list(scratch.iterdir()) == []

@@ -33,6 +33,8 @@ class ToMedia:
     name: str
     """As seen from the rules folder."""
     fragment: str = ""
+    wanted_at: str = ""
+    """For a file that a patch brings along, the path at which its page needs it once the patch is adopted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +86,10 @@ def resolve(book: Book, here: Page, target: str) -> Destination:
         return Forbidden()
     if page := _page_at(book, path):
         return _on_page(book, page, fragment)
-    if (name := book.settings.name_of(path)) in book.media or (name := _brought(book, here, target, written)):
+    if (name := book.settings.name_of(path)) in book.media:
         return ToMedia(name, fragment)
+    if _inside(book.settings.rules, path) and (brought := _brought(book, here, target, written)):
+        return ToMedia(brought, fragment, wanted_at=path)
     pages = _loosely(book, here, written, path)
     if len(pages) == 1:
         return _on_page(book, pages[0], fragment)
