@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regelwerk.document.source import Span
-from regelwerk.wiki.sync.differences import differences, edits, merged
-from regelwerk.wiki.sync.retyping import followed, retyped
+from regelwerk.wiki.merge.differences import differences, edits, merged
+from regelwerk.wiki.merge.word_edits import followed, retyped
 
 ENTRIES = st.lists(st.sampled_from(["Axt 1", "Axt 2", "Bär 1", "Öl", "Tür zu", "Tür auf"]), max_size=8)
 

@@ -251,3 +251,14 @@ def test_an_edit_that_comes_to_equal_a_deleted_claim_does_not_get_it(live, write
     live.edit("b", "Das kostet 4 Gold.", "")
     assert "wiki-claim-removed" in live("pull")
     assert live.file("rules/a.md") == "# A\n\nDas kostet 4 Gold.\n"
+
+
+def test_a_page_that_is_split_in_two_moves_only_once(live, write_book):
+    first, second = (" ".join(f"{word}{n}" for n in range(size)) for word, size in (("Hieb", 12), ("Stich", 11)))
+    write_book({"rules/a.md": f"{first}\n\n{second}\n"})
+    live("push")
+    live.save("hieb", first)
+    live.save("stich", second)
+    live.save("a", "")
+    assert "1 created, 1 moved" in live("pull")
+    assert (live.file("rules/hieb.md"), live.file("rules/stich.md")) == (first + "\n", second + "\n")

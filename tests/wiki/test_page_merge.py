@@ -11,8 +11,8 @@ from regelwerk.book.conflicts import conflicts
 from regelwerk.book.loading import load_book
 from regelwerk.book.writing import commit, edited
 from regelwerk.wiki.export import export_page
-from regelwerk.wiki.sync.page_merge import PageMerge
-from regelwerk.wiki.sync.translation import Translation
+from regelwerk.wiki.merge.page import PageMerge
+from regelwerk.wiki.merge.translation import Translation
 
 PAGE = textwrap.dedent("""\
     ---

@@ -6,7 +6,7 @@ import pytest
 
 from regelwerk.book.writing import edited
 from regelwerk.wiki.export import export_page
-from regelwerk.wiki.sync.page_merge import PageMerge
+from regelwerk.wiki.merge.page import PageMerge
 
 HEAD, AXE, DAGGER = "^ Waffe ^ Größe ^\n", "| Äxte | 3 |\n", "| Dolch | 1 |\n"
 SABRE = "| Säbel | 2 |\n"

@@ -290,3 +290,39 @@ def test_a_comment_does_not_go_with_its_paragraph_unasked(synced):
     synced("push")
     synced.edit("regeln:kampf", "Schluss für heute.", "")
     assert "wiki-conflict" in synced("pull", code=1) and "Mörder" in synced.file(PATH)
+
+
+def test_restore_overwrites_no_edit(synced):
+    synced.edit("regeln:kampf", "heute", "morgen")
+    assert "changed in the wiki" in synced("push", "--restore") and "morgen" in synced.page("regeln:kampf")
+
+
+def test_a_file_deleted_in_the_wiki_goes_only_with_prune(live, write_book):
+    write_book({"rules/a.pdf": pdf("1")})
+    live("push")
+    (live.wiki.data / "media/a.pdf").unlink()
+    assert "deleted in the wiki" in live("pull") and "rules/a.pdf" in live.files()
+    assert "deleted  rules/a.pdf" in live("pull", "--prune") and "rules/a.pdf" not in live.files()
+
+
+def test_a_file_is_sent_before_its_page_and_deleted_after_it(live, write_book):
+    write_book({"rules/a.md": "[Bogen](alt.pdf)", "rules/alt.pdf": pdf("1")})
+    live("push")
+    (live.root / "rules/alt.pdf").unlink()
+    write_book({"rules/a.md": "[Bogen](neu.pdf)", "rules/neu.pdf": pdf("2")})
+    assert live("push", "--prune").startswith("created  neu.pdf\nupdated  a\ndeleted  alt.pdf\n")
+
+
+def test_an_excluded_page_is_not_called_empty(synced, write_book):
+    write_book({"mkdocs.yml": "exclude_docs: regeln/"})
+    assert "regeln:kampf  (excluded in the book" in synced("push")
+
+
+def test_a_clash_in_one_paragraph_of_a_box_holds_for_the_whole_box(live, write_book):
+    write_book({"rules/a.md": "<div>\n<p>Erst kommt der Hieb.</p>\n<p>Dann folgt die Parade.</p>\n</div>\n"})
+    live("push")
+    live.change("rules/a.md", "Hieb", "Stich")
+    live.edit("a", "Hieb", "Stoß")
+    live.edit("a", "Parade", "Flucht")
+    live("pull", code=1)
+    assert all(word in live.file("rules/a.md") for word in ("Stich", "Stoß", "Flucht"))

@@ -8,9 +8,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from regelwerk.document.diagnostics import BookError
-from regelwerk.wiki.sync import connection, standing
-from regelwerk.wiki.sync.connection import Address, Connection
-from regelwerk.wiki.sync.remote import Remote
+from regelwerk.wiki.sync import comparison
+from regelwerk.wiki.transport import connection
+from regelwerk.wiki.transport.connection import Address, Connection
+from regelwerk.wiki.transport.remote import Remote
 
 BOOK = {f"rules/{name}.md": f"# {name}\n\nText über {name}.\n" for name in ("axt", "bär", "öl")}
 IDS = ("axt", "baer", "oel")
@@ -90,7 +91,7 @@ def test_an_unreadable_file_is_not_taken_for_an_empty_page(fresh, write_book):
 
 
 def test_a_refused_file_and_one_that_is_too_large(fresh, write_book, monkeypatch):
-    monkeypatch.setattr(standing, "MAX_MEDIA_BYTES", 100)
+    monkeypatch.setattr(comparison, "MAX_MEDIA_BYTES", 100)
     write_book({"rules/falsch.png": "kein Bild", "rules/groß.pdf": "x" * 101})
     shown = fresh("push", code=1)
     assert "did not take `falsch.png`" in shown and "limit-wiki-size" in shown and len(present(fresh)) == 3
@@ -259,3 +260,43 @@ def test_a_page_that_is_saved_during_a_pull_is_not_pruned(fresh, monkeypatch):
 
     monkeypatch.setattr(Remote, "pages", late_edit)
     assert "file-changed-meanwhile" in fresh("pull", "--prune", code=1) and "Viel mehr" in fresh.file("rules/axt.md")
+
+
+def test_a_file_that_became_unreadable_is_not_taken_for_deleted(fresh, write_book):
+    write_book({"rules/karten/a.pdf": "%PDF-1.4"})
+    fresh("push")
+    (fresh.wiki.conf / "acl.auth.php").write_text("* @user 16\nkarten:* @user 0\n")
+    assert "karten:a.pdf" in fresh("pull", "--prune", code=1) and "rules/karten/a.pdf" in fresh.files()
+
+
+def test_an_upload_between_comparing_and_saving_is_not_overwritten(fresh, write_book, monkeypatch):
+    write_book({"rules/a.pdf": "%PDF-1.4 alt"})
+    fresh("push")
+    write_book({"rules/a.pdf": "%PDF-1.4 hier"})
+    save, there = Remote.save_media, fresh.wiki.data / "media/a.pdf"
+
+    def late_upload(*arguments):
+        there.write_text("%PDF-1.4 dort")
+        return save(*arguments)
+
+    monkeypatch.setattr(Remote, "save_media", late_upload)
+    assert "just now" in fresh("push", code=1) and there.read_text() == "%PDF-1.4 dort"
+
+
+def test_a_page_that_is_not_what_was_sent_does_not_count_as_synced(fresh, monkeypatch):
+    call = Connection.call
+
+    def cutting_off(self, name, *arguments):
+        answer = call(self, name, *arguments)
+        if name == "wiki.putPage":
+            fresh.wiki.store({arguments[0]: arguments[1][:10]})
+        return answer
+
+    monkeypatch.setattr(Connection, "call", cutting_off)
+    assert fresh("push", code=1).count("wiki-not-saved") == 3 and fresh.files().keys() == BOOK.keys()
+
+
+def test_a_pull_overwrites_no_file_that_the_book_ignores(fresh, write_book):
+    write_book({"rules/alt.bak": "meins"})
+    (fresh.wiki.data / "media/alt.bak").write_text("dort")
+    assert "wiki-in-the-way" in fresh("pull", code=1) and fresh.file("rules/alt.bak") == "meins"

@@ -13,13 +13,14 @@ from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Span
 from regelwerk.document.walk import find
 
+BOOK_MARK, _WIKI_MARK = "<<<<<<< book", ">>>>>>> wiki"
 _COPY = ".wiki-conflict"
 _MARK = re.compile(r"^(?:<{7} \S.*|>{7} wiki\b.*)", re.MULTILINE)
 
 
 def marked(ours: str, theirs: str) -> str:
     """Both texts between git's marks, which editors know. Blank lines keep the marks out of the blocks."""
-    return "\n\n".join(filter(None, ("<<<<<<< book", ours, "=======", theirs, ">>>>>>> wiki")))
+    return "\n\n".join(filter(None, (BOOK_MARK, ours, "=======", theirs, _WIKI_MARK)))
 
 
 def conflict_copy(name: str) -> str:
@@ -42,7 +43,7 @@ def conflicts(book: Book) -> Iterator[Diagnostic]:
 def unsettled_copy(book: Book, name: str) -> Diagnostic:
     message = "This file holds the wiki's side of a conflict that is not settled yet."
     hint = "Take from it what the book should have, then delete it."
-    return error("wiki-conflict", Location(f"{book.settings.rules}/{name}"), message, hint)
+    return error("wiki-conflict", Location(book.settings.path_of(name)), message, hint)
 
 
 def conflicts_on(page: Page) -> list[Diagnostic]:
@@ -52,7 +53,7 @@ def conflicts_on(page: Page) -> list[Diagnostic]:
     code = [block.span for block in find(page.document, tree.CodeBlock)]
     found, is_open = [], False
     for mark in _MARK.finditer(text):
-        is_ours = mark[0] in ("<<<<<<< book", ">>>>>>> wiki")
+        is_ours = mark[0] in (BOOK_MARK, _WIKI_MARK)
         is_example = not is_ours and any(start < mark.start() < end for start, end in code)
         closes_reported = is_open and mark[0].startswith(">")
         if not is_example and not closes_reported:

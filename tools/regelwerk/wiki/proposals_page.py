@@ -27,6 +27,8 @@ from regelwerk.wiki.addresses import ToWiki
 from regelwerk.wiki.export import export_blocks, write_blocks
 
 STATUS_COLUMN, OWNER_COLUMN = 2, 3
+SECTION_WORDS, NOTES_WORDS = ("Vorschlag", "Proposal"), ("Notizen", "Notes")
+"""A pull finds its way on the page by these, so they are part of its format and no messages."""
 _PROPOSAL_LEVEL = 2
 _INTRODUCTION = (
     "Status und Zuständigkeit in der Übersicht kannst du hier ändern, ebenso die Notizen unter jedem Vorschlag. "
@@ -77,7 +79,7 @@ def proposals_media(book: Book) -> dict[str, bytes]:
 
 
 def _title(book: Book, proposal: Proposal) -> str:
-    return f"{in_language(book.settings.language, 'Vorschlag', 'Proposal')} {proposal.id} – {proposal.title}"
+    return f"{in_language(book.settings.language, *SECTION_WORDS)} {proposal.id} – {proposal.title}"
 
 
 def _anchor(book: Book, proposal: Proposal) -> str:
@@ -130,7 +132,7 @@ class _Sections:
             yield _markup(tree.Heading(level, nodes.inlines(_title(self.book, one))))
             for patch, run in groupby(_below(level, texts[one.id]), self._patch_of):
                 yield from self._patch(patch) if patch else [self._prose(run)]
-            yield _markup(*nodes.caption(in_language(self.book.settings.language, "Notizen.", "Notes.")))
+            yield _markup(*nodes.caption(in_language(self.book.settings.language, *NOTES_WORDS) + "."))
             notes = tuple(tree.Item(note.blocks) for note in shown_notes(self.whole, one))
             yield self._prose([tree.List(notes)]) if notes else ""
 

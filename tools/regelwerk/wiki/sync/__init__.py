@@ -1,1 +1,1 @@
-"""Keeping a book and a live wiki in step: the remote API, the synced state, and merging both sides' edits."""
+"""Keeping a book and a live wiki in step: what differs, and what push and pull do about it."""

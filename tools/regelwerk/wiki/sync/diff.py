@@ -8,38 +8,41 @@ from difflib import unified_diff
 
 from regelwerk.book.book import Book
 from regelwerk.presentation.plain import is_generated
+from regelwerk.wiki.sync.comparison import Changed, Entry
 from regelwerk.wiki.sync.push import is_for_readers, outgoing
-from regelwerk.wiki.sync.standing import Changed, Standing, verb_for
+
+_IN_BOOK = "created in the book", "deleted in the book", "updated in the book"
+_IN_WIKI = "created in the wiki", "deleted in the wiki", "updated in the wiki"
 
 
-def differing(book: Book, standings: Iterable[Standing]) -> list[Standing]:
+def differing(book: Book, entries: Iterable[Entry]) -> list[Entry]:
     """Without the files that stay at home, and the pictures that no scene needs any more."""
     return [
         one
-        for one in standings
+        for one in entries
         if one.changed is not Changed.NOWHERE
         and (one.is_page or one.base or one.theirs or is_for_readers(book, one.name))
         and (one.ours or not is_generated(one.name))
     ]
 
 
-def diff_lines(book: Book, standing: Standing) -> Iterator[str]:
+def diff_lines(book: Book, entry: Entry) -> Iterator[str]:
     """A title, then for a page each side's changes since the last sync."""
     sides = []
-    if standing.changed is not Changed.IN_WIKI:
-        sides.append(("book", outgoing(book, standing) if standing.is_page else standing.ours))
-    if standing.changed is not Changed.IN_BOOK:
-        sides.append(("wiki", standing.theirs))
-    if standing.base is None and len(sides) == 2:
-        yield f"{standing.id} ({standing.place}): different in the book and the wiki, and never synced"
-        if standing.is_page:
-            ours = outgoing(book, replace(standing, base=standing.theirs))
-            yield from _unified(standing.theirs, ours, "wiki", "book")
+    if entry.changed is not Changed.IN_WIKI:
+        sides.append(("book", _IN_BOOK, outgoing(book, entry) if entry.is_page else entry.ours))
+    if entry.changed is not Changed.IN_BOOK:
+        sides.append(("wiki", _IN_WIKI, entry.theirs))
+    if entry.base is None and len(sides) == 2:
+        yield f"{entry.id} ({entry.place}): different in the book and the wiki, and never synced"
+        if entry.is_page:
+            ours = outgoing(book, replace(entry, base=entry.theirs))
+            yield from _unified(entry.theirs, ours, "wiki", "book")
         return
-    what = ", ".join(f"{verb_for(standing.base, text)} in the {side}" for side, text in sides)
-    yield f"{standing.id} ({standing.place}): {what}"
-    for side, text in sides if standing.is_page else ():
-        yield from _unified(standing.base, text, "last sync", side)
+    what = ", ".join(words[0 if entry.base is None else 1 if text is None else 2] for _, words, text in sides)
+    yield f"{entry.id} ({entry.place}): {what}"
+    for side, _, text in sides if entry.is_page else ():
+        yield from _unified(entry.base, text, "last sync", side)
 
 
 def _unified(old: str | None, new: str | None, old_name: str, new_name: str) -> Iterator[str]:

@@ -2,258 +2,219 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 
-from regelwerk.book.book import Book
 from regelwerk.book.conflicts import marked, unsettled_copy
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress
-from regelwerk.book.writing import Edit, edited
+from regelwerk.book.writing import Changes, Edit, edited
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.importing import import_page
-from regelwerk.wiki.sync.connection import WikiDown
-from regelwerk.wiki.sync.hunks import has_own_matter
-from regelwerk.wiki.sync.page_merge import PageMerge
-from regelwerk.wiki.sync.proposals_merge import merge_proposals
-from regelwerk.wiki.sync.remote import media_digest
+from regelwerk.wiki.merge.hunks import has_own_matter
+from regelwerk.wiki.merge.page import PageMerge
+from regelwerk.wiki.merge.proposals import ProposalsMerge
+from regelwerk.wiki.merge.splices import line_edits
+from regelwerk.wiki.merge.transfers import Transfers
+from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
+from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
 from regelwerk.wiki.sync.renames import Rename, renames
-from regelwerk.wiki.sync.splicing import line_edits, spliced, with_blocks
-from regelwerk.wiki.sync.standing import (
-    DELETED_THERE,
-    Changed,
-    Comparison,
-    Outcome,
-    Standing,
-    Step,
-    copy_name,
-    verb_for,
-)
-from regelwerk.wiki.sync.transfers import Transfers
+from regelwerk.wiki.transport.remote import media_digest
 from regelwerk.workflow.moving import with_moves
 
 
 @dataclass
 class Pull:
     comparison: Comparison
-    prune: bool = False
+    prune: bool
     files: dict[str, bytes | None] = field(default_factory=dict)
     edits: list[Edit] = field(default_factory=list)
-    renames: dict[str, Rename] = field(default_factory=dict)
-    merges: dict[str, PageMerge] = field(default_factory=dict)
-    """Both by the id that the page has in the book."""
+    renames: dict[Entry, Rename] = field(default_factory=dict)
+    merges: dict[Entry, PageMerge] = field(default_factory=dict)
 
-    def run(self, standings: list[Standing], outcome: Outcome, progress: Progress) -> dict[str, bytes | None]:
-        """The new bytes of the book's files. A renamed page is merged at its old place, and moves in the end."""
-        book = self._with_arrivals(standings)
-        pages = [one for one in standings if one.is_page and not self.comparison.is_proposals_page(one)]
-        found = renames(self.comparison.book, pages)
-        self.renames = {one.old.id: one for one in found if not self.comparison.unsettled(one.old)}
-        copies = {one.new.id for one in found}
-        self._prepare(book, [one for one in pages if one.id not in copies], progress)
-        for done, standing in enumerate(standings):
-            progress(done, len(standings))
-            try:
-                if standing.id not in copies or not standing.is_page:
-                    self._pull(book, standing, outcome)
-            except BookError as problem:
-                merge = self.merges.get(standing.id)
-                if (
-                    isinstance(problem, WikiDown)
-                    or standing.id in self.renames
-                    or (merge and (merge.sent or merge.pastes))
-                ):
-                    raise  # half of a move would lose text
-                outcome.diagnostics += problem.diagnostics
-        changes = self.files | edited(book.folder, self.edits)
-        return self._moved(changes, outcome) if self.renames else changes
+    def __post_init__(self) -> None:
+        """Where `[[kampf:]]` leads depends on the pages that exist, and so on those that arrive with this pull."""
+        self.book, self.outcome = self.comparison.book, self.comparison.outcome
+        self.pages = [one for one in self.comparison.entries if one.is_page and not one.is_proposals_page]
+        new = (one for one in self.pages if one.theirs and one.changed is not Changed.IN_BOOK)
+        blank = {one.name: Source(one.place.path, "") for one in new if one.name not in self.book.pages}
+        self.future = self.book.with_pages(blank) if blank else self.book
 
-    def _prepare(self, book: Book, pages: list[Standing], progress: Progress) -> None:
+    def run(self, progress: Progress) -> Changes:
+        """A renamed page is merged at its old place, and moves in the end."""
+        found = renames(self.book, self.pages)
+        self.renames = {one.old: one for one in found if not self.comparison.unsettled(one.old)}
+        copies = {one.new for one in found}
+        self._prepare([one for one in self.pages if one not in copies], progress)
+        moving = {*self.renames, *(entry for entry, merge in self.merges.items() if merge.sent or merge.pastes)}
+        for entry in counting([one for one in self.comparison.entries if one not in copies], progress):
+            with nullcontext() if entry in moving else self.outcome.carrying_on():  # half of a move would lose text
+                self._pull(entry)
+        changes = self.files | edited(self.book.folder, self.edits)
+        return self._moved(changes) if self.renames else changes
+
+    def _prepare(self, pages: list[Entry], progress: Progress) -> None:
         """All pages are compared before any is merged, since a block may have gone from one to another."""
-        arrivals = []
-        for done, one in enumerate(pages):
-            progress(done, len(pages))
-            if one.changed in (Changed.NOWHERE, Changed.IN_BOOK) or self.comparison.unsettled(one):
-                continue
-            page, rename = self.comparison.book.pages.get(one.name), self.renames.get(one.id)
-            theirs = rename.text_at_old_place(book) if rename else one.theirs
-            if not page:
-                arrivals += [one] if one.changed is Changed.IN_WIKI else []
-            elif theirs or (one.changed is Changed.IN_WIKI and has_own_matter(page.document.children)):
+        pages = [one for one in pages if one.is_changed_in_wiki and not self.comparison.unsettled(one)]
+        for one in counting(pages, progress):
+            page = self.book.pages.get(one.name)
+            theirs = self.renames[one].text_at_old_place(self.future) if one in self.renames else one.theirs
+            if page and (theirs or (one.changed is Changed.IN_WIKI and has_own_matter(page.document.children))):
                 with suppress(BookError):  # it comes up again in that page's turn
-                    self.merges[one.id] = PageMerge(book, page, one.base, theirs or "")
+                    self.merges[one] = PageMerge(self.future, page, one.base, theirs or "")
         if not (transfers := Transfers([*self.merges.values()])).cuts:
             return
-        for one in arrivals:
-            with suppress(BookError):
-                self.merges[one.id] = PageMerge(book, book.pages[one.name], "", one.theirs or "")
+        for one in pages:
+            if one.changed is Changed.IN_WIKI and one.theirs and one.name not in self.book.pages:
+                with suppress(BookError):
+                    self.merges[one] = PageMerge(self.future, self.future.pages[one.name], "", one.theirs)
         for merge in self.merges.values():
             transfers.paste_into(merge)
 
-    def _moved(self, changes: dict[str, bytes | None], outcome: Outcome) -> dict[str, bytes | None]:
+    def _moved(self, changes: Changes) -> Changes:
         """With all that points at the moved pages."""
-        book, moves = self.comparison.book, self.renames.values()
-        result = with_moves(book, changes, {old.name: new.name for old, new in moves})
-        paths = {old.place.path: new.place.path for old, new in moves}
-        outcome.diagnostics[:] = (
+        result = with_moves(self.book, changes, {old.name: new.name for old, new in self.renames.values()})
+        paths = {old.place.path: new.place.path for old, new in self.renames.values()}
+        self.outcome.diagnostics = [
             replace(one, location=replace(one.location, path=paths.get(one.location.path, one.location.path)))
-            for one in outcome.diagnostics
-        )
-        told = {*changes, *paths, *paths.values()}
-        for path in sorted(result.keys() - told):
-            outcome.steps.append(
-                Step("updated", replace(next(iter(moves)).old, place=Location(path)), "follows the move")
-            )
+            for one in self.outcome.diagnostics
+        ]
+        mended = sorted(result.keys() - {*changes, *paths, *paths.values()})
+        self.outcome.steps += (Step(Action.UPDATED, path, "follows the move") for path in mended)
         return result
 
-    def _with_arrivals(self, standings: list[Standing]) -> Book:
-        """Where `[[kampf:]]` leads depends on the pages that exist, and so on those that arrive with this pull."""
-        book = self.comparison.book
-        new = (one for one in standings if one.is_page and one.ours is None and one.changed is not Changed.IN_BOOK)
-        blank = {one.name: Source(one.place.path, "") for one in new if one.theirs and one.name not in book.pages}
-        return book.with_pages(blank) if blank else book
+    def _tell(self, action: Action, entry: Entry, remark: str = "") -> None:
+        self.outcome.steps.append(Step(action, entry.place.path, remark))
 
-    def _pull(self, book: Book, standing: Standing, outcome: Outcome) -> None:
-        if unsettled := self.comparison.unsettled(standing):
-            outcome.diagnostics += unsettled
-            outcome.steps.append(Step("conflict", standing, "left alone until it is settled"))
-        elif standing.changed in (Changed.NOWHERE, Changed.IN_BOOK) or is_generated(standing.name):
-            if standing.changed is not Changed.IN_WIKI or standing.theirs is None:
-                self.comparison.record(standing, standing.theirs)
-        elif standing.is_page and (rename := self.renames.get(standing.id)):
-            self._follow_rename(book, rename, outcome)
-        elif standing.theirs is None:
-            self._follow_deletion(standing, outcome)
+    def _pull(self, entry: Entry) -> None:
+        if unsettled := self.comparison.unsettled(entry):
+            self.outcome.diagnostics += unsettled
+            self._tell(Action.CONFLICT, entry, "left alone until it is settled")
+        elif not entry.is_changed_in_wiki or is_generated(entry.name):
+            if entry.changed is not Changed.IN_WIKI or entry.theirs is None:
+                self.comparison.record(entry, entry.theirs)
+        elif entry in self.renames:
+            self._follow_rename(self.renames[entry])
+        elif entry.theirs is None:
+            self._follow_deletion(entry)
         else:
             before = len(self.edits), len(self.files)
-            found = self._page(book, standing, standing.theirs) if standing.is_page else self._file(standing)
-            outcome.diagnostics += found
-            if any(one.code == "wiki-conflict" for one in found):
-                outcome.steps.append(Step("conflict", standing))
-            elif before != (len(self.edits), len(self.files)):
-                touched = {edit.file.path for edit in self.edits[before[0] :]} - {standing.place.path}
-                outcome.steps.append(
-                    Step(verb_for(standing.ours, standing.theirs), standing, ", ".join(sorted(touched)))
-                )
+            found = self._page(entry, entry.theirs) if entry.is_page else self._file(entry)
+            self._report(entry, found)
+            if not has_errors(found) and before != (len(self.edits), len(self.files)):
+                touched = {edit.file.path for edit in self.edits[before[0] :]} - {entry.place.path}
+                self._tell(action_for(entry.ours, entry.theirs), entry, ", ".join(sorted(touched)))
 
-    def _follow_rename(self, book: Book, rename: Rename, outcome: Outcome) -> None:
+    def _report(self, entry: Entry, found: list[Diagnostic]) -> None:
+        self.outcome.diagnostics += found
+        if has_errors(found):
+            self._tell(Action.CONFLICT, entry)
+
+    def _follow_rename(self, rename: Rename) -> None:
         old, new = rename
         if new.ours is None:
             self._free(new.place.path)
-        found = self._page(book, old, rename.text_at_old_place(book))
+        self._tell(Action.MOVED, new, f"was {old.place.path}")
+        self._report(new, self._page(old, rename.text_at_old_place(self.future)))
         self.comparison.record(old, None)
         self.comparison.record(new, new.theirs)
-        outcome.diagnostics += found
-        outcome.steps.append(Step("moved", new, f"was {old.place.path}"))
-        outcome.steps += [Step("conflict", new)] if has_errors(found) else []
 
-    def _follow_deletion(self, standing: Standing, outcome: Outcome) -> None:
-        page = self.comparison.book.pages.get(standing.name) if standing.is_page else None
-        if self.comparison.is_proposals_page(standing):
-            outcome.steps.append(Step("waiting", standing, "deleted in the wiki: `wiki push --restore` undoes it"))
-        elif page and standing.changed is Changed.IN_BOTH:
+    def _follow_deletion(self, entry: Entry) -> None:
+        page = self.book.pages.get(entry.name)
+        if entry.is_proposals_page:
+            self._tell(Action.WAITING, entry, "deleted in the wiki: `wiki push --restore` undoes it")
+        elif page and entry.changed is Changed.IN_BOTH:
             text = page.source.text
             span = Span(text.rfind("\n", 0, page.document.children[0].span.start) + 1, len(text.rstrip("\n")))
             self.edits.append(Edit(page.source, span, marked(text[slice(*span)], "")))
             message = "This page was changed in the book, but deleted in the wiki."
             place = replace(page.source.locate(span.start), line_text="")
             hint = "Delete the three marks to keep it, or delete the file."
-            outcome.diagnostics.append(error("wiki-conflict", place, message, hint))
-            outcome.steps.append(Step("conflict", standing))
-            self.comparison.record(standing, None)
-        elif standing.changed is Changed.IN_BOTH:
-            message = f"`{standing.id}` was changed in the book, but deleted in the wiki."
-            raise refusal("wiki-edited", standing.place, message, "Push with `--restore`, or delete the file.")
-        elif page:
-            self._delete_page(standing, page, outcome)
-        elif self.prune:
-            self._delete(standing, outcome)
+            self._report(entry, [error("wiki-conflict", place, message, hint)])
+            self.comparison.record(entry, None)
+        elif entry.changed is Changed.IN_BOTH:
+            raise entry.edited_on_both_sides()
         else:
-            outcome.steps.append(Step("waiting", standing, DELETED_THERE))
+            self._delete(entry, page)
 
-    def _delete_page(self, standing: Standing, page: Page, outcome: Outcome) -> None:
+    def _delete(self, entry: Entry, page: Page | None) -> None:
         """What has gone to other pages leaves this one in any case, or the book would define its names twice."""
         rest = page
-        if (merge := self.merges.get(standing.id)) and merge.sent:
-            text = with_blocks(merge.text, [(merge.extent(merge.units[index]), "") for index in sorted(merge.sent)])[0]
-            rest = Page(page.name, Source(page.path, text), page.naming)
-            staying = (one.text for at, unit in enumerate(merge.units) if at not in merge.sent for one in unit.parts)
-            self.comparison.record(standing, "\n\n".join(staying) or None)
-        is_needed = has_own_matter(rest.document.children)
-        if not rest.source.text.strip() or (self.prune and not is_needed):
-            self._delete(standing, outcome)
+        if (merge := self.merges.get(entry)) and merge.sent:
+            rest, shown = merge.remainder()
+            self.comparison.record(entry, shown or None)
+        is_needed = rest and has_own_matter(rest.document.children)
+        if (rest and not rest.source.text.strip()) or (self.prune and not is_needed):
+            self.files[entry.place.path] = None
+            self.comparison.record(entry, None)
+            self._tell(Action.DELETED, entry)
             return
-        self.edits += line_edits(page.source, rest.source.text)
+        self.edits += line_edits(page.source, rest.source.text) if page and rest else ()
         if self.prune:
             message = (
-                f"`{standing.id}` was deleted in the wiki, but this file is kept: "
+                f"`{entry.id}` was deleted in the wiki, but this file is kept: "
                 "it holds rules, examples, claims or comments that the wiki never had."
             )
             hint = "Move them to another page if they should stay, then delete the file. Or push with `--restore`."
-            outcome.diagnostics.append(error("wiki-not-pruned", standing.place, message, hint))
+            self.outcome.diagnostics.append(error("wiki-not-pruned", entry.place, message, hint))
         else:
-            outcome.steps.append(Step("waiting", standing, DELETED_THERE))
+            self._tell(Action.WAITING, entry, DELETED_THERE)
 
-    def _delete(self, standing: Standing, outcome: Outcome) -> None:
-        self.files[standing.place.path] = None
-        self.comparison.record(standing, None)
-        outcome.steps.append(Step("deleted", standing))
-
-    def _page(self, book: Book, standing: Standing, theirs: str) -> list[Diagnostic]:
-        state = self.comparison.state
-        if self.comparison.is_proposals_page(standing):
-            edits, found, report, leftovers = merge_proposals(self.comparison.book, standing, state.leftovers)
-            if report:
-                found.append(self._keep_copy(standing, report.encode()))
-            state.leftovers = leftovers
-        elif standing.name in self.comparison.book.pages:
-            merge = self.merges.get(standing.id) or PageMerge(book, book.pages[standing.name], standing.base, theirs)
-            edits, found = merge.run(self.edits)
+    def _page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
+        if entry.is_proposals_page:
+            edits, found = self._proposals(entry)
+        elif page := self.book.pages.get(entry.name):
+            merge = self.merges.get(entry) or PageMerge(self.future, page, entry.base, theirs)
+            edits, found, _ = merge.run(self.edits)
         else:
-            edits, found = [], self._new_page(book, standing, theirs)
+            edits, found = [], self._new_page(entry, theirs)
         self.edits += edits
-        self.comparison.record(standing, theirs)
+        self.comparison.record(entry, theirs)
         return found
 
-    def _new_page(self, book: Book, standing: Standing, theirs: str) -> list[Diagnostic]:
-        imported = import_page(book, standing.name, Source(f"wiki page {standing.id}", theirs))
-        text, found = imported.markdown, [*imported.warnings]
-        if (merge := self.merges.get(standing.id)) and merge.pastes:
-            text = spliced("", Span(0, 0), ((edit.span, edit.text) for edit in merge.run().edits))
-        if standing.changed is Changed.IN_BOTH:
+    def _proposals(self, entry: Entry) -> tuple[list[Edit], list[Diagnostic]]:
+        merge = ProposalsMerge(self.book, entry.name, (entry.base, entry.ours, entry.theirs))
+        leftovers = merge.run(self.comparison.state.leftovers)
+        message = "Some edits of the proposals page cannot be carried into the proposals. They stand in this file."
+        found = [self._keep_copy(entry, merge.report(entry.id).encode(), message)] if merge.conflicts else []
+        self.comparison.state.leftovers = leftovers
+        return merge.edits, merge.warnings + found
+
+    def _new_page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
+        imported = import_page(self.future, entry.name, Source(f"wiki page {entry.id}", theirs))
+        merge, found = self.merges.get(entry), [*imported.warnings]
+        text = merge.run().text if merge and merge.pastes else imported.markdown
+        if entry.changed is Changed.IN_BOTH:
             text = marked("", text.rstrip("\n")) + "\n"
             message = "This page was deleted in the book, but changed in the wiki."
             hint = "Delete the three marks to keep it, or delete the file again."
-            found.append(error("wiki-conflict", standing.place, message, hint))
-        self.files[self._free(standing.place.path)] = text.encode()
+            found.append(error("wiki-conflict", entry.place, message, hint))
+        self.files[self._free(entry.place.path)] = text.encode()
         return found
 
-    def _file(self, standing: Standing) -> list[Diagnostic]:
-        if (content := self.comparison.remote.read_media(standing.id, standing.place)) is None:
-            message = f"The wiki lists `{standing.id}`, but does not hand it out."
-            raise refusal("wiki-refused", standing.place, message, "Pull again; it may just have been deleted.")
+    def _file(self, entry: Entry) -> list[Diagnostic]:
+        if (content := self.comparison.remote.read_media(entry.id, entry.place)) is None:
+            message = f"The wiki lists `{entry.id}`, but does not hand it out."
+            raise refusal("wiki-refused", entry.place, message, "Pull again; it may just have been deleted.")
         found = []
-        if standing.changed is Changed.IN_BOTH:
-            found.append(self._keep_copy(standing, content))
+        if entry.changed is Changed.IN_BOTH:
+            message = f"The book and the wiki have different versions of `{entry.id}`. This is the wiki's."
+            found.append(self._keep_copy(entry, content, message))
         else:
-            self.files[standing.place.path if standing.ours else self._free(standing.place.path)] = content
-        self.comparison.record(standing, media_digest(content))
+            self.files[entry.place.path if entry.ours else self._free(entry.place.path)] = content
+        self.comparison.record(entry, media_digest(content))
         return found
 
-    def _keep_copy(self, standing: Standing, content: bytes) -> Diagnostic:
-        found = unsettled_copy(self.comparison.book, copy_name(standing))
+    def _keep_copy(self, entry: Entry, content: bytes, message: str) -> Diagnostic:
+        found = unsettled_copy(self.book, entry.copy_name)
         self.files[self._free(found.location.path)] = content
-        if self.comparison.is_proposals_page(standing):
-            message = "Some edits of the proposals page cannot be carried into the proposals. They stand in this file."
-        else:
-            message = f"The book and the wiki have different versions of `{standing.id}`. This is the wiki's."
         return replace(found, message=message)
 
     def _free(self, path: str) -> str:
         """A file that the book does not count as its own, such as a backup, is not overwritten either."""
-        file = self.comparison.book.folder.path(path)
+        file = self.book.folder.path(path)
         if file.exists() or any(parent.is_file() for parent in file.parents):
             message = "The wiki has something new that belongs here, but another file or folder is in the way."
             raise refusal("wiki-in-the-way", Location(path), message, "Rename one of them, and pull again.")

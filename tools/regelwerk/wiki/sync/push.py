@@ -9,12 +9,12 @@ from regelwerk.book.conflicts import conflicts
 from regelwerk.book.links import ToMedia, resolve
 from regelwerk.book.parallel import Progress
 from regelwerk.checks.report import check_book
-from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
+from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.dokuwiki.targets import is_embedded
 from regelwerk.presentation.plain import is_generated
-from regelwerk.wiki.sync.connection import WikiDown
-from regelwerk.wiki.sync.standing import DELETED_THERE, Changed, Comparison, Outcome, Standing, Step, verb_for
-from regelwerk.wiki.sync.translation import Translation
+from regelwerk.wiki.merge.translation import Translation
+from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
+from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
 
 
 def stopping_errors(book: Book) -> list[Diagnostic]:
@@ -30,80 +30,80 @@ def stopping_errors(book: Book) -> list[Diagnostic]:
     ]
 
 
-def outgoing(book: Book, standing: Standing) -> str | None:
+def outgoing(book: Book, entry: Entry) -> str | None:
     """The text to save: the book's, in the wiki's own spelling wherever the two show alike."""
-    spelling = standing.theirs if standing.changed is Changed.IN_BOOK else standing.base
-    if standing.ours and spelling:
-        return Translation(book, standing.name).in_spelling_of(spelling, standing.ours)
-    return standing.ours
+    spelling = entry.theirs if entry.changed is Changed.IN_BOOK else entry.base
+    if entry.ours and spelling:
+        return Translation(book, entry.name).in_spelling_of(spelling, entry.ours)
+    return entry.ours
 
 
 @dataclass
 class Push:
     comparison: Comparison
     summary: str
-    prune: bool = False
-    restore: bool = False
-    dry_run: bool = False
+    prune: bool
+    restore: bool
+    dry_run: bool
 
-    def run(self, standings: list[Standing], outcome: Outcome, progress: Progress) -> None:
+    def __post_init__(self) -> None:
+        self.book, self.outcome = self.comparison.book, self.comparison.outcome
+        self.sent: set[str] = set()
+
+    def run(self, progress: Progress) -> None:
         """Each step is recorded as it succeeds. Files are deleted last, when no page uses them any more."""
-        standings = sorted(standings, key=lambda standing: not standing.is_page and standing.ours is None)
-        for done, standing in enumerate(standings):
-            progress(done, len(standings))
-            try:
-                self._push(standing, outcome)
-            except WikiDown:
-                raise
-            except BookError as problem:
-                outcome.diagnostics += problem.diagnostics
-        sent = {step.standing.place.path for step in outcome.steps if step.verb in ("created", "updated")}
+        entries = sorted(self.comparison.entries, key=lambda entry: not entry.is_page and entry.ours is None)
+        for entry in counting(entries, progress):
+            with self.outcome.carrying_on():
+                if step := self._push(entry):
+                    self.outcome.steps.append(step)
         found = self.comparison.export.diagnostics
-        outcome.diagnostics += (one for one in found if one.severity == "error" or one.location.path in sent)
+        self.outcome.diagnostics += (one for one in found if one.severity == "error" or one.location.path in self.sent)
 
-    def _push(self, standing: Standing, outcome: Outcome) -> None:
-        if unsettled := self.comparison.unsettled(standing):
-            outcome.diagnostics += unsettled
-            outcome.steps.append(Step("conflict", standing, "not sent until it is settled"))
-        elif standing.changed is Changed.NOWHERE:
-            self.comparison.record(standing, standing.theirs)
-            outcome.diagnostics += self._emptiness(standing)
-        elif standing.changed is Changed.IN_BOOK or (self.restore and standing.theirs is None):
-            self._send(standing, outcome)
-        elif standing.changed is Changed.IN_BOTH:
-            raise _not_overwritten(standing)
-        elif standing.theirs is None:
-            outcome.steps.append(Step("waiting", standing, DELETED_THERE))
-        elif not is_generated(standing.name):
-            news = "new" if standing.base is None else "changed"
-            outcome.steps.append(Step("waiting", standing, f"{news} in the wiki: `wiki pull` fetches it"))
+    def _push(self, entry: Entry) -> Step | None:
+        if unsettled := self.comparison.unsettled(entry):
+            self.outcome.diagnostics += unsettled
+            return Step(Action.CONFLICT, entry.id, "not sent until it is settled")
+        if entry.changed is Changed.NOWHERE:
+            self.comparison.record(entry, entry.theirs)
+            if entry.is_page and not entry.ours and entry.id in self.comparison.export.pages:
+                message = "This page is empty, and a wiki has no empty pages. It was not sent."
+                hint = "Give it at least a heading, or delete it."
+                self.outcome.diagnostics.append(warning("wiki-empty-page", entry.place, message, hint))
+            return None
+        if entry.changed is Changed.IN_BOOK or (self.restore and entry.theirs is None):
+            return self._send(entry)
+        if entry.changed is Changed.IN_BOTH:
+            raise entry.edited_on_both_sides()
+        if entry.theirs is None:
+            return Step(Action.WAITING, entry.id, DELETED_THERE)
+        new, changed = "new in the wiki: `wiki pull` fetches it", "changed in the wiki: `wiki pull` fetches it"
+        return None if is_generated(entry.name) else Step(Action.WAITING, entry.id, changed if entry.base else new)
 
-    def _send(self, standing: Standing, outcome: Outcome) -> None:
-        if standing.ours is None and not self.prune:
-            if not is_generated(standing.name):
-                gone = "empty" if standing.name in self.comparison.book.pages else "gone"
-                outcome.steps.append(Step("waiting", standing, f"{gone} in the book: `wiki push --prune` deletes it"))
-            return
-        if not (standing.is_page or standing.base or is_for_readers(self.comparison.book, standing.name)):
-            return
+    def _send(self, entry: Entry) -> Step | None:
+        if entry.ours is None and not self.prune:
+            remark = "gone in the book: `wiki push --prune` deletes it"
+            if self.book.settings.excludes(entry.place.path):
+                remark = "excluded in the book: `wiki push --prune` deletes it"
+            elif entry.name in self.book.pages:
+                remark = "empty in the book: `wiki push --prune` deletes it"
+            return None if is_generated(entry.name) else Step(Action.WAITING, entry.id, remark)
+        if not (entry.is_page or entry.base or is_for_readers(self.book, entry.name)):
+            return None
         if not self.dry_run:
-            self.comparison.record(standing, self._save(standing))
-        outcome.steps.append(Step(verb_for(standing.theirs, standing.ours), standing))
+            self.comparison.record(entry, self._save(entry))
+        if entry.ours:
+            self.sent.add(entry.place.path)
+        return Step(action_for(entry.theirs, entry.ours), entry.id)
 
-    def _save(self, standing: Standing) -> str | None:
-        remote, place = self.comparison.remote, standing.place
-        if standing.is_page:
-            text = outgoing(self.comparison.book, standing)
-            return remote.save_page(standing.id, text, standing.theirs, self.summary, place) or None
-        content = self.comparison.content(standing.id, place) if standing.ours else None
-        remote.save_media(standing.id, content, standing.theirs, place)
-        return standing.ours
-
-    def _emptiness(self, standing: Standing) -> list[Diagnostic]:
-        if standing.ours or not standing.is_page or standing.name not in self.comparison.book.pages:
-            return []
-        message = "This page is empty, and a wiki has no empty pages. It was not sent."
-        return [warning("wiki-empty-page", standing.place, message, "Give it at least a heading, or delete it.")]
+    def _save(self, entry: Entry) -> str | None:
+        remote, place = self.comparison.remote, entry.place
+        if entry.is_page:
+            text = outgoing(self.book, entry)
+            return remote.save_page(entry.id, text, entry.theirs, self.summary, place) or None
+        content = self.comparison.content(entry.id, place) if entry.ours else None
+        remote.save_media(entry.id, content, entry.theirs, place)
+        return entry.ours
 
 
 def is_for_readers(book: Book, name: str) -> bool:
@@ -115,15 +115,3 @@ def _linked_files(book: Book) -> set[str]:
     pages = (*book.pages.values(), *book.proposal_pages.values())
     found = (resolve(book, page, reference.target) for page in pages for reference in page.outline.references)
     return {destination.name for destination in found if isinstance(destination, ToMedia)}
-
-
-def _not_overwritten(standing: Standing) -> BookError:
-    hint = "Run `regelwerk wiki pull` to merge the two, then push again."
-    if standing.base is None:
-        message = f"The wiki already has a different `{standing.id}`, so it was left alone."
-    elif standing.theirs is None:
-        message = f"`{standing.id}` was changed in the book, but deleted in the wiki."
-        hint = "Push with `--restore` to bring it back, or delete the file."
-    else:
-        message = f"`{standing.id}` was also changed in the wiki, so it was left alone."
-    return refusal("wiki-edited", standing.place, message, hint)

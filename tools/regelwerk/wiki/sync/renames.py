@@ -16,17 +16,17 @@ from regelwerk.dokuwiki import targets
 from regelwerk.dokuwiki.reader import read_wiki
 from regelwerk.wiki.addresses import ToBook
 from regelwerk.wiki.importing import import_page
-from regelwerk.wiki.sync.hunks import has_own_matter
-from regelwerk.wiki.sync.splicing import spliced
-from regelwerk.wiki.sync.standing import Standing
+from regelwerk.wiki.merge.hunks import has_own_matter
+from regelwerk.wiki.merge.splices import spliced
+from regelwerk.wiki.sync.comparison import Entry
 
 _LIKE_A_NEW_PAGE = 0.6
 _LIKE_AN_EARLIER_COPY = 0.9
 
 
 class Rename(NamedTuple):
-    old: Standing
-    new: Standing
+    old: Entry
+    new: Entry
 
     def text_at_old_place(self, book: Book) -> str:
         """The wiki's text for the old id. A link that was copied along means what it meant, a new one what it says."""
@@ -42,7 +42,7 @@ class Rename(NamedTuple):
         return text if is_same_folder else spliced(text, Span(0, len(text)), sorted(whole))
 
 
-def renames(book: Book, pages: Sequence[Standing]) -> list[Rename]:
+def renames(book: Book, pages: Sequence[Entry]) -> list[Rename]:
     """Each page that is gone from the wiki, with the one that is most like it, if that is like it enough."""
     gone = [one for one in pages if one.base and one.ours and one.theirs is None]
     present = [one for one in pages if one.theirs] if gone else []
@@ -58,7 +58,7 @@ def renames(book: Book, pages: Sequence[Standing]) -> list[Rename]:
     return found
 
 
-def _is_rename(book: Book, old: Standing, new: Standing, likeness: float) -> bool:
+def _is_rename(book: Book, old: Entry, new: Entry, likeness: float) -> bool:
     """A pull between copying and deleting has fetched the copy as plain text, which may give way while untouched."""
     if not (copy := book.pages.get(new.name)):
         return new.base is None and likeness >= _LIKE_A_NEW_PAGE

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from regelwerk.book.folder import Folder, unreadable
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.source import Location
-from regelwerk.wiki.sync.connection import Address
-from regelwerk.wiki.sync.leftovers import Leftover
+from regelwerk.wiki.merge.leftovers import Leftover
+from regelwerk.wiki.transport.connection import Address
 
 SYNC_FOLDER = "wiki-sync"
 VERSION = 1
@@ -28,13 +28,6 @@ class State:
     media: dict[str, str] = field(default_factory=dict)
     """The MD5 digest, by id."""
     leftovers: list[Leftover] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self._as_read = dict(self.pages), dict(self.media), list(self.leftovers)
-
-    @property
-    def has_changed(self) -> bool:
-        return (self.pages, self.media, self.leftovers) != self._as_read
 
     def encoded(self) -> bytes:
         """A line of a page is a line of the file, so that git can show and merge it."""

@@ -14,7 +14,7 @@ from regelwerk.document.walk import find, rewrite
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.reader import read_markdown
 from regelwerk.markdown.writer import write_blocks
-from regelwerk.wiki.sync.retyping import NO_MARK, followed
+from regelwerk.wiki.merge.word_edits import NO_MARK, followed
 
 _AT_LINE_START = re.compile(r"(?:\A|\n)[-*+>\d.) \t]*\Z")
 Shown = Callable[[tree.Claim], tuple[tree.Inline, ...]]

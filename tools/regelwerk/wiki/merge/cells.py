@@ -16,10 +16,10 @@ from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.reader import read_inline_markdown
 from regelwerk.presentation.blocks import Presenter
 from regelwerk.resolvers.comparison import mending
-from regelwerk.wiki.sync.claims import Unclaimed
-from regelwerk.wiki.sync.data_spelling import in_yaml
-from regelwerk.wiki.sync.retyping import retyped
-from regelwerk.wiki.sync.rows import row_edits
+from regelwerk.wiki.merge.claims import Unclaimed
+from regelwerk.wiki.merge.data_spelling import in_yaml
+from regelwerk.wiki.merge.rows import row_edits
+from regelwerk.wiki.merge.word_edits import retyped
 
 _Changed = tuple[int, int, tree.Cell, tree.Cell]
 

@@ -55,11 +55,6 @@ def edits(old: Sequence[str], new: Sequence[str]) -> list[Change]:
     return [piece for change in differences(old, new) for piece in _paired(old, new, change)]
 
 
-def is_edit(old: str, new: str) -> bool:
-    """Whether two texts share enough words for one to be an edit of the other."""
-    return _likeness(_words(old), _words(new)) >= _LIKENESS
-
-
 def meetings(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> Iterator[Meeting]:
     """Changes meet if they touch the same entries or add at the same place. Neighbours do not."""
     changes = [(change, side) for side, other in enumerate((ours, theirs)) for change in edits(base, other)]
@@ -140,6 +135,10 @@ def _by_likeness(likeness: dict[tuple[int, int], float], a: range, b: range) -> 
         yield from _by_likeness(likeness, range(i + 1, a.stop), range(k + 1, b.stop))
     elif a or b:
         yield Change(a, b)
+
+
+def is_edit(old: str, new: str) -> bool:
+    return _likeness(_words(old), _words(new)) >= _LIKENESS
 
 
 def _words(text: str) -> Counter[str]:

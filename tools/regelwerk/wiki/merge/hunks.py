@@ -14,9 +14,9 @@ from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
 from regelwerk.wiki.export import export_page
-from regelwerk.wiki.sync.connection import transmittable
-from regelwerk.wiki.sync.differences import edits, meetings, merged, part
-from regelwerk.wiki.sync.translation import Part, Translation, looks
+from regelwerk.wiki.merge.differences import edits, meetings, merged, part
+from regelwerk.wiki.merge.translation import Part, Translation, looks
+from regelwerk.wiki.xml_text import transmittable
 
 _LINE_OF_ITS_OWN = re.compile(r"[|^>]|(?: {2,}|\t+)[*-]")
 _COMPUTED = ("example", "scene", "odds")
@@ -45,10 +45,6 @@ class Unit:
     def is_executable(self) -> bool:
         return bool(self.binding) or any(node for block in self.blocks for node in find(block, tree.Executable))
 
-    @property
-    def has_comment(self) -> bool:
-        return any(_has_comment(node) for block in self.blocks for node in walk(block))
-
 
 @dataclass
 class Hunk:
@@ -58,6 +54,10 @@ class Hunk:
     wanted: list[Part] = field(default_factory=list)
     collides: bool = False
     """The book has changed them too."""
+
+    @property
+    def indexes(self) -> range:
+        return range(self.first, self.stop)
 
 
 def unseen(blocks: Iterable[tree.Block]) -> list[str]:
@@ -76,14 +76,14 @@ def unseen(blocks: Iterable[tree.Block]) -> list[str]:
     return sorted(found)
 
 
-def has_own_matter(blocks: Iterable[tree.Block]) -> bool:
+def has_own_matter(blocks: Sequence[tree.Block]) -> bool:
     """Whether they hold what no revision in the wiki could bring back: rules, examples, claims or comments."""
     nodes = (node for block in blocks for node in walk(block))
-    return any(isinstance(node, tree.Executable | tree.Claim) or _has_comment(node) for node in nodes)
+    return any(isinstance(node, tree.Executable | tree.Claim) for node in nodes) or has_comment(blocks)
 
 
-def _has_comment(node: tree.Node) -> bool:
-    return isinstance(node, tree.Raw | tree.RawBlock) and node.format == "html" and "<!--" in node.text
+def has_comment(blocks: Sequence[tree.Block]) -> bool:
+    return any(one.startswith("<!--") for one in unseen(blocks))
 
 
 def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:

@@ -16,13 +16,12 @@ from xml.parsers.expat import ExpatError
 
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Location
+from regelwerk.wiki.xml_text import transmittable
 
 MAX_REPLY_BYTES = 64_000_000
-DEFAULT_TIMEOUT = 60.0
 
 _ENDPOINT = "/lib/exe/xmlrpc.php"
 _REUSE_SECONDS = 1.0  # servers drop an idle connection after a few seconds
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _RUN_AGAIN = "Run the command again when the wiki is back: it continues where it stopped."
 
 
@@ -30,12 +29,12 @@ class WikiDown(BookError):
     """No further call can succeed either."""
 
 
+@dataclass(eq=False)
 class Fault(Exception):
     """The wiki refused this one call. The code is 0 where it gave no reason."""
 
-    def __init__(self, code: int, text: str = "") -> None:
-        super().__init__(code, text)
-        self.code, self.text = code, text
+    code: int
+    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +90,8 @@ class Credentials:
     token: str = field(default="", repr=False)
 
 
-def transmittable(text: str) -> str:
-    """XML has no control characters, so they travel as blanks."""
-    return _NOT_IN_XML.sub(" ", text)
-
-
 class Connection:
-    def __init__(self, address: Address, credentials: Credentials, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(self, address: Address, credentials: Credentials, timeout: float) -> None:
         self.address, self.credentials, self.timeout = address, credentials, timeout
         kind = http.client.HTTPSConnection if address.secure else http.client.HTTPConnection
         self._http = kind(address.host, address.port or kind.default_port, timeout=timeout)
@@ -204,9 +198,8 @@ class Connection:
         if status >= 500:
             return self.down("wiki-server-error", f"The wiki's server failed with HTTP {status}.", _RUN_AGAIN)
         if b"<methodResponse" in content:
-            return self.down(
-                "wiki-bad-reply", "The wiki's reply is damaged or cut off: it is no valid XML.", _RUN_AGAIN
-            )
+            message = "The wiki's reply is damaged or cut off: it is no valid XML."
+            return self.down("wiki-bad-reply", message, _RUN_AGAIN)
         kind = "a web page" if re.search(rb"(?i)<html|<!doctype", content[:2000]) else "something else"
         message = f"The server answered with {kind} (HTTP {status}), not with the XML of a wiki's API."
         hint = "Check that the address names the wiki's own folder, and that no login or maintenance page is in front."

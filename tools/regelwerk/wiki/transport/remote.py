@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location
-from regelwerk.wiki.sync.connection import MAX_REPLY_BYTES, Connection, Fault, WikiDown
+from regelwerk.wiki.transport.connection import MAX_REPLY_BYTES, Connection, Fault, WikiDown
 
 MAX_MEDIA_BYTES = MAX_REPLY_BYTES * 5 // 8  # base64 adds a third
 MAX_PAGE_BYTES = 5_000_000

@@ -7,9 +7,8 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import zip_longest
-from typing import NamedTuple
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import marked
@@ -22,13 +21,12 @@ from regelwerk.proposals.editing import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
 from regelwerk.proposals.reading import parse_status
 from regelwerk.proposals.yaml_writing import yaml_text
+from regelwerk.wiki.merge.differences import edits, part
+from regelwerk.wiki.merge.leftovers import Leftover, introduction
+from regelwerk.wiki.merge.page import lost_claims
+from regelwerk.wiki.merge.proposals_text import read_proposals_page
+from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
 from regelwerk.wiki.proposals_page import shown_notes
-from regelwerk.wiki.sync.differences import edits, part
-from regelwerk.wiki.sync.leftovers import Leftover, introduction
-from regelwerk.wiki.sync.page_merge import lost_claims
-from regelwerk.wiki.sync.proposals_reading import ProposalsText, read_proposals_page
-from regelwerk.wiki.sync.standing import Standing
-from regelwerk.wiki.sync.translation import Part, Translation, looks
 
 _LEAD = re.compile(r"(?:(?P<date>\d\d?\.\d\d?\.\d{4}|\d{4}-\d\d-\d\d)(?:, N[ro]\. ?\d+)?|N[ro]\. ?\d+): *")
 _LEFTOVER = """\
@@ -38,44 +36,24 @@ The next push moves the others to the top of the wiki page, and says there that 
 """
 
 
-class MergedProposals(NamedTuple):
-    edits: list[Edit]
-    warnings: list[Diagnostic]
-    report: str
-    """Every other difference that stems from the wiki, if there is one."""
-    leftovers: list[Leftover]
-    """The earlier ones that nobody has deleted, and the new ones."""
+class ProposalsMerge:
+    def __init__(self, book: Book, name: str, texts: Iterable[str | None]) -> None:
+        """The texts are the page as last synced, as the book has it, and as the wiki has it."""
+        self.book, self.name, self.translation = book, name, Translation(book, name)
+        self.base, self.ours, self.theirs = (read_proposals_page(text or "", self.translation) for text in texts)
+        self.edits: list[Edit] = []
+        self.warnings: list[Diagnostic] = []
+        self.conflicts: list[str] = []
+        self.leftovers: list[Leftover] = []
 
-
-def merge_proposals(book: Book, standing: Standing, earlier: Sequence[Leftover]) -> MergedProposals:
-    translation, language = Translation(book, standing.name), book.settings.language
-    sides = [read_proposals_page(text or "", translation) for text in (standing.base, standing.ours, standing.theirs)]
-    base, ours, theirs = sides
-    shown = {one: translation.parts(one.markup(language))[0].look for one in earlier}
-    deleted = set(looks(base.rest[""])) - set(looks(theirs.rest[""]))
-    own = {*shown.values(), *looks(translation.parts(introduction(language)))}
-    for side in sides:
-        side.rest[""] = [one for one in side.rest[""] if one.look not in own]
-    merge = _Merge(book, standing.name, base, ours, theirs)
-    merge.run()
-    report = "\n\n".join([_LEFTOVER.format(standing.id), *merge.report]) + "\n" if merge.report else ""
-    leftovers = [*(one for one in earlier if shown[one] not in deleted), *merge.leftovers]
-    return MergedProposals(merge.edits, merge.warnings, report, list(dict.fromkeys(leftovers)))
-
-
-@dataclass
-class _Merge:
-    book: Book
-    name: str
-    base: ProposalsText
-    ours: ProposalsText
-    theirs: ProposalsText
-    edits: list[Edit] = field(default_factory=list)
-    warnings: list[Diagnostic] = field(default_factory=list)
-    report: list[str] = field(default_factory=list)
-    leftovers: list[Leftover] = field(default_factory=list)
-
-    def run(self) -> None:
+    def run(self, earlier: Sequence[Leftover]) -> list[Leftover]:
+        """Returns the earlier leftovers that nobody has deleted, and the new ones."""
+        language = self.book.settings.language
+        shown = {one: self.translation.parts(one.markup(language))[0].look for one in earlier}
+        deleted = set(looks(self.base.rest[""])) - set(looks(self.theirs.rest[""]))
+        own = {*shown.values(), *looks(self.translation.parts(introduction(language)))}
+        for side in (self.base, self.ours, self.theirs):
+            side.rest[""] = [one for one in side.rest[""] if one.look not in own]
         by_id = catalog_of(self.book).by_id
         for number in self.theirs.fields:
             self._fields(number, by_id.get(number))
@@ -85,6 +63,10 @@ class _Merge:
             self._leave_edits(number, self.base.notes[number], [], self.theirs.notes[number])
         for number in dict.fromkeys([*self.base.rest, *self.theirs.rest]):
             self._leave_edits(number, self.base.rest[number], self.ours.rest[number], self.theirs.rest[number])
+        return list(dict.fromkeys([*(one for one in earlier if shown[one] not in deleted), *self.leftovers]))
+
+    def report(self, page_id: str) -> str:
+        return "\n\n".join([_LEFTOVER.format(page_id), *self.conflicts]) + "\n"
 
     def _fields(self, number: str, proposal: Proposal | None) -> None:
         values = {}
@@ -152,14 +134,15 @@ class _Merge:
         for removed, added in edits(looks(base), looks(theirs)):
             old, new = part(base, removed), part(theirs, added)
             if not present.issuperset(looks(new)) or not present.isdisjoint(set(looks(old)) - staying):
-                self._leave(number, *("\n\n".join(one.text for one in side) for side in (old, new)))
+                self._leave(number, text_of(old), text_of(new))
 
     def _leave(self, number: str, ours: str, theirs: str, row: str = "") -> None:
         """For a value of the overview, the wiki keeps its whole `row`."""
         self.leftovers += [Leftover(number, row or theirs)] if row or theirs else []
         proposal = catalog_of(self.book).by_id.get(number)
-        where = f"Proposal {number}, {proposal.page.path if proposal else 'which the book lacks'}" if number else ""
-        self.report.append(f"{where or 'Above the proposals'}:\n\n{marked(ours, theirs)}")
+        where = f"Proposal {number}, which the book lacks:" if number else "Above the proposals:"
+        where = f"Proposal {number}, {proposal.page.path}:" if proposal else where
+        self.conflicts.append(f"{where}\n\n{marked(ours, theirs)}")
 
 
 def _take(stock: Counter[str], key: str) -> bool:

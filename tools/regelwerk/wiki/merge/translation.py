@@ -21,10 +21,10 @@ from regelwerk.presentation.plain import plain_blocks
 from regelwerk.wiki.addresses import ToBook, page_name
 from regelwerk.wiki.export import export_page
 from regelwerk.wiki.importing import import_page
+from regelwerk.wiki.merge.differences import edits
+from regelwerk.wiki.merge.splices import with_blocks
+from regelwerk.wiki.merge.word_edits import retyped
 from regelwerk.wiki.proposals_page import proposal_target, proposals_page_id
-from regelwerk.wiki.sync.differences import edits
-from regelwerk.wiki.sync.retyping import retyped
-from regelwerk.wiki.sync.splicing import with_blocks
 
 
 class Part(NamedTuple):
@@ -42,6 +42,10 @@ class Part(NamedTuple):
 
 def looks(parts: Iterable[Part]) -> list[str]:
     return [part.look for part in parts]
+
+
+def text_of(parts: Iterable[Part]) -> str:
+    return "\n\n".join(part.text for part in parts)
 
 
 @dataclass

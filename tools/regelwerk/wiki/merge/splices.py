@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from regelwerk.book.writing import Edit
 from regelwerk.document.source import Source, Span
-from regelwerk.wiki.sync.differences import differences
+from regelwerk.wiki.merge.differences import differences
 
 
 def spliced(text: str, within: Span, replacements: Iterable[tuple[Span, str]]) -> str:

@@ -7,15 +7,16 @@ still holds what the wiki never saw.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from regelwerk.book.book import Book
-from regelwerk.book.conflicts import marked
+from regelwerk.book.conflicts import BOOK_MARK, marked
 from regelwerk.book.page import Page
 from regelwerk.book.writing import Edit
 from regelwerk.document import tree
@@ -23,12 +24,12 @@ from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find
 from regelwerk.presentation.blocks import Presenter
-from regelwerk.wiki.sync.cells import cell_edits
-from regelwerk.wiki.sync.claims import Unclaimed
-from regelwerk.wiki.sync.hunks import Hunk, Unit, hunks_of, units_of, unseen
-from regelwerk.wiki.sync.retyping import retyped
-from regelwerk.wiki.sync.splicing import line_edits, spliced, with_blocks
-from regelwerk.wiki.sync.translation import Part, Translation, looks
+from regelwerk.wiki.merge.cells import cell_edits
+from regelwerk.wiki.merge.claims import Unclaimed
+from regelwerk.wiki.merge.hunks import Hunk, Unit, has_comment, hunks_of, units_of, unseen
+from regelwerk.wiki.merge.splices import line_edits, spliced, with_blocks
+from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
+from regelwerk.wiki.merge.word_edits import retyped
 
 Placed = TypeVar("Placed", tree.Block, Unit)
 _JOINED_PARTS = 10
@@ -47,6 +48,7 @@ class Merged(NamedTuple):
     edits: list[Edit]
     """Of the page, and of the data files that its tables come from."""
     diagnostics: list[Diagnostic]
+    text: str
 
 
 class _Draft(NamedTuple):
@@ -63,13 +65,6 @@ class _Draft(NamedTuple):
     elsewhere: tuple[Edit, ...] = ()
 
 
-class Paste(NamedTuple):
-    """A block from another page."""
-
-    parts: int
-    markdown: str
-
-
 @dataclass(eq=False)
 class PageMerge:
     book: Book
@@ -78,8 +73,8 @@ class PageMerge:
     theirs: str
     sent: set[int] = field(default_factory=set)
     """The units that go to another page."""
-    pastes: dict[Part, Paste] = field(default_factory=dict)
-    """By the part of the wiki's text at which each starts."""
+    pastes: dict[Part, tuple[int, str]] = field(default_factory=dict)
+    """The blocks from other pages, by their first part in the wiki: their number of parts, and their Markdown."""
 
     def __post_init__(self) -> None:
         self.text = self.page.source.text
@@ -93,7 +88,7 @@ class PageMerge:
         self.data_edits, self.moved = [*earlier], {*self.sent}
         hunks = self._joined([piece for hunk in self.hunks for piece in self._parted(hunk)])
         gone = self._gone(hunks)
-        added = {index: self._added(hunk, gone) for index, hunk in enumerate(hunks) if _only_adds(hunk)}
+        added = {at: self._added(one, gone) for at, one in enumerate(hunks) if not (one.indexes or one.collides)}
         choices = [
             iter([added[index]]) if index in added else self._drafts(hunk, _UNKNOWN if self.base is None else _BOTH)
             for index, hunk in enumerate(hunks)
@@ -104,26 +99,31 @@ class PageMerge:
                 drafts[index] = next(choices[index])
         text = _without_unused_footnotes(self._page_with(self._applied(drafts)[0]), self.page)
         result = self._page_with(text)
-        marks = (index for index, line in enumerate(text.split("\n")) if line == "<<<<<<< book")
-        places = (result.source.locate(Span(at := result.source.line_starts[line], at + 12)) for line in marks)
+        marks = re.finditer(f"^{BOOK_MARK}$", text, re.MULTILINE)
+        places = (result.source.locate(Span(*mark.span())) for mark in marks)
         conflicts = (draft.conflict for draft in drafts if draft.conflict)
         found = [error("wiki-conflict", place, *conflict) for place, conflict in zip(places, conflicts, strict=False)]
         edits = [*line_edits(self.page.source, text), *(edit for draft in drafts for edit in draft.elsewhere)]
         sent = {id(block) for index in self.sent for block in self.units[index].blocks}
         before = [block for block in self.page.document.children if id(block) not in sent]
-        return Merged(edits, [*found, *lost_claims(before, result.document.children, Location(result.path))])
+        return Merged(edits, [*found, *lost_claims(before, result.document.children, Location(result.path))], text)
+
+    def remainder(self) -> tuple[Page, str]:
+        """The page without the units that were sent, and its wiki text."""
+        staying = (one.text for at, unit in enumerate(self.units) if at not in self.sent for one in unit.parts)
+        return self._page_with(self._without(Span(0, len(self.text)), sorted(self.sent))), "\n\n".join(staying)
 
     def extent(self, unit: Unit) -> Span:
         return Span(self._line_start(unit.start), unit.span.end)
 
     def _parted(self, hunk: Hunk) -> list[Hunk]:
         """Where a block leaves or enters the page, the old text is not edited into the new one."""
-        if not (self._has_transfer(hunk) and hunk.wanted and hunk.first < hunk.stop):
+        if not (self._has_transfer(hunk) and hunk.wanted and hunk.indexes):
             return [hunk]
         return [Hunk(hunk.first, hunk.stop), Hunk(hunk.stop, hunk.stop, hunk.wanted)]
 
     def _has_transfer(self, hunk: Hunk) -> bool:
-        return not (self.sent.isdisjoint(range(hunk.first, hunk.stop)) and self.pastes.keys().isdisjoint(hunk.wanted))
+        return not (self.sent.isdisjoint(hunk.indexes) and self.pastes.keys().isdisjoint(hunk.wanted))
 
     def _joined(self, hunks: list[Hunk]) -> list[Hunk]:
         """A paragraph that was split or joined keeps its claims only if its pieces are compared together."""
@@ -146,7 +146,7 @@ class PageMerge:
         """The units that the wiki deleted, by the look of their first part."""
         gone: dict[str, list[int]] = defaultdict(list)
         for hunk in reversed(hunks):
-            for index in reversed(range(hunk.first, hunk.stop)) if not (hunk.wanted or hunk.collides) else ():
+            for index in reversed(hunk.indexes) if not (hunk.wanted or hunk.collides) else ():
                 gone[self.units[index].parts[0].look] += [] if index in self.sent else [index]
         return gone
 
@@ -159,10 +159,10 @@ class PageMerge:
             paste = self.pastes.get(hunk.wanted[position])
             if not paste and unit and looks(hunk.wanted[position : position + len(unit.parts)]) == looks(unit.parts):
                 self.moved.add(indexes.pop())
-                paste = Paste(len(unit.parts), self.text[slice(*self.extent(unit))])
+                paste = len(unit.parts), self.text[slice(*self.extent(unit))]
             if paste:
-                texts += [self._markdown(hunk.wanted[fresh:position]), paste.markdown]
-                fresh = position = position + paste.parts
+                texts += [self._markdown(hunk.wanted[fresh:position]), paste[1]]
+                fresh = position = position + paste[0]
             else:
                 position += 1
         return self._insertion(hunk, "\n\n".join(filter(None, (*texts, self._markdown(hunk.wanted[fresh:])))))
@@ -182,7 +182,7 @@ class PageMerge:
         whole = Span(self._line_start(units[0].start), units[-1].span.end)
         if not hunk.collides:
             yield from self._edited(units, hunk.wanted, theirs) if hunk.wanted else self._deleted(hunk, whole)
-        kept = self._without(hunk, whole, self.moved)
+        kept = self._without(whole, (index for index in hunk.indexes if index in self.moved)).strip("\n")
         is_executable = any(unit.is_executable for unit in units)
         reason = collision if hunk.collides else _GENERATED if is_executable else _UNSEEN
         blocks = _within(self.page.document.children, whole)
@@ -191,14 +191,14 @@ class PageMerge:
 
     def _deleted(self, hunk: Hunk, whole: Span) -> Iterator[_Draft]:
         """Rules, examples and comments are not deleted from the wiki, which shows at most what they give."""
-        staying = (self.units[index] for index in range(hunk.first, hunk.stop) if index not in self.moved)
-        if not any(unit.is_executable or unit.has_comment for unit in staying):
-            yield _Draft(whole, self._without(hunk, whole, set(range(hunk.first, hunk.stop))))
+        staying = (self.units[index] for index in hunk.indexes if index not in self.moved)
+        if not any(unit.is_executable or has_comment(unit.blocks) for unit in staying):
+            yield _Draft(whole, self._without(whole, hunk.indexes).strip("\n"))
 
     def _edited(self, units: list[Unit], wanted: list[Part], theirs: str) -> Iterator[_Draft]:
         span = Span(self._line_start(units[0].span.start), units[-1].span.end)
         blocks = _within(self.page.document.children, span)
-        shown = "\n\n".join(one.text for unit in units for one in unit.parts)
+        shown = text_of(one for unit in units for one in unit.parts)
         yield from self._in_cells(span, blocks, shown, wanted)
         plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), unseen(blocks)
         if units[0].binding and not wanted[0].text.lstrip("\n").startswith(("|", "^")):
@@ -213,7 +213,7 @@ class PageMerge:
         nodes = [node for block in blocks for node in find(block, tree.Executable) if node.kind in ("table", "action")]
         if len(nodes) != 1:
             return
-        after = self.translation.blocks("\n\n".join(one.text for one in wanted))
+        after = self.translation.blocks(text_of(wanted))
         edits = cell_edits(self.presenter, nodes[0], self.translation.blocks(shown), after) or ()
         own = sorted((edit.span, edit.text) for edit in edits if edit.file is self.page.source)
         others = [edit for edit in edits if edit.file is not self.page.source]
@@ -245,25 +245,19 @@ class PageMerge:
         notes = [note for label, note in self.translation.new_footnotes.items() if f"[^{label}]" in text]
         return ("\n\n".join([text.rstrip("\n"), *notes]) + "\n" if notes else text), spans
 
-    def _without(self, hunk: Hunk, whole: Span, indexes: set[int]) -> str:
-        units = (self.units[index] for index in range(hunk.first, hunk.stop) if index in indexes)
-        return with_blocks(
-            self.text[slice(*whole)],
-            [(Span(self._line_start(unit.start) - whole.start, unit.span.end - whole.start), "") for unit in units],
-        )[0].strip("\n")
+    def _without(self, whole: Span, indexes: Iterable[int]) -> str:
+        spans = (self.extent(self.units[index]) for index in indexes)
+        gaps = [(Span(start - whole.start, end - whole.start), "") for start, end in spans]
+        return with_blocks(self.text[slice(*whole)], gaps)[0]
 
     def _markdown(self, parts: Sequence[Part]) -> str:
-        return self.translation.markdown("\n\n".join(one.text for one in parts)) if parts else ""
+        return self.translation.markdown(text_of(parts)) if parts else ""
 
     def _page_with(self, text: str) -> Page:
         return Page(self.page.name, Source(self.page.path, text), self.page.naming)
 
     def _line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1
-
-
-def _only_adds(hunk: Hunk) -> bool:
-    return hunk.first == hunk.stop and not hunk.collides
 
 
 def _clash(earlier: Sequence[Edit], fresh: Sequence[Edit]) -> bool:
@@ -273,8 +267,8 @@ def _clash(earlier: Sequence[Edit], fresh: Sequence[Edit]) -> bool:
 
 
 def _may_be_one_edit(one: Hunk, other: Hunk) -> bool:
-    is_uneven = any(len(hunk.wanted) != hunk.stop - hunk.first for hunk in (one, other))
-    return one.stop == other.first and is_uneven and max(len(one.wanted), one.stop - one.first) < _JOINED_PARTS
+    is_uneven = any(len(hunk.wanted) != len(hunk.indexes) for hunk in (one, other))
+    return one.stop == other.first and is_uneven and max(len(one.wanted), len(one.indexes)) < _JOINED_PARTS
 
 
 def _within(placed: Sequence[Placed], span: Span) -> Sequence[Placed]:

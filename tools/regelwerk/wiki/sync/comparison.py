@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from operator import eq
 from pathlib import Path
+from typing import TypeVar
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflict_copy, conflicts_on, is_conflict_copy, unsettled_copy
@@ -15,19 +17,20 @@ from regelwerk.book.folder import unreadable
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import PAGE_ENDINGS
 from regelwerk.book.parallel import Progress
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, has_errors, warning
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.wiki.addresses import is_template, media_name, page_name
 from regelwerk.wiki.export import Export, export_book
-from regelwerk.wiki.proposals_page import proposals_page_id
-from regelwerk.wiki.sync.connection import WikiDown, transmittable
-from regelwerk.wiki.sync.leftovers import still_missing, with_leftovers
-from regelwerk.wiki.sync.remote import MAX_MEDIA_BYTES, MAX_PAGE_BYTES, Listed, Remote, media_digest, page_digest
+from regelwerk.wiki.merge.leftovers import still_missing, with_leftovers
+from regelwerk.wiki.merge.translation import Translation
+from regelwerk.wiki.sync.outcome import Outcome
 from regelwerk.wiki.sync.state import State
-from regelwerk.wiki.sync.translation import Translation
+from regelwerk.wiki.transport.remote import MAX_MEDIA_BYTES, MAX_PAGE_BYTES, Listed, Remote, media_digest, page_digest
+from regelwerk.wiki.xml_text import transmittable
 
-DELETED_THERE = "deleted in the wiki: `wiki pull --prune` follows, `wiki push --restore` undoes it"
+T = TypeVar("T")
+Changed = Enum("Changed", ["NOWHERE", "IN_BOOK", "IN_WIKI", "IN_BOTH"])
 _DOKUWIKIS_OWN = frozenset(
     (
         *("wiki:syntax", "wiki:dokuwiki", "wiki:welcome", "playground:playground"),
@@ -36,15 +39,8 @@ _DOKUWIKIS_OWN = frozenset(
 )
 
 
-class Changed(Enum):
-    NOWHERE = "in step"
-    IN_BOOK = "changed in the book"
-    IN_WIKI = "changed in the wiki"
-    IN_BOTH = "changed in both"
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
     """For a page the three versions are wiki texts, for a file digests. None means that there is none."""
 
     id: str
@@ -56,24 +52,27 @@ class Standing:
     ours: str | None
     theirs: str | None
     changed: Changed
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    verb: str
-    """`created`, `updated`, `moved`, `deleted` or `conflict`; or `waiting` for what another command has to do."""
-    standing: Standing
-    remark: str = ""
-
-
-@dataclass
-class Outcome:
-    steps: list[Step] = field(default_factory=list)
-    diagnostics: list[Diagnostic] = field(default_factory=list)
+    is_proposals_page: bool = False
 
     @property
-    def ok(self) -> bool:
-        return not has_errors(self.diagnostics)
+    def is_changed_in_wiki(self) -> bool:
+        return self.changed in (Changed.IN_WIKI, Changed.IN_BOTH)
+
+    @property
+    def copy_name(self) -> str:
+        """Where the wiki's side of a conflict goes if there is no Markdown page to hold it."""
+        return conflict_copy(self.name.removesuffix(".md") + ".txt" if self.is_page else self.name)
+
+    def edited_on_both_sides(self) -> BookError:
+        hint = "Run `regelwerk wiki pull` to merge the two, then push again."
+        if self.base is None:
+            message = f"The wiki already has a different `{self.id}`, so it was left alone."
+        elif self.theirs is None:
+            message = f"`{self.id}` was changed in the book, but deleted in the wiki."
+            hint = "Push with `--restore` to bring it back, or delete the file."
+        else:
+            message = f"`{self.id}` was also changed in the wiki, so it was left alone."
+        return refusal("wiki-edited", self.place, message, hint)
 
 
 @dataclass
@@ -81,16 +80,19 @@ class Comparison:
     book: Book
     remote: Remote
     state: State
+    entries: list[Entry] = field(default_factory=list)
+    outcome: Outcome = field(default_factory=Outcome)
 
     @cached_property
     def export(self) -> Export:
         _refuse_unreadable(self.book)
         return export_book(self.book)
 
-    def standings(self, problems: list[Diagnostic], progress: Progress) -> list[Standing]:
+    def run(self, progress: Progress) -> None:
         """Files come first, so that a page never arrives before its pictures."""
+        self.state_as_read = deepcopy(self.state)
         namespace = self.book.settings.wiki.namespace
-        entries = [
+        wanted = [
             (is_page, wiki_id, listing.get(wiki_id))
             for is_page, ours, known, listing in (
                 (False, self.export.media, self.state.media, self.remote.media(namespace)),
@@ -98,39 +100,25 @@ class Comparison:
             )
             for wiki_id in sorted({*ours, *known, *(listing.keys() - _DOKUWIKIS_OWN)})
         ]
-        found = []
-        for done, (is_page, wiki_id, listed) in enumerate(entries):
-            progress(done, len(entries))
-            try:
-                name = self._name(wiki_id, is_page)
-                found.append(self._page(wiki_id, name, listed) if is_page else self._file(wiki_id, name, listed))
-            except WikiDown:
-                raise
-            except BookError as problem:
-                problems += problem.diagnostics
-        return found
+        for is_page, wiki_id, listed in counting(wanted, progress):
+            with self.outcome.carrying_on():
+                read = self._page if is_page else self._file
+                self.entries.append(read(wiki_id, self._name(wiki_id, is_page), listed))
 
-    def is_proposals_page(self, standing: Standing) -> bool:
-        is_generated = standing.ours is not None and standing.name not in self.book.pages
-        return standing.is_page and is_generated and standing.id == proposals_page_id(self.book)
-
-    def unsettled(self, standing: Standing) -> list[Diagnostic]:
+    def unsettled(self, entry: Entry) -> list[Diagnostic]:
         """The conflicts of an earlier pull, which keep this page or file out of the sync."""
-        if standing.is_page and (page := self.book.pages.get(standing.name)):
+        if entry.is_page and (page := self.book.pages.get(entry.name)):
             return conflicts_on(page)
-        found = []
-        if self.is_proposals_page(standing):
-            found = [one for page in self.book.proposal_pages.values() for one in conflicts_on(page)]
-        if (copy := copy_name(standing)) in self.book.media:
-            found.append(unsettled_copy(self.book, copy))
-        return found
+        pages = self.book.proposal_pages.values() if entry.is_proposals_page else ()
+        copies = [unsettled_copy(self.book, entry.copy_name)] if entry.copy_name in self.book.media else []
+        return [*(one for page in pages for one in conflicts_on(page)), *copies]
 
-    def record(self, standing: Standing, version: str | None) -> None:
-        versions = self.state.pages if standing.is_page else self.state.media
+    def record(self, entry: Entry, version: str | None) -> None:
+        versions = self.state.pages if entry.is_page else self.state.media
         if version is None:
-            versions.pop(standing.id, None)
+            versions.pop(entry.id, None)
         else:
-            versions[standing.id] = version
+            versions[entry.id] = version
 
     def content(self, media_id: str, place: Location) -> bytes:
         if not isinstance(file := self.export.media[media_id], Path):
@@ -154,18 +142,18 @@ class Comparison:
 
     def _may_hold(self, name: str, wiki_id: str, is_page: bool) -> bool:
         """A file that the book does not count as its own would pass for deleted, and be pruned in the wiki."""
-        book, path = self.book, f"{self.book.settings.rules}/{name}"
+        book, path = self.book, self.book.settings.path_of(name)
         if is_page:
             return not path.startswith(book.settings.proposals + "/")
         is_ignored = wiki_id in self.state.media and name not in book.media and book.folder.path(path).is_file()
         return not (is_ignored or is_conflict_copy(name) or name.endswith(PAGE_ENDINGS))
 
-    def _page(self, wiki_id: str, name: str, listed: Listed | None) -> Standing:
+    def _page(self, wiki_id: str, name: str, listed: Listed | None) -> Entry:
         text, settings = transmittable(self.export.pages.get(wiki_id, "")), self.book.settings
-        if text and name not in self.book.pages:
+        if is_proposals := bool(text) and name not in self.book.pages:
             self.state.leftovers = still_missing(self.state.leftovers, text)
             text = with_leftovers(text, self.state.leftovers, settings.language)
-        place = Location(settings.proposals if text and name not in self.book.pages else f"{settings.rules}/{name}")
+        place = Location(settings.proposals if is_proposals else settings.path_of(name))
         base, ours, theirs = self.state.pages.get(wiki_id), text if text.strip() else None, None
         _refuse_oversize(wiki_id, max(len(text.encode()), listed.size if listed else 0), MAX_PAGE_BYTES, place)
         if listed:
@@ -174,25 +162,22 @@ class Comparison:
         elif base:  # the list also leaves out what one may not read, and that must not pass for deleted
             theirs = self.remote.read_page(wiki_id, place)
         changed = _changed(base, ours, theirs, Translation(self.book, name).alike)
-        return Standing(wiki_id, name, place, True, base, ours, theirs, changed)
+        return Entry(wiki_id, name, place, True, base, ours, theirs, changed, is_proposals)
 
-    def _file(self, wiki_id: str, name: str, listed: Listed | None) -> Standing:
-        place = Location(f"{self.book.settings.rules}/{name}")
+    def _file(self, wiki_id: str, name: str, listed: Listed | None) -> Entry:
+        place = Location(self.book.settings.path_of(name))
         _refuse_oversize(wiki_id, listed.size if listed else 0, MAX_MEDIA_BYTES, place)
         ours = media_digest(self.content(wiki_id, place)) if wiki_id in self.export.media else None
         base, theirs = self.state.media.get(wiki_id), listed.digest if listed else None
         if base and not listed and (content := self.remote.read_media(wiki_id, place)) is not None:
             theirs = media_digest(content)
-        return Standing(wiki_id, name, place, False, base, ours, theirs, _changed(base, ours, theirs, eq))
+        return Entry(wiki_id, name, place, False, base, ours, theirs, _changed(base, ours, theirs, eq))
 
 
-def copy_name(standing: Standing) -> str:
-    """Where the wiki's side of a conflict goes if there is no Markdown page to hold it."""
-    return conflict_copy(standing.name.removesuffix(".md") + ".txt" if standing.is_page else standing.name)
-
-
-def verb_for(before: str | None, after: str | None) -> str:
-    return "created" if before is None else "deleted" if after is None else "updated"
+def counting(items: Sequence[T], progress: Progress) -> Iterator[T]:
+    for done, item in enumerate(items):
+        progress(done, len(items))
+        yield item
 
 
 def _changed(

@@ -12,10 +12,7 @@ _BARE_ON_A_LINE = re.compile(r"[\w+−±„(](?!.*(?:: | #|:$))[^\t\n]*")
 
 
 def in_csv(text: str, file: str, span: Span) -> str:
-    has_other_separator = file[span.end : span.end + 1] in (";", "\t") or file[span.start - 1 : span.start] in (
-        ";",
-        "\t",
-    )
+    has_other_separator = {file[span.end : span.end + 1], file[span.start - 1 : span.start]} & {";", "\t"}
     if re.search('[";\t]' if has_other_separator else '[",;\t]', text) or file.startswith('"', span.start):
         return '"' + text.replace('"', '""') + '"'
     return text

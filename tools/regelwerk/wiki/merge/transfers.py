@@ -14,11 +14,11 @@ from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
 from regelwerk.markdown.inline_writer import write_inlines
-from regelwerk.wiki.sync.differences import is_edit
-from regelwerk.wiki.sync.hunks import Hunk, Unit, has_own_matter, unseen
-from regelwerk.wiki.sync.page_merge import PageMerge, Paste
-from regelwerk.wiki.sync.splicing import spliced
-from regelwerk.wiki.sync.translation import Part, looks
+from regelwerk.wiki.merge.differences import is_edit
+from regelwerk.wiki.merge.hunks import Hunk, Unit, has_own_matter, unseen
+from regelwerk.wiki.merge.page import PageMerge
+from regelwerk.wiki.merge.splices import spliced
+from regelwerk.wiki.merge.translation import Part, looks, text_of
 from regelwerk.workflow.moving import links_from_elsewhere
 
 
@@ -37,7 +37,7 @@ class Transfers:
         """By the look of their first part, and by its text: in another namespace the same links look different."""
         for source in sources:
             staying = {one.look for hunk in source.hunks for one in hunk.wanted}
-            for number in (number for hunk in _exchanges(source) for number in range(hunk.first, hunk.stop)):
+            for number in (number for hunk in _exchanges(source) for number in hunk.indexes):
                 unit = source.units[number]
                 is_more = has_own_matter(unit.blocks) or unit.binding or unseen(unit.blocks)
                 if is_more and not staying.issuperset(looks(unit.parts)):
@@ -52,16 +52,13 @@ class Transfers:
                 if cut := self._cut_at(hunk.wanted, position):
                     parts = hunk.wanted[position : position + len(cut.unit.parts)]
                     cut.source.sent.add(cut.number)
-                    target.pastes[parts[0]] = Paste(len(parts), _markdown(cut, target, parts))
+                    target.pastes[parts[0]] = len(parts), _markdown(cut, target, parts)
                 position += len(cut.unit.parts) if cut else 1
 
     def _cut_at(self, wanted: Sequence[Part], position: int) -> _Cut | None:
         for cut in (*self.cuts.get(wanted[position].look, []), *self.cuts.get(wanted[position].text, [])):
             parts = wanted[position : position + len(cut.unit.parts)]
-            is_same = len(parts) == len(cut.unit.parts) and all(
-                one.look == other.look or one.text == other.text
-                for one, other in zip(parts, cut.unit.parts, strict=True)
-            )
+            is_same = looks(parts) == looks(cut.unit.parts) or text_of(parts) == text_of(cut.unit.parts)
             if is_same and cut.number not in cut.source.sent:
                 return cut
         return None
@@ -78,20 +75,16 @@ def _exchanges(merge: PageMerge) -> Iterator[Hunk]:
 
 def _markdown(cut: _Cut, target: PageMerge, parts: Sequence[Part]) -> str:
     """With links and footnotes that work on the other page."""
-    source, unit = cut.source, cut.unit
+    source, blocks = cut.source, tree.Document(tuple(cut.unit.blocks))
     links = source.book.derived(links_from_elsewhere, source.page, target.page.path)
-    changes = dict(links)
-    old_notes = (note for block in unit.blocks for note in find(block, tree.FootnoteReference))
-    converted = target.translation.blocks("\n\n".join(one.text for one in parts))
-    new_notes = (note for block in converted for note in find(block, tree.FootnoteReference))
+    changes, converted = dict(links), tree.Document(target.translation.blocks(text_of(parts)))
+    old_notes, new_notes = (find(one, tree.FootnoteReference) for one in (blocks, converted))
     changes.update((old.span, f"[^{new.label}]") for old, new in zip(old_notes, new_notes, strict=False))
-    for node in (node for block in unit.blocks for node in walk(block)):
-        if isinstance(node, tree.Link | tree.Image) and not _holds(
-            node.span, node.target_span
-        ):  # its label stays behind
+    for node in walk(blocks):  # the definition of a link's label stays behind
+        if isinstance(node, tree.Link | tree.Image) and not _holds(node.span, node.target_span):
             changes = {span: text for span, text in changes.items() if not _holds(node.span, span)}
             changes[node.span] = write_inlines([replace(node, target=links.get(node.target_span, node.target))])
-    whole = source.extent(unit)
+    whole = source.extent(cut.unit)
     return spliced(source.text, whole, sorted(one for one in changes.items() if _holds(whole, one[0])))
 
 

@@ -23,9 +23,9 @@ from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.presentation.blocks import Presenter
-from regelwerk.wiki.sync.data_spelling import in_csv, in_yaml
-from regelwerk.wiki.sync.differences import edits
-from regelwerk.wiki.sync.splicing import spliced
+from regelwerk.wiki.merge.data_spelling import in_csv, in_yaml
+from regelwerk.wiki.merge.differences import edits
+from regelwerk.wiki.merge.splices import spliced
 
 _Replacement = tuple[Span, str]
 
@@ -93,7 +93,7 @@ class _Rows:
         for column in (column for column in range(len(old)) if old[column] != new[column]):
             spans = {_origin(self.grid[0][column])[1]}
             key = re.compile(rf"""(?<![^\s{{,])((["']?){re.escape(old[column])}\2) *: *\Z""")
-            for row in self.grid[1:] if not self._is_csv else ():
+            for row in self.grid[1:] if not _is_csv(self.file) else ():
                 start = _origin(row[column])[1].start if column < len(row) and _is_typed(row[column]) else 0
                 if found := key.search(self.file.text, max(0, start - len(old[column]) - 80), start):
                     spans.add(Span(*found.span(1)))
@@ -104,14 +104,14 @@ class _Rows:
         row, columns = self.grid[number], [column for column in range(len(old)) if old[column] != new[column]]
         if all(column < len(row) and _is_typed(row[column]) for column in columns):
             return [self._spelt(_origin(row[column])[1], new[column]) for column in columns]
-        if not self._is_csv and "#" in self.file.text[slice(*self._lines(number))]:
+        if not _is_csv(self.file) and "#" in self.file.text[slice(*self._lines(number))]:
             raise _NoPlace
         return [(self._lines(number), self._typed(new))]
 
     def _typed(self, texts: list[str]) -> str:
         spans = [_origin(cell)[1] for cell in self.grid[self._model]]
         lines, last = self._lines(self._model), max(spans).end
-        if not self._is_csv:
+        if not _is_csv(self.file):
             lines = Span(lines.start, last + len(self.file.text[last : lines.end].partition(" #")[0].rstrip()))
         return spliced(self.file.text, lines, sorted(map(self._spelt, spans, texts)))
 
@@ -136,11 +136,7 @@ class _Rows:
         return Span(text.rfind("\n", 0, min(spans).start) + 1, end if end >= 0 else len(text))
 
     def _spelt(self, span: Span, text: str) -> _Replacement:
-        return span, (in_csv if self._is_csv else in_yaml)(text, self.file.text, span)
-
-    @property
-    def _is_csv(self) -> bool:
-        return _is_csv(self.file)
+        return span, (in_csv if _is_csv(self.file) else in_yaml)(text, self.file.text, span)
 
 
 def _read(page: Page, node: tree.Executable, file: Source) -> Grid:
