@@ -4,6 +4,7 @@ import pytest
 
 from regelwerk.book.names import page_problems
 from regelwerk.book.scope import scope_for
+from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Source
 from regelwerk.document.walk import plain_text
@@ -233,3 +234,142 @@ def test_ten_thousand_rows(book_with):
 def test_too_many_cells_are_refused(book_with):
     book = book_with("```table\nname: t\nfile: w.csv\n```\n", w_csv="a;" * 200_001)
     assert [code for code, _ in problems(book)] == ["limit-table-size"]
+
+
+def column(book_with, cells, **files):
+    book = book_with(page([f"k{number} | {cell}" for number, cell in enumerate(cells)]), **files)
+    return [(type(one), one) for one in value(book, "[z.wert for z in t]")]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        *(["NO", "SO", "SW"], ["N", "NO", "NNO"], ["NO", "Mitte"], ["no", "kl", "gr"], ["de", "en", "ja", "no"]),
+        *(["Mutig", "Falsch", "Treu", "Gierig"], ["V", "S", "V, S", "V M"], ["S", "M", "L", "X"], ["X", "optional"]),
+        *(["ST", "GE", "VI"], ["A1", "C3", "D4"], ["+", "−", "o", "--"]),
+    ],
+)
+def test_a_column_of_text_holds_only_text(book_with, cells):
+    assert column(book_with, cells) == [(str, cell) for cell in cells]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["ja", "nein", "manchmal"], [True, False, "manchmal"]),
+        (["YES", "NO", "GM"], [True, False, "GM"]),
+        (["no", "sometimes"], [False, "sometimes"]),
+        (["ja", "oft", "nie"], [True, "oft", "nie"]),
+        (["wahr", "halb wahr"], [True, "halb wahr"]),
+        (["I", "II", "V", "SL"], [F(1), F(2), F(5), "SL"]),
+        (["I", "variabel"], [F(1), "variabel"]),
+        (["− I", "V", "SL"], [F(-1), F(5), "SL"]),
+    ],
+)
+def test_flags_and_grades_stay_what_they_are_beside_a_word(book_with, cells, values):
+    assert column(book_with, cells) == [(type(one), one) for one in values]
+
+
+@pytest.mark.parametrize("source", ["file: w.csv", "file: w.yml", "rows: [[Wind, Nach], [NO, SW], [SW, NO], [SO, NW]]"])
+def test_compass_points_as_keys_and_cells_from_elsewhere(book_with, source):
+    files = {"w_csv": "Wind;Nach\nNO;SW\nSW;NO\nSO;NW\n", "w_yml": "[[Wind, Nach], [NO, SW], [SW, NO], [SO, NW]]"}
+    book = book_with(f"```table\nname: t\n{source}\n```\n", **files)
+    assert value(book, '[t[z.nach].nach for z in t if z.wind != "SO"]') == ("NO", "SW")
+
+
+def test_letters_as_keys(book_with):
+    book = book_with(page(["V | 1", "S | 2", "V S | 3"]))
+    assert not problems(book)
+    assert value(book, '[t[V].wert, t["V"].wert, t["V S"].wert, t[V].schlüssel]') == (1, 1, 3, "V")
+
+
+def test_a_flag_finds_its_row_in_any_spelling(book_with):
+    assert value(book_with(page(["wahr | 1", "falsch | 2"])), "[t[z.schlüssel].wert for z in t]") == (1, 2)
+
+
+@pytest.mark.parametrize(("cells", "warns"), [(["1", "X"], True), (["1", "V", "X"], False), (["± 0", "X"], False)])
+def test_an_x_among_digits_is_doubted(book_with, cells, warns):
+    book = book_with(page([f"k{number} | {cell}" for number, cell in enumerate(cells)]))
+    assert [code for code, _ in problems(book)] == ["table-ambiguous-number"] * warns
+    assert value(book, "max(z.wert for z in t)") == 10
+
+
+def chances(book):
+    assert not problems(book)
+    return [row.chance for row in scope_for(book).table("t", at=HERE).rows]
+
+
+@pytest.mark.parametrize(
+    ("roll", "keys", "in_36"),
+    [
+        ("2W6", ["2,12", "6-8", "3", "11", "4,5", "9,10"], [2, 16, 2, 2, 7, 7]),
+        ("2W6", ["2,4-6", "3", "7-10,12", "11"], [13, 2, 19, 2]),
+        ("W6", ["1/2", "3 / 4 / 5", "6"], [12, 18, 6]),
+        ("W3 ÷ 2", ["0,5", "1", "1,5"], [12, 12, 12]),
+        ("W66", ["11–16", "21–26", "31–46", "51–65", "66"], [6, 6, 12, 11, 1]),
+        ("1d66", ["bis 23", "24,25", "ab 26"], [9, 2, 25]),
+        ("W66", ["1–33", "34–66"], [18, 18]),
+        ("W666", ["111–166", "211–666"], [6, 30]),
+        ("W88", ["11–28", "31–88"], [9, 27]),
+        ("W36", ["11–16", "21–36"], [12, 24]),
+        ("W36", ["bis 12", "ab 13"], [12, 24]),
+    ],
+)
+def test_the_roll_says_how_keys_are_read(book_with, roll, keys, in_36):
+    book = book_with(page([f"{key} | 1" for key in keys], f"roll: {roll}"))
+    assert chances(book) == [F(count, 36) for count in in_36]
+
+
+def test_a_key_of_two_values_is_no_decimal_anywhere(book_with):
+    book = book_with(page(["2,12 | 1", "3–11 | 2"], "domain: 2–12"))
+    assert value(book, "[t[12].wert, t[2].schlüssel, t[t[2].schlüssel].wert]") == (1, "2,12", 1)
+
+
+@pytest.mark.parametrize(("options", "keys"), [("roll: W2", ["1", "1,5", "2"]), ("domain: 0–3", ["0–1,5", "1,6–3"])])
+def test_decimal_keys_stay_where_they_give_each_value_one_row(book_with, options, keys):
+    book = book_with(page([f"{key} | {number}" for number, key in enumerate(keys)], options))
+    assert {code for code, _ in problems(book)} <= {"table-unreachable-row"}
+    assert value(book, "t[(1,5)].wert") == keys.index(next(key for key in keys if "1,5" in key))
+
+
+def test_real_gaps_are_named_in_the_reading_that_is_meant(book_with):
+    assert problems(book_with(page(["2,12 | 1", "3–10 | 1"], "roll: 2W6"))) == [("table-gap", "No row covers 11.")]
+    assert problems(book_with(page(["11–26 | 1", "41–66 | 1"], "roll: W66"))) == [("table-gap", "No row covers 31–36.")]
+    book = book_with(page(["11–16 | 1", "21–27 | 1", "31–66 | 1"], "roll: W66"))
+    assert "mend the key `21–27`" in page_problems(book, book.pages["kampf/t.md"])[0].hint
+
+
+def test_digit_dice_are_rolled_as_digits(book_with, run):
+    book = book_with(page([f"{ten}1–{ten}6 | {ten}" for ten in range(1, 7)], "roll: W66"))
+    assert [run(book.folder.root, "roll", "t", "--seed", seed).exit_code for seed in range(12)] == [0] * 12
+    assert failure(book, "t[17]").hint.endswith("write it as `10 × W6 + W6`.")
+
+
+@pytest.mark.parametrize(
+    ("cells", "hint"),
+    [
+        (["4", "1,200"], "Write `1200`, or `1,2` if the decimal number is meant."),
+        (["1,125 kg"], "Write `1125`, or `1,1250` if the decimal number is meant."),
+        *[(["2,5", "1,200"], None), (["4", "1.200"], None), (["0,125", "1,125"], None), (["1,1250"], None)],
+    ],
+)
+def test_english_thousands_in_a_german_column_are_doubted(book_with, cells, hint):
+    book = book_with(page([f"k{number} | {cell}" for number, cell in enumerate(cells)]))
+    found = page_problems(book, book.pages["kampf/t.md"])
+    assert [(one.severity, one.hint) for one in found] == ([("warning", hint)] if hint else [])
+
+
+@pytest.mark.parametrize(("first", "codes"), [("1–2;Axt", ["table-no-header"]), ("W6;Waffe", []), (";1", [])])
+def test_a_first_row_that_is_no_header(book_with, first, codes):
+    book = book_with("```table\nname: t\nfile: w.csv\n```\n", w_csv=f"{first}\n3;Dolch\n4;Stab\n")
+    assert [code for code, _ in problems(book)] == codes
+
+
+def test_a_pipe_in_a_cells_formula(book_with):
+    assert value(book_with(page(['a | []{= "x\\|y"}'])), "t[a].wert") == "x|y"
+
+
+@pytest.mark.parametrize(("first", "warnings"), [("Axt", 1), ("111", 1), ("**Waffe**", 0)])
+def test_an_empty_header_costs_the_first_row(book_with, first, warnings):
+    report = check_book(book_with(page([f"{first} | a", "112 | b"], header=" | ")))
+    assert [one.code for one in report.diagnostics] == ["table-no-header"] * warnings

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.data import Data
-from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
+from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, warning
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
@@ -32,6 +33,8 @@ LABELS = {
 _KIND = re.compile(r"(re)?a[ck]tion", re.IGNORECASE)
 _CLAIM = re.compile(r"[*_]*\[[^\]]*\]\{=([^}]*)\}")
 _NUMBER = re.compile(r"[*_]*([0-9]{1,9})(?![0-9]|[WwDd][0-9]|[.,][0-9]|[*_]*\s*(?:[+×÷/−]|[-–]\s*[0-9]|bis\b|to\b))")
+_GOES_ON = r"(?:\s*[½⅓⅔¼¾%·]|[WwDd]%|(?: ?x| \*) \w| - [A-Z]{2}|\s+(?:plus|minus|mal|times|oder|or|je|pro|per)\b)"
+"""After the number, what makes it only a part of the VZ."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,7 @@ class Action:
     rows: tuple[ActionRow, ...]
     location: Location
     vz_formula: Formula | None = None
+    doubts: tuple[Diagnostic, ...] = ()
 
 
 def action_on(page: Page, block: tree.Executable, language: str) -> Action:
@@ -84,9 +88,17 @@ def read_action(source: Source, language: str = "de", default_name: str = "") ->
     name = fields["name"].text().strip() if "name" in fields else default_name
     title = fields["title"].text() if "title" in fields else name.replace("_", " ").capitalize()
     vz, formula = _delay(rows, language)
-    return Action(
-        name, title, _kind(rows["Art"].cells[0]), vz, tuple(rows.values()), fields.get("name", card).location, formula
-    )
+    kind, location = _kind(rows["Art"].cells[0]), fields.get("name", card).location
+    return Action(name, title, kind, vz, tuple(rows.values()), location, formula, (*_doubtful_delay(rows, vz),))
+
+
+def _doubtful_delay(rows: dict[str, ActionRow], vz: int | None) -> Iterator[Diagnostic]:
+    cell = rows.get("VZ", rows["Art"]).cells[0]
+    lead = r"^\s*" if "VZ" in rows else r"\bVZ\b:?\s*"
+    if vz is not None and re.search(rf"{lead}[*_]*[0-9]+{_GOES_ON}", cell.text()):
+        message = f"Scenes and formulas take {vz} as this card's VZ, and pass over the rest of `{cell.text().strip()}`."
+        hint = "To leave the VZ to the scene, start with a word, or write it as `4 + Waffe`, `2 × Waffe` or `2–4`."
+        yield warning("action-doubtful-vz", cell.location, message, hint)
 
 
 def _cells(entry: Data, may_be_several: bool) -> tuple[Data, ...]:

@@ -28,9 +28,11 @@ def check_markdown(book: Book, page: Page) -> Iterator[Diagnostic]:
 def check_definitions(book: Book, page: Page) -> Iterable[Diagnostic]:
     if not page.outline.executable:
         return ()
-    from regelwerk.book.names import page_problems
+    from regelwerk.book.actions import Action
+    from regelwerk.book.names import page_definitions, page_problems
 
-    return page_problems(book, page)
+    cards = (one.body for one in page_definitions(book, page) if isinstance(one.body, Action))
+    return [*page_problems(book, page), *(doubt for card in cards for doubt in card.doubts)]
 
 
 def check_placement(book: Book, page: Page) -> Iterator[Diagnostic]:

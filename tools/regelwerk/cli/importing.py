@@ -2,30 +2,46 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 import click
 
 from regelwerk.book.book import Book
+from regelwerk.book.encoding import decode
+from regelwerk.book.folder import MAX_TEXT_BYTES, read_found
 from regelwerk.book.loading import load_book
 from regelwerk.book.writing import commit, locked
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root
 from regelwerk.cli.terminal import counted
-from regelwerk.document.diagnostics import BookError, error, has_errors
-from regelwerk.document.source import Location
+from regelwerk.document.diagnostics import BookError, error, has_errors, refusal
+from regelwerk.document.source import Location, Source
 from regelwerk.wiki.importing_folder import FolderImport, import_folder
+from regelwerk.wiki.importing_text import import_text
 
 _LISTED_KINDS = 12
 _FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
 
 
 @click.command("import")
-@click.argument("pages", type=_FOLDER)
+@click.argument("pages", type=click.Path(path_type=Path, exists=True, allow_dash=True))
 @click.option("--media", type=_FOLDER, metavar="DIR", help="The wiki's `data/media` folder, to copy into the book.")
 @click.option("--force", is_flag=True, help="Overwrite files that the book already has.")
-def import_pages(pages: Path, media: Path | None, force: bool) -> None:
-    """Convert a DokuWiki's `data/pages` folder into pages of the book."""
+@click.option("--page", metavar="PAGE", help="The page that a converted text is meant for. Links are spelt from there.")
+def import_pages(pages: Path, media: Path | None, force: bool, page: str | None) -> None:
+    """Convert a DokuWiki's `data/pages` folder into pages of the book.
+
+    Given one file, or `-` for text that you paste, it prints the Markdown and changes nothing.
+    """
+    is_text = str(pages) == "-" or not pages.is_dir()
+    if is_text and (media or force):
+        raise click.UsageError("`--media` and `--force` go with a folder of pages, not with one text.")
+    if is_text:
+        _print_converted(pages, page)
+        return
+    if page:
+        raise click.UsageError("`--page` goes with one file or with `-`, not with a folder.")
     book_root().mkdir(parents=True, exist_ok=True)
     book = load_book(book_root(), may_be_empty=True)
     with terminal.progress("Converting pages") as advance:
@@ -40,6 +56,25 @@ def import_pages(pages: Path, media: Path | None, force: bool) -> None:
         )
     if has_errors(imported.diagnostics):
         raise click.exceptions.Exit(1)
+
+
+def _print_converted(file: Path, page: str | None) -> None:
+    book = load_book(book_root(), may_be_empty=True)
+    imported = import_text(book, _pasted() if str(file) == "-" else read_found(str(file), file), page)
+    terminal.echo(imported.markdown.rstrip("\n"))
+    terminal.show_diagnostics(imported.warnings, err=True)
+
+
+def _pasted() -> Source:
+    if sys.stdin.isatty():
+        on_windows = "Paste the wiki's text. Then press Ctrl+Z and Enter on an empty line."
+        elsewhere = "Paste the wiki's text. Then press Ctrl+D on an empty line."
+        terminal.echo(on_windows if sys.platform == "win32" else elsewhere, err=True)
+    content = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
+    if len(content) > MAX_TEXT_BYTES:
+        message = f"This text is larger than {MAX_TEXT_BYTES // 1_000_000} MB."
+        raise refusal("limit-file-size", Location("<text>"), message, "Convert it in several parts.")
+    return decode("<text>", content)
 
 
 def _changes(book: Book, imported: FolderImport, force: bool) -> dict[str, bytes]:

@@ -48,12 +48,16 @@ def read_yaml(source: Source) -> Data:
         raise _syntax_error(source, problem) from None
 
 
+def events_in(text: str) -> Iterator[Any]:
+    return iter(_LOADER(with_plain_spaces(text)).get_event, None)
+
+
 class _Composer:
     """Builds data from parser events, since PyYAML's own composer bounds neither depth nor aliases."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.events: Iterator[Any] = yaml.parse(with_plain_spaces(source.text), Loader=_LOADER)
+        self.events = events_in(source.text)
         self.anchors: dict[str, tuple[Data, int]] = {}
         self.values = 0
         self.aliased = 0

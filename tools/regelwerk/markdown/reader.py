@@ -11,6 +11,7 @@ from markdown_it.token import Token
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, nearest, warning
+from regelwerk.document.rule_tables import check_html_size, check_size, check_yaml_size, no_header
 from regelwerk.document.source import Source, Span
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.markdown.extensions import with_level
@@ -18,6 +19,7 @@ from regelwerk.markdown.front_matter import find_front_matter
 from regelwerk.markdown.html import lift_blocks
 from regelwerk.markdown.inlines import Context, read_inlines, too_deep
 from regelwerk.markdown.parser import MAX_DEPTH, parser
+from regelwerk.markdown.pasted_wiki import WIKI_TAGS, pasted_markup
 from regelwerk.markdown.table_reader import read_table
 
 _RAW_FENCE = re.compile(r"\{=(\w+)\}")
@@ -54,6 +56,7 @@ def read_inline_markdown(source: Source) -> Reading:
     context = Context(source, {})
     text = source.text.rstrip()
     paragraph = tree.Paragraph(read_inlines(context, text, [(0, 0)]), Span(0, len(text)))
+    context.problems.extend(pasted_markup(source, paragraph.span))
     return Reading(tree.Document((paragraph,)), tuple(context.problems))
 
 
@@ -72,15 +75,31 @@ class _Builder:
 
     def blocks(self, tokens: Iterator[Token]) -> tuple[tree.Block, ...]:
         """Read up to the token that closes the enclosing one."""
-        blocks = []
+        blocks: list[tree.Block] = []
         for token in tokens:
             if token.nesting < 0:
                 break
             if token.level > MAX_DEPTH:
                 raise too_deep(self.source, self.span(token).start)
+            if blocks and isinstance(above := blocks[-1], tree.Executable) and above.kind == "table":
+                self.check_rule_table(above, token)
             if token.type != "definition":
                 blocks.append(self.block(token, tokens))
         return lift_blocks(tuple(blocks), self.source)
+
+    def check_rule_table(self, block: tree.Executable, token: Token) -> None:
+        """What follows a `table` block, before any of its cells is read."""
+        if token.type == "table":
+            rows = token.meta["rows"]
+            check_size(sum(len(cells) for _, cells in rows), self.source.locate(rows[0][0]))
+            is_headless = len(rows) > 1 and rows[1][1] and all(cell.start == cell.end for cell in rows[0][1])
+            if is_headless and not re.search(r"(?i)\b(?:rows|file) *:", block.text):
+                corner = rows[1][1][0]
+                if not self.text.startswith("**", corner.start):  # a bold row is meant as the header
+                    self.report(no_header(self.text[corner.start : corner.end], self.source.locate(corner)))
+        elif token.type == "html_block":
+            start = self.span(token, "<").start
+            check_html_size(self.text, start, self.source.locate(start))
 
     def block(self, token: Token, tokens: Iterator[Token]) -> tree.Block:
         match token.type:
@@ -91,6 +110,7 @@ class _Builder:
             case "heading_open":
                 return self.heading(token, tokens)
             case "table":
+                self.context.problems.extend(pasted_markup(self.source, self.span(token)))
                 return read_table(self.context, token.meta["alignments"], token.meta["rows"], self.span(token).end)
             case "bullet_list_open" | "ordered_list_open":
                 return self.item_list(token, tokens)
@@ -116,6 +136,8 @@ class _Builder:
         if (claim := self.text.find("]{=", *span)) >= 0 and not token.content.lstrip().startswith("<!--"):
             message, hint = "A claim inside HTML is not checked.", "Put a blank line between the tag and the text."
             self.report(error("markdown-broken-claim", self.source.locate(Span(claim, claim + 3)), message, hint))
+        if token.content.lstrip().startswith(WIKI_TAGS):
+            self.context.problems.extend(pasted_markup(self.source, span))
         return tree.RawBlock("html", token.content.removesuffix("\n"), span)
 
     def inline(self, tokens: Iterator[Token]) -> tuple[tuple[tree.Inline, ...], Span]:
@@ -125,6 +147,7 @@ class _Builder:
             offsets.append((position, self.offset_of(line, number)))
             position += len(line) + 1
         span = Span(offsets[0][1], offsets[-1][1] + len(token.content) - offsets[-1][0])
+        self.context.problems.extend(pasted_markup(self.source, span))
         return read_inlines(self.context, token.content, offsets), span
 
     def check_marks(self, paragraph: Span) -> None:
@@ -178,6 +201,8 @@ class _Builder:
             )
         if raw := _RAW_FENCE.fullmatch(label):
             return tree.RawBlock(raw[1], text, span)
+        if label.lower() == "table":
+            check_yaml_size(text, self.source.locate(place), in_block=True)
         if label.lower() in tree.EXECUTABLE_KINDS:
             offsets = tuple(self.offset_of(line, number) for number, line in enumerate(lines, _lines(token)[0] + 1))
             if options:

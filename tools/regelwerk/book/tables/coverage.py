@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from math import inf, prod
 
+from regelwerk.book.tables.digit_dice import as_digits, fits_digits
 from regelwerk.book.tables.grid import Grid
 from regelwerk.book.tables.index import KeyIndex
 from regelwerk.book.tables.keys import Domain, End, Interval, Key, first_whole, last_whole, read_keys
 from regelwerk.book.tables.model import Row
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.document.source import Placed
 from regelwerk.expression.evaluation import Evaluation
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.parser import parse_formula
@@ -47,9 +49,12 @@ class _Demand:
     """What the block asks of one key column."""
 
     entry: Data
+    entries: tuple[Data | None, Data | None]
+    """Its `roll` and its `domain`."""
     domain: Domain
     roll: Formula | None
     chances: _Chances | None
+    typed_roll: str = ""
 
     def reaches(self, key: Key) -> bool:
         if isinstance(key, str):
@@ -65,6 +70,23 @@ class Coverage:
     @property
     def rolls(self) -> tuple[Formula | None, ...]:
         return tuple(demand.roll if demand else None for demand in self.demands)
+
+    @property
+    def roll(self) -> str:
+        return ", ".join(demand.typed_roll for demand in self.demands if demand and demand.roll)
+
+    def is_whole(self, place: int) -> bool:
+        """Whether only whole numbers are asked of this key column."""
+        runs = demand.domain.runs if (demand := self.demands[place]) else ()
+        return bool(runs) and all(abs(end) == inf or end % 1 == 0 for run in runs for end in run)
+
+    def for_keys(self, columns: Sequence[Sequence[Sequence[Key]]]) -> Coverage:
+        """With `W66` read as two digits, in each column whose keys fit that."""
+        demands = list(self.demands)
+        for place, (demand, column) in enumerate(zip(self.demands, columns, strict=True)):
+            if demand and fits_digits(demand.typed_roll, chain.from_iterable(column)):
+                demands[place] = _demand(*demand.entries, self.language, as_digits(demand.typed_roll))
+        return replace(self, demands=tuple(demands))
 
     def includes_zero(self, place: int) -> bool:
         demand = self.demands[place]
@@ -86,13 +108,21 @@ class Coverage:
             if demand := self.demands[len(path)]:
                 where = f" for {spelt(path, words, self.language)}" if path else ""
                 message = f"No row{where} covers {spelt(missing, {}, self.language)}."
-                yield error("table-gap", demand.entry.location, message, "Add a row, or widen a range.")
+                yield error("table-gap", demand.entry.location, message, _gap_hint(demand, rows, len(path)))
         for row in rows:
             for demand, keys, cell in zip(self.demands, row.keys, row.cells, strict=False):
                 if demand and not any(map(demand.reaches, keys)):
-                    reason = f"can never be rolled with {demand.roll.text}" if demand.roll else "is outside the domain"
+                    reason = f"can never be rolled with {demand.typed_roll}" if demand.roll else "is outside the domain"
                     hint = "Mend the key. If modifiers can lead here, give the whole range as `domain:`."
                     yield warning("table-unreachable-row", cell.location, f"The row `{cell.text}` {reason}.", hint)
+
+
+def _gap_hint(demand: _Demand, rows: Sequence[Row], place: int) -> str:
+    roll = demand.typed_roll
+    misfits = [row.cells[place].text for row in rows if not fits_digits(roll, row.keys[place])]
+    if 0 < 2 * len(misfits) < len(rows):
+        return f"If `{roll}` means one die for each digit, mend the key `{misfits[0]}`, which those dice cannot show."
+    return "Add a row, or widen a range."
 
 
 def spelt(keys: Iterable[Key], words: Mapping[str, str], language: str) -> str:
@@ -119,12 +149,14 @@ def _by_column(entry: Data | None, titles: Sequence[str], keys: Grid, language: 
     return [entry if place == meant else None for place in range(len(titles))]
 
 
-def _demand(roll: Data | None, domain: Data | None, language: str) -> _Demand | None:
+def _demand(roll: Data | None, domain: Data | None, language: str, digits: str | None = None) -> _Demand | None:
     runs: list[tuple[End, End]] = []
     words: list[str] = []
     formula = chances = None
+    typed = ""
     if roll:
-        formula = parse_formula(roll.excerpt(), language)
+        formula = parse_formula(Placed(digits, roll.location) if digits else roll.excerpt(), language)
+        typed = roll.text().strip() if digits else formula.text
         chances = _chances(formula, roll, language)
         runs += [(number, number) for number, _ in chances.cuts]
         words += chances.words
@@ -138,7 +170,7 @@ def _demand(roll: Data | None, domain: Data | None, language: str) -> _Demand | 
                 hint = "Write a range such as `0–10` or `ab 1`, or a list such as `[Wald, Berg]`."
                 raise part.refusal("table-wrong-domain", f"`{part.text()}` is no range of numbers.", hint)
     entry = domain or roll
-    return _Demand(entry, Domain.of(runs, words), formula, chances) if entry else None
+    return _Demand(entry, (roll, domain), Domain.of(runs, words), formula, chances, typed) if entry else None
 
 
 def _chances(formula: Formula, entry: Data, language: str) -> _Chances:

@@ -1,13 +1,16 @@
-"""Cells that read as one thing, where the rest of the table suggests that a spreadsheet meant another."""
+"""Cells that read as one thing, where the rest of the table suggests that another is meant."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
+from regelwerk.book.tables.grid import Written
+from regelwerk.book.tables.keys import Interval, Key, read_keys
 from regelwerk.book.tables.model import Cell
 from regelwerk.document.diagnostics import Diagnostic, error, warning
-from regelwerk.expression.numerals import separators
+from regelwerk.document.rule_tables import no_header
+from regelwerk.expression.numerals import ROMAN, separators
 
 _GROUPED = re.compile(r"[^\w.,]*(?P<number>[1-9][0-9]{0,2}[.,][0-9]{3})(?![.,]?[0-9])")
 _MONTHS = "Jan|Feb|Mrz|Mär|Mar|Apr|Mai|May|Jun|Jul|Aug|Sep|Okt|Oct|Nov|Dez|Dec"
@@ -31,6 +34,37 @@ def doubtful_numbers(cells: Sequence[Cell], language: str) -> Iterator[Diagnosti
             )
             hint = f"Write `{whole}{rest}`, or write all decimals with `{point}` as in `{whole}{point}{rest}`."
             yield error("table-ambiguous-number", cell.location, message, hint)
+
+
+def doubtful_decimals(column: Sequence[Cell], language: str) -> Iterator[Diagnostic]:
+    """`1,200` is a little over 1 in a German book, but hardly so among whole numbers."""
+    point = separators(language)[1]
+    decimals = [(cell, _GROUPED.match(cell.text)) for cell in column if cell.is_number and point in cell.text]
+    if all(found and found["number"][-4] == point for _, found in decimals):
+        for cell, number in ((cell, found["number"]) for cell, found in decimals if found):
+            whole = number.replace(point, "")
+            decimal = number.rstrip("0").rstrip(point) if number.endswith("0") else number + "0"
+            message = f"`{number}` counts as a decimal number in this book's language, and not as {whole}."
+            hint = f"Write `{whole}`, or `{decimal}` if the decimal number is meant."
+            yield warning("table-ambiguous-number", cell.location, message, hint)
+
+
+def missing_header(corner: Written, first_keys: Sequence[Key], language: str) -> Iterator[Diagnostic]:
+    """The first row is taken as the header, whatever it holds."""
+    keys = (*read_keys(corner.text, language), *first_keys)
+    if re.fullmatch(r"[\d\s,+–-]+", corner.text) and all(isinstance(key, Interval) for key in keys):
+        yield no_header(corner.text, corner.location)
+
+
+def doubtful_tens(column: Sequence[Cell]) -> Iterator[Diagnostic]:
+    """Among costs of 1, 2 and 3, an `X` is more often a number that is left open."""
+    numbers = [cell for cell in column if cell.is_number]
+    romans = [cell for cell in numbers if cell.text.strip("*").partition(" ")[0] in ROMAN]
+    if all(cell.value == 10 for cell in romans) and any(cell.text[0].isdigit() for cell in numbers):
+        for cell in romans:
+            message = f"`{cell.text}` counts as the Roman 10, although the other numbers of this column are digits."
+            hint = "Write `10` if that is meant. For a number that is left open, write a word or a small `x`."
+            yield warning("table-ambiguous-number", cell.location, message, hint)
 
 
 def ranges_turned_dates(keys: Sequence[Cell]) -> Iterator[Diagnostic]:

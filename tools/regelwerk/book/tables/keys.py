@@ -75,6 +75,12 @@ def read_keys(text: str, language: str, double_zero: int = 100) -> tuple[Key, ..
     return (text_key(text),)
 
 
+def read_whole_keys(text: str, language: str, double_zero: int = 100) -> tuple[Key, ...]:
+    """As `read_keys`, where only whole numbers come up: `2,12` and `5/6` give two keys each."""
+    keys = read_keys(re.sub(r"(?<=\d)(?:,|\s*/\s*)(?=[-−+]?\d)", ", ", text), language, double_zero)
+    return read_keys(text, language, double_zero) if isinstance(keys[0], str) else keys
+
+
 def _interval(text: str, language: str, double_zero: int) -> Interval | None:
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th|\.)(?![\w.])", "", text.strip().strip("*").strip())  # `2nd` and `2.` are 2
     if (number := parse_number(text, language)) is not None:

@@ -9,6 +9,7 @@ from regelwerk.book.actions import LABELS, Action
 from regelwerk.book.tables.keys import End, Interval, read_keys
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.document.diagnostics import BookError, refusal, suggestion
+from regelwerk.document.language import FLAGS
 from regelwerk.expression.arithmetic import tidy
 from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names
@@ -79,13 +80,14 @@ class TableLookup(Lookup):
             number: End = key.low if isinstance(key, Bounds) else key
             return number
         if isinstance(key, bool):
-            words = ("ja", "yes", "true") if key else ("nein", "no", "false")
+            words = [word for word, flag in FLAGS.items() if flag == key]
             return next((word for word in words if word in self.table.words), words[0])
         if isinstance(key, CardRecord):
             return text_key(key.action.name)
         if not isinstance(key, str):
             raise wrong_kind(key, "a word or a number")
-        if self.has_word(key) or isinstance(read := read_keys(key, self.language)[0], str):
+        read = self.table.keys_by_text.get(key) or read_keys(key, self.language)[0]
+        if self.has_word(key) or isinstance(read, str):
             return text_key(key)
         inside = (end for end, _ in (read.start, read.stop) if read.holds(end))
         return next(inside, text_key(key))  # a row's own key, such as `1–3`, leads back to it
@@ -94,6 +96,8 @@ class TableLookup(Lookup):
         word = next((key for key in keys if isinstance(key, str) and not self.has_word(key)), None)
         if word is not None and self.table.words:
             hint = self.table.vocabulary.suggestion(word)
+        elif digits := next((roll.text for roll in self.table.rolls if roll and roll.text not in self.table.roll), ""):
+            hint = f"Its roll has one die for each digit. In a formula, write it as `{digits}`."
         else:
             first, last = self.table.rows[0], self.table.rows[-1]
             hint = f"Its rows run from `{first.label}` to `{last.label}`. Add one, or widen a range."
