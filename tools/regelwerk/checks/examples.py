@@ -10,8 +10,10 @@ from regelwerk.book.book import Book
 from regelwerk.book.odds import Odds, evaluate_odds
 from regelwerk.book.page import Page
 from regelwerk.book.scope import Scope, scope_for
+from regelwerk.book.tables.columns import claim_formula
 from regelwerk.checks.cards import card_texts
 from regelwerk.checks.doctests import Question, read_questions
+from regelwerk.checks.mends import Retype, new_answer, new_claim_text, new_claim_text_in_card
 from regelwerk.checks.outcomes import Kind, Outcome, PageResults, Scene
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
@@ -19,7 +21,7 @@ from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text, walk
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
-from regelwerk.expression.notation import agrees, format_value, restate
+from regelwerk.expression.notation import agrees, format_value
 from regelwerk.expression.values import Value, name_key
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.parts import body_blocks
@@ -121,23 +123,24 @@ class _Run:
     def answer(self, body: Source, question: Question, subject: str, value: Value) -> Comparison:
         span, actual = question.answer, format_value(value, self.language)
         if span.start < span.end:
-            return self.compared(body, span, body.text[span.start : span.end], subject, value)
+            return self.compared(body, span, body.text[span.start : span.end], subject, value, new_answer)
         place = body.locate(span.start)
         lead = place.line_text[: len(place.line_text) - len(place.line_text.lstrip(" \t>"))].removesuffix(">>> ")
-        return Comparison(
-            question.formula.locate(0), subject, "", actual, False, mending(body, span, f"\n{lead}{actual}")
-        )
+        new = new_answer("", "", value, self.language)
+        mend = None if new is None else mending(body, span, f"\n{lead}{new}")
+        return Comparison(question.formula.locate(0), subject, "", actual, False, mend)
 
     def claim(self, claim: tree.Claim, source: Source) -> Outcome:
         scope, location = self.scope(), source.locate(claim.span)
-        formula = source.excerpt(*claim.formula_span)
+        formula = claim_formula(claim, source)
         try:
             value = scope.evaluate(formula, self.scene_names(scope))
         except BookError as problem:
             failed = self.outcome("claim", location, claim.formula, scope, problem)
             return replace(failed, errors=self.causes(claim.formula, problem) or failed.errors)
         shown = plain_text(claim.children)
-        comparisons = (self.compared(source, claim.text_span, shown, claim.formula, value),) if shown else ()
+        retype = new_claim_text if source is self.page.source else new_claim_text_in_card
+        comparisons = (self.compared(source, claim.text_span, shown, claim.formula, value, retype),) if shown else ()
         return replace(
             self.outcome("claim", location, claim.formula, scope),
             value=format_value(value, self.language),
@@ -152,11 +155,12 @@ class _Run:
         reads_above = may_be_state or not words.isdisjoint(("szene", "scene", *self.above))
         return named or (self.scene_errors if reads_above else ())
 
-    def compared(self, source: Source, span: Span, shown: str, subject: str, value: Value) -> Comparison:
-        holds, mend = agrees(shown, value, self.language), None
-        typed = source.text[span.start : span.end]
-        if not holds and agrees(new := restate(shown, value, self.language), value, self.language):
-            mend = mending(source, span, _keeping_markup(typed, shown, new))
+    def compared(
+        self, source: Source, span: Span, shown: str, subject: str, value: Value, retype: Retype
+    ) -> Comparison:
+        holds = agrees(shown, value, self.language)
+        new = None if holds else retype(source.text[span.start : span.end], shown, value, self.language)
+        mend = None if new is None else mending(source, span, new)
         return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
 
     def scene(self, node: tree.Executable) -> Outcome:
@@ -217,16 +221,6 @@ class _Run:
             uses=tuple(scope.uses),
             missed=frozenset(scope.missed),
         )
-
-
-def _keeping_markup(typed: str, shown: str, new: str) -> str:
-    """`**3** IP` becomes `**4** IP`: only the words that differ are replaced."""
-    if shown in typed:
-        return typed.replace(shown, new, 1)
-    changed = [pair for pair in zip(shown.split(), new.split(), strict=False) if pair[0] != pair[1]]
-    if len(shown.split()) == len(new.split()) and len(changed) == 1 and typed.count(changed[0][0]) == 1:
-        return typed.replace(*changed[0])
-    return new
 
 
 def naming_proposals(book: Book, problem: UnknownName) -> tuple[Diagnostic, ...]:

@@ -61,9 +61,9 @@ class Outcome:
         said = f"the text says {wrong.expected}" if wrong.expected else "the text gives no value"
         lines = [f"The rules give {wrong.actual} for {subject}, but {said}."]
         lines += [f"{'rules used:' if not index else '':<11} {rule}" for index, rule in enumerate(used)]
-        hint = "Mend the rule or the text." + (
-            " If the rules are right, `regelwerk test --update` does it." if wrong.mend else ""
-        )
+        hint = "Mend the rule or the text."
+        if wrong.mend:
+            hint = "Mend the rule or the text. If the rules are right, `regelwerk test --update` does it."
         if self.kind == "claim":
             return error("claim-failed", wrong.location, "\n".join(lines), hint)
         if self.kind == "scene":

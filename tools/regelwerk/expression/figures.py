@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 from regelwerk.expression.limits import MAX_DIGITS
-from regelwerk.expression.number_words import ARTICLES, PARTS, SCALES, numbers_by_word
+from regelwerk.expression.number_words import ARTICLES, PARTS, SCALES, numbers_by_word, ordinals_by_word
 from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR, separators
 
 _GLYPHS = "".join(VULGAR)
@@ -17,6 +17,9 @@ _SIGN = rf"(?P<sign>(?<![0-9%{_GLYPHS}])(?:[{MINUS_SIGNS}+±]|(?i:minus)\b)\s?)?
 _PERCENT = r"(?P<percent>\s?(?:%|(?i:prozent|per\s?cent)\b))?"
 _WORD = re.compile(rf"{_SIGN}(?<!\w)(?P<body>[^\W\d_]+(?:(?<=ty)-[a-z]+)?)(?!\w){_PERCENT}")
 _DICE = re.compile(r"(?<!\w)[0-9]*[WwDd](?:[0-9]+|%)")
+_THIRD = re.compile(r"(?i)\b(?:a|one|\d)[ -]third\b|\bthird of\b")
+_NO_RANK = re.compile(r"(?i)\b(?:an?|per) (?:second|[a-z-]+th)(?: of\b|\W*$)")
+"""`a second` is a time and `a fifth of it` a share, but `a second attack` has a rank."""
 
 Style = Literal["digits", "fraction", "roman", "word"]
 
@@ -50,14 +53,17 @@ def _digits_pattern(language: str) -> re.Pattern[str]:
     )
 
 
-def figures_in(text: str, language: str) -> list[Figure] | None:
-    """The numbers in digits; if there are none, the roman ones; if none, the words. None if one cannot be read."""
+def figures_in(text: str, language: str, *, ordinals: bool = True) -> list[Figure] | None:
+    """The numbers in digits; if there are none, the roman ones; then words, ordinals, and last a mere `ein`.
+
+    None if one cannot be read.
+    """
     if len(text) > 4 * MAX_DIGITS or re.search(f"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}", text):
         return None
     text = _DICE.sub(lambda dice: "_" * len(dice[0]), text)
     if part := _spelt_fraction(text, language):
         return [part]
-    if not SCALES.isdisjoint(re.findall(r"[^\W\d]+|‰", text.lower())):
+    if not SCALES.isdisjoint(re.findall(r"[^\W\d]+|‰", text.lower())) or _THIRD.search(text):
         return None
     found = [_from_digits(match) for match in _digits_pattern(language).finditer(text)]
     if found:
@@ -67,7 +73,10 @@ def figures_in(text: str, language: str) -> list[Figure] | None:
         return romans
     numbers = numbers_by_word(language)
     spelt = [_figure(word, numbers[word["body"].lower()], "word") for word in words if word["body"].lower() in numbers]
-    return [figure for figure in spelt if figure.body.lower() not in ARTICLES] or spelt
+    if counts := [figure for figure in spelt if figure.body.lower() not in ARTICLES]:
+        return counts
+    ranks = ordinals_by_word(language) if ordinals and not _NO_RANK.search(text) else {}
+    return [_figure(word, ranks[rank], "word") for word in words if (rank := word["body"].lower()) in ranks] or spelt
 
 
 def _spelt_fraction(text: str, language: str) -> Figure | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.figures import Figure, figures_in
-from regelwerk.expression.number_words import suffix_of, word_for
+from regelwerk.expression.number_words import is_count, word_like
 from regelwerk.expression.numerals import ROMAN_OF, VULGAR
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess, name_key, text_key
 
@@ -21,6 +21,7 @@ _YES_AND_NO = {"de": ("ja", "nein"), "en": ("yes", "no"), "formula": ("true", "f
 _UNIT = re.compile(r"\s?(?:[^\W\d_]+(?:/[^\W\d_]+)?[.²³]?|[€$£°′″'\"]|°[CF])?")
 _ROUGHLY = re.compile(r"[≈~]|\b(?:ca|circa|etwa|rund|ungefähr|about|around|roughly)\b", re.IGNORECASE)
 _QUOTES = "\"'„“”‚‘’»«"
+_DICE_AND_UNIT = re.compile(r"(?:[0-9\s()!+×*÷/−–-]|[WwDd](?=[0-9%])|%)+?(?P<unit>\s+[^\W\d]{2,})?")
 _DECIMALS = 4
 
 
@@ -121,8 +122,11 @@ def agrees(text: str, value: Value, language: str) -> bool:
         case str():
             return text_key(value) in (text_key(text), text_key(text.strip(_QUOTES)))
         case Fraction() | Estimate():
-            figures = None if text.startswith("[") else figures_in(text, language)
-            return bool(figures) and all(_states(figure, value, text) for figure in figures or ())
+            # `ein zweiter Angriff` states both that it is the second and that it is one.
+            readings = (figures_in(text, language, ordinals=ordinals) for ordinals in (True, False))
+            return not text.startswith("[") and any(
+                figures and all(_states(figure, value, text) for figure in figures) for figures in readings
+            )
         case Distribution():
             return _states_roll(text, value, language)
         case Mapping():
@@ -198,44 +202,121 @@ def _entries(text: str, separators: str) -> list[str]:
 
 
 def restate(text: str, value: Value, language: str) -> str:
-    """The text with its number replaced, in the same style.
+    """The text with its value replaced, in the same style and among the same words.
 
-    Prose with several numbers comes back unchanged, since nothing tells which of them is meant.
+    It comes back unchanged where that would cost a word, or where nothing tells which of its numbers is meant.
     """
     if agrees(text, value, language):
         return text
-    if isinstance(value, bool):
-        return next((words for words in _YES_AND_NO.values() if text in words), _YES_AND_NO[language])[not value]
-    if isinstance(value, str):
-        return f'"{value}"' if text.startswith('"') or not value else value
-    if isinstance(value, Distribution) and not value.spelling and text:
+    value = Fraction(value) if type(value) is int else value
+    match value:
+        case bool():
+            return _restate_flag(text, value, language)
+        case str():
+            return _restate_text(text, value)
+        case Fraction() | Estimate():
+            return _restate_number(text, value, language)
+        case Distribution():
+            return _restate_roll(text, value, language)
+    return _restate_entries(text, value, language)
+
+
+def _has_words(text: str) -> bool:
+    return bool(re.search(r"[^\W\d]", text))
+
+
+def _restate_flag(text: str, value: bool, language: str) -> str:
+    old = text.rstrip(".!")
+    if words := next((words for words in _YES_AND_NO.values() if old.lower() in words), None):
+        return _cased(words[not value], old) + text[len(old) :]
+    return text if _has_words(text) else format_value(value, language)
+
+
+def _cased(word: str, like: str) -> str:
+    return word.upper() if like.isupper() else word.capitalize() if like[0].isupper() else word
+
+
+def _restate_text(text: str, value: str) -> str:
+    if value and text_key(value) in text_key(text):
+        return text  # `am Kopf` says it already, with words of the author's
+    if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES:
+        return text[0] + value + text[-1]
+    return value or '""'
+
+
+def _restate_roll(text: str, roll: Distribution, language: str) -> str:
+    if not text:
+        return format_value(roll, language)
+    if not roll.spelling:
         return text  # its range, "7 to 17", would not say which dice to throw
-    if not isinstance(value, int | Fraction | Estimate):
-        is_bracketed = text.startswith("[") or (isinstance(value, tuple) and (not text or len(value) == 1))
-        return _format_entry(value, language) if is_bracketed else format_value(value, language)
+    if dice := _DICE_AND_UNIT.fullmatch(text):
+        return roll.spelling + (dice["unit"] or "")
+    return text if _has_words(re.sub(r"[WwDd](?=[0-9%])", "", text)) else roll.spelling
+
+
+def _restate_entries(text: str, value: tuple[Value, ...] | Mapping[str, Value], language: str) -> str:
+    for entries in _readings_as_list(text) if isinstance(value, tuple) else ():
+        if len(entries) == len(value) and agrees(
+            new := _each_restated(text, entries, value, language), value, language
+        ):
+            return new
+    is_bracketed = text.startswith("[") or (isinstance(value, tuple) and (not text or len(value) == 1))
+    new = _format_entry(value, language) if is_bracketed else format_value(value, language)
+    is_literal = text.startswith(("[", "{")) or (isinstance(value, Mapping) and re.match(r"\w+:", text))
+    if not is_literal and _has_words(text) and not all(isinstance(entry, str) for entry in value):
+        return text
+    if not is_bracketed and (joiner := re.search(r" (?:und|and) ", text)):
+        spoken = joiner[0].join(new.rsplit(", ", 1))
+        return spoken if agrees(spoken, value, language) else new
+    return new
+
+
+def _each_restated(text: str, entries: Sequence[str], values: Iterable[Value], language: str) -> str:
+    parts, rest = [], text
+    for entry, value in zip(entries, values, strict=True):
+        before, found, rest = rest.partition(entry) if entry else ("", "", rest)
+        parts += [before, found and restate(found, value, language)]
+    return "".join(parts) + rest
+
+
+def _restate_number(text: str, value: Fraction | Estimate, language: str) -> str:
     figures = figures_in(text, language)
-    if figures and len(figures) == 1 and not text.startswith("["):
-        before, after = text[: figures[0].start], text[figures[0].end :]
-        before = re.sub(r"[<>]\s*$", "", before) if figures[0].percent else before
-        spellings = [*_in_style(figures[0], value, language), format_value(value, language)]
-        return next(filter(lambda new: agrees(new, value, language), (before + new + after for new in spellings)), text)
-    is_prose = figures != [] and re.search(r"[^\W\d]", text) and not text.startswith("[")
-    return text if is_prose else format_value(value, language)
+    if not figures or len(figures) > 1 or text.startswith("["):
+        return text if _has_words(text) else format_value(value, language)
+    (old,) = figures
+    before, after = text[: old.start], text[old.end :]
+    before = re.sub(r"[<>]\s*$", "", before) if old.percent else before
+    is_noun_next = language == "de" and after[:1] == " "  # „eins Erfolge“ would be no German
+    spellings = [one for one in _in_style(old, value, language) if not (is_noun_next and one.lower() == "eins")]
+    if old.style != "word" or (is_count(old.body.lower(), language) and _has_words(before + after)):
+        spellings += [*_in_digits(old, value, language), format_value(value, language)]
+    candidates = (before + new + _with_ordinal_ending(new, after) for new in spellings)
+    return next((new for new in candidates if agrees(new, value, language)), text)
+
+
+def _with_ordinal_ending(number: str, after: str) -> str:
+    """`2nd` becomes `3rd`."""
+    ending = "th" if number[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th")
+    return re.sub(r"^(?:st|nd|rd|th)\b", ending, after)
+
+
+def _sign_and_size(old: Figure, value: Fraction | Estimate) -> tuple[str, Fraction]:
+    number = Fraction(best_guess(value)) * (100 if old.percent else 1)
+    gap = old.sign[1:] if len(old.sign) == 2 else ""
+    if number < 0:
+        return old.sign if old.sign[:1].isalpha() else ("-" if old.sign[:1] == "-" else "−") + gap, -number
+    return ("+" if number else "±") + gap if old.sign[:1] in ("+", "±") or gap else "", number
 
 
 def _in_style(old: Figure, value: Fraction | Estimate, language: str) -> list[str]:
     """Spellings of the value that resemble the old figure, the closest first."""
-    number = Fraction(best_guess(value)) * (100 if old.percent else 1)
-    size, gap = abs(number), old.sign[1:] if len(old.sign) == 2 else ""
-    is_signed = old.sign[:1] in ("+", "±") or bool(gap)
-    sign = "-" if old.sign[:1] == "-" else "−"
-    sign = sign + gap if number < 0 else ("+" if number else "±") + gap if is_signed else ""
+    sign, size = _sign_and_size(old, value)
     bodies: list[str | None] = []
     if old.style == "roman":
         bodies.append(ROMAN_OF.get(int(size)))
-    elif old.style == "word" and size.denominator == 1 and size != 1 and (word := word_for(int(size), language)):
-        word += suffix_of(old.body)
-        bodies.append(word.capitalize() if old.body[0].isupper() else word)
+    elif old.style == "word":
+        word = None if " " in old.body else word_like(old.body.lower(), size, language)
+        bodies.append(word and _cased(word, old.body))
     elif old.style == "fraction" and "/" in old.body:
         bodies.append(str(size))
     elif size.denominator == 1 and not old.decimals and (groups := re.fullmatch(r"\d{1,3}(\D)\d{3}.*", old.body)):
@@ -247,7 +328,10 @@ def _in_style(old: Figure, value: Fraction | Estimate, language: str) -> list[st
             if rounded(size, digits) or not size:
                 body = format_decimal(size, language, digits)
                 bodies.append(body.replace(",", ".") if "." in old.body and "," not in old.body else body)
-    if not isinstance(value, Estimate):
-        bodies.append(_format_number(size, language))
-    bodies.append(format_decimal(size, language, 0))
     return [sign + body + old.percent for body in bodies if body]
+
+
+def _in_digits(old: Figure, value: Fraction | Estimate, language: str) -> list[str]:
+    sign, size = _sign_and_size(old, value)
+    exact = [] if isinstance(value, Estimate) else [_format_number(size, language)]
+    return [sign + body + old.percent for body in (*exact, format_decimal(size, language, 0))]

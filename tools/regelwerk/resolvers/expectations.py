@@ -11,7 +11,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Span
-from regelwerk.expression.notation import agrees, format_value
+from regelwerk.expression.notation import agrees, format_value, restate
 from regelwerk.expression.values import Value
 from regelwerk.resolvers.comparison import Comparison, mending
 from regelwerk.resolvers.script import COMPUTED
@@ -42,9 +42,20 @@ def compare(expected: Data, actual: Value, subject: str, language: str) -> Itera
     holds = _states(expected, actual, language)
     span = Span(expected.span.start, expected.span.start + len(typed))
     is_formula = expected.style == COMPUTED or expected.is_empty
-    mend = None if holds or is_formula else mending(expected.source, span, _as_yaml(actual, language))
+    new = None if holds or is_formula else _retyped(expected, typed, actual, language)
+    mend = None if new is None else mending(expected.source, span, new)
     shown = expected.value if isinstance(expected.value, str) else " ".join(typed.split())
     yield Comparison(expected.location, subject, shown, format_value(actual, language), holds, mend)
+
+
+def _retyped(expected: Data, typed: str, actual: Value, language: str) -> str | None:
+    """`17 IP` keeps its unit, and words that state no number stay."""
+    if not (isinstance(actual, Fraction) and isinstance(expected.value, str) and re.search(r"[^\W\d]", expected.value)):
+        return _as_yaml(actual, language)
+    new = restate(expected.value, actual, language)
+    if not agrees(new, actual, language):
+        return None
+    return typed.replace(expected.value, new) if expected.style and expected.value in typed else _as_yaml(new, language)
 
 
 def _states(expected: Data, actual: Value, language: str) -> bool:
