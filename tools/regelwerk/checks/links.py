@@ -11,7 +11,9 @@ from regelwerk.book.book import Book
 from regelwerk.book.links import Forbidden, Missing, MissingAnchor, ToPage, anchors_of, relative_target, resolve
 from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.cards import all_card_texts
+from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location, Source
@@ -31,6 +33,7 @@ def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
 
 
 def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
+    yield from check_wiki_links(book, page)
     for source, reference in references_of(book, page):
         destination = resolve(book, page, reference.target)
         if isinstance(destination, ToPage) and reference.target and not reference.is_image:
@@ -67,6 +70,9 @@ def linking_pages(book: Book) -> dict[str, set[str]]:
             destination = resolve(book, page, reference.target)
             if isinstance(destination, ToPage | MissingAnchor) and not destination.is_proposal:
                 linking[destination.page.name].add(page.name)
+        for link in page.derived(possible_wiki_links):
+            if linked := page_of(book, page, link):
+                linking[linked.name].add(page.name)
     return dict(linking)
 
 

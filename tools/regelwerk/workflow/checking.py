@@ -12,6 +12,7 @@ from typing import Any
 
 from regelwerk.book import cache_files
 from regelwerk.book.book import Book
+from regelwerk.book.wiki_links import possible_wiki_links
 from regelwerk.checks.report import Report, check_book, proposals_report, rules_report
 from regelwerk.document.diagnostics import BookError
 
@@ -38,6 +39,7 @@ def _shape(book: Book) -> str:
             [section[:-1] for section in page.outline.sections],
             page.outline.anchors,
             [reference[:2] for reference in page.outline.references],
+            [(link.target, link.section) for link in page.derived(possible_wiki_links)],
             page.outline.executable and cache_files.digest(page.source),
         )
         for name, page in book.pages.items()

@@ -23,6 +23,7 @@ from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.record import Change
 from regelwerk.proposals.traces import CONTEXT, describe, find_change
 from regelwerk.workflow.draft import Draft
+from regelwerk.workflow.wiki_relinking import wiki_link_edits
 
 _DEFINITION = re.compile(r"^[ \t>]*\[(?!\^)[^\]\n]+\]:\s*(?:<([^>\n]*)>|(\S+))", re.MULTILINE)
 _BARE_LINK = re.compile(r"\]\(([^)\s\"']+)")
@@ -117,6 +118,7 @@ def _in_text(book: Book, here: Page, text: Page, retarget: Retarget) -> Iterator
     for source, reference in references_of(book, text):
         link = Link(reference.target, book, here)
         yield from _retargeted(source, reference.start, link, retarget, reference.end - reference.start)
+    yield from wiki_link_edits(book, here, text, lambda target: retarget(Link(target, book, here)))
     for found in _definitions(text):
         group = found.lastindex or 0
         yield from _retargeted(text.source, found.start(group), Link(found[group], book, here), retarget)

@@ -1,0 +1,64 @@
+"""Links in raw DokuWiki markup lead somewhere. They only warn, since the wiki may hold pages that the book lacks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from regelwerk.book.book import Book
+from regelwerk.book.links import pages_by_id
+from regelwerk.book.page import Page
+from regelwerk.book.wiki_links import WikiLink, id_in_book, is_live, page_of, possible_wiki_links, proposals_page_name
+from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.ids import anchor_of, clean_id, media_id
+from regelwerk.document.vocabulary import Vocabulary
+
+_OTHER_ANCHORS = re.compile(r"\{\{(?:page|section)>|<(?:wrap|WRAP|span|div)\b[^<>#]{0,200}#")
+"""Plugins give a page anchors that are none of its own headings."""
+
+
+def check_wiki_links(book: Book, page: Page) -> Iterator[Diagnostic]:
+    for link in page.derived(possible_wiki_links):
+        if (inside := id_in_book(book, page.name, link)) is not None:
+            yield from (found for found in _problems(book, page, link, inside) if is_live(page, link))
+
+
+def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[Diagnostic]:
+    place = here.source.locate(link.span)
+    if link.is_media:
+        if inside not in book.derived(_media_ids):
+            hint = _hint(book, book.derived(_media_vocabulary).nearest(inside))
+            yield warning("link-missing-file", place, f"The book has no file with the wiki id `{inside}`.", hint)
+    elif not (page := page_of(book, here, link) if link.target else here):
+        if inside != proposals_page_name(book):
+            hint = _hint(book, book.derived(_page_vocabulary).nearest(inside))
+            yield warning("link-missing-page", place, f"The book has no page with the wiki id `{inside}`.", hint)
+    elif link.section and not _has_section(page, link.section):
+        anchors = Vocabulary(section.anchor for section in page.outline.sections)
+        hint = anchors.suggestion(anchor_of(link.section, page.naming), "Or remove the part from `#` on.")
+        yield warning("link-missing-anchor", place, f"`{page.name}` has no heading `#{link.section}`.", hint)
+
+
+def _has_section(page: Page, section: str) -> bool:
+    text, wanted = page.source.text, anchor_of(clean_id(section, page.naming), page.naming)
+    if wanted == "top" or any(one.anchor == wanted for one in page.outline.sections):
+        return True
+    raw_anchors = (anchor_of(title.strip("= \t"), page.naming) for title in re.findall(r"(?m)^[ \t]*==.*", text))
+    return bool(_OTHER_ANCHORS.search(text)) or wanted in raw_anchors
+
+
+def _hint(book: Book, close: str | None) -> str:
+    wiki_id = f"{book.settings.wiki.namespace}:{close}"
+    return f"Did you mean `{wiki_id}`?" if close else "Create it, or mend the link."
+
+
+def _media_ids(book: Book) -> frozenset[str]:
+    return frozenset(media_id(name, book.settings.wiki.naming) for name in book.media)
+
+
+def _media_vocabulary(book: Book) -> Vocabulary:
+    return Vocabulary(sorted(book.derived(_media_ids)))
+
+
+def _page_vocabulary(book: Book) -> Vocabulary:
+    return Vocabulary(book.derived(pages_by_id))
