@@ -254,7 +254,7 @@ def test_an_edit_that_comes_to_equal_a_deleted_claim_does_not_get_it(live, write
 
 
 def test_a_page_that_is_split_in_two_moves_only_once(live, write_book):
-    first, second = (" ".join(f"{word}{n}" for n in range(size)) for word, size in (("Hieb", 12), ("Stich", 11)))
+    first, second = (" ".join(f"{word}{n}" for n in range(size)) for word, size in (("Hieb", 31), ("Stich", 30)))
     write_book({"rules/a.md": f"{first}\n\n{second}\n"})
     live("push")
     live.save("hieb", first)
