@@ -98,7 +98,7 @@ def source_of(text):
 def markdown(text, folder):
     from regelwerk.checks.report import check_book
     from regelwerk.markdown.writer import write_markdown
-    from regelwerk.wiki.export import export_page
+    from regelwerk.wiki.markup import export_page
 
     book = book_of(folder, {"rules/a.md": text})
     check_book(book)
@@ -117,7 +117,7 @@ def html(text, folder):
 
 def dokuwiki(text, folder):
     """An import writes Markdown, reads that, and writes wiki markup again to compare."""
-    from regelwerk.wiki.importing import import_page
+    from regelwerk.wiki.page_import import import_page
 
     import_page(book_of(folder, {"rules/a.md": ""}), "a.md", source_of(text))
 

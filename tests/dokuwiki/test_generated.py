@@ -12,7 +12,7 @@ from regelwerk.book.writing import commit
 from regelwerk.document.source import Source
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.wiki.export import export_book
-from regelwerk.wiki.importing_folder import import_folder
+from regelwerk.wiki.folder_import import import_folder
 from wiki_html import exact, outline
 
 

@@ -7,7 +7,7 @@ import pytest
 from regelwerk.book.loading import load_book
 from regelwerk.book.writing import commit
 from regelwerk.wiki.export import export_book
-from regelwerk.wiki.importing_folder import import_folder
+from regelwerk.wiki.folder_import import import_folder
 from wiki_html import exact, outline
 
 RAW = "{=dokuwiki}"

@@ -7,7 +7,7 @@ from regelwerk.document.source import Source
 from regelwerk.document.walk import find
 from regelwerk.dokuwiki.reader import read_wiki
 from regelwerk.wiki.export import export_book
-from regelwerk.wiki.importing import import_page
+from regelwerk.wiki.page_import import import_page
 
 
 @pytest.mark.parametrize("bit", ["[", "{{", "<code ", "= ", "<m ", "www.a,", "a@", "<WRAP "])

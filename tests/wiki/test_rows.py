@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from regelwerk.book.writing import edited
-from regelwerk.wiki.export import export_page
+from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.page import PageMerge
 
 HEAD, AXE, DAGGER = "^ Waffe ^ Größe ^\n", "| Äxte | 3 |\n", "| Dolch | 1 |\n"

@@ -17,8 +17,8 @@ from regelwerk.cli.options import book_root
 from regelwerk.cli.terminal import counted
 from regelwerk.document.diagnostics import BookError, error, has_errors, refusal
 from regelwerk.document.source import Location, Source
-from regelwerk.wiki.importing_folder import FolderImport, import_folder
-from regelwerk.wiki.importing_text import import_text
+from regelwerk.wiki.folder_import import FolderImport, import_folder
+from regelwerk.wiki.text_import import import_text
 
 _LISTED_KINDS = 12
 _FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)

@@ -21,7 +21,7 @@ from regelwerk.site.stage import Stage
 from regelwerk.site.staged import Draft
 from regelwerk.site.standing import proposal_links, state_in_words, status_mark
 from regelwerk.site.tags import UNSEARCHED, heading, link, tag
-from regelwerk.wiki.export import export_blocks
+from regelwerk.wiki.markup import export_blocks
 
 _BELOW_THE_RULES = {"search": {"boost": 0.2}}
 

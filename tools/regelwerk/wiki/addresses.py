@@ -20,11 +20,15 @@ from regelwerk.book.links import (
     resolve,
 )
 from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.wiki_links import proposals_page_name
 from regelwerk.document import ids, tree
+from regelwerk.document.language import in_language
 from regelwerk.dokuwiki import targets
 
 TEMPLATES = ("_template", "__template")
 """What the wiki fills new pages of a namespace with. They are files, but no pages: no id leads to them."""
+SECTION_WORDS, NOTES_WORDS = ("Vorschlag", "Proposal"), ("Notizen", "Notes")
+"""A pull finds its way on the proposals page by these, so they are part of its format and no messages."""
 
 _PAGE_LIKE = ("", ".html", ".htm", *PAGE_ENDINGS)
 _PLACEHOLDER = re.compile(r"@!?[A-Z]+!?@")
@@ -73,6 +77,24 @@ def prefixed(book: Book, inside: str) -> str:
 def _unprefixed(book: Book, wiki_id: str) -> str | None:
     prefix = prefixed(book, "")
     return wiki_id[len(prefix) :] or None if wiki_id.startswith(prefix) else None
+
+
+def proposals_page_id(book: Book) -> str:
+    return prefixed(book, proposals_page_name(book))
+
+
+def proposal_heading(book: Book, number: str, title: str) -> tuple[str, str]:
+    """Its text on the proposals page, and its anchor."""
+    text = f"{in_language(book.settings.language, *SECTION_WORDS)} {number} – {title}"
+    return text, ids.anchor_of(text, book.settings.wiki.naming)
+
+
+def proposal_target(book: Book, page: Page) -> str:
+    """The wiki's address of a proposal's file."""
+    from regelwerk.proposals.catalog import catalog_of  # a book without proposals never loads their code
+
+    one = catalog_of(book).on_page(page)
+    return proposals_page_id(book) + (f"#{proposal_heading(book, one.id, one.title)[1]}" if one else "")
 
 
 def section_in_wiki(book: Book, here: Page, target: str) -> str:
@@ -127,8 +149,6 @@ class ToWiki:
         return _link(node, name + (f"?{query}" if query else "") + section)
 
     def _proposal(self, node: tree.Link | tree.Image, proposal: Page) -> tree.Link:
-        from regelwerk.wiki.proposals_page import proposal_target  # it writes its page with these addresses
-
         wiki_id, mark, anchor = proposal_target(self.book, proposal).partition("#")
         return _link(node, self._spelt(wiki_id) + mark + anchor)
 

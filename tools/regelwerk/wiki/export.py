@@ -4,35 +4,35 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from regelwerk.book.book import Book
-from regelwerk.book.links import resolve
 from regelwerk.book.outline import Outline
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.publishing import (
-    excluded_link,
     for_readers,
-    is_kept_back,
     published_media,
     published_pages,
     withheld_proposals,
 )
-from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
-from regelwerk.document.source import Location, Source
-from regelwerk.document.walk import rewrite
-from regelwerk.dokuwiki.writer import Writer
-from regelwerk.markdown.html import lift_all
+from regelwerk.document.source import Location
 from regelwerk.presentation.plain import generated_media, plain_blocks
-from regelwerk.presentation.words import admonition_title
-from regelwerk.wiki.addresses import ToWiki, is_template, section_in_wiki, wiki_media_id, wiki_page_id
+from regelwerk.wiki.addresses import (
+    ToWiki,
+    is_template,
+    proposals_page_id,
+    section_in_wiki,
+    wiki_media_id,
+    wiki_page_id,
+)
 from regelwerk.wiki.file_names import file_name, page_file
+from regelwerk.wiki.markup import write_blocks
 
 _LATER = "\ud800"
 """Stands around the number of a link whose anchor is not known yet. No text can hold a lone surrogate."""
@@ -51,58 +51,6 @@ class Export:
     """What the wiki cannot show as it stands. Broken links are the business of the checks."""
 
 
-class Written(NamedTuple):
-    blocks: list[tuple[tree.Block, str]]
-    """Each block as the wiki gets it, with its markup. It has the span of the Markdown that it came from."""
-    warnings: list[Diagnostic]
-
-    @property
-    def text(self) -> str:
-        """Without a final line end."""
-        return "\n\n".join(markup for _, markup in self.blocks)
-
-
-def export_page(book: Book, page: Page) -> Written:
-    return export_blocks(book, page, page.document.children)
-
-
-def export_blocks(book: Book, page: Page, blocks: Iterable[tree.Block], *, absolute: bool = False) -> Written:
-    """Any blocks, as if they stood on `page`.
-
-    Footnotes must be among them. With `absolute`, links work from every page of the wiki.
-    """
-    return write_blocks(ToWiki(book, page, absolute), plain_blocks(book, page, blocks), page.source)
-
-
-def write_blocks(address: ToWiki, blocks: tuple[tree.Block, ...], source: Source, *, html: bool = True) -> Written:
-    """Blocks that hold nothing executable."""
-    document, settings = tree.Document(blocks), address.book.settings
-    document, warnings = lift_all(document, source) if html else (document, ())
-    found = [*warnings]
-    if settings.exclusions:
-        document = _without_excluded_links(address, document, source, found)
-    title_of = partial(admonition_title, language=settings.language)
-    writer = Writer(source, document, address, title_of, settings.wiki.naming, found)
-    written = [(block, markup) for block in document.children if (markup := writer.block(block))]
-    return Written(written, writer.warnings)
-
-
-def _without_excluded_links(
-    address: ToWiki, document: tree.Document, source: Source, found: list[Diagnostic]
-) -> tree.Document:
-    """Even a page's name or the anchor of one of its headings may give something away."""
-
-    def unlinked(node: tree.Node) -> Iterable[tree.Node] | None:
-        if not isinstance(node, tree.Link | tree.Image) or node.addressing != "url":
-            return None
-        if not is_kept_back(address.book, resolve(address.book, address.page, node.target)):
-            return None
-        found.append(excluded_link(source.locate(node.target_span)))
-        return node.children if isinstance(node, tree.Link) else [tree.Text(node.alt)]
-
-    return document if address.book.settings.excludes(address.page.path) else rewrite(document, unlinked)
-
-
 def export_book(book: Book, progress: Progress | None = None) -> Export:
     """Each page is parsed once, on all cores. Its outline is kept, so that checking the book parses nothing again."""
     pages = published_pages(book)
@@ -118,9 +66,22 @@ def export_book(book: Book, progress: Progress | None = None) -> Export:
         found += draft.warnings
         if not is_template(page.name):
             texts[wiki_page_id(book, page.name)] = text
+    media: dict[str, Path | bytes] = {**published_media(book)}
+    for page in pages:
+        media |= generated_media(book, page)
     if (public := for_readers(book)).proposal_pages:
-        _add_proposals(public, texts, files, found)
-    return Export(texts, _media(book), files, tuple(sorted(set(found))))
+        from regelwerk.wiki.proposals_page import proposals_media, proposals_page  # slow to load, and often needless
+
+        media |= proposals_media(public)
+        text, page_id = proposals_page(public), proposals_page_id(book)
+        if text and page_id in texts:
+            message = f"The proposals page is left out, since a page of the rules has its id `{page_id}`."
+            hint = "Give it another one with the setting `wiki: proposals_page`."
+            found.append(error("export-proposals-page", Location(book.settings.config_file or "."), message, hint))
+        elif text:
+            texts[page_id] = files[file_name(page_id) + ".txt"] = text
+    by_id = {media_id: content for name, content in media.items() if (media_id := wiki_media_id(book, name))}
+    return Export(texts, by_id, files, tuple(sorted(set(found))))
 
 
 def write_export(export: Export, folder: Path) -> None:
@@ -163,28 +124,3 @@ def _draft(book: Book, page: Page) -> _Draft:
     html = page.outline.executable or "<" in page.source.text or "{=html}" in page.source.text
     written = write_blocks(ToWiki(book, page, section=later), blocks, page.source, html=html)
     return _Draft(written.text + "\n" * bool(written.blocks), targets, written.warnings)
-
-
-def _add_proposals(book: Book, texts: dict[str, str], files: dict[str, str], found: list[Diagnostic]) -> None:
-    from regelwerk.wiki.proposals_page import proposals_page, proposals_page_id  # it writes with this module
-
-    page_id = proposals_page_id(book)
-    if not (text := proposals_page(book)):
-        return
-    if page_id in texts:
-        message = f"The proposals page is left out, since a page of the rules has its id `{page_id}`."
-        hint = "Give it another one with the setting `wiki: proposals_page`."
-        found.append(error("export-proposals-page", Location(book.settings.config_file or "."), message, hint))
-    else:
-        texts[page_id] = files[file_name(page_id) + ".txt"] = text
-
-
-def _media(book: Book) -> dict[str, Path | bytes]:
-    media: dict[str, Path | bytes] = {**published_media(book)}
-    for page in published_pages(book):
-        media |= generated_media(book, page) if page.outline.executable else {}
-    if (public := for_readers(book)).proposal_pages:
-        from regelwerk.wiki.proposals_page import proposals_media
-
-        media |= proposals_media(public)
-    return {media_id: content for name, content in media.items() if (media_id := wiki_media_id(book, name))}

@@ -10,7 +10,7 @@ from itertools import groupby
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.document import ids, tree
+from regelwerk.document import tree
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text, rewrite
@@ -23,12 +23,10 @@ from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Note, Patch, Proposal, Status
 from regelwerk.proposals.overlay import own_overlay
-from regelwerk.wiki.addresses import ToWiki
-from regelwerk.wiki.export import export_blocks, write_blocks
+from regelwerk.wiki.addresses import NOTES_WORDS, ToWiki, proposal_heading
+from regelwerk.wiki.markup import export_blocks, write_blocks
 
 STATUS_COLUMN, OWNER_COLUMN = 2, 3
-SECTION_WORDS, NOTES_WORDS = ("Vorschlag", "Proposal"), ("Notizen", "Notes")
-"""A pull finds its way on the page by these, so they are part of its format and no messages."""
 _PROPOSAL_LEVEL = 2
 _INTRODUCTION = (
     "Status und Zuständigkeit in der Übersicht kannst du hier ändern, ebenso die Notizen unter jedem Vorschlag. "
@@ -36,18 +34,6 @@ _INTRODUCTION = (
     "You can change the status and the owner in the overview here, and the notes below each proposal. "
     "The statuses are: {}. All else comes from the rulebook; put your wishes about it into the notes.",
 )
-
-
-def proposals_page_id(book: Book) -> str:
-    settings = book.settings.wiki
-    name = settings.proposals_page or in_language(book.settings.language, "vorschlaege", "proposals")
-    return f"{settings.namespace}:{name}".lstrip(":")
-
-
-def proposal_target(book: Book, page: Page) -> str:
-    """The wiki's address of a proposal's file."""
-    proposal = catalog_of(book).on_page(page)
-    return proposals_page_id(book) + (f"#{_anchor(book, proposal)}" if proposal else "")
 
 
 def proposals_page(book: Book) -> str:
@@ -78,14 +64,6 @@ def proposals_media(book: Book) -> dict[str, bytes]:
     return media
 
 
-def _title(book: Book, proposal: Proposal) -> str:
-    return f"{in_language(book.settings.language, *SECTION_WORDS)} {proposal.id} – {proposal.title}"
-
-
-def _anchor(book: Book, proposal: Proposal) -> str:
-    return ids.anchor_of(_title(book, proposal), book.settings.wiki.naming)
-
-
 def _markup(*blocks: tree.Block) -> str:
     return Writer(Source("", ""), tree.Document(blocks)).blocks(blocks)
 
@@ -100,7 +78,11 @@ def _overview(book: Book) -> tree.Table:
     rows: list[tuple[nodes.Content, ...]] = [
         (
             one.id,
-            (tree.Link(f"#{_anchor(book, one)}", nodes.inlines(one.title), addressing="wiki"),),
+            (
+                tree.Link(
+                    f"#{proposal_heading(book, one.id, one.title)[1]}", nodes.inlines(one.title), addressing="wiki"
+                ),
+            ),
             status_word(one.status, language),
             one.owner,
             ", ".join(one.requires),
@@ -129,7 +111,7 @@ class _Sections:
         texts = self._texts()
         for one in self.whole.with_items:
             level = _PROPOSAL_LEVEL + one.is_item
-            yield _markup(tree.Heading(level, nodes.inlines(_title(self.book, one))))
+            yield _markup(tree.Heading(level, nodes.inlines(proposal_heading(self.book, one.id, one.title)[0])))
             for patch, run in groupby(_below(level, texts[one.id]), self._patch_of):
                 yield from self._patch(patch) if patch else [self._prose(run)]
             yield _markup(*nodes.caption(in_language(self.book.settings.language, *NOTES_WORDS) + "."))

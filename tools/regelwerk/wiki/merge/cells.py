@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -20,8 +20,6 @@ from regelwerk.wiki.merge.claims import Unclaimed
 from regelwerk.wiki.merge.data_spelling import in_yaml
 from regelwerk.wiki.merge.rows import row_edits
 from regelwerk.wiki.merge.word_edits import retyped
-
-_Changed = tuple[int, int, tree.Cell, tree.Cell]
 
 
 def cell_edits(
@@ -46,34 +44,23 @@ def _card_edits(presenter: Presenter, node: tree.Executable, old: tree.Table, ne
     """None unless only cells were edited, and each of them is typed at one place."""
     if _shape(old) != _shape(new):
         return None
-    changed = [
-        (row, column, one, other)
-        for row, (old_row, new_row) in enumerate(zip(old.children, new.children, strict=True))
-        for column, (one, other) in enumerate(zip(old_row.children, new_row.children, strict=True))
-        if one.children != other.children
-    ]
-    found = list(_in_card(presenter, node, changed))
+    action, _ = presenter.card(node)
+    uses, found = Counter(cell.span for row in action.rows for cell in row.cells), []
+    for row, (old_row, new_row) in enumerate(zip(old.children, new.children, strict=True)):
+        for column, (one, other) in enumerate(zip(old_row.children, new_row.children, strict=True)):
+            if one.children == other.children:
+                continue
+            cells = action.rows[row].cells
+            if not 0 < column <= len(cells) or uses[(entry := cells[column - 1]).span] > 1:
+                return None
+            text = in_yaml(_card_text(presenter, entry, one, other), entry.source.text, entry.span)
+            found.append(mending(entry.source, entry.span, text))
     return [edit for edit in found if edit] if all(found) else None
 
 
 def _shape(table: tree.Table) -> list[list[tree.Cell]]:
     """Blanks that only pad a cell also align it in the wiki, so alignment does not count."""
     return [[replace(cell, children=(), align="") for cell in row.children] for row in table.children]
-
-
-def _in_card(presenter: Presenter, node: tree.Executable, changed: list[_Changed]) -> Iterator[Edit | None]:
-    action, _ = presenter.card(node)
-    uses = Counter(cell.span for row in action.rows for cell in row.cells)
-    for row, column, old, new in changed:
-        cells = action.rows[row].cells
-        if not 0 < column <= len(cells) or uses[(entry := cells[column - 1]).span] > 1:
-            yield None
-        else:
-            yield mending(
-                entry.source,
-                entry.span,
-                in_yaml(_card_text(presenter, entry, old, new), entry.source.text, entry.span),
-            )
 
 
 def _card_text(presenter: Presenter, entry: Data, old: tree.Cell, new: tree.Cell) -> str:

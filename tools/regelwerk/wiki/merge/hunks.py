@@ -13,7 +13,7 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
-from regelwerk.wiki.export import export_page
+from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.differences import edits, meetings, merged, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks
 from regelwerk.wiki.xml_text import transmittable

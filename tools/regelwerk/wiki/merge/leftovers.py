@@ -14,7 +14,7 @@ from regelwerk.document import tree
 from regelwerk.document.language import in_language
 from regelwerk.dokuwiki.code_blocks import write_code
 
-_INTRODUCTION = (
+INTRODUCTION = (
     "**Nicht übernommen.** Was hier folgt, hat jemand auf diese Seite geschrieben, aber es ließ sich nicht ins "
     "Regelbuch übertragen. Schreib in die Notizen, was davon gelten soll, und lösche es dann hier.",
     "**Not taken over.** Someone wrote the following on this page, but it could not be carried into the rulebook. "
@@ -32,10 +32,6 @@ class Leftover(NamedTuple):
         return write_code(tree.CodeBlock(lead * bool(self.proposal) + self.text), may_indent=True)
 
 
-def introduction(language: Language) -> str:
-    return in_language(language, *_INTRODUCTION)
-
-
 def still_missing(leftovers: Sequence[Leftover], page: str) -> list[Leftover]:
     """Without those of which the page has every line."""
     lines = _lines(page)
@@ -46,7 +42,8 @@ def with_leftovers(page: str, leftovers: Sequence[Leftover], language: Language)
     if not leftovers:
         return page
     head, overview, rest = page.partition("\n\n===== ")
-    return "\n\n".join([head, introduction(language), *(one.markup(language) for one in leftovers)]) + overview + rest
+    texts = [head, in_language(language, *INTRODUCTION), *(one.markup(language) for one in leftovers)]
+    return "\n\n".join(texts) + overview + rest
 
 
 def _lines(text: str) -> set[str]:

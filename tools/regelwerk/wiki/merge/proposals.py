@@ -15,6 +15,7 @@ from regelwerk.book.conflicts import marked
 from regelwerk.book.writing import Edit
 from regelwerk.document.data import parse_date
 from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import add_notes, note_line, set_fields
@@ -22,7 +23,7 @@ from regelwerk.proposals.model import Note, Proposal, Status
 from regelwerk.proposals.reading import parse_status
 from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.wiki.merge.differences import edits, part
-from regelwerk.wiki.merge.leftovers import Leftover, introduction
+from regelwerk.wiki.merge.leftovers import INTRODUCTION, Leftover
 from regelwerk.wiki.merge.page import lost_claims
 from regelwerk.wiki.merge.proposals_text import read_proposals_page
 from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
@@ -51,7 +52,7 @@ class ProposalsMerge:
         language = self.book.settings.language
         shown = {one: self.translation.parts(one.markup(language))[0].look for one in earlier}
         deleted = set(looks(self.base.rest[""])) - set(looks(self.theirs.rest[""]))
-        own = {*shown.values(), *looks(self.translation.parts(introduction(language)))}
+        own = {*shown.values(), *looks(self.translation.parts(in_language(language, *INTRODUCTION)))}
         for side in (self.base, self.ours, self.theirs):
             side.rest[""] = [one for one in side.rest[""] if one.look not in own]
         by_id = catalog_of(self.book).by_id

@@ -11,8 +11,9 @@ from regelwerk.document import tree
 from regelwerk.document.source import NOWHERE, Source
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.dokuwiki.reader import read_wiki
+from regelwerk.wiki.addresses import NOTES_WORDS, SECTION_WORDS
 from regelwerk.wiki.merge.translation import Part, Translation, looks
-from regelwerk.wiki.proposals_page import NOTES_WORDS, OWNER_COLUMN, SECTION_WORDS, STATUS_COLUMN
+from regelwerk.wiki.proposals_page import OWNER_COLUMN, STATUS_COLUMN
 
 _SECTION = re.compile(rf"==+ *(?:{'|'.join(SECTION_WORDS)}) ([0-9]+(?:\.[0-9]+)?) ")
 _NOTES = re.compile(rf"\*\*(?:{'|'.join(NOTES_WORDS)})[.:]?\*\*[.:]?\s*")

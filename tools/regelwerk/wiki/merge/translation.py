@@ -18,13 +18,12 @@ from regelwerk.document.walk import find, rewrite
 from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
 from regelwerk.markdown.writer import write_block, write_blocks
 from regelwerk.presentation.plain import plain_blocks
-from regelwerk.wiki.addresses import ToBook, page_name
-from regelwerk.wiki.export import export_page
-from regelwerk.wiki.importing import import_page
+from regelwerk.wiki.addresses import ToBook, page_name, proposal_target, proposals_page_id
+from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.differences import edits
 from regelwerk.wiki.merge.splices import with_blocks
 from regelwerk.wiki.merge.word_edits import retyped
-from regelwerk.wiki.proposals_page import proposal_target, proposals_page_id
+from regelwerk.wiki.page_import import import_page
 
 
 class Part(NamedTuple):

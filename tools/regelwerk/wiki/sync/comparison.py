@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property
 from operator import eq
 from pathlib import Path
 from typing import TypeVar
@@ -21,7 +20,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.wiki.addresses import is_template, media_name, page_name
-from regelwerk.wiki.export import Export, export_book
+from regelwerk.wiki.export import export_book
 from regelwerk.wiki.merge.leftovers import still_missing, with_leftovers
 from regelwerk.wiki.merge.translation import Translation
 from regelwerk.wiki.sync.outcome import Outcome
@@ -83,14 +82,10 @@ class Comparison:
     entries: list[Entry] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
 
-    @cached_property
-    def export(self) -> Export:
-        _refuse_unreadable(self.book)
-        return export_book(self.book)
-
     def run(self, progress: Progress) -> None:
         """Files come first, so that a page never arrives before its pictures."""
-        self.state_as_read = deepcopy(self.state)
+        _refuse_unreadable(self.book)
+        self.export, self.state_as_read = export_book(self.book), deepcopy(self.state)
         namespace = self.book.settings.wiki.namespace
         wanted = [
             (is_page, wiki_id, listing.get(wiki_id))

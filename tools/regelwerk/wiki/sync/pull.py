@@ -12,12 +12,12 @@ from regelwerk.book.writing import Changes, Edit, edited
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.presentation.plain import is_generated
-from regelwerk.wiki.importing import import_page
 from regelwerk.wiki.merge.hunks import has_own_matter
 from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.proposals import ProposalsMerge
 from regelwerk.wiki.merge.splices import line_edits
 from regelwerk.wiki.merge.transfers import Transfers
+from regelwerk.wiki.page_import import import_page
 from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
 from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
 from regelwerk.wiki.sync.renames import Rename, renames

@@ -15,9 +15,9 @@ from regelwerk.document.walk import walk
 from regelwerk.dokuwiki import targets
 from regelwerk.dokuwiki.reader import read_wiki
 from regelwerk.wiki.addresses import ToBook
-from regelwerk.wiki.importing import import_page
 from regelwerk.wiki.merge.hunks import has_own_matter
 from regelwerk.wiki.merge.splices import spliced
+from regelwerk.wiki.page_import import import_page
 from regelwerk.wiki.sync.comparison import Entry
 
 _LIKE_A_NEW_PAGE = 0.6

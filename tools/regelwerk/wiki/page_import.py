@@ -20,7 +20,7 @@ from regelwerk.dokuwiki.reader import Reader
 from regelwerk.markdown.reader import read_markdown
 from regelwerk.markdown.writer import write_markdown
 from regelwerk.wiki.addresses import ToBook, ToWiki
-from regelwerk.wiki.export import write_blocks
+from regelwerk.wiki.markup import write_blocks
 
 _ROUNDS = 8
 _MAX_ALIGNED_PARTS = 2000

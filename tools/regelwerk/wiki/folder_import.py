@@ -20,7 +20,7 @@ from regelwerk.dokuwiki.typography import SMILEYS
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
-from regelwerk.wiki.importing import import_page
+from regelwerk.wiki.page_import import import_page
 
 MAX_MEDIA_BYTES = 1_000_000_000
 

@@ -13,7 +13,7 @@ from regelwerk.document import tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import rewrite
 from regelwerk.markdown.writer import write_markdown
-from regelwerk.wiki.importing import Imported, import_page
+from regelwerk.wiki.page_import import Imported, import_page
 
 _FRONT_PAGE = "index.md"
 
