@@ -165,3 +165,69 @@ def test_by_hand_shows_the_old_text_unless_it_is_back(adopted, reopened, run):
 def test_a_part_that_was_pasted_in_is_said_to_stay(adopted, reopened):
     root = adopted(KAMPF.replace("6 IP", "4 IP"), FINTE + FASTER)
     assert "proposal-already-applied" in reopened(root, 1)
+
+
+def test_a_new_page_waits_for_what_was_put_above_its_text(adopted, reopened, run):
+    root = adopted(FOUR, patch("page: neu.md | do: create", "Text."))
+    (root / "proposals/2.md").write_text(proposal(patch("page: neu.md | do: start", "Vorweg.")))
+    run(root, "proposal", "accept", 2)
+    assert "reopen 1 2`" in reopened(root, 1, exit_code=1)
+
+
+def test_a_place_stays_unsure_when_its_neighbour_is_reopened(adopted, reopened):
+    root = adopted(FOUR, substitution("Eins", "Neu"), deletion("Drei"))
+    edit(root, "Vier.", "Von Hand.\n\nVier.")
+    reopened(root, 1)
+    assert "proposal-place-unsure" in reopened(root, 2)
+
+
+def test_a_first_record_of_a_value_that_recurs_is_not_taken_for_the_last(adopted, reopened, run):
+    root = adopted(KAMPF, patch("do: end", "Ende."))
+    for number, change in {4: ("6 IP", "7 IP"), 3: ("7 IP", "5 IP"), 2: ("5 IP", "7 IP")}.items():
+        (root / f"proposals/{number}.md").write_text(proposal(substitution(*change)))
+        run(root, "proposal", "accept", number)
+    as_version_1(root)
+    for number in (2, 3, 4, 1):
+        reopened(root, number)
+    assert (root / PAGE).read_text() == KAMPF
+
+
+def test_a_first_record_that_fits_only_by_its_text_is_pointed_out(adopted, reopened):
+    root = adopted(f"# Kampf\n\n## A\n\nEins.\n\n## B\n\n{SAME}\n", patch("section: A | do: start", SAME), version=1)
+    edit(root, "Diese", "Jene")
+    assert "proposal-place-unsure" in reopened(root, 1)
+
+
+def test_an_edited_change_does_not_hide_the_others_of_its_proposal(adopted, reopened):
+    page = f"{FOUR}\n{SAME}\n\nEnde.\n"
+    root = adopted(page, deletion("Zwei"), deletion("Drei") + substitution("Ende", "Schluss"), version=1)
+    edit(root, "Schluss", "Aus")
+    assert "warning" not in reopened(root, 1)
+    assert (root / PAGE).read_text() == page.replace("Drei.\n\n", "").replace("Ende", "Aus")
+
+
+def test_of_two_copies_none_is_picked_at_random(adopted, reopened):
+    root = adopted(SECTIONS, patch("section: A | do: end", SAME))
+    edit(root, f"\n\n{SAME}", "")
+    edit(root, "Zwei.\n\nDrei.", f"Zwei.\n\n{SAME}\n\nDrei.\n\n{SAME}")
+    assert "proposal-edited-since" in reopened(root, 1, exit_code=1)
+
+
+def test_an_edit_late_in_a_long_text_is_noticed(adopted, reopened):
+    root = adopted(SECTIONS, patch("section: A | do: end", SAME))
+    edit(root, "Reihe", "Runde")
+    assert "proposal-edited-since" in reopened(root, 1, exit_code=1)
+
+
+def test_the_writer_of_a_broken_link_is_found_under_later_changes(adopted, reopened, run):
+    root = adopted(KAMPF, FINTE)
+    later = patch("page: index.md | do: end", "[F](kampf.md#finte)"), patch("page: index.md | do: start", SAME)
+    for number, text in enumerate(later, 2):
+        (root / f"proposals/{number}.md").write_text(proposal(text))
+        run(root, "proposal", "accept", number)
+    assert "reopen 1 2`" in reopened(root, 1, exit_code=1)
+
+
+def test_steps_count_on_from_call_to_call(adopted):
+    root = adopted(FOUR, deletion("Zwei"), deletion("Drei"), order=[2, 1])
+    assert "step: 2\n" in (root / "proposals/01-vorschlag.md").read_text()
