@@ -202,3 +202,24 @@ def test_a_draft_by_anchor_counts_repeated_headings(book_with, run):
     run(root, "proposal", "new", "Ä", "--page", "sicht.md#ziel1", "--do", "end")
     assert run(root, "proposal", "accept", 1).exit_code == 0
     assert (root / "rules/sicht.md").read_text().endswith("Zwei.\n\nDer neue Regeltext.\n")
+
+
+def test_old_text_outlives_an_editor_that_trims_lines():
+    text = "Zeile mit Umbruch  \nund weiter"
+    trimmed = "".join(f"{line.rstrip()}\n" for line in f"key: {yaml_lines(text, indent=0)}".split("\n"))
+    assert read_yaml(decode("x", trimmed.encode())).entries()["key"].text() == text
+
+
+def test_rejecting_a_proposal_leaves_its_adopted_items(book_with, run):
+    patches = patch("item: 1 | do: start", "Anfang."), patch("item: 2 | do: end", "Ende.")
+    root = book_with(proposal(*patches, header="items: [{title: a}, {title: b}]"))
+    run(root, "proposal", "accept", "1.1")
+    run(root, "proposal", "reject", 1, "--note", "Nein")
+    assert [read(root, number).status for number in ("1.1", "1.2")] == ["übernommen", "verworfen"]
+
+
+def test_a_draft_holds_a_page_with_long_fences_whole(book_with, run):
+    text = "# S\n\n````\n```\n````\n\nDanach."
+    root = book_with(files={"rules/s.md": f"{text}\n"})
+    run(root, "proposal", "new", "X", "--page", "s.md")
+    assert read(root).patches[0].body.text == text

@@ -197,3 +197,15 @@ def test_limits(book_with, run):
 def test_the_findings_are_the_same_when_pages_are_read_in_parallel(book_with, run):
     filler = {f"rules/seite{number}.md": f"# Seite\n\n{'Wörter ' * 2000}" for number in range(20)}
     assert findings(run, book_with(proposal(BONUS), proposal(MALUS), files=filler), "--no-cache") == CLASH
+
+
+def test_a_substitution_made_at_too_few_places_does_not_count_as_done(book_with, run):
+    page = KAMPF.replace("Die Parade dauert", "Die Parade benötigt").replace("Die Attacke dauert", "Sie währt")
+    root = book_with(proposal(substitution("dauert", "benötigt", "count: 2")), files={PAGE: page})
+    assert findings(run, root) == [("error", "patch-no-place")]
+
+
+def test_one_paragraph_of_three_is_not_the_adopted_text(book_with, run):
+    text = patch("section: Parade | do: end", "Erst dies.\n\nDann kommt jenes.\n\nZuletzt der Rest.")
+    page = KAMPF.replace("Hand.", "Hand.\n\nErst dies.")
+    assert findings(run, book_with(proposal(text, status="übernommen"), files={PAGE: page})) == NEVER

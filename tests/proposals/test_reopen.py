@@ -231,3 +231,12 @@ def test_the_writer_of_a_broken_link_is_found_under_later_changes(adopted, reope
 def test_steps_count_on_from_call_to_call(adopted):
     root = adopted(FOUR, deletion("Zwei"), deletion("Drei"), order=[2, 1])
     assert "step: 2\n" in (root / "proposals/01-vorschlag.md").read_text()
+
+
+def test_accepting_again_keeps_the_record_of_the_first_time(adopted, reopened, run):
+    root = adopted(KAMPF, FASTER)
+    file = root / "proposals/01-vorschlag.md"
+    file.write_text(file.read_text().replace("übernommen", "offen"))
+    assert run(root, "proposal", "accept", 1).exit_code == 0
+    reopened(root, 1)
+    assert (root / PAGE).read_text() == KAMPF
