@@ -1,8 +1,14 @@
 """No command drops, skips or overwrites something without a word."""
 
+import datetime
+import os
+
 import pytest
 
 from proposal_books import FASTER, FINTE, KAMPF, findings, patch, proposal, snapshot
+from regelwerk.book.loading import load_book
+from regelwerk.document.diagnostics import BookError
+from regelwerk.workflow.accepting import accept
 
 PAGE, FIRST = "rules/kampf.md", "proposals/01-vorschlag.md"
 REJECTED = proposal(FASTER, "## Notizen\n\nNein.", status="verworfen")
@@ -78,3 +84,13 @@ def test_new_says_that_a_section_wins_over_an_anchor(book_with, run):
     root = book_with(files={"rules/s.md": "# S\n\n## A\n\n## A\n\n## B\n\nText.\n"})
     assert "`#a1` is not used" in run(root, "proposal", "new", "X", "--page", "s.md#a1", "--section", "B").output
     assert "section: B\ndo: replace" in (root / "proposals/01-x.md").read_text()
+
+
+def test_a_save_that_keeps_size_and_time_is_not_overwritten(book_with):
+    root = book_with(proposal(FASTER))
+    draft, was = accept(load_book(root), ["1"], datetime.date(2026, 12, 24)), (root / PAGE).stat()
+    edit(root / PAGE, "Hand", "Hose")
+    os.utime(root / PAGE, ns=(was.st_atime_ns, was.st_mtime_ns))  # as on a file system with a coarse clock
+    with pytest.raises(BookError, match="saved while the command ran"):
+        draft.write()
+    assert "Hose" in (root / PAGE).read_text()

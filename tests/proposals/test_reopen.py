@@ -240,3 +240,9 @@ def test_accepting_again_keeps_the_record_of_the_first_time(adopted, reopened, r
     assert run(root, "proposal", "accept", 1).exit_code == 0
     reopened(root, 1)
     assert (root / PAGE).read_text() == KAMPF
+
+
+def test_of_two_copies_in_one_line_none_is_picked(adopted, reopened):
+    root = adopted(f"# Kampf\n\n{SAME.replace('6', '7')}\n", substitution(7, 6))
+    edit(root, SAME, f"{SAME} {SAME}")
+    assert "proposal-edited-since" in reopened(root, 1, exit_code=1)
