@@ -2,7 +2,7 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: build serve test lint benchmark clean
+.PHONY: build serve test lint messages benchmark clean
 
 build: .venv/installed
 	$(BIN)/regelwerk build
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: .venv/installed
+	$(BIN)/python tools/update_catalogues.py
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/run.py

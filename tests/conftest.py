@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from real_wiki import DOKUWIKI_HOME, INSTALL_DOKUWIKI, Wiki
 from regelwerk.book.loading import load_book
+from regelwerk.messages import speaking
 
 pytest_plugins = ["pytester"]
 
@@ -26,6 +27,14 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI") == "true":
         report.outcome, report.longrepr = "failed", f"With CI=true nothing may be skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def in_english():
+    """Whatever the language of the machine."""
+    with pytest.MonkeyPatch.context() as patch, speaking("en"):
+        patch.setenv("REGELWERK_LANGUAGE", "en")
+        yield
 
 
 @pytest.fixture
