@@ -35,4 +35,4 @@ def test_a_message_stays_translatable_through_nesting_joining_and_pickling():
 
 def test_numbers_are_spelt_as_the_language_does():
     message = _("{limit:,} {share:.1f} {line}", limit=20_000, share=0.5, line=1200)
-    assert (message.to("de"), message.to("en")) == ("20.000 0,5 1200", "20,000 0.5 1200")
+    assert (translated(message, "de"), translated(message, "en")) == ("20.000 0,5 1200", "20,000 0.5 1200")

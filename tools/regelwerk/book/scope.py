@@ -63,7 +63,7 @@ class Scope:
         self._uses: dict[tuple[int, int | None], Use] = {}
         self._constants: dict[Defined, Operand] = {}
         self._meanings: dict[int, Meaning] = {}
-        self._names = _Names(self, game)
+        self.names = _Names(self, game)
 
     @property
     def uses(self) -> tuple[Use, ...]:
@@ -79,10 +79,10 @@ class Scope:
         return found[0] if found else None
 
     def actions(self) -> tuple[str, ...]:
-        return self._names.visible("action")
+        return self.names.visible("action")
 
     def tables(self) -> tuple[str, ...]:
-        return self._names.visible("table")
+        return self.names.visible("table")
 
     def evaluate(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Value:
         """A formula that depends on dice gives a Distribution."""
@@ -122,7 +122,7 @@ class Scope:
 
     def row(self, name: str, *keys: Value | int, at: Location) -> Row:
         """The row of a table that these keys pick."""
-        table, lookup = self.table(name, at=at), self._names.meaning(name_key(name))
+        table, lookup = self.table(name, at=at), self.names.meaning(name_key(name))
         assert isinstance(lookup, TableLookup)
         try:
             return table.rows[lookup.find(keys)]
@@ -145,7 +145,7 @@ class Scope:
         constants = []
         for definition in found:
             parameters = definition.body.parameters if isinstance(definition.body, syntax.Rule) else ()
-            errors = [error for one in definition.formulas() for error in unknown_names(one, parameters, self._names)]
+            errors = [error for one in definition.formulas() for error in unknown_names(one, parameters, self.names)]
             problems.extend(one for error in errors if not isinstance(error, _Broken) for one in error.diagnostics)
             if isinstance(definition.body, syntax.Rule) and definition.body.name and not parameters and not errors:
                 constants.append(syntax.Formula(definition.body.name, definition.body.source))
@@ -162,7 +162,7 @@ class Scope:
 
     def _needed(self, name: str, arguments: Sequence[object], at: Location) -> UnknownName:
         """The name stands nowhere in the scene, so the message must say who asks for it."""
-        problem = unknown_name(name, at, self._names)
+        problem = unknown_name(name, at, self.names)
         takes = f" that takes {len(arguments)} value{'s' * (len(arguments) > 1)}" if arguments else ""
         hint = (
             "Define it in a `rules` block. The manual lists each resolver's rules, and the bundled book has them all."
@@ -174,7 +174,7 @@ class Scope:
 
     def _evaluation(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Evaluation:
         formula = parse_formula(source, self.language) if isinstance(source, Source) else source
-        return Evaluation(formula, self._names, local, self.language, self._constants, self._next_budget())
+        return Evaluation(formula, self.names, local, self.language, self._constants, self._next_budget())
 
     def _next_budget(self) -> Budget | None:
         self._budget = self._budget and self._budget.following()
@@ -192,7 +192,7 @@ class Scope:
         return refusal("formula-wrong-kind", definition.location if definition else at, message, hint)
 
     def _of_kind(self, name: str, kind: str, at: Location) -> Definition:
-        definition = self._names.usable(name_key(name))
+        definition = self.names.usable(name_key(name))
         if definition is None:
             raise unknown_name(name, at, _Names(self, self.game, kind))
         if definition.kind != kind:

@@ -13,11 +13,14 @@ from regelwerk.expression.operands import (
     UNKNOWN,
     Bounds,
     Lookup,
+    Nothing,
     Number,
     Operand,
     Record,
+    Thrown,
     described,
     number,
+    summed,
     whole,
     wrong_kind,
 )
@@ -167,9 +170,11 @@ def relate(left: Operand, right: Operand, budget: Budget) -> Relation:
         return Relation.LESS if left < right else Relation.GREATER if left > right else Relation.EQUAL
     if kinds == (tuple, tuple):
         return _relate_lists(left, right, budget)
+    if Thrown in kinds:
+        return relate(summed(left), summed(right), budget)
     if UNKNOWN in (left, right):
         raise Undecided
-    if kinds == (bool, bool) or (isinstance(left, Record) and isinstance(right, Record)):
+    if kinds == (bool, bool) or Nothing in kinds or (isinstance(left, Record) and isinstance(right, Record)):
         return Relation.SAME if left is right else Relation.DIFFERENT
     if kinds == (str, str):
         budget.spend((len(left) + len(right)) >> 10)

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from math import inf
 from typing import Literal
 
 from regelwerk.document.diagnostics import BookError
-from regelwerk.expression import arithmetic
+from regelwerk.expression import arithmetic, syntax
 from regelwerk.expression.limits import CUT_OFF, MAX_DICE, MAX_SIDES, Budget, Mistake, Undecided
-from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, whole
+from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, OrderNeeded, Thrown, summed, whole
 
 Blame = Callable[[Mistake], BookError]
 Question = Literal["sum", "top", "faces", "throws"]
@@ -35,6 +35,18 @@ def check_sides(sides: int) -> None:
         raise Mistake("limit-dice", f"A die may have at most {MAX_SIDES:,} sides.", "Use a smaller die.")
 
 
+def check_count(count: Operand) -> None:
+    if whole(count) > MAX_DICE:
+        raise Mistake("limit-dice", f"A roll may have at most {MAX_DICE} dice.", "Use fewer dice.")
+    if count < 0:
+        raise Mistake("dice-impossible", f"Nobody can roll {count} dice.", "Set a floor, as in `(max(0, n))W6`.")
+
+
+def die_of(node: syntax.Dice, letter: str) -> Die:
+    return Die((-1, 0, 1), (1, 1, 1), f"{letter}F") if node.is_fate else numbered_die(node.sides, node.explodes, letter)
+
+
+@lru_cache(maxsize=256)
 def numbered_die(sides: int, explodes: bool, letter: str) -> Die:
     check_sides(sides)
     if sides < 1 + explodes:
@@ -45,6 +57,17 @@ def numbered_die(sides: int, explodes: bool, letter: str) -> Die:
     depth = next(depth for depth in range(1, CUT_OFF) if sides**depth >= CUT_OFF)
     faces = {level * sides + face: sides ** (depth - level - 1) for level in range(depth) for face in range(1, sides)}
     return Die((*faces, Bounds(depth * sides + 1, inf)), (*faces.values(), 1), f"{letter}{sides}!", sides)
+
+
+def thrown(dice: tuple[Operand, ...], is_in_order: bool = True) -> Operand:
+    """Dice whose faces are no numbers have no sum. One stands for its face, and several are a list."""
+    if all(type(die) is int for die in dice):
+        return Thrown(sum(dice), dice, is_in_order)
+    if all(type(die) in (*NUMBERS, Bounds) for die in dice):
+        return Thrown(reduce(arithmetic.add, dice), dice, is_in_order)
+    if len(dice) > 1 and not is_in_order:
+        raise OrderNeeded
+    return Thrown(dice[0] if len(dice) == 1 else dice, dice)
 
 
 @dataclass(eq=False, slots=True)
@@ -65,6 +88,9 @@ class Random:
     """Compared and hashed by identity."""
 
     __slots__ = ()
+
+
+_DICE = (Random, Thrown)
 
 
 @dataclass(eq=False, slots=True)
@@ -180,9 +206,11 @@ class Step:
 
     def lift(self, function: Callable[..., Operand], *operands: Operand) -> Operand:
         """Apply a function of plain values to values that may be random."""
-        places = [index for index, operand in enumerate(operands) if isinstance(operand, Random)]
+        places = [index for index, operand in enumerate(operands) if isinstance(operand, _DICE)]
         if not places:
             return self.paid(function(*operands))
+        if any(type(operands[index]) is Thrown for index in places):
+            return self.lift(function, *map(summed, operands))
 
         def with_values(*values: Operand) -> Operand:
             filled = list(operands)
@@ -195,7 +223,7 @@ class Step:
 
     def single(self, value: Operand) -> Operand:
         if not isinstance(value, Pool):
-            return value
+            return summed(value)
         self.budget.spend(len(value.values) >> 2)
         return value.as_value()
 
@@ -225,10 +253,7 @@ class Step:
         return entries[0]
 
     def throw(self, count: Operand, die: Die) -> Pool:
-        if whole(count) > MAX_DICE:
-            raise Mistake("limit-dice", f"A roll may have at most {MAX_DICE} dice.", "Use fewer dice.")
-        if count < 0:
-            raise Mistake("dice-impossible", f"Nobody can roll {count} dice.", "Set a floor, as in `(max(0, n))W6`.")
+        check_count(count)
         self.budget.spend(5 + (len(die.faces) >> 2))
         return Pool(Roll(die, count), die.faces, range(count), self.blame)
 

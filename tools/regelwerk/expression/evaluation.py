@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
 
-from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 from regelwerk.expression import arithmetic
 from regelwerk.expression.chances import is_cut_off
-from regelwerk.expression.dice import Derived, Die, Pool, Random, Roll, Statistic, Step
-from regelwerk.expression.evaluator import Evaluator, Frame
+from regelwerk.expression.dice import Die, Random, Roll, Step
+from regelwerk.expression.enumeration import OddsEvaluator
+from regelwerk.expression.evaluator import Frame
 from regelwerk.expression.limits import Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, NoNames
-from regelwerk.expression.operands import UNKNOWN, Bounds, Lookup, Operand, Record
+from regelwerk.expression.operands import NONE, UNKNOWN, Bounds, Lookup, Nothing, Operand, Record, Thrown
+from regelwerk.expression.records import Entries
 from regelwerk.expression.syntax import Formula, names_in
+from regelwerk.expression.throwing import DiceTable, RandomTable
 from regelwerk.expression.values import Distribution, Estimate, Value, name_key
 from regelwerk.expression.weighing import weigh
 
@@ -47,27 +50,29 @@ class Evaluation:
         budget: Budget | None = None,
     ) -> None:
         self.budget = budget or Budget()
-        self.evaluator = Evaluator(
-            "W" if language == "de" else "d", {} if constants is None else constants, self.budget
-        )
+        self.evaluator = OddsEvaluator(language, {} if constants is None else constants, self.budget)
         self.frame = Frame(formula, names or NoNames(), {})
         self.step = Step(self.budget, partial(self.frame.blame, formula.root))
         self.local = local or {}
 
     def value(self) -> Value:
         """A formula that depends on dice gives a Distribution."""
-        with _reported_at(self.frame.formula.locate):
+        with reported_at(self.frame.formula.locate):
             value = self.unweighed()
-            return self.distribution(value, is_whole=True) if isinstance(value, Random) else self.finished(value)
+            if not isinstance(value, Random):
+                return self.finished(value)
+            weigh = partial(self.distribution, spelling=self.spelling(value, self.frame.formula))
+            whole: Value = self.evaluator.weighed([self.frame.formula.root], self.frame, [value], weigh)
+            return whole
 
     def check(self) -> None:
         """Raise what is wrong with the formula, short of weighing its odds."""
-        with _reported_at(self.frame.formula.locate):
+        with reported_at(self.frame.formula.locate):
             self.unweighed()
 
     def roll(self, generator: random.Random) -> tuple[Value, tuple[Throw, ...]]:
-        table = _Table(generator, self.budget)
-        with _reported_at(self.frame.formula.locate):
+        table = RandomTable(generator, self.budget)
+        with reported_at(self.frame.formula.locate):
             value = self.finished(self.unweighed(), table)
             return value, tuple(
                 Throw(f"{roll.count}{roll.die.label}" if roll.die.label else "", self.shown(roll, throws))
@@ -78,16 +83,21 @@ class Evaluation:
         return tuple(self.finished(roll.die.faces[face]) for face in throws)
 
     def unweighed(self) -> Operand:
-        local = {name_key(name): _admitted(value, self.step) for name, value in self.local.items()}
-        return self.evaluator.value(self.frame.formula.root, replace(self.frame, local=local))
+        local = {name_key(name): admitted(value, self.step) for name, value in self.local.items()}
+        self.frame = replace(self.frame, local=local)
+        return self.evaluator.value(self.frame.formula.root, self.frame)
 
-    def finished(self, value: Operand, table: _Table | None = None) -> Value:
+    def finished(self, value: Operand, table: DiceTable | None = None) -> Value:
         self.budget.spend()
         match value:
             case bool() | str():
                 return value
             case int() | Fraction():
                 return Fraction(value)
+            case Thrown():
+                return self.finished(value.total, table)
+            case Nothing():
+                return NONE.value
             case Bounds() if is_cut_off(value):
                 raise Undecided
             case Bounds():
@@ -95,19 +105,23 @@ class Evaluation:
             case Record():
                 fields = {name: self.evaluator.field(value, name, self.frame) for name in value.names()}
                 return {name: self.finished(field, table) for name, field in fields.items()}
+            case Random() if table:
+                return self.finished(table.result(value), table)
             case Random():
-                return self.finished(table.result(value), table) if table else self.distribution(value)
+                return self.distribution(value, self.spelling(value, None))
         entries = value.rows() if isinstance(value, Lookup) else value
         return tuple([self.finished(entry, table) for entry in entries])
 
-    def distribution(self, value: Random, is_whole: bool = False) -> Distribution:
+    def spelling(self, value: Random, whole: Formula | None) -> str:
+        origin = self.evaluator.origins.get(value, whole)
+        return origin.text if origin and not names_in(origin) else ""
+
+    def distribution(self, value: Random, spelling: str) -> Distribution:
         odds = weigh(value, self.budget)
         self.budget.spend(len(odds.weights) * (4 + odds.total.bit_length() // 100))
         arithmetic.tidy(Fraction(1, odds.total))
         known = {result: weight for result, weight in odds.weights.items() if not is_cut_off(result)}
         chances = [(self.finished(result), Fraction(known[result], odds.total)) for result in sorted(known, key=_rank)]
-        origin = self.evaluator.origins.get(value, self.frame.formula if is_whole else None)
-        spelling = origin.text if origin and not names_in(origin) else ""
         return Distribution(tuple(chances), 1 - Fraction(sum(known.values()), odds.total), spelling)
 
 
@@ -121,7 +135,7 @@ def _rank(result: Operand) -> tuple[object, ...]:
 
 
 @contextmanager
-def _reported_at(locate: Callable[[], Location]) -> Iterator[None]:
+def reported_at(locate: Callable[[], Location]) -> Iterator[None]:
     before = sys.getrecursionlimit()
     sys.setrecursionlimit(max(before, _PYTHON_FRAMES))
     try:
@@ -135,69 +149,21 @@ def _reported_at(locate: Callable[[], Location]) -> Iterator[None]:
         sys.setrecursionlimit(before)
 
 
-class _Table:
-    """Where dice are really thrown."""
-
-    def __init__(self, generator: random.Random, budget: Budget) -> None:
-        self.generator, self.budget = generator, budget
-        self.fallen: dict[Roll, list[int]] = {}
-
-    def result(self, value: Operand) -> Operand:
-        self.budget.spend(2)
-        match value:
-            case Pool():
-                return self.result(value.as_value())
-            case Derived():
-                return self.result(value.result(tuple([self.result(operand) for operand in value.operands])))
-            case Statistic(roll=roll):
-                if roll not in self.fallen:
-                    self.fallen[roll] = self.throw(roll)
-                self.budget.spend(roll.count)
-                return value.of(self.fallen[roll])
-        return value
-
-    def throw(self, roll: Roll) -> list[int]:
-        """The face that stands for a cut-off explosion never falls."""
-        pairs, total = zip(roll.die.faces, roll.die.weights, strict=True), sum(roll.die.weights)
-        weights = [0 if is_cut_off(face) else weight / total for face, weight in pairs]
-        return self.generator.choices(range(len(weights)), weights, k=roll.count)
-
-
-class _Fields(Record):
-    """A mapping that was handed in from outside."""
-
-    def __init__(self, values: Mapping[str, object], step: Step) -> None:
-        self.values, self.step = values, step
-        self.read: dict[str, Operand] = {}
-
-    def names(self) -> Iterable[str]:
-        return self.values
-
-    def field(self, name: str) -> Operand:
-        key = name_key(name)
-        if key not in self.read:
-            spelling = name if name in self.values else next((own for own in self.values if name_key(own) == key), None)
-            if spelling is None:
-                raise Mistake("formula-unknown-field", f"There is no `{name}` here.", suggestion(name, self.values))
-            self.read[key] = _admitted(self.values[spelling], self.step)
-        return self.read[key]
-
-
-def _admitted(value: object, step: Step) -> Operand:
+def admitted(value: object, step: Step) -> Operand:
     match value:
-        case bool() | str():
+        case bool() | str() | Record() | Nothing() | Thrown():
             return value
         case int() | Fraction():
             return arithmetic.tidy(value)
         case Estimate():
             return arithmetic.between(value.low, value.high)
         case Distribution():
-            faces = [*((_admitted(face, step), chance) for face, chance in value.chances), (UNKNOWN, value.cut)]
+            faces = [*((admitted(face, step), chance) for face, chance in value.chances), (UNKNOWN, value.cut)]
             scale = lcm(*(chance.denominator for _, chance in faces))
             weights = {face: int(chance * scale) for face, chance in faces if chance}
             return step.throw(1, Die(tuple(weights), tuple(weights.values()), ""))
         case Mapping():
-            return _Fields(value, step)
+            return Entries(value, partial(admitted, step=step))
         case tuple() | list():
-            return step.list_of([_admitted(entry, step) for entry in value])
+            return step.list_of([admitted(entry, step) for entry in value])
     raise TypeError(f"A formula cannot take {value!r}.")

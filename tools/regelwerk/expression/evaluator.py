@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from regelwerk.document.diagnostics import BookError, refusal
-from regelwerk.expression import arithmetic, pools, syntax
-from regelwerk.expression.dice import Contest, Derived, Random, Step, numbered_die
-from regelwerk.expression.functions import ROLLING
+from regelwerk.expression import arithmetic, pools, syntax, templates
+from regelwerk.expression.dice import Contest, Derived, Random, Step, die_of
+from regelwerk.expression.functions import ROLLING, is_something
 from regelwerk.expression.limits import MAX_CALL_DEPTH, Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, callee, is_bare_key, is_bare_word, unknown_name
-from regelwerk.expression.operands import NUMBERS, Lookup, Operand, Record, truth, typed, wrong_kind
+from regelwerk.expression.operands import NONE, NUMBERS, Lookup, Operand, Record, summed, truth, typed, wrong_kind
 from regelwerk.expression.values import name_key
 
 _UNARY: Mapping[str, Callable[[Operand], Operand]] = {
@@ -63,9 +63,8 @@ class Frame:
 class Evaluator:
     """Serves one evaluation: within it, a name that holds dice is one roll."""
 
-    def __init__(self, die_letter: str, constants: dict[Defined, Operand], budget: Budget) -> None:
-        self.die_letter = die_letter
-        self.budget = budget
+    def __init__(self, language: str, constants: dict[Defined, Operand], budget: Budget) -> None:
+        self.language, self.budget = language, budget
         self.constants = constants
         """The rules without parameters that came out as plain values. They may outlive the evaluation."""
         self.rolls: dict[Defined, Random] = {}
@@ -75,6 +74,17 @@ class Evaluator:
         """The innermost formula that gave each random value."""
         self.throws = 0
         """Counts what has thrown dice or may yet do so. A call that leaves it alone gives the same value each time."""
+
+    def forget(self) -> None:
+        """Figures change, so an answer about one holds only for one evaluation."""
+        self.answers.clear()
+        self.origins.clear()
+
+    def weighed(
+        self, nodes: Sequence[syntax.Node], frame: Frame, values: Sequence[Operand], weigh: Callable[..., Operand]
+    ) -> Operand:
+        """`weigh(*values)`, where the nodes gave the values."""
+        return weigh(*values)
 
     def value(self, node: syntax.Node, frame: Frame) -> Operand:
         try:
@@ -106,8 +116,12 @@ class Evaluator:
                 return step.lift(_UNARY[node.operator], self.value(node.operand, frame))
             case syntax.Dice():
                 self.throws += 1
-                die = numbered_die(node.sides, node.explodes, self.die_letter)
-                return step.lift(step.throw, self.value(node.count, frame) if node.count else 1, die)
+                die = die_of(node, "W" if self.language == "de" else "d")
+                pool = step.lift(step.throw, self.value(node.count, frame) if node.count else 1, die)
+                return pools.keep_or_drop(step, pool, *node.choice) if node.choice else pool
+            case syntax.Template():
+                values = [self.value(part, frame) for part in node.values]
+                return step.lift(lambda *known: templates.filled(node, known, self.language, self.budget), *values)
             case syntax.Listing():
                 return step.list_of([self.value(entry, frame) for entry in node.entries])
             case syntax.Comprehension():
@@ -136,6 +150,8 @@ class Evaluator:
 
     def named(self, name: syntax.Name, frame: Frame) -> Operand:
         meaning = frame.names.meaning(name.key)
+        if meaning is None and name.key == NONE.value:
+            return NONE
         if meaning is None:
             raise unknown_name(name.spelling, frame.formula.locate(name), frame.names, frame.local)
         return self.constant(meaning, frame) if isinstance(meaning, Defined) else meaning
@@ -158,8 +174,30 @@ class Evaluator:
         self.throws += node.name.key in ROLLING
         match node.name.key, node.arguments:
             case "count" | "any" | "all", [syntax.Comparison() as test]:
-                return function.apply(step, self.each_compared(test, frame, step))
-        return function.apply(step, *[self.value(part, frame) for part in node.arguments])
+                operands = [self.value(part, frame) for part in test.operands]
+                return function.apply(step, self.each_compared(test.operators, operands, step))
+            case "has", [syntax.Field(target=target, name=name)]:
+                return self.later(step, self.has, self.value(target, frame), (name.spelling,), frame)
+            case "has", [syntax.Index() as index]:
+                holder = self.value(index.target, frame)
+                keys = step.list_of([summed(self.key(key, holder, frame)) for key in index.keys])
+                return self.later(step, self.has, holder, keys, frame)
+        values = [self.value(part, frame) for part in node.arguments]
+        if node.name.key in ("chance", "mean") and any(isinstance(value, Random) for value in values):
+            return self.weighed(node.arguments, frame, values, partial(function.apply, step))
+        return function.apply(step, *values)
+
+    def has(self, holder: Operand, keys: Sequence[Operand], frame: Frame) -> bool:
+        """Whether a field, a row or an entry is there, and holds something."""
+        if isinstance(holder, Lookup):
+            return holder.has_row(keys)
+        if isinstance(holder, Record) and len(keys) == 1:
+            return holder.has(str(keys[0])) and is_something(self.field(holder, keys[0], frame))
+        if type(holder) is tuple and len(keys) == 1 and type(place := keys[0]) is int:
+            return 1 <= abs(place) <= len(holder) and is_something(holder[place - (place > 0)])
+        if holder is not NONE:
+            raise wrong_kind(holder, "a table's row or other named values")
+        return False
 
     def argument(self, node: syntax.Node, frame: Frame) -> Operand:
         if isinstance(node, syntax.Name) and is_bare_word(node, frame.names, frame.local):
@@ -215,14 +253,13 @@ class Evaluator:
             self.answers[key] = Contest(relate, (step.single(left), step.single(right)), step.blame), (left, right)
         return step.lift(arithmetic.holds, operator, self.answers[key][0])
 
-    def each_compared(self, test: syntax.Comparison, frame: Frame, step: Step) -> Operand:
+    def each_compared(self, operators: Sequence[str], operands: Sequence[Operand], step: Step) -> Operand:
         """In `count(wurf >= 5)`, each die is compared, and not their sum. Likewise in `count(2 <= wurf <= 4)`."""
-        operands = [self.value(part, frame) for part in test.operands]
-        place = int(len(operands) > 2 or (type(operands[0]) in NUMBERS and not test.operators[0].endswith("in")))
+        place = int(len(operands) > 2 or (type(operands[0]) in NUMBERS and not operators[0].endswith("in")))
 
         def for_each(*others: Operand) -> Operand:
             def tested(entry: Operand) -> Operand:
-                return step.list_of([self.comparison(test.operators, [*others[:place], entry, *others[place:]], step)])
+                return step.list_of([self.comparison(operators, [*others[:place], entry, *others[place:]], step)])
 
             return pools.select(step, operands[place], tested, in_order=False)
 
@@ -233,29 +270,33 @@ class Evaluator:
             self.budget.spend(3 + (len(frame.local) >> 4))
             inner = replace(frame, local={**frame.local, node.variable.key: entry})
             if node.condition is None:
-                return step.list_of([self.value(node.entry, inner)])
+                return step.list_of([self.value(wanted, inner)])
             return self.choose(
-                node.condition, inner, lambda met: step.list_of([self.value(node.entry, inner)] if met else [])
+                node.condition, inner, lambda met: step.list_of([self.value(wanted, inner)] if met else [])
             )
 
+        wanted = syntax.Listing((node.order, node.entry), node.span) if node.order else node.entry
         over = self.value(node.over, frame)
         self.throws += isinstance(over, Random)
-        return pools.select(step, over, chosen, in_order=True)
+        entries = pools.select(step, over, chosen, in_order=True)
+        return pools.by_keys(step, entries) if node.order else entries
 
     def index(self, node: syntax.Index, frame: Frame, step: Step) -> Operand:
         def picked(target: Operand) -> Operand:
-            keys = [self.key(key, target, frame) for key in node.keys]
-            if isinstance(target, Lookup):
-                return step.lift(lambda *found: target.row(found), *keys)
-            if len(keys) > 1:
-                raise Mistake("formula-wrong-arguments", "Only a table takes several keys.", "Write `x[a][b]`.")
-            if isinstance(target, Record):
-                return self.later(step, self.field, target, keys[0], frame)
-            return step.lift(lambda place: pools.entry_at(step, target, place), keys[0])
+            return self.picked(target, [self.key(key, target, frame) for key in node.keys], frame, step)
 
         target = self.value(node.target, frame)
         self.throws += type(target) is Derived
         return step.within(picked, target)
+
+    def picked(self, target: Operand, keys: Sequence[Operand], frame: Frame, step: Step) -> Operand:
+        if isinstance(target, Lookup):
+            return step.lift(lambda *found: target.row(found), *keys)
+        if len(keys) > 1:
+            raise Mistake("formula-wrong-arguments", "Only a table takes several keys.", "Write `x[a][b]`.")
+        if isinstance(target, Record):
+            return self.later(step, self.field, target, keys[0], frame)
+        return step.lift(lambda place: pools.entry_at(step, target, place), keys[0])
 
     def key(self, node: syntax.Node, target: Operand, frame: Frame) -> Operand:
         if not isinstance(node, syntax.Name) or node.key in frame.local or not isinstance(target, Lookup | Record):
@@ -273,6 +314,8 @@ class Evaluator:
     def field(self, record: Operand, name: Operand, frame: Frame) -> Operand:
         if not isinstance(record, Record):
             raise wrong_kind(record, "a table's row or other named values")
+        if isinstance(name, Record) and name.label:
+            name = name.label
         if not isinstance(name, str) and type(name) not in NUMBERS:
             raise wrong_kind(name, "the name of a column")
         value = record.field(str(name))

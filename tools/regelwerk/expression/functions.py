@@ -10,7 +10,7 @@ from functools import partial
 from regelwerk.expression import arithmetic, chances, pools
 from regelwerk.expression.dice import Step
 from regelwerk.expression.limits import Mistake
-from regelwerk.expression.operands import Operand, whole
+from regelwerk.expression.operands import NONE, Operand, whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,10 @@ def _round(value: Operand, digits: Operand = 0) -> Operand:
     return arithmetic.steadily(lambda number: arithmetic.rounded(number, whole(digits)), value)
 
 
+def is_something(value: Operand) -> bool:
+    return value is not NONE and (type(value) not in (str, tuple) or len(value) > 0)
+
+
 FUNCTIONS = {
     "min": Function(partial(pools.extreme, False), 1, None, "min(a, b)"),
     "max": Function(partial(pools.extreme, True), 1, None, "max(a, b)"),
@@ -47,6 +51,9 @@ FUNCTIONS = {
     "sort": Function(pools.sort, 1, 1, "sort(list)"),
     "reverse": Function(pools.reverse, 1, 1, "reverse(list)"),
     "position": Function(pools.position, 2, 2, "position(list, x)"),
+    "first": Function(partial(pools.end_of, 0), 1, 1, "first(list)"),
+    "last": Function(partial(pools.end_of, -1), 1, 1, "last(list)"),
+    "has": Function(_plain(is_something), 1, 1, "has(x)"),
     "chance": Function(chances.chance, 1, 2, "chance(2W6 >= 7)"),
     "mean": Function(chances.mean, 1, 2, "mean(2W6)"),
     "dice": Function(chances.dice, 2, 2, "dice(4, [-1, 0, 1])"),

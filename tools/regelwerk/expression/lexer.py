@@ -19,11 +19,12 @@ _GLYPHS = "".join(VULGAR)
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\u00ad]+)
     |(?P<comment>\#[^\n]*)
-    |(?P<dice>[0-9]*[WwDd](?:[0-9]+|%)(?![^\W²³])(?:!(?!=(?!=)))?)
+    |(?P<dice>(?:[0-9]+|(?<=\)))[WwDd](?:[Ff]|(?:[0-9]+|%)!?(?i:[kd][hl]?[0-9]+|k[hl]|d[hl]|x[0-9]+))(?![^\W²³])
+        |[0-9]*[WwDd](?:[0-9]+|%)(?![^\W²³])(?:!(?!=(?!=)))?)
     |(?P<number>(?:[0-9]+[ \u00a0\u202f]?)?[{_GLYPHS}]|[0-9]+(?:[.,][0-9]+)*|±\s*0(?![0-9]))
     |(?P<name>[^\W\d²³{_GLYPHS}](?:\u00ad?[^\W²³{_GLYPHS}])*+)
     |(?P<text>"[^"\n]*"|'[^'\n]*'|[„“”][^“”"\n]*[“”"]|[‚‘][^‘’\n]*[‘’]|»[^«\n]*«)
-    |(?P<sign>\*\*|<=|>=|==|!=|<>|\.\.|[{MINUS_SIGNS}+*×·⋅/÷^²³%<>≤≥≠=()\[\],;.])""",
+    |(?P<sign>\*\*|<=|>=|==|!=|<>|\.\.|[{MINUS_SIGNS}+*×·⋅/÷^²³%<>≤≥≠=()\[\],;.:])""",
     re.VERBOSE,
 )
 _SIGNS = dict.fromkeys(MINUS_SIGNS, "-") | dict.fromkeys("×·⋅", "*")
@@ -54,12 +55,12 @@ class _Brackets:
     numbers_with_commas: list[int] = field(default_factory=list)
 
 
-def tokenize(source: Source, span: Span, language: str) -> list[Token]:
-    """The tokens of a span, comments included."""
+def tokenize(source: Source, span: Span, language: str, *, colons: bool = False) -> list[Token]:
+    """The tokens of a span, comments included. Only procedures have colons."""
     if span.end - span.start > MAX_FORMULA_LENGTH:
         message = f"This formula is longer than {MAX_FORMULA_LENGTH:,} characters."
         raise refusal("limit-formula-length", source.locate(span), message, "Split it, or put its data into a table.")
-    tokens = list(_scan(source, span))
+    tokens = list(_scan(source, span, colons))
     lists = _commas_that_separate(tokens)
     settled: list[Token] = []
     for index, token in enumerate(tokens):
@@ -80,10 +81,10 @@ def number_of(token: Token) -> int | Fraction:
     return number.numerator if number.denominator == 1 else number
 
 
-def _scan(source: Source, span: Span) -> Iterator[Token]:
+def _scan(source: Source, span: Span, colons: bool) -> Iterator[Token]:
     offset = span.start
     while offset < span.end:
-        if not (found := _TOKEN.match(source.text, offset, span.end)):
+        if not (found := _TOKEN.match(source.text, offset, span.end)) or (found[0] == ":" and not colons):
             stray = source.text[offset]
             shown = f"`{stray}`" if stray.isprintable() else f"The invisible character U+{ord(stray):04X}"
             hint = _STRAY_HINTS.get(stray, "Remove it, or put text in double quotes.")

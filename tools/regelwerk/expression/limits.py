@@ -12,6 +12,9 @@ MAX_CALL_DEPTH = 200
 MAX_STEPS = 500_000
 MAX_BLOCK_STEPS = 1_000_000
 """For all formulas of one scene, sweep or `odds` block together."""
+MAX_OUTCOMES = 1_000_000
+"""The ways in which dice can fall, where odds are found by going through them."""
+MAX_OUTCOME_STEPS = 50_000_000
 MAX_DIGITS = 2_000
 MAX_DICE = 200
 MAX_SIDES = 1_000
@@ -41,13 +44,15 @@ class Undecided(Mistake):
 class Budget:
     """The steps left to one evaluation. A step is about the work of one addition."""
 
-    def __init__(self, spent_in_block: int = 0) -> None:
+    def __init__(self, spent_in_block: int = 0, outcome_steps: int = MAX_OUTCOME_STEPS) -> None:
+        self.outcome_steps = outcome_steps
+        """Those left for going through the outcomes of dice, which are counted apart."""
         self.left = min(MAX_STEPS, MAX_BLOCK_STEPS - spent_in_block)
         self._granted, self._spent_before = self.left, spent_in_block
 
     def following(self) -> Budget:
         """For the next evaluation of the same block."""
-        return Budget(self._spent_before + self._granted - self.left)
+        return Budget(self._spent_before + self._granted - self.left, self.outcome_steps)
 
     def spend(self, steps: int = 1) -> None:
         self.left -= steps

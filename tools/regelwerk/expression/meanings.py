@@ -12,7 +12,8 @@ from regelwerk.document.source import Location
 from regelwerk.expression import syntax
 from regelwerk.expression.functions import FUNCTIONS, Function, check_arguments
 from regelwerk.expression.limits import Mistake
-from regelwerk.expression.operands import Lookup, Record
+from regelwerk.expression.operands import NONE, Lookup, Record
+from regelwerk.messages import _
 
 _GERMAN = {
     "abrunden": "floor",
@@ -85,6 +86,8 @@ def unknown_name(name: str, location: Location, names: Names, others: Iterable[s
         hint = f"Write `{_GERMAN[name.lower()]}`."
     elif name.lower().startswith("explod"):
         hint = "Write `!` after dice that explode: `12W6!`."
+    elif re.fullmatch(r"[WwDd](?:F|[0-9]+[xkd][hl]?[0-9]*)", name):
+        hint = _("Put the number of dice in front, as in `1{name}`.", name=name)
     elif dice := re.fullmatch(r"(\w+?)_?([Wd][0-9]+)", name):
         hint = f"Write `({dice[1]}){dice[2]}` for that many dice."
     else:
@@ -142,7 +145,7 @@ def _check(
     """Returns the names directly below the node that are words and no names."""
     match node:
         case syntax.Name() if node.key not in local and node not in words:
-            if (meaning := names.meaning(node.key)) is None:
+            if (meaning := names.meaning(node.key)) is None and node.key != NONE.value:
                 raise unknown_name(node.spelling, formula.locate(node), names, sorted(local))
             if isinstance(meaning, Defined):
                 meaning.check_arguments(0)

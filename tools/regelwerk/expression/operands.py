@@ -9,11 +9,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction
 from math import inf
 from typing import Any, TypeAlias
 
 from regelwerk.expression.limits import Mistake, Undecided
+from regelwerk.expression.values import name_key
+from regelwerk.messages import _
 
 Operand: TypeAlias = Any
 Number: TypeAlias = int | Fraction
@@ -33,8 +36,49 @@ UNKNOWN = Bounds(-inf, inf)
 """Stands for a value of any kind that a cut-off explosion left open."""
 
 
+class Nothing(Enum):
+    NONE = "none"
+
+
+NONE = Nothing.NONE
+"""The value of a key that a step left out, and of a `let` that did not run."""
+
+
+class OrderNeeded(Exception):
+    """Dice were handed out sorted, to save time, but the formula asks in which order they fell."""
+
+
+@dataclass(slots=True, eq=False)
+class Thrown:
+    """Dice that have fallen. Like a roll, they stand for their sum, and the list functions see each of them."""
+
+    total: Operand
+    dice: tuple[Operand, ...] | None
+    """None where a scene gave only the sum."""
+    is_in_order: bool = True
+
+    def single_dice(self, in_order: bool) -> tuple[Operand, ...]:
+        if self.dice is None:
+            message = _("This needs the single dice, but the step gives only their sum, {sum}.", sum=typed(self.total))
+            raise Mistake("dice-wrong-throws", message, _("Give each die, as in `[6, 5, 2]`."))
+        if in_order and not self.is_in_order:
+            raise OrderNeeded
+        return self.dice
+
+
+def summed(value: Operand) -> Operand:
+    return value.total if type(value) is Thrown else value
+
+
 class Record(ABC):
     """Named fields: a table's row, an action's card, a figure in a scene."""
+
+    label = ""
+    """What readers call it, if it has a name."""
+
+    def has(self, name: str) -> bool:
+        """Whether the field is there, and holds a value."""
+        return name_key(name) in map(name_key, self.names())
 
     @abstractmethod
     def names(self) -> Iterable[str]:
@@ -53,6 +97,15 @@ class Lookup(ABC):
     @abstractmethod
     def row(self, keys: Sequence[Operand]) -> Record:
         """Raises a Mistake if no row fits."""
+
+    def has_row(self, keys: Sequence[Operand]) -> bool:
+        try:
+            self.row(keys)
+        except Mistake as mistake:
+            if mistake.code != "table-no-row":
+                raise
+            return False
+        return True
 
     @abstractmethod
     def has(self, key: Operand) -> bool:
@@ -91,9 +144,11 @@ def truth(value: Operand) -> bool:
     raise wrong_kind(value, "true or false")
 
 
-def listed(value: Operand) -> tuple[Operand, ...]:
+def listed(value: Operand, in_order: bool = False) -> tuple[Operand, ...]:
     if type(value) is tuple:
         return value
+    if type(value) is Thrown:
+        return value.single_dice(in_order)
     if isinstance(value, Lookup):
         return value.rows()
     raise wrong_kind(value, "a list or dice")
@@ -103,6 +158,8 @@ def wrong_kind(value: Operand, expected: str) -> Mistake:
     if value == UNKNOWN or (isinstance(value, Bounds) and "number" in expected):
         return Undecided()
     match value:
+        case Nothing():
+            hint = _("Give it a value first, or ask `has(…)` before you use it.")
         case bool():
             hint = "Write `1 if condition else 0` to make a number of it."
         case tuple():
@@ -127,7 +184,11 @@ def described(value: Operand) -> str:
         case bool() | str() | tuple():
             kind = "the text " if isinstance(value, str) else "the list " if isinstance(value, tuple) else ""
             return f"{kind}`{typed(value)}`"
-        case int() | Fraction() | Bounds():
+        case Nothing():
+            return "`none`"
+        case Record() if value.label:
+            return f"`{value.label}`"
+        case int() | Fraction() | Bounds() | Thrown():
             return f"the number {typed(value)}"
         case Lookup():
             return f"the table `{value.name}`"
@@ -149,6 +210,12 @@ def typed(value: Operand, depth: int = 0) -> str:
             text = f"{low} or more"
         case Lookup():
             text = value.name
+        case Nothing():
+            text = "none"
+        case Thrown():
+            text = typed(value.total)
+        case Record() if value.label:
+            text = value.label
         case _:
             text = "…"
     return text if len(text) <= 60 else text[:59] + "…"

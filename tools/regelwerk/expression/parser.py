@@ -27,6 +27,7 @@ BINDING = {
     "^": POWER,
 }
 _COMPARISONS = ("<", "<=", "==", "!=", ">=", ">", "in", "not")
+_DICE = re.compile(r"([0-9]*)[wd]([0-9]+|[%f])(!?)([a-z]*)([0-9]*)")
 _CLOSING = {"(": ")", "[": "]"}
 _MEANT = {"und": "and", "oder": "or", "wenn": "if", "falls": "if", "sonst": "else", "für": "for", "x": "×"}
 _RULE_SHAPE = "Write `name = formula` or `name(parameter) = formula`. Indent a line that continues the one above."
@@ -34,7 +35,7 @@ _RULE_SHAPE = "Write `name = formula` or `name(parameter) = formula`. Indent a l
 
 def parse_formula(source: Source, language: str = "de") -> Formula:
     span = Span(0, len(source.text))
-    return _Parser(source, span, tokenize(source, span, language)).formula()
+    return Parser(source, span, tokenize(source, span, language)).formula()
 
 
 def parse_rules(source: Source, language: str = "de") -> tuple[Rule, ...]:
@@ -60,7 +61,7 @@ def _rule_spans(text: str) -> Iterator[Span]:
 def _rule(source: Source, span: Span, language: str) -> Rule:
     try:
         tokens = tokenize(source, span, language)
-        parser = _Parser(source, span, tokens)
+        parser = Parser(source, span, tokens)
         name, parameters = parser.head()
         comment = " ".join(token.text.lstrip("#").strip() for token in tokens if token.kind == "comment")
         return Rule(name, parameters, parser.formula(), (), comment, span, source)
@@ -70,7 +71,7 @@ def _rule(source: Source, span: Span, language: str) -> Rule:
         return Rule(known, (), None, problem.diagnostics, "", span, source)
 
 
-class _Parser:
+class Parser:
     def __init__(self, source: Source, span: Span, tokens: list[Token]) -> None:
         self.source = source
         self.tokens = [token for token in tokens if token.kind != "comment"]
@@ -125,10 +126,19 @@ class _Parser:
             raise self.refusal(token.span, message, "Choose another name.")
         raise self.refusal(token.span, f"Expected the name of {of} here.", "A name starts with a letter.")
 
+    def word(self, spelling: str) -> Token | None:
+        """Take a word that is one of the language only in this place."""
+        return self.take("name") if self.next.text.lower() == spelling else None
+
     def formula(self) -> Formula:
-        root = self.expression()
+        formula = self.leading_formula()
         if self.next.kind != "end":
             raise self.unexpected()
+        return formula
+
+    def leading_formula(self) -> Formula:
+        """One that other words may follow."""
+        root = self.expression()
         pending = [(root, 0)]
         while pending:  # a long sum is parsed in a loop, but is as deep as it is long
             node, depth = pending.pop()
@@ -217,7 +227,7 @@ class _Parser:
         if token := self.take("number"):
             return syntax.Literal(number_of(token), token.text, token.span)
         if token := self.take("text"):
-            return syntax.Literal(token.text[1:-1], token.text, token.span)
+            return self.text(token)
         if token := self.take("true", "false"):
             return syntax.Literal(token.kind == "true", token.text, token.span)
         if token := self.take("dice"):
@@ -236,6 +246,9 @@ class _Parser:
             return syntax.Call(name, self.entries(token), self.since(name.span.start))
         return name
 
+    def text(self, token: Token) -> Node:
+        return syntax.Literal(token.text[1:-1], token.text, token.span)
+
     def listing(self, opening: Token) -> Node:
         entries = self.entries(opening)
         span = self.since(opening.span.start)
@@ -246,10 +259,16 @@ class _Parser:
         return syntax.Listing(entries, span)
 
     def dice(self, token: Token, count: Node | None, start: int) -> Node:
-        digits, sides = re.split("[WwDd]", token.text.rstrip("!"))
+        parts = _DICE.fullmatch(token.text.lower())
+        assert parts
+        digits, sides, explodes, word, amount = parts.groups()
         if digits:
             count = syntax.Literal(int(digits), digits, token.span)
-        return syntax.Dice(count, 100 if sides == "%" else int(sides), token.text.endswith("!"), self.since(start))
+        span = self.since(start)
+        dice = syntax.Dice(count, {"%": 100, "f": 3}.get(sides) or int(sides), bool(explodes), span, sides == "f")
+        if word == "x":
+            return syntax.Binary("*", dice, syntax.Literal(int(amount), amount, token.span), span)
+        return replace(dice, choice=({"k": "kh", "d": "dl"}.get(word, word), int(amount or 1))) if word else dice
 
     def entries(self, opening: Token) -> tuple[Node, ...]:
         found: list[Node] = []
@@ -268,7 +287,8 @@ class _Parser:
             raise self.refusal(self.next.span, "Expected `in` here.", "Write `[x × 2 for x in list]`.")
         over = self.expression(OR)
         condition = self.expression(OR) if self.take("if") else None
-        return syntax.Comprehension(entry, variable, over, condition, self.since(start))
+        order = self.expression(OR) if self.word("by") else None
+        return syntax.Comprehension(entry, variable, over, condition, self.since(start), order)
 
     def close(self, opening: Token) -> None:
         if self.take(_CLOSING[opening.kind]):
@@ -303,10 +323,8 @@ class _Parser:
             hint = f"Write `({last.text}){token.text}` for that many dice."
         elif meant := _MEANT.get(token.text.lower()):
             hint = f"Write `{meant}`."
-        elif token.kind == "name" and re.fullmatch(r"[WwDd](?:[0-9]+[a-z]+[0-9]*|F)", token.text):
-            hint = (
-                "Write `highest(4W6, 3)` or `lowest(2W20)` to keep some dice, and `dice(4, [-1, 0, 1])` for own faces."
-            )
+        elif token.kind == "name" and re.fullmatch(r"[WwDd][0-9]+[a-z]\w*", token.text):
+            hint = "Dice can be written as `3W6!`, `4W6kh3`, `2W20kl1`, `1W10x10`, `4WF` or `reroll(3W6, [1])`."
         elif token.kind == "name" and last.kind == "number":
             hint = "Leave out the unit, or multiply with `×`."
         else:

@@ -9,21 +9,23 @@ from functools import cmp_to_key, partial
 
 from regelwerk.expression import arithmetic
 from regelwerk.expression.arithmetic import Relation
-from regelwerk.expression.dice import Pool, RandomList, Step
+from regelwerk.expression.dice import Pool, RandomList, Step, thrown
 from regelwerk.expression.limits import Mistake, Undecided
-from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Lookup, Operand, listed, truth, whole
+from regelwerk.expression.operands import NONE, NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Thrown, listed, truth, whole
 
 _SIGNS = {Relation.LESS: -1, Relation.GREATER: 1}
 
 
-def entries_of(value: Operand) -> tuple[Operand, ...]:
-    return value.operands if isinstance(value, RandomList) else listed(value)
+def entries_of(value: Operand, in_order: bool = False) -> tuple[Operand, ...]:
+    return value.operands if isinstance(value, RandomList) else listed(value, in_order)
 
 
 def on_list(step: Step, function: Callable[[tuple[Operand, ...]], Operand], value: Operand, in_order: bool) -> Operand:
     """Apply a function of plain lists to every list that the value can be."""
 
     def applied(found: Operand) -> Operand:
+        if type(found) is Thrown:
+            found = found.single_dice(in_order)
         whole_list = found.as_list(in_order) if isinstance(found, Pool) else found
         return step.lift(lambda entries: function(step.paid(listed(entries))), whole_list)
 
@@ -35,6 +37,8 @@ def total(step: Step, value: Operand) -> Operand:
         if isinstance(found, Pool):
             step.budget.spend(len(found.values))
             return found.total()
+        if type(found) is Thrown and found.dice is None:
+            return found.total
         return found if type(found) in (*NUMBERS, Bounds) else step.fold(arithmetic.add, (0, *entries_of(found)))
 
     return step.within(summed, value)
@@ -146,11 +150,35 @@ def keep(highest: bool, step: Step, value: Operand, amount: Operand = None) -> O
         if isinstance(found, Pool) and found.is_unchanged and found.has_numbers:
             places = found.kept[:number] if highest else found.kept[max(0, len(found.kept) - number) :]
             return replace(found, kept=places, order="falling" if highest else "rising")
+        if type(found) is Thrown:
+            return thrown(_sorted(step, found.single_dice(in_order=False), highest)[:number])
         return on_list(step, lambda entries: _sorted(step, entries, highest)[:number], found, in_order=False)
 
     if amount is None:
         return extreme(highest, step, value)
     return step.lift(lambda number: step.within(partial(kept, number), value), amount)
+
+
+def keep_or_drop(step: Step, value: Operand, word: str, amount: int) -> Operand:
+    """`kh3` keeps the three highest dice, and `dl1` drops the lowest."""
+    if word[0] == "k":
+        return keep(word == "kh", step, value, amount)
+    return step.within(lambda found: keep(word == "dl", step, found, max(0, length(step, found) - amount)), value)
+
+
+def end_of(place: int, step: Step, value: Operand) -> Operand:
+    """The first or last entry, or `none`."""
+    return on_list(step, lambda entries: entries[place] if entries else NONE, value, in_order=True)
+
+
+def by_keys(step: Step, pairs: Operand) -> Operand:
+    """The values of `[key, value]` pairs, sorted by their keys. Equal keys keep their order."""
+    order = cmp_to_key(partial(_sign, step))
+
+    def in_order(entries: tuple[Operand, ...]) -> Operand:
+        return tuple(value for _key, value in sorted(entries, key=lambda pair: order(pair[0])))
+
+    return on_list(step, in_order, pairs, in_order=True)
 
 
 def sort(step: Step, value: Operand) -> Operand:
@@ -194,7 +222,7 @@ def entry_at(step: Step, value: Operand, place: Operand) -> Operand:
             raise Mistake("formula-not-in-list", message, "The first entry is `[1]`, and the last is `[-1]`.")
         return entries[place - 1 if place > 0 else place]
 
-    return step.lift(picked, value.as_list()) if isinstance(value, Pool) else picked(entries_of(value))
+    return step.lift(picked, value.as_list()) if isinstance(value, Pool) else picked(entries_of(value, in_order=True))
 
 
 def select(step: Step, value: Operand, chosen: Callable[[Operand], Operand], in_order: bool) -> Operand:
@@ -207,7 +235,7 @@ def select(step: Step, value: Operand, chosen: Callable[[Operand], Operand], in_
     def selected(found: Operand) -> Operand:
         if isinstance(found, Pool):
             return step.each(found, only) or step.lift(selected, found.as_list(in_order))
-        lists = [chosen(entry) for entry in entries_of(found)]
+        lists = [chosen(entry) for entry in entries_of(found, in_order)]
         if all(isinstance(part, tuple | RandomList) for part in lists):
             return step.list_of([entry for part in lists for entry in entries_of(part)])
         return step.fold(operator.add, lists)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location, Source, Span
@@ -30,6 +31,10 @@ class Dice:
     sides: int
     explodes: bool
     span: Span
+    is_fate: bool = False
+    """`4WF`: the faces are −1, 0 and 1."""
+    choice: tuple[str, int] | None = None
+    """`4W6kh3`: keep (`k`) or drop (`d`) so many of the highest (`h`) or lowest (`l`)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +105,27 @@ class Comprehension:
     over: Node
     condition: Node | None
     span: Span
-
-
-Node = Literal | Name | Dice | Unary | Binary | Comparison | Choice | Call | Index | Field | Listing | Comprehension
+    order: Node | None = None
+    """`by f.ini`: what the entries are sorted by."""
 
 
 @dataclass(frozen=True, slots=True)
+class Template:
+    """In a procedure, a text with values in it: `"{who} taumelt {vz} VZ."`."""
+
+    texts: tuple[str, ...]
+    """What stands before, between and after the values."""
+    values: tuple[Node, ...]
+    styles: tuple[str, ...]
+    """For each value: `+` shows its sign, and `I` makes it roman."""
+    span: Span
+
+
+_Compound = Unary | Binary | Comparison | Choice | Call | Index | Field | Listing | Comprehension | Template
+Node = Literal | Name | Dice | _Compound
+
+
+@dataclass(frozen=True)
 class Formula:
     root: Node
     source: Source = field(compare=False)
@@ -113,6 +133,11 @@ class Formula:
     @property
     def text(self) -> str:
         return " ".join(self.source.text[self.root.span.start : self.root.span.end].split())
+
+    @cached_property
+    def calls(self) -> frozenset[tuple[str, int]]:
+        """The key and the number of arguments of each call."""
+        return frozenset((one.name.key, len(one.arguments)) for one, _ in walk(self.root) if isinstance(one, Call))
 
     def locate(self, node: Node | None = None) -> Location:
         return self.source.locate((node or self.root).span)
@@ -141,14 +166,14 @@ def parts_of(node: Node) -> tuple[Node, ...]:
             return (only,)
         case Binary():
             return node.left, node.right
-        case Comparison(operands=parts) | Call(arguments=parts) | Listing(entries=parts):
+        case Comparison(operands=parts) | Call(arguments=parts) | Listing(entries=parts) | Template(values=parts):
             return parts
         case Choice():
             return node.then, node.condition, node.otherwise
         case Index():
             return node.target, *node.keys
         case Comprehension():
-            return node.entry, node.over, *([node.condition] if node.condition else [])
+            return node.entry, node.over, *filter(None, (node.condition, node.order))
     return ()
 
 

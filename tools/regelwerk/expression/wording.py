@@ -39,6 +39,11 @@ _WORDS = {
     "holds": ("{} gilt, wenn {}", "{} holds if {}"),
     "field": ("{} von {}", "{} of {}"),
     "for": ("{} für {} aus {}", "{} for each {} in {}"),
+    "by": ("{}, geordnet nach {}", "{}, ordered by {}"),
+    "kh": ("die höchsten {1} aus {0}", "the highest {1} of {0}"),
+    "kl": ("die niedrigsten {1} aus {0}", "the lowest {1} of {0}"),
+    "dh": ("{0} ohne die höchsten {1}", "{0} without the highest {1}"),
+    "dl": ("{0} ohne die niedrigsten {1}", "{0} without the lowest {1}"),
     "where": ("{}, sofern {}", "{} where {}"),
     "at least": ("{}, mindestens {}", "{}, at least {}"),
     "at most": ("{}, höchstens {}", "{}, at most {}"),
@@ -68,6 +73,9 @@ _FUNCTIONS = {
     "all": ("immer", "always"),
     "sort": ("aufsteigend", "ascending"),
     "reverse": ("rückwärts", "reversed"),
+    "first": ("erster Eintrag", "first"),
+    "last": ("letzter Eintrag", "last"),
+    "has": ("vorhanden", "present"),
     "chance": ("Chance", "chance"),
     "mean": ("Mittelwert", "average"),
     "rolled": ("gewürfelt", "rolled"),
@@ -138,6 +146,10 @@ class _Writer:
                 return _Phrase(self.literal(node), ATOM)
             case syntax.Name():
                 return _Phrase(self.name(node.spelling), ATOM)
+            case syntax.Dice(choice=(word, amount)):
+                return _Phrase(self.word(word).format(self.dice(node), amount), _CLAUSE)
+            case syntax.Template():
+                raise AssertionError("only procedures have templates, and they are shown as typed")
             case syntax.Dice():
                 return _Phrase(self.dice(node), ATOM)
             case syntax.Unary():
@@ -184,7 +196,8 @@ class _Writer:
 
     def dice(self, node: syntax.Dice) -> str:
         count = self.phrase(node.count).text if node.count else ""
-        text = f"{count if count.isdigit() or not count else f'({count}) '}{self.word('die')}{node.sides}"
+        text = f"{count if count.isdigit() or not count else f'({count}) '}{self.word('die')}"
+        text += "F" if node.is_fate else str(node.sides)
         return self.word("exploding").format(text) if node.explodes else text
 
     def unary(self, node: syntax.Unary) -> _Phrase:
@@ -242,7 +255,9 @@ class _Writer:
     def comprehension(self, node: syntax.Comprehension) -> str:
         parts = self.part(node.entry, OR), self.name(node.variable.spelling), self.part(node.over, RANGE)
         text = self.word("for").format(*parts)
-        return self.word("where").format(text, self.part(node.condition, OR)) if node.condition else text
+        for word, part in (("where", node.condition), ("by", node.order)):
+            text = self.word(word).format(text, self.part(part, OR)) if part else text
+        return text
 
 
 def _is_figure(node: syntax.Node) -> bool:

@@ -1,7 +1,7 @@
 """Whatever a person reads, in German or English.
 
 `_("There is no page `{name}`.", name=name)` gives a `Message`: a text in the terminal's language, which can still
-be had in the other one for the site and the wiki, with `.to(language)`. The German is in `de/`.
+be had in the other one for the site and the wiki, through `translated`. The German is in `de/`.
 """
 
 from __future__ import annotations
@@ -58,28 +58,28 @@ class Message(str):
         message.to = to
         return message
 
-    def __add__(self, other: str) -> Message:
+    def __add__(self, other: str) -> str:
         return joined("", (self, other)) if isinstance(other, str) else NotImplemented
 
-    def __radd__(self, other: str) -> Message:
+    def __radd__(self, other: str) -> str:
         return joined("", (other, self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_wordings, (wordings(self),)
 
 
-def _(text: str, /, **values: object) -> Message:
+def _(text: str, /, **values: object) -> str:
     """Values fill in `{name}`. `{name:,}` sets thousands apart as the language does. A brace as such is doubled."""
     return Message(lambda language: _filled(catalogue(language).gettext(text), values, language))
 
 
-def ngettext(one: str, several: str, count: int, /, **values: object) -> Message:
+def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
     """`{count}` is filled in too."""
     values = {"count": count, **values}
     return Message(lambda language: _filled(catalogue(language).ngettext(one, several, count), values, language))
 
 
-def pgettext(context: str, text: str, /, **values: object) -> Message:
+def pgettext(context: str, text: str, /, **values: object) -> str:
     """For an English text that has more than one translation."""
     return Message(lambda language: _filled(catalogue(language).pgettext(context, text), values, language))
 
@@ -94,23 +94,23 @@ def translated(text: str, language: str) -> str:
     return text.to(language) if isinstance(text, Message) else text
 
 
-def joined(separator: str, parts: Iterable[str]) -> Message:
+def joined(separator: str, parts: Iterable[str]) -> str:
     kept = tuple(parts)
     return Message(lambda language: translated(separator, language).join(translated(one, language) for one in kept))
 
 
-def sentences(*parts: str) -> Message:
+def sentences(*parts: str) -> str:
     """Those that are not empty, one after another."""
     return joined(" ", filter(None, parts))
 
 
-def all_of(parts: Iterable[str]) -> Message:
+def all_of(parts: Iterable[str]) -> str:
     """a, b and c"""
     *first, last = tuple(parts) or ("",)
     return _("{first} and {last}", first=joined(", ", first), last=last) if first else joined("", [last])
 
 
-def one_of(parts: Iterable[str]) -> Message:
+def one_of(parts: Iterable[str]) -> str:
     """a, b or c"""
     *first, last = tuple(parts) or ("",)
     return _("{first} or {last}", first=joined(", ", first), last=last) if first else joined("", [last])
@@ -121,7 +121,7 @@ def wordings(text: str) -> dict[str, str]:
     return {language: str(translated(text, language)) for language in LANGUAGES}
 
 
-def from_wordings(by_language: Mapping[str, str]) -> Message:
+def from_wordings(by_language: Mapping[str, str]) -> str:
     return Message(by_language.__getitem__)
 
 
