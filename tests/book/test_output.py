@@ -98,3 +98,14 @@ def test_an_export_may_not_lie_in_the_book(write_book, run, folder):
     result = run(root, "export", "--out", root / folder)
     assert (result.exit_code, "output-inside-book" in result.output) == (1, True)
     assert [path.name for path in root.rglob("*.txt")] == []
+
+
+def test_workers_end_with_a_killed_command():
+    program = """if True:
+        import os, time
+        from regelwerk.book import parallel
+        list(parallel._in_workers(lambda page: time.sleep(60), [None] * 40, lambda: os.kill(os.getpid(), 9)))
+    """
+    # The pipe closes only when the last worker has ended.
+    ended = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, timeout=30, check=False)
+    assert ended.returncode == -signal.SIGKILL

@@ -174,3 +174,24 @@ def test_faces_fall_as_often_as_their_weights_say(formula, result, share):
     assert sum(result(Evaluation(parsed).roll(generator)[0]) for _ in range(1000)) / 1000 == pytest.approx(
         share, abs=0.05
     )
+
+
+@pytest.mark.parametrize(
+    ("dice", "mean"), [("4d6kh3", "12,24"), ("2W20kl", "7,175"), ("1d10x10", "55"), ("4WF+2", "2")]
+)
+def test_cells_and_claims_read_such_dice_too(write_book, run, dice, mean):
+    table = f"```table\nname: t\n```\n\n| Art | Wurf |\n|---|---|\n| a | {dice} |\n| b | 1W6 |\n"
+    root = write_book({"rules/a.md": f"{table}\n[{mean}]{{= mean(t[a].wurf)}}, [{dice} Gold]{{= t[a].wurf}}\n"})
+    assert "2 examples. No errors" in run(root, "check").output
+
+
+@pytest.mark.parametrize("page", ["[33,5]{= mean(W66)}", "```rules\nzufall = 1 + W66\n```"])
+def test_w66_in_a_formula_names_both_readings(write_book, run, page):
+    result = run(write_book({"rules/a.md": page}), "check")
+    assert result.exit_code == 0
+    assert "`10 × W6 + W6` for the digits, or `dice(1, 66)`" in result.output
+
+
+def test_eval_warns_of_w66_too(write_book, run):
+    result = run(write_book({"rules/a.md": "# A"}), "eval", "mean(W66)")
+    assert (result.stdout.strip(), "dice-ambiguous" in result.stderr) == ("33,5", True)

@@ -218,3 +218,9 @@ def test_every_way_to_say_it_counts(write_book, run, config):
 def test_a_slip_that_would_publish_is_a_warning(write_book, run, config, code):
     root = write_book({"mkdocs.yml": config, "rules/sl/plan.md": "Zyxw"})
     assert findings(run, root) == ([("warning", code)] if code else [])
+
+
+def test_check_warns_of_each_link_from_a_published_text_to_an_excluded_file(write_book, run):
+    found = json.loads(run(write_book(BOOK), "check", "--format", "json").stdout)["diagnostics"]
+    paths = [one["path"] for one in found if one["code"] == "link-excluded"]
+    assert paths == ["proposals/01-bonus.md"] * 3 + ["rules/index.md"] * 6

@@ -77,3 +77,27 @@ def test_they_are_still_found_after_the_page_has_moved(write_book, run):
     root = write_book(BOOK)
     assert run(root, "move", "welt/größe.md", "größe.md").exit_code == 0
     assert findings(run, root) == []
+
+
+def test_accept_copies_what_a_patch_shows_to_its_page(write_book, run):
+    root = write_book({**BOOK, "proposals/bilder/Große Maße.png": (image := b"\x89PNG\x00\xff")})
+    before = snapshot(root)
+    assert "to rules/welt/bilder/Große Maße.png." in run(root, "proposal", "accept", 1, "--dry-run").output
+    assert snapshot(root) == before
+    assert run(root, "proposal", "accept", 1).exit_code == 0
+    assert snapshot(root).keys() - before.keys() == {"rules/welt/bilder/Große Maße.png"}
+    assert (root / "rules/welt/bilder/Große Maße.png").read_bytes() == image
+    assert findings(run, root) == []
+    assert run(root, "proposal", "reopen", 1).exit_code == run(root, "proposal", "accept", 1).exit_code == 0
+
+
+def test_accept_refuses_two_files_for_one_name(write_book, run):
+    files = {f"proposals/{n}/x.png": str(n) for n in (1, 2)}
+    files |= {
+        f"proposals/{n}/0{n}-a.md": proposal(patch(f"page: {page} | do: end", "![X](x.png)"))
+        for n, page in ((1, "index.md"), (2, "kampf.md"))
+    }
+    root = write_book({**PAGES, **files})
+    before = snapshot(root)
+    assert "another one has that name" in run(root, "proposal", "accept", 1, 2).output
+    assert snapshot(root) == before

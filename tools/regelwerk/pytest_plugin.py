@@ -79,6 +79,7 @@ class Example(pytest.Item):
 def _cases(book: Book) -> _Cases:
     """Each file's tests. A fault that keeps examples from running is a failing test of its own."""
     from regelwerk.checks.report import all_outcomes, example_findings
+    from regelwerk.document.diagnostics import errors_in
 
     cases: _Cases = {}
     outcomes = all_outcomes(book)
@@ -86,7 +87,7 @@ def _cases(book: Book) -> _Cases:
         if outcome.is_test:
             place = outcome.location
             name = f"line {place.line}:{place.column} {outcome.kind} {outcome.subject}".replace("::", ":")
-            cases.setdefault(place.path, []).append((place.line, name, outcome.diagnostics))
+            cases.setdefault(place.path, []).append((place.line, name, errors_in(outcome.diagnostics)))
     reported = {found for outcome in outcomes for found in outcome.diagnostics}
     for found in sorted(set(example_findings(book, outcomes)) - reported):
         if found.severity == "error":

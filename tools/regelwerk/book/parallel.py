@@ -50,14 +50,12 @@ def _pays_to_fork(pages: Sequence[Page]) -> bool:
 
 
 def _in_workers(work: Callable[[Page], T], pages: Sequence[Page], meanwhile: Callable[[], None] | None) -> Iterator[T]:
-    import signal
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     global _job
     _job = work, pages  # the workers inherit it, so neither the book nor `work` has to be sent to them
-    ignore_interrupt = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(_cores(), get_context("fork"), initializer=signal.signal, initargs=ignore_interrupt)
+    pool = ProcessPoolExecutor(_cores(), get_context("fork"), initializer=_start_worker)
     try:
         results = pool.map(_work_on, range(len(pages)), chunksize=_CHUNK)
         if meanwhile:
@@ -66,6 +64,20 @@ def _in_workers(work: Callable[[Page], T], pages: Sequence[Page], meanwhile: Cal
     finally:
         pool.shutdown(cancel_futures=True)
         del _job
+
+
+def _start_worker() -> None:
+    """Ctrl+C is the parent's to handle. If that is killed, a worker would wait for work for ever."""
+    import signal
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _work_on(index: int) -> Any:

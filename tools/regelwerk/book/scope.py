@@ -20,7 +20,7 @@ from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
 from regelwerk.expression.evaluation import Evaluation, Throw
 from regelwerk.expression.limits import Budget, Mistake
-from regelwerk.expression.meanings import Defined, Meaning, UnknownName, unknown_name, unknown_names
+from regelwerk.expression.meanings import Defined, Meaning, UnknownName, doubtful_dice, unknown_name, unknown_names
 from regelwerk.expression.notation import format_value
 from regelwerk.expression.operands import Operand
 from regelwerk.expression.parser import parse_formula
@@ -60,6 +60,8 @@ class Scope:
         self.language = book.settings.language
         self.missed: set[str] = set()
         """The keys of the names that it was asked for and did not find."""
+        self.warnings: dict[Diagnostic, None] = {}
+        """About the formulas that it was given."""
         self._uses: dict[tuple[int, int | None], Use] = {}
         self._constants: dict[Defined, Operand] = {}
         self._meanings: dict[int, Meaning] = {}
@@ -147,6 +149,8 @@ class Scope:
             parameters = definition.body.parameters if isinstance(definition.body, syntax.Rule) else ()
             errors = [error for one in definition.formulas() for error in unknown_names(one, parameters, self.names)]
             problems.extend(one for error in errors if not isinstance(error, _Broken) for one in error.diagnostics)
+            if not isinstance(definition.body, RuleTable):
+                problems.extend(doubt for one in definition.formulas() for doubt in doubtful_dice(one))
             if isinstance(definition.body, syntax.Rule) and definition.body.name and not parameters and not errors:
                 constants.append(syntax.Formula(definition.body.name, definition.body.source))
         for constant in constants:
@@ -174,6 +178,7 @@ class Scope:
 
     def _evaluation(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Evaluation:
         formula = parse_formula(source, self.language) if isinstance(source, Source) else source
+        self.warnings |= dict.fromkeys(doubtful_dice(formula))
         return Evaluation(formula, self.names, local, self.language, self._constants, self._next_budget())
 
     def _next_budget(self) -> Budget | None:

@@ -220,6 +220,7 @@ class _Run:
             errors=errors,
             uses=tuple(scope.uses),
             missed=frozenset(scope.missed),
+            warnings=tuple(scope.warnings),
         )
 
 

@@ -13,6 +13,7 @@ from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.cards import all_card_texts
+from regelwerk.checks.publishing import excluded_link, is_kept_back, is_published
 from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id
@@ -36,6 +37,8 @@ def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
     yield from check_wiki_links(book, page)
     for source, reference in references_of(book, page):
         destination = resolve(book, page, reference.target)
+        if is_kept_back(book, destination) and is_published(book, (typed := source.locate(reference.span)).path):
+            yield excluded_link(typed)
         if isinstance(destination, ToPage) and reference.target and not reference.is_image:
             continue
         place = source.locate(reference.span)

@@ -38,6 +38,7 @@ class Outcome:
     uses: tuple[Use, ...] = ()
     missed: frozenset[str] = frozenset()
     """The keys of the names that it asked for in vain, as a resolver does for an optional rule."""
+    warnings: tuple[Diagnostic, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -51,7 +52,7 @@ class Outcome:
     @property
     def diagnostics(self) -> list[Diagnostic]:
         wrong = [one for one in self.comparisons if not one.holds]
-        return [*(self._mismatch(one) for one in wrong[:_LISTED_MISMATCHES]), *self.errors]
+        return [*(self._mismatch(one) for one in wrong[:_LISTED_MISMATCHES]), *self.errors, *self.warnings]
 
     def _mismatch(self, wrong: Comparison) -> Diagnostic:
         used = [*dict.fromkeys(f"{use.definition.name} ({use.definition.location.file_and_line})" for use in self.uses)]

@@ -18,6 +18,8 @@ _NOT_ABOUT_EXAMPLES = (
     "markdown-footnote",
     "markdown-broken-link",
     "markdown-extra",
+    "markdown-front-matter",
+    "settings-excludes-nothing",
 )
 
 

@@ -29,6 +29,7 @@ def odds(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]) ->
         show_bars([_summary(row) for row in table.rows], chances, scope.language)
     else:
         show_value(scope.evaluate(source), scope.language)
+        terminal.show_diagnostics(scope.warnings, err=True)
 
 
 @formula_command("roll", "EXPR|TABLE")
@@ -44,6 +45,7 @@ def roll(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...], se
     terminal.echo(click.style(terminal.printable(format_value(value, scope.language)), bold=True))
     if throws:
         terminal.echo(click.style(terminal.printable(_told(throws, scope.language)), dim=True))
+    terminal.show_diagnostics(scope.warnings, err=True)
 
 
 def _rolled_table(source: Source, scope: Scope) -> RuleTable | None:

@@ -49,6 +49,7 @@ def evaluate(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]
         from regelwerk.checks.examples import naming_proposals
 
         raise BookError(*naming_proposals(scope.book, problem)) from None
+    terminal.show_diagnostics(scope.warnings, err=True)
 
 
 def formula_source(words: tuple[str, ...]) -> Source:

@@ -10,13 +10,13 @@ from typing import Literal
 
 from regelwerk.expression.limits import MAX_DIGITS
 from regelwerk.expression.number_words import ARTICLES, PARTS, SCALES, numbers_by_word, ordinals_by_word
-from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR, separators
+from regelwerk.expression.numerals import DICE_SUFFIX, MINUS_SIGNS, ROMAN, VULGAR, separators
 
 _GLYPHS = "".join(VULGAR)
 _SIGN = rf"(?P<sign>(?<![0-9%{_GLYPHS}])(?:[{MINUS_SIGNS}+±]|(?i:minus)\b)\s?)?"
 _PERCENT = r"(?P<percent>\s?(?:%|(?i:prozent|per\s?cent)\b))?"
 _WORD = re.compile(rf"{_SIGN}(?<!\w)(?P<body>[^\W\d_]+(?:(?<=ty)-[a-z]+)?)(?!\w){_PERCENT}")
-_DICE = re.compile(r"(?<!\w)[0-9]*[WwDd](?:[0-9]+|%)")
+_DICE = re.compile(rf"(?<!\w)(?:[0-9]*[WwDd](?:[0-9]+|%)(?:{DICE_SUFFIX})?|[0-9]+[WwDd]F\b)")
 _THIRD = re.compile(r"(?i)\b(?:a|one|\d)[ -]third\b|\bthird of\b")
 _NO_RANK = re.compile(r"(?i)\b(?:an?|per) (?:second|[a-z-]+th)(?: of\b|\W*$)")
 """`a second` is a time and `a fifth of it` a share, but `a second attack` has a rank."""

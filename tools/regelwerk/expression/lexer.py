@@ -11,7 +11,7 @@ from typing import NamedTuple
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
 from regelwerk.expression.limits import MAX_DIGITS, MAX_FORMULA_LENGTH, too_large
-from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN, VULGAR, separators
+from regelwerk.expression.numerals import DICE_SUFFIX, MINUS_SIGNS, ROMAN, VULGAR, separators
 
 KEYWORDS = frozenset(("and", "or", "not", "if", "else", "for", "in", "mod", "true", "false"))
 _ONE_ARGUMENT = frozenset(("floor", "ceil", "abs"))
@@ -19,7 +19,7 @@ _GLYPHS = "".join(VULGAR)
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\u00ad]+)
     |(?P<comment>\#[^\n]*)
-    |(?P<dice>(?:[0-9]+|(?<=\)))[WwDd](?:[Ff]|(?:[0-9]+|%)!?(?i:[kd][hl]?[0-9]+|k[hl]|d[hl]|x[0-9]+))(?![^\W²³])
+    |(?P<dice>(?:[0-9]+|(?<=\)))[WwDd](?:[Ff]|(?:[0-9]+|%)!?{DICE_SUFFIX})(?![^\W²³])
         |[0-9]*[WwDd](?:[0-9]+|%)(?![^\W²³])(?:!(?!=(?!=)))?)
     |(?P<number>(?:[0-9]+[ \u00a0\u202f]?)?[{_GLYPHS}]|[0-9]+(?:[.,][0-9]+)*|±\s*0(?![0-9]))
     |(?P<name>[^\W\d²³{_GLYPHS}](?:\u00ad?[^\W²³{_GLYPHS}])*+)

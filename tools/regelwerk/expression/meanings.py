@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from regelwerk.document.diagnostics import BookError, error, nearest
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, nearest, warning
 from regelwerk.document.source import Location
 from regelwerk.expression import syntax
 from regelwerk.expression.functions import FUNCTIONS, Function, check_arguments
@@ -15,6 +15,7 @@ from regelwerk.expression.limits import Mistake
 from regelwerk.expression.operands import NONE, Lookup, Record
 from regelwerk.messages import _
 
+_REPEATED_DIGITS = re.compile(r"([WwDd])(([3468])\3{1,3})(?![0-9])")
 _GERMAN = {
     "abrunden": "floor",
     "aufrunden": "ceil",
@@ -173,3 +174,21 @@ def _check(
 
 def _named(node: syntax.Node, names: Names, local: frozenset[str]) -> Meaning | None:
     return names.meaning(node.key) if isinstance(node, syntax.Name) and node.key not in local else None
+
+
+def doubtful_dice(formula: syntax.Formula) -> Iterator[Diagnostic]:
+    """In a formula `W66` has 66 sides, but at the table it is mostly two dice read as digits."""
+    if not _REPEATED_DIGITS.search(formula.source.text, *formula.root.span):
+        return
+    for node, _local in syntax.walk(formula.root):
+        if isinstance(node, syntax.Dice) and (die := _REPEATED_DIGITS.search(formula.source.text, *node.span)):
+            digits = " + ".join(f"{10**at} × " * bool(at) + die[1] + die[3] for at in reversed(range(len(die[2]))))
+            message = _(
+                "`{die}` is taken as one die with {sides} sides, but often means a die for each digit.",
+                die=die[0],
+                sides=die[2],
+            )
+            hint = _(
+                "Write `{digits}` for the digits, or `dice(1, {sides})` for the one die.", digits=digits, sides=die[2]
+            )
+            yield warning("dice-ambiguous", formula.locate(node), message, hint)

@@ -13,7 +13,7 @@ from regelwerk.document.source import Source
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.figures import Figure, figures_in
 from regelwerk.expression.number_words import is_count, word_like
-from regelwerk.expression.numerals import ROMAN_OF, VULGAR
+from regelwerk.expression.numerals import DICE_SUFFIX, ROMAN_OF, VULGAR
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess, name_key, text_key
 
 _GLYPHS = {VULGAR[glyph]: glyph for glyph in "½⅓⅔¼¾"}
@@ -21,7 +21,9 @@ _YES_AND_NO = {"de": ("ja", "nein"), "en": ("yes", "no"), "formula": ("true", "f
 _UNIT = re.compile(r"\s?(?:[^\W\d_]+(?:/[^\W\d_]+)?[.²³]?|[€$£°′″'\"]|°[CF])?")
 _ROUGHLY = re.compile(r"[≈~]|\b(?:ca|circa|etwa|rund|ungefähr|about|around|roughly)\b", re.IGNORECASE)
 _QUOTES = "\"'„“”‚‘’»«"
-_DICE_AND_UNIT = re.compile(r"(?:[0-9\s()!+×*÷/−–-]|[WwDd](?=[0-9%])|%)+?(?P<unit>\s+[^\W\d]{2,})?")
+_DICE_AND_UNIT = re.compile(
+    rf"(?:[0-9\s()!+×*÷/−–-]|[WwDd](?:F|(?=[0-9%]))|%|{DICE_SUFFIX})+?(?P<unit>\s+[^\W\d]{{2,}})?"
+)
 _DECIMALS = 4
 
 
@@ -167,7 +169,7 @@ def _states_roll(text: str, roll: Distribution, language: str) -> bool:
         return True
     if text_key(text) == text_key(format_value(roll, language)):
         return True
-    text = re.sub(r"(?<=[0-9)!])\s+[^\W\d]{2,}$", "", text)  # a unit: 2W6 Schaden
+    text = re.sub(r"(?<=[0-9)!Fhl])\s+[^\W\d]{2,}$", "", text)  # a unit: 2W6 Schaden
     try:
         return Evaluation(parse_formula(Source("", text), language)).value() == roll
     except BookError:

@@ -29,6 +29,7 @@ from regelwerk.proposals.overlay import obstacles, select
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change, Overtaken, Record
 from regelwerk.proposals.traces import described
+from regelwerk.workflow.attachments import copy_attachments
 from regelwerk.workflow.deciding import label, named, set_statuses, swallowed, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
 from regelwerk.workflow.losses import dropped_definitions, unrecorded_and_absent
@@ -58,6 +59,7 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     numbers = count(max(earlier, default=0) + 1)
     for step in overlay.steps:
         changes[step.patch.proposal] += (replace(one, step=next(numbers)) for one in _write(draft, step))
+    copy_attachments(draft, overlay)
     set_statuses(draft, {one.id: Status.ADOPTED for one in proposals})
     write_notes(draft, [one.id for one in asked], note, today)
     _record(draft, before, proposals, changes, today)

@@ -24,6 +24,8 @@ class Draft:
         """What to tell the user, one line each."""
         self.warnings: list[Diagnostic] = []
         self.moved: dict[str, str] = {}
+        self.copies: dict[str, str] = {}
+        """New files that are no text, each with the path of its original."""
         self._read: dict[str, bytes | None] = {}
         self._contents: dict[str, bytes | None] = {}
         self._book: Book | None = book
@@ -91,7 +93,8 @@ class Draft:
         for path in self.changes:
             if self._on_disk(path) != self._read[path]:  # an editor knows nothing of the lock
                 raise saved_meanwhile(path)
-        commit(self.original.folder, self.changes)
+        folder = self.original.folder
+        commit(folder, {copy: folder.path(path).read_bytes() for copy, path in self.copies.items()} | self.changes)
 
     def _on_disk(self, path: str) -> bytes | None:
         folder = self.original.folder

@@ -13,11 +13,13 @@ from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Piece, Source
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.notation import parse_number
-from regelwerk.expression.numerals import MINUS_SIGNS, ROMAN
+from regelwerk.expression.numerals import DICE_SUFFIX, MINUS_SIGNS, ROMAN
 from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.syntax import Formula, names_in
 
-_DICE = re.compile(r"(?P<dice>[(\d]*[WwDd](?:\d+|%)(?:[\d\s()!+×*÷/−–-]|[WwDd](?=\d))*+)(?:(?<=\s)[^\W\d]+\.?)?")
+_DICE = re.compile(
+    rf"(?P<dice>[(\d]*[WwDd](?:\d+|%|(?<=\d.)F\b)(?:[\d\s()!+×*÷/−–-]|[WwDd](?=\d)|{DICE_SUFFIX})*+)(?:(?<=\s)[^\W\d]+\.?)?"
+)
 _UNIT = re.compile(r"\s*[^\W\d]*\.?")
 _CAPITALS = re.compile(r"[A-ZÄÖÜ]{1,3}(?:[,/ ]+[A-ZÄÖÜ]{1,3})*")
 _SQUARE = re.compile(r"[A-Z][0-9]+")

@@ -10,11 +10,10 @@ from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.grid import Covered, grid_of
+from regelwerk.document.rule_tables import check_size
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.values import text_key
-
-MAX_TABLE_CELLS = 200_000
 
 _ROW_SHAPE = "Write each row as `- {Column: value, …}`, or as `- [a, b]` after a first such row with the headers."
 
@@ -36,12 +35,6 @@ class Written:
 
 Grid = list[list[Written]]
 """The header, then the rows. They may differ in length."""
-
-
-def check_size(cells: int, place: Location) -> None:
-    if cells > MAX_TABLE_CELLS:
-        message = f"This table has more than {MAX_TABLE_CELLS:,} cells."
-        raise refusal("limit-table-size", place, message, "Split it into several tables.")
 
 
 def page_grid(table: tree.Table, source: Source) -> Grid:
