@@ -176,3 +176,39 @@ def test_a_dry_run(book_with, run):
     root = book_with()
     before, output = snapshot(root), run(root, "move", "kampf.md", "gefecht.md", "--dry-run").output
     assert ("+Siehe [Parade](gefecht.md#parade)" in output, snapshot(root)) == (True, before)
+
+
+@pytest.mark.parametrize("move", [("kampf.md#parade", "Abwehr"), ("kampf.md", "nah/"), ("index.md", "a/b.md")])
+@pytest.mark.parametrize(
+    "patches",
+    [
+        [
+            patch("paragraph: Sie | do: after", "Siehe [oben](#parade) und [Start](index.md)."),
+            substitution("Siehe [oben](#parade) und", "Lies"),
+            patch("paragraph: Lies | do: replace", ""),
+        ],
+        [patch("section: Parade | do: replace", f"# Parade\n\n[Neu {n}](index.md)") for n in (1, 2)],
+        [patch("paragraph: Einführung | do: end", "[Dort](#parade)"), substitution("#parade", "#ausweichen")],
+        [patch("paragraph: Einführung | do: end", "[Dort](#attacke)"), substitution("attacke)", "parade)")],
+    ],
+    ids=["buried links", "buried heading", "from a piece of a link", "to a piece of a link"],
+)
+def test_changes_to_changes_are_reopened_after_a_move(book_with, run, move, patches):
+    def pages_after(patches, *commands):
+        root = book_with(*(proposal(one, header=f"requires: [{at or ''}]") for at, one in enumerate(patches)))
+        for command in commands:
+            assert run(root, *command).exit_code == 0
+        files = snapshot(root)
+        for path in files:
+            (root / path).unlink()
+        return {path: content for path, content in files.items() if path.startswith("rules/")}
+
+    accept, moving = ("proposal", "accept", "all"), ("move", *move)
+    later = [("proposal", "reopen", number) for number in range(len(patches), 1, -1)]
+    assert pages_after(patches, accept, moving, *later) == pages_after(patches[:1], accept, moving)
+
+
+def test_a_new_title_says_what_it_drops(book_with, run):
+    root = book_with(files={"rules/s.md": "# S\n\n## Stufe [8]{= attacke_vz}\n"})
+    assert "move-markup-dropped" in run(root, "move", "s.md#stufe_8", "Rang 8").stderr
+    assert run(root, "move", "s.md#rang_8", "Grad 8").stderr == ""

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from regelwerk.document.source import Span
 from regelwerk.proposals.record import Change, checksum
 
-CONTEXT = 30
-_CONTEXTS = tuple(CONTEXT << doubled for doubled in range(6))
+_CONTEXT = 30
+_CONTEXTS = tuple(_CONTEXT << doubled for doubled in range(6))
 """Where a page repeats itself, more of the surroundings is kept."""
 _START = 60
 _DISTINCT = 40
@@ -59,7 +59,7 @@ def trace_of(text: str, change: Change) -> Trace | None:
     if change.created:
         return Trace(Span(0, len(text)), Fit.BOTH_SIDES, False) if Span(0, len(text)) in spans else None
     spans = [span for span in spans if stands_apart(text, span, change)]
-    up, down = max(CONTEXT, len(change.above)), max(CONTEXT, len(change.below))
+    up, down = max(_CONTEXT, len(change.above)), max(_CONTEXT, len(change.below))
     above = [span for span in spans if text[max(0, span.start - up) : span.start] == change.above]
     below = [span for span in spans if text[span.end : span.end + down] == change.below]
     alone = spans if _is_distinct(change.length, change.wrote) and not change.repeated else []
@@ -71,18 +71,10 @@ def trace_of(text: str, change: Change) -> Trace | None:
     return Trace(best[0], fit, by_line) if len(best) == 1 else None
 
 
-def describe(page: str, text: str, span: Span) -> Change:
-    return described(Change(page), text, span)
-
-
-def find_change(text: str, change: Change) -> Span | None:
-    return trace.span if (trace := trace_of(text, change)) else None
-
-
 def stands_apart(text: str, span: Span, change: Change) -> bool:
     """Nothing was typed straight onto either end: it would be left dangling once the text is taken out."""
     own = text[span.start : span.end] or change.replaced.replace("\r\n", "\n").replace("\r", "\n")
-    above, below = text[max(0, span.start - 1) : span.start], text[span.end : span.end + CONTEXT]
+    above, below = text[max(0, span.start - 1) : span.start], text[span.end : span.end + _CONTEXT]
     if not own.startswith("\n") and (above or "\n") != (change.above[-1:] or "\n"):
         return False
     if own.endswith("\n"):

@@ -104,6 +104,7 @@ def _retitle(draft: Draft, page: Page, anchor: str, typed: str) -> list[Edit]:
     edits = [*relinked(book, retitling.retarget), *retitling.in_patches()]
     everything = [edit for edit in edits if not retitling.covers(edit)] + [retitling.edit]
     draft.edit(everything)
+    draft.warnings += retitling.losses()
     update_records(draft, everything, retitling.retarget, retitling.in_replaced_text)
     renew_seen(draft, _drifted(draft.book) - _drifted(book))
     draft.said.append(f"Renamed „{section.title}“ on {page.path} to „{retitling.title}“ (#{retitling.anchor}).")

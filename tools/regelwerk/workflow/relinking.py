@@ -6,7 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
+from regelwerk.book import encoding
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.writing import Edit
@@ -17,11 +19,19 @@ from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, walk
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.editing import set_record
+from regelwerk.proposals.history import (
+    Entry,
+    Layer,
+    entries_by_page,
+    layers_of,
+    record_edits,
+    replaced_text,
+    restated,
+    with_texts,
+)
 from regelwerk.proposals.model import Patch
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.record import Change
-from regelwerk.proposals.traces import CONTEXT, describe, find_change
 from regelwerk.workflow.draft import Draft
 from regelwerk.workflow.wiki_relinking import wiki_link_edits
 
@@ -41,6 +51,9 @@ class Link:
 
 
 Retarget = Callable[[Link], str]
+Also = Callable[[Page, Sequence[str], Source], Sequence[Edit]]
+"""Further edits to a replaced text, from its page and what is being written into the text that took its place."""
+_Edits = set[tuple[Span, str]]
 
 
 def relinked(book: Book, retarget: Retarget) -> set[Edit]:
@@ -56,49 +69,80 @@ def relinked(book: Book, retarget: Retarget) -> set[Edit]:
     return edits
 
 
-def update_records(
-    draft: Draft, edits: Sequence[Edit], retarget: Retarget, also: Callable[[Page, Span, Source], Sequence[Edit]]
-) -> None:
-    """Keep `reopen` working: what `accept` wrote has changed with the page, and what it replaced has links too.
-
-    `also` gives further edits to a replaced text, from the page and the range that now stands in its place.
-    """
-    before, updates = draft.original, []
-    for proposal in catalog_of(draft.book).by_id.values():
-        if record := proposal.record:
-            changes = []
-            for change in record.changes:
-                if page := before.pages.get(change.page):
-                    old, span = Source(page.path, change.replaced), find_change(page.source.text, change)
-                    its_edits = [*_in_text(before, page, Page(page.name, old, page.naming), retarget)]
-                    its_edits += also(page, span, old) if span else ()
-                    change = replace(change, replaced=_applied(change.replaced, its_edits))
-                    change = _followed(draft, change, span, [one for one in edits if one.file is page.source])
-                changes.append(change)
-            if (*changes,) != record.changes:
-                updates += set_record(proposal, replace(record, changes=(*changes,)))
-    draft.edit(updates)
+def update_records(draft: Draft, edits: Sequence[Edit], retarget: Retarget, also: Also) -> None:
+    """Keep `reopen` working: what `accept` wrote has changed with the page, and what it replaced has links too."""
+    book = draft.original
+    changes: dict[Entry, Change] = {}
+    for name, entries in entries_by_page(catalog_of(book)).items():
+        if page := book.pages.get(name):
+            new_name = draft.moved.get(page.path, page.path)[len(book.settings.rules) + 1 :]
+            on_page = {(one.span, one.text) for one in edits if one.file is page.source}
+            followed = _followed(page, entries, on_page, partial(_in_replaced, book, page, retarget, also))
+            changes |= {entry: replace(change, page=new_name) for entry, change in followed}
+    draft.edit(record_edits(catalog_of(draft.book), changes))
 
 
-def _followed(draft: Draft, change: Change, span: Span | None, edits: Sequence[Edit]) -> Change:
-    old_path = draft.original.pages[change.page].path
-    path = draft.moved.get(old_path, old_path)
-    name = path[len(draft.original.settings.rules) + 1 :]
-    if not span or not any(
-        span.start - CONTEXT < one.span.end and one.span.start < span.end + CONTEXT for one in edits
-    ):
-        return replace(change, page=name)
-    start, end = (
-        offset + sum(len(one.text) - one.span.end + one.span.start for one in edits if one.span.end <= offset)
-        for offset in span
-    )
-    now = describe(name, draft.text(path), Span(start, end))
-    return replace(now, replaced=change.replaced, verbatim=change.verbatim, created=change.created)
+def _followed(
+    page: Page, entries: Sequence[Entry], edits: _Edits, in_replaced: Callable[[str, _Edits], _Edits]
+) -> Iterator[tuple[Entry, Change]]:
+    """The edits are carried down through the page's layers, as if they had been made before all of them."""
+    layers = layers_of(page.source.text, entries)
+    for layer, text in with_texts(page.source.text, layers):
+        if _cuts_an_edit(layer, edits) or (
+            _is_in_a_link(layer, text) and in_replaced(_widened(layer, text).old, set())
+        ):
+            layer = _widened(layer, text)
+        above = {one for one in edits if one[0].end <= layer.start}
+        below = {one for one in edits - above if one[0].start >= layer.span.end}
+        inside = edits - above - below
+        start = layer.start + _growth(above)
+        change = restated(layer, text, _applied(text, edits), Span(start, start + len(layer.new) + _growth(inside)))
+        in_old = in_replaced(layer.old, inside)
+        if layer.old != replaced_text(change):
+            change = replace(change, replaced=layer.old, verbatim=False)
+        yield layer.entry, _with_replaced(change, in_old)
+        edits = above | _shifted(in_old, layer.start) | _shifted(below, -layer.growth)
+    for entry in set(entries) - {layer.entry for layer in layers}:
+        yield entry, _with_replaced(entry.change, in_replaced(replaced_text(entry.change), set()))
 
 
-def _applied(text: str, edits: Sequence[Edit]) -> str:
-    for edit in sorted(set(edits), key=lambda one: one.span, reverse=True):
-        text = text[: edit.span.start] + edit.text + text[edit.span.end :]
+def _in_replaced(book: Book, page: Page, retarget: Retarget, also: Also, replaced: str, inside: _Edits) -> _Edits:
+    old = Source(page.path, replaced)
+    links = _in_text(book, page, Page(page.name, old, page.naming), retarget) if replaced else ()
+    return {(one.span, one.text) for one in (*links, *also(page, [text for _, text in inside], old))}
+
+
+def _cuts_an_edit(layer: Layer, edits: _Edits) -> bool:
+    return any(span.start < edge < span.end or span == layer.span for span, _ in edits for edge in layer.span)
+
+
+def _is_in_a_link(layer: Layer, text: str) -> bool:
+    return text.rfind("](", 0, layer.start) > max(text.rfind(end, 0, layer.start) for end in ")\n")
+
+
+def _widened(layer: Layer, text: str) -> Layer:
+    """A change to a piece of a link or title that is rewritten counts as one to its whole line."""
+    start, end = layer.span
+    first, last = text.rfind("\n", 0, start) + 1, (text + "\n").index("\n", end)
+    return replace(layer, start=first, old=text[first:start] + layer.old + text[end:last], new=text[first:last])
+
+
+def _with_replaced(change: Change, edits: _Edits) -> Change:
+    saved = encoding.edit(change.page, change.replaced.encode(), edits).decode() if edits else change.replaced
+    return replace(change, replaced=saved)
+
+
+def _growth(edits: _Edits) -> int:
+    return sum(len(text) - span.end + span.start for span, text in edits)
+
+
+def _shifted(edits: _Edits, by: int) -> _Edits:
+    return {(Span(span.start + by, span.end + by), text) for span, text in edits}
+
+
+def _applied(text: str, edits: _Edits) -> str:
+    for span, new in sorted(edits, reverse=True):
+        text = text[: span.start] + new + text[span.end :]
     return text
 
 

@@ -11,9 +11,9 @@ from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.book.writing import Edit
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import BookError
+from regelwerk.document.diagnostics import BookError, Diagnostic, warning
 from regelwerk.document.ids import unique_anchors
-from regelwerk.document.source import Source, Span
+from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.proposals.applying import Step
@@ -40,6 +40,14 @@ class Retitling:
         self._anchors: dict[Page, dict[str, str]] = {}
         self.anchor = self._new_anchors(page)[section.anchor]
 
+    def losses(self) -> Iterator[Diagnostic]:
+        """The new title is plain text, and takes the place of all that the old one held."""
+        if not all(isinstance(node, tree.Text) for node in self._heading.children):
+            typed = self.page.source.text[slice(*self._heading.text_span)]
+            message = f"The new title drops the links, claims, footnotes and styles of the old one:\n{typed}"
+            place = self.page.source.locate(self._heading.text_span)
+            yield warning("move-markup-dropped", place, message, "Type those that you still need into the new title.")
+
     def covers(self, edit: Edit) -> bool:
         """Whether the edit lies inside the old title, which is replaced as a whole."""
         return any(
@@ -65,10 +73,9 @@ class Retitling:
             for key, value in (*self._section_keys(page, patch), *self._until_key(page, patch)):
                 yield set_patch_field(proposal, patch, key, value)
 
-    def in_replaced_text(self, page: Page, written: Span, replaced: Source) -> list[Edit]:
+    def in_replaced_text(self, page: Page, written: Sequence[str], replaced: Source) -> list[Edit]:
         """An adopted patch that retyped the heading would bring its old title back when it is reopened."""
-        holds_it = page is self.page and written.start <= self._heading.span.start < written.end
-        return [*self._retitled(replaced)] if holds_it else []
+        return [*self._retitled(replaced)] if page is self.page and self._markdown in written else []
 
     def _patches(self) -> Iterator[tuple[Proposal, Patch, Step | None]]:
         for proposal in catalog_of(self.book).by_id.values():
