@@ -212,3 +212,15 @@ def test_a_new_title_says_what_it_drops(book_with, run):
     root = book_with(files={"rules/s.md": "# S\n\n## Stufe [8]{= attacke_vz}\n"})
     assert "move-markup-dropped" in run(root, "move", "s.md#stufe_8", "Rang 8").stderr
     assert run(root, "move", "s.md#rang_8", "Grad 8").stderr == ""
+
+
+@pytest.mark.parametrize(("old", "new", "said"), [("sl/a.md", "a.md", "is published"), ("b.md", "sl/", "leaves the")])
+def test_a_move_across_an_exclusion_is_pointed_out(book_with, run, old, new, said):
+    root = book_with(files={"mkdocs.yml": "exclude_docs: sl/\n", "rules/sl/a.md": "# A\n", "rules/b.md": "# B\n"})
+    assert said in run(root, "move", old, new).stderr
+    assert run(root, "move", "kampf.md", "gefecht.md").stderr == ""
+
+
+def test_other_spellings_in_the_navigation(book_with, run):
+    root = book_with(files={"mkdocs.yml": "nav:\n  - ./kampf.md\n  - P: kampf.md#parade\n"})
+    assert moved(run, root, "kampf.md", "g.md")["mkdocs.yml"] == 'nav:\n  - g.md\n  - P: "g.md#parade"\n'

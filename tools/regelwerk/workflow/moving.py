@@ -15,7 +15,7 @@ from regelwerk.book.writing import Changes, Edit
 from regelwerk.checks.proposals.process import check_drift
 from regelwerk.checks.report import check_book
 from regelwerk.document.data import Data
-from regelwerk.document.diagnostics import BookError, error, refusal
+from regelwerk.document.diagnostics import BookError, error, refusal, warning
 from regelwerk.document.source import Location, Span
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.catalog import catalog_of
@@ -74,7 +74,16 @@ class _Sequel(Draft):
 
 def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
     edits = _move_pages(draft, {page.name: _new_name(draft, page, typed)})
-    draft.said.append(f"Moved {page.path} to {draft.moved[page.path]}.")
+    path, excludes = draft.moved[page.path], draft.original.settings.excludes
+    draft.said.append(f"Moved {page.path} to {path}.")
+    if excludes(page.path) != excludes(path):
+        message = (
+            "Under its new name this page is excluded, so it leaves the site and the wiki."
+            if excludes(path)
+            else "This page was excluded. Under its new name it is published on the site and in the wiki."
+        )
+        hint = "If that is not meant, mend `exclude_docs` or `draft_docs` in mkdocs.yml."
+        draft.warnings.append(warning("move-changes-exclusion", Location(path), message, hint))
     return edits
 
 
@@ -196,5 +205,7 @@ def _in_settings(book: Book, names: Mapping[str, str]) -> Iterator[Edit]:
     for data in waiting:
         if not isinstance(data.value, str):
             waiting += data.value.values() if isinstance(data.value, dict) else data.value
-        elif data.value in names:
-            yield Edit(file, Span(*data.span), yaml_text(names[data.value]))
+        else:
+            name, rest = _split(data.value) if data.value not in names else (data.value, "")
+            if new := names.get(name.removeprefix("./")):
+                yield Edit(file, Span(*data.span), yaml_text(new + rest))
