@@ -4,8 +4,8 @@ import json
 from fractions import Fraction
 
 from regelwerk.book.odds import Odds, Series
-from regelwerk.resolvers.base import Bar, Resolver, Turn
-from regelwerk.resolvers.runner import Play, PlayedStep
+from regelwerk.play.record import Bar, Play, PlayedStep, Turn
+from regelwerk.resolvers.base import Resolver
 
 AWKWARD = "<b>\"Jörg\" & 'Söhne'</b> {{ 7*7 }} {% x %} *a* <script>alert(1)</script>"
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from regelwerk.resolvers.base import MAX_FIGURES
-from regelwerk.resolvers.script import MAX_REFUSALS, MAX_STEPS
+from regelwerk.play.opening import MAX_FIGURES
+from regelwerk.play.script import MAX_REFUSALS, MAX_STEPS
 
 START = "figures: [Jörg, Änne]\nsteps:\n"
 CHECK = "  - {who: Jörg, does: probe, roll: 3}\n"

@@ -7,9 +7,9 @@ import pytest
 from regelwerk.book.loading import load_book
 from regelwerk.book.scope import scope_for
 from regelwerk.document.source import Source
+from regelwerk.play.script import read_script
 from regelwerk.proposals.overlay import with_proposals
 from regelwerk.resolvers.runner import play as play_script
-from regelwerk.resolvers.script import read_script
 
 PROJECT = Path(__file__).parents[2]
 

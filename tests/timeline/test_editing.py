@@ -92,7 +92,7 @@ def test_the_smallest_book_of_the_manual_runs(make_book, language):
 
 
 def test_the_manual_lists_every_key_and_every_name_that_the_resolver_asks_for():
-    from regelwerk.resolvers import timeline
+    from regelwerk.resolvers.classic import timeline
 
     code = "".join(path.read_text("utf-8") for path in Path(timeline.__file__).parent.glob("*.py"))
     asked = re.findall(r'(?:rules|scope|location\))\.(?:has|need|flag|integer|number|row)\(\s*"(\w+)"', code)

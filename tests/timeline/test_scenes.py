@@ -8,8 +8,8 @@ import pytest
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text
+from regelwerk.play.record import Bar
 from regelwerk.presentation.scenes import play_table
-from regelwerk.resolvers.base import Bar
 
 SCENES = {
     re.search("title: (.*)", text)[1]: re.sub("title: .*", "", text)

@@ -18,8 +18,10 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refus
 from regelwerk.document.source import NOWHERE, Location, Placed, Source
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
+from regelwerk.expression.enumeration import OddsEvaluator
 from regelwerk.expression.evaluation import Evaluation, Throw
 from regelwerk.expression.limits import Budget, Mistake
+from regelwerk.expression.linker import Linker
 from regelwerk.expression.meanings import Defined, Meaning, UnknownName, doubtful_dice, unknown_name, unknown_names
 from regelwerk.expression.notation import format_value
 from regelwerk.expression.operands import Operand
@@ -92,6 +94,10 @@ class Scope:
 
     def roll(self, source: Source | syntax.Formula, generator: Random) -> tuple[Value, tuple[Throw, ...]]:
         return self._evaluation(source).roll(generator)
+
+    def linker(self) -> Linker:
+        """For compiled formulas. They draw on one budget."""
+        return Linker(self.names, OddsEvaluator(self.language, self._constants, self._next_budget() or Budget()))
 
     def value(self, name: str, *arguments: object, at: Location) -> Value:
         """The rule of that name, for these arguments. `at` is the place that needs it."""
@@ -203,18 +209,18 @@ class Scope:
         if definition.kind != kind:
             message = f"`{name}` is no {kind}: it is the {definition.kind} at {definition.location}."
             raise refusal("name-wrong-kind", at, message, _Names(self, self.game, kind).hint(name, ()))
-        self._note(definition, None)
+        self.note(definition, None)
         return definition
 
-    def _note(self, definition: Definition, row: int | None) -> None:
+    def note(self, definition: Definition, row: int | None) -> None:
         if (id(definition), row) not in self._uses:
             self._uses[id(definition), row] = Use(definition, row)
 
     def _meaning(self, definition: Definition) -> Meaning:
         if isinstance(definition.body, syntax.Rule):
-            self._note(definition, None)
+            self.note(definition, None)
         if id(definition) not in self._meanings:
-            names, note = _Names(self, definition.game), partial(self._note, definition)
+            names, note = _Names(self, definition.game), partial(self.note, definition)
             match definition.body:
                 case syntax.Rule(parameters=parameters, formula=syntax.Formula() as formula):
                     self._meanings[id(definition)] = Defined(definition.name, parameters, formula, names)

@@ -23,13 +23,13 @@ from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.notation import agrees, format_value
 from regelwerk.expression.values import Value, name_key
+from regelwerk.play.comparison import Comparison, mending
+from regelwerk.play.script import read_script
+from regelwerk.play.sweep import sweep
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import defined_names
-from regelwerk.resolvers.comparison import Comparison, mending
 from regelwerk.resolvers.runner import play
-from regelwerk.resolvers.script import read_script
-from regelwerk.resolvers.sweep import sweep
 
 MAX_NAMED_SCENES = 100
 _STEPS_AFTER_REFUSAL = 2_000

@@ -12,9 +12,9 @@ from regelwerk.document.source import Location, Span
 if TYPE_CHECKING:
     from regelwerk.book.odds import Odds
     from regelwerk.book.scope import Use
-    from regelwerk.resolvers.comparison import Comparison
-    from regelwerk.resolvers.runner import Play
-    from regelwerk.resolvers.sweep import Sweep
+    from regelwerk.play.comparison import Comparison
+    from regelwerk.play.record import Play
+    from regelwerk.play.sweep import Sweep
 
 Kind = Literal["example", "claim", "scene", "odds"]
 _LISTED_RULES = 8

@@ -89,6 +89,10 @@ def negate(value: Operand) -> Operand:
 
 
 def subtract(left: Operand, right: Operand) -> Operand:
+    if type(left) is tuple and type(right) is tuple:
+        budget = Budget()
+        budget.spend(len(left) * len(right))
+        return tuple(entry for entry in left if not any(equal(entry, other, budget) for other in right))
     return add(left, negate(right))
 
 
@@ -179,6 +183,9 @@ def relate(left: Operand, right: Operand, budget: Budget) -> Relation:
     if kinds == (str, str):
         budget.spend((len(left) + len(right)) >> 10)
         return Relation.SAME if text_key(left) == text_key(right) else Relation.DIFFERENT
+    for odd, other in ((left, right), (right, left)):
+        if isinstance(odd, Record) and odd.label and isinstance(other, str):
+            return Relation.SAME if odd.is_called(other) else Relation.DIFFERENT
     for odd, other in ((left, right), (right, left)):
         if isinstance(odd, bool | tuple | Record | Lookup):
             raise wrong_kind(odd, f"something to compare with {described(other)}")

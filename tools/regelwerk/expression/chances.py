@@ -8,10 +8,11 @@ from fractions import Fraction
 from math import inf
 
 from regelwerk.expression import arithmetic, pools
-from regelwerk.expression.dice import Die, Pool, Random, Step, check_sides, numbered_die
+from regelwerk.expression.dice import Die, Pool, Random, Roll, Step, check_sides, numbered_die
 from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, described, listed, truth, typed, whole
 from regelwerk.expression.weighing import weigh
+from regelwerk.messages import _, ngettext, sentences
 
 _EXCLUDED = object()
 
@@ -93,22 +94,33 @@ def rolled(step: Step, pool: Operand, *lists: Operand) -> Operand:
     if not (isinstance(pool, Pool) and pool.is_unchanged and pool.order == "thrown"):
         message = f"`rolled` starts with plain dice, but found {described(pool)}."
         raise Mistake("formula-wrong-kind", message, "Write it as `rolled(3W6, [2, 4, 6])`.")
-    die = pool.roll.die
     throws = deque(throw for part in lists for throw in (listed(part) if type(part) is tuple else (part,)))
-    step.budget.spend(len(throws) * (1 + (len(die.faces) >> 5)))
-    results: list[Operand] = [0] * pool.roll.count
-    waiting = deque(range(pool.roll.count))
+    step.budget.spend(len(throws) * (1 + (len(pool.roll.die.faces) >> 5)))
+    results = fallen_as_given(pool.roll, throws)
+    if throws:
+        message = ngettext("{count} throw is left over.", "{count} throws are left over.", len(throws))
+        raise Mistake("dice-wrong-throws", message, _how_many(pool.roll))
+    return results
+
+
+def fallen_as_given(roll: Roll, throws: deque[Operand]) -> tuple[Operand, ...]:
+    """Takes as many throws as the roll needs."""
+    die, waiting = roll.die, deque(range(roll.count))
+    results: list[Operand] = [0] * roll.count
     while waiting and throws:
         place, throw = waiting.popleft(), _checked(throws.popleft(), die)
         results[place] = results[place] + throw if die.explodes_on else throw
         if throw == die.explodes_on:
             waiting.append(place)
-    if waiting or throws:
-        number = len(waiting or throws)
-        message = f"{number} {'throw is' if number == 1 else 'throws are'} {'missing' if waiting else 'left over'}."
-        again = f", then one more for each {die.explodes_on}" if die.explodes_on else ""
-        raise Mistake("dice-wrong-throws", message, f"Give one throw for each of the {pool.roll.count} dice{again}.")
+    if waiting:
+        message = ngettext("{count} throw is missing.", "{count} throws are missing.", len(waiting))
+        raise Mistake("dice-wrong-throws", message, _how_many(roll))
     return tuple(results)
+
+
+def _how_many(roll: Roll) -> str:
+    hint = ngettext("Give one throw for the die.", "Give one throw for each of the {count} dice.", roll.count)
+    return sentences(hint, _("Each {face} needs one more.", face=roll.die.explodes_on) if roll.die.explodes_on else "")
 
 
 def _checked(throw: Operand, die: Die) -> Operand:

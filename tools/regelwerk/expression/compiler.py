@@ -51,9 +51,9 @@ class Code:
         self.constants: list[object] = []
         self.indent, self.blocks, self.variables = 1, 0, 0
 
-    def function(self) -> Callable[..., Any]:
+    def function(self, **further: object) -> Callable[..., Any]:
         names: dict[str, Any] = {f"k{number}": value for number, value in enumerate(self.constants)}
-        names |= {"NONE": NONE, "__builtins__": _BUILTINS}
+        names |= {"NONE": NONE, "__builtins__": _BUILTINS, **further}
         exec(_compiled("\n".join(self.lines)), names)
         function: Callable[..., Any] = names["run"]
         return function

@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import combinations_with_replacement, groupby, product
-from math import comb, factorial, lcm, prod
+from math import lcm
 
 from regelwerk.document.diagnostics import BookError
 from regelwerk.expression import syntax
-from regelwerk.expression.dice import Die, Roll, Step, check_count, thrown
+from regelwerk.expression.dice import Die, Roll, Step
 from regelwerk.expression.evaluator import Evaluator, Frame
 from regelwerk.expression.limits import MAX_OUTCOMES, MAX_STEPS, Budget, Mistake, Undecided
 from regelwerk.expression.linker import Linker, Unsupported
 from regelwerk.expression.operands import UNKNOWN, Operand, OrderNeeded
-from regelwerk.expression.throwing import DiceTable, plain
+from regelwerk.expression.throwing import Odometer, TooManyOutcomes, plain
 from regelwerk.messages import _
 
 _FIRST_TRY = 20_000
 """The steps that weighing gets before the outcomes are counted."""
 _OVERHEAD = 3
 """The steps that each outcome costs beside its formula."""
-
-
-class _TooMany(Exception):
-    pass
 
 
 class OddsEvaluator(Evaluator):
@@ -74,7 +68,7 @@ class _Outcomes:
         except OrderNeeded:
             self.in_order = True
             return self.die(steps)
-        except _TooMany:
+        except TooManyOutcomes:
             message = _(
                 "This takes too many steps, and its dice can fall in more than {limit:,} ways.", limit=MAX_OUTCOMES
             )
@@ -88,7 +82,7 @@ class _Outcomes:
 
     def _counted(self, steps: int) -> Die | None:
         budget, frame = Budget(), self.frame
-        table = _Odometer(budget, self.in_order)
+        table = Odometer(budget, self.in_order, MAX_OUTCOMES)
         evaluator = Evaluator(self.evaluator.language, self.evaluator.constants, budget)
         evaluator.rolls = self.evaluator.rolls
         keys = sorted({key for one in self.formulas for key in syntax.names_in(one) if key in frame.local})
@@ -104,7 +98,7 @@ class _Outcomes:
                 weights[_results(functions, values), table.total] += table.weight
                 spent, number = spent + _OVERHEAD + MAX_STEPS - budget.left, number + 1
                 if number > MAX_OUTCOMES:
-                    raise _TooMany
+                    raise TooManyOutcomes
                 if spent > steps or (number == 10 and table.ways * spent > 12 * steps):
                     return None
                 if not table.advance():
@@ -127,72 +121,3 @@ def _results(functions: Sequence[Callable[..., Operand]], values: Sequence[Opera
         return (plain(functions[0](0, *values)) if met is True else False), met
     except Undecided:
         return (UNKNOWN,) * len(functions)
-
-
-@dataclass(slots=True)
-class _Wheel:
-    """The ways in which one roll can fall, and the one that it shows now."""
-
-    rest: Iterator[tuple[int, ...]]
-    die: Die
-    faces: tuple[int, ...]
-    ways: int
-    """Of this roll and those before it, and so are the weights."""
-    total: int
-    weight: int = 0
-    fallen: Operand = None
-
-
-class _Odometer(DiceTable):
-    """Each run of a formula gets the next way in which its dice can fall. The dice that it throws last change first,
-    so those that depend on earlier ones are counted rightly."""
-
-    def __init__(self, budget: Budget, in_order: bool) -> None:
-        super().__init__(budget)
-        self.in_order = self.knows_order = in_order
-        self.wheels: list[_Wheel] = []
-        self.thrown = 0
-        self.ways = self.total = self.weight = 1
-
-    def throw(self, count: Operand, die: Die) -> Operand:
-        return self._wheel(count, die).fallen
-
-    def faces(self, roll: Roll) -> Sequence[int]:
-        return self._wheel(roll.count, roll.die).faces
-
-    def advance(self) -> bool:
-        self.thrown = 0
-        self.fallen.clear()
-        while self.wheels:
-            if self._turned():
-                return True
-            self.wheels.pop()
-        return False
-
-    def _wheel(self, count: Operand, die: Die) -> _Wheel:
-        if self.thrown == len(self.wheels):
-            check_count(count)
-            sides = range(len(die.faces))
-            ways = len(sides) ** count if self.in_order else comb(len(sides) + count - 1, count)
-            falls = product(sides, repeat=count) if self.in_order else combinations_with_replacement(sides, count)
-            ways *= self.wheels[-1].ways if self.wheels else 1
-            total = sum(die.weights) ** count * (self.wheels[-1].total if self.wheels else 1)
-            if ways > MAX_OUTCOMES:
-                raise _TooMany
-            self.wheels.append(_Wheel(falls, die, (), ways, total))
-            self._turned()
-        self.thrown += 1
-        return self.wheels[self.thrown - 1]
-
-    def _turned(self) -> bool:
-        wheel = self.wheels[-1]
-        if (faces := next(wheel.rest, None)) is None:
-            return False
-        self.budget.left -= len(faces) >> 2
-        weight = prod(map(wheel.die.weights.__getitem__, faces))
-        if not self.in_order and len(faces) > 1:
-            weight *= factorial(len(faces)) // prod(factorial(len(list(same))) for _face, same in groupby(faces))
-        wheel.faces, wheel.weight = faces, weight * (self.wheels[-2].weight if len(self.wheels) > 1 else 1)
-        wheel.fallen = thrown(tuple(map(wheel.die.faces.__getitem__, faces)), self.in_order or len(faces) < 2)
-        self.ways, self.total, self.weight = wheel.ways, wheel.total, wheel.weight
-        return True

@@ -163,7 +163,8 @@ class Linker:
         return left + right if type(left) is int is type(right) else self.step.paid(arithmetic.add(left, right))
 
     def subtract(self, left: Operand, right: Operand) -> Operand:
-        return self.step.paid(arithmetic.subtract(summed(left), summed(right)))
+        left, right = summed(left), summed(right)
+        return left - right if type(left) is int is type(right) else self.step.paid(arithmetic.subtract(left, right))
 
     def multiply(self, left: Operand, right: Operand) -> Operand:
         if type(left) is int is type(right) and -_SMALL < (product := left * right) < _SMALL:

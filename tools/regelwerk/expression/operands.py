@@ -15,7 +15,7 @@ from math import inf
 from typing import Any, TypeAlias
 
 from regelwerk.expression.limits import Mistake, Undecided
-from regelwerk.expression.values import name_key
+from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
 
 Operand: TypeAlias = Any
@@ -75,6 +75,9 @@ class Record(ABC):
 
     label = ""
     """What readers call it, if it has a name."""
+
+    def is_called(self, text: str) -> bool:
+        return text_key(text) == text_key(self.label)
 
     def has(self, name: str) -> bool:
         """Whether the field is there, and holds a value."""

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
+from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.tables.model import RuleTable
@@ -22,10 +23,9 @@ from regelwerk.document.walk import rewrite
 from regelwerk.expression.parser import parse_formula, parse_rules
 from regelwerk.expression.wording import word_formula, word_rule
 from regelwerk.markdown.reader import read_inline_markdown
+from regelwerk.play.sweep import Sweep
 from regelwerk.presentation import nodes
-from regelwerk.presentation.glossary import abbreviations_for
 from regelwerk.presentation.scenes import odds_table, play_table, sweep_table
-from regelwerk.resolvers.sweep import Sweep
 
 N = TypeVar("N", bound=tree.Node)
 

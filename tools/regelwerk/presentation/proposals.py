@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from regelwerk.book.book import Book
+from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.links import relative_target
 from regelwerk.book.page import Page
 from regelwerk.document import tree
@@ -12,7 +13,6 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
 from regelwerk.expression.wording import word_name
-from regelwerk.presentation.glossary import abbreviations_for
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of

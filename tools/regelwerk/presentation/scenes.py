@@ -6,9 +6,9 @@ from regelwerk.book.odds import Odds
 from regelwerk.document import tree
 from regelwerk.document.language import in_language
 from regelwerk.expression.notation import format_value
+from regelwerk.play.record import Play
+from regelwerk.play.sweep import Sweep
 from regelwerk.presentation import nodes
-from regelwerk.resolvers.runner import Play
-from regelwerk.resolvers.sweep import Sweep
 
 
 def play_table(play: Play, language: str) -> tree.Table:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
@@ -15,8 +15,7 @@ from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Placed
 from regelwerk.expression.notation import format_value
 from regelwerk.expression.values import Distribution, text_key
-
-MAX_FIGURES = 50
+from regelwerk.play.record import Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,28 +60,6 @@ class RuleBroken(Exception):
         """`rule` is the name in the book that forbids it. The sentences say who may not do what, and why."""
         super().__init__(rule, german, english)
         self.rule, self.german, self.english = rule, german, english
-
-
-@dataclass(frozen=True, slots=True)
-class Bar:
-    """A stretch of time in a figure's lane. One that ends where it starts is a moment."""
-
-    lane: str
-    start: int | Fraction
-    end: int | Fraction
-    kind: Literal["action", "reaction", "section", "move", "wait"]
-    label: str
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """What one step did."""
-
-    values: Mapping[str, object]
-    """What `expect` and claims can read: numbers, flags, texts, and lists and mappings of them."""
-    cells: Mapping[str, str]
-    """Its row in the scene's table: plain text by column heading, in the book's language."""
-    bars: tuple[Bar, ...] = ()
 
 
 class Resolver(ABC):
@@ -152,20 +129,6 @@ def figure_named(name: Data, figures: Iterable[str]) -> str:
             name, f"There is no figure `{name.value}` in this scene.", suggestion(name.text(), by_folded.values())
         )
     return figure
-
-
-def figure_names(names: Iterable[Data]) -> list[str]:
-    """A scene's list of figures, in which no two may be mistaken for each other."""
-    by_folded: dict[str, str] = {}
-    for name in names:
-        if not (key := text_key(name.text())):
-            raise impossible(name, "This figure has no name.", "Give it one.")
-        if key in by_folded:
-            raise impossible(name, f"The figure `{name.value}` is listed twice.", "Give each figure a name of its own.")
-        if len(by_folded) == MAX_FIGURES:
-            raise name.refusal("limit-scene", f"A scene has at most {MAX_FIGURES} figures.", "Split it into several.")
-        by_folded[key] = name.text()
-    return list(by_folded.values())
 
 
 def impossible(value: Data, message: str, hint: str) -> BookError:

@@ -1,4 +1,4 @@
-"""The installed resolvers. Ours register the same way as those of other packages."""
+"""The resolvers that a scene can name: our four, and those that other packages register."""
 
 from __future__ import annotations
 
@@ -10,11 +10,20 @@ from regelwerk.document.diagnostics import suggestion
 from regelwerk.resolvers.base import Resolver
 
 GROUP = "regelwerk.resolvers"
+_CLASSIC = {
+    name: EntryPoint(name, f"regelwerk.resolvers.classic.{target}", GROUP)
+    for name, target in (
+        ("timeline", "timeline:Timeline"),
+        ("faint", "faint:Faint"),
+        ("sturm", "sturm:Sturm"),
+        ("reversed", "reversed_initiative:ReversedInitiative"),
+    )
+}
 
 
 @cache
 def installed() -> dict[str, EntryPoint]:
-    return {point.name.lower(): point for point in entry_points(group=GROUP)}
+    return {point.name.lower(): point for point in entry_points(group=GROUP)} | _CLASSIC
 
 
 def resolver_named(name: Data) -> type[Resolver]:

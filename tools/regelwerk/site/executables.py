@@ -77,8 +77,8 @@ def verdict(writer: Writer, outcomes: Sequence[Outcome]) -> str:
 
 
 def _picture(writer: Writer, node: tree.Executable) -> str:
+    from regelwerk.play.record import Play
     from regelwerk.presentation.figures.embedding import odds_html, timeline_html
-    from regelwerk.resolvers.runner import Play
 
     results, language = writer.presenter.results, writer.stage.language
     if (scene := results.scenes.get(node.span)) and isinstance(scene.result, Play):

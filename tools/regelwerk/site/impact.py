@@ -7,6 +7,7 @@ from dataclasses import replace
 from html import escape
 
 from regelwerk.book.book import Book
+from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import page_definitions
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.checks.proposals.impact_text import RuleChange
@@ -14,7 +15,6 @@ from regelwerk.checks.publishing import is_published
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.syntax import Rule
 from regelwerk.expression.wording import word_rule
-from regelwerk.presentation.glossary import abbreviations_for
 from regelwerk.site.changes import marked_words
 from regelwerk.site.stage import Stage
 from regelwerk.site.standing import page_link, page_title

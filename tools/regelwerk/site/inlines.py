@@ -10,13 +10,13 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from regelwerk.book.book import Book
+from regelwerk.book.glossary import terms_for
 from regelwerk.book.page import Page
 from regelwerk.checks.results import scope_page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_inlines
-from regelwerk.presentation.glossary import terms_for
 from regelwerk.site.extensions import OwnSyntax
 from regelwerk.site.linking import is_on_other_host
 from regelwerk.site.sanitizing import is_free_id, removed_from

@@ -5,7 +5,7 @@ from __future__ import annotations
 from regelwerk.book.book import Book
 from regelwerk.book.writing import commit, edited, locked
 from regelwerk.checks.report import all_outcomes
-from regelwerk.resolvers.comparison import Comparison
+from regelwerk.play.comparison import Comparison
 
 
 def update_examples(book: Book) -> list[Comparison]:

@@ -82,8 +82,8 @@ class TableLookup(Lookup):
         if isinstance(key, bool):
             words = [word for word, flag in FLAGS.items() if flag == key]
             return next((word for word in words if word in self.table.words), words[0])
-        if isinstance(key, CardRecord):
-            return text_key(key.action.name)
+        if isinstance(key, Record) and key.label:
+            return text_key(key.action.name if isinstance(key, CardRecord) else key.label)
         if not isinstance(key, str):
             raise wrong_kind(key, "a word or a number")
         read = self.table.keys_by_text.get(key) or read_keys(key, self.language)[0]
@@ -134,7 +134,7 @@ class _RowRecord(Record):
 
 class CardRecord(Record):
     def __init__(self, action: Action, names: Names, note: Callable[[int | None], None]) -> None:
-        self.action, self.note = action, note
+        self.action, self.note, self.label = action, note, action.title
         self._fields: dict[str, Operand] = {"name": action.name, "title": action.title}
         for row in action.rows:
             texts = tuple(cell.text().strip() for cell in row.cells)
@@ -144,6 +144,14 @@ class CardRecord(Record):
             self._fields["vz"] = (
                 Defined(f"{action.name}.vz", (), action.vz_formula, names) if action.vz_formula else action.vz
             )
+
+    @staticmethod
+    def field_names(action: Action) -> list[str]:
+        labels = [row.key for row in action.rows]
+        return ["name", "title", "vz", *labels, *(LABELS[label] for label in labels)]
+
+    def is_called(self, text: str) -> bool:
+        return text_key(text) in (text_key(self.action.name), text_key(self.label))
 
     def names(self) -> Iterable[str]:
         return self._fields

@@ -18,9 +18,9 @@ from regelwerk.checks.results import results_of
 from regelwerk.document.source import Location, Span
 from regelwerk.expression.notation import format_percent, format_value
 from regelwerk.expression.values import Value
-from regelwerk.resolvers.comparison import as_value
-from regelwerk.resolvers.runner import Play
-from regelwerk.resolvers.sweep import Sweep
+from regelwerk.play.comparison import as_value
+from regelwerk.play.record import Play
+from regelwerk.play.sweep import Sweep
 
 
 @dataclass(frozen=True, slots=True)

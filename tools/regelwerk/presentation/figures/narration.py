@@ -7,9 +7,8 @@ from fractions import Fraction
 
 from regelwerk.document.language import in_language
 from regelwerk.expression.notation import format_value
+from regelwerk.play.record import Bar, Play, PlayedStep
 from regelwerk.presentation.figures.scales import Number
-from regelwerk.resolvers.base import Bar
-from regelwerk.resolvers.runner import Play, PlayedStep
 
 KIND_WORDS = {
     "action": ("Aktion", "Action"),

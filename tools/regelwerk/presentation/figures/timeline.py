@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from regelwerk.document.language import in_language
+from regelwerk.play.record import Play
 from regelwerk.presentation.figures import svg, symbols
 from regelwerk.presentation.figures.lanes import MARKER_GAP, Lane, LanePainter, lanes_of
 from regelwerk.presentation.figures.legend import SAMPLE_WIDTH, legend
@@ -13,7 +14,6 @@ from regelwerk.presentation.figures.lettering import width_of, wrapped
 from regelwerk.presentation.figures.narration import KIND_WORDS, narrate, position
 from regelwerk.presentation.figures.scales import Number, Scale, multiples, round_step
 from regelwerk.presentation.figures.svg import Markup
-from regelwerk.resolvers.runner import Play
 
 _PADDING, _LANE_GAP = 6, 3
 _NAMES_BESIDE_FROM = 560

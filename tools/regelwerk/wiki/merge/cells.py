@@ -14,8 +14,8 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.reader import read_inline_markdown
+from regelwerk.play.comparison import mending
 from regelwerk.presentation.blocks import Presenter
-from regelwerk.resolvers.comparison import mending
 from regelwerk.wiki.merge.claims import Unclaimed
 from regelwerk.wiki.merge.data_spelling import in_yaml
 from regelwerk.wiki.merge.rows import row_edits

@@ -1,0 +1,65 @@
+"""The procedures that a page can see: those of its game, or the book's if the game has none."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from regelwerk.book.actions import Action
+from regelwerk.book.book import Book
+from regelwerk.book.names import PROCEDURES, Definition, definitions, namesakes
+from regelwerk.book.scope import Scope
+from regelwerk.book.tables.lookup import CardRecord
+from regelwerk.book.tables.model import RuleTable
+from regelwerk.document.diagnostics import BookError
+from regelwerk.expression.linker import replaced_functions
+from regelwerk.expression.values import name_key
+from regelwerk.play.faults import faults_of
+from regelwerk.play.machine import Machine
+from regelwerk.play.program import Program, Written
+
+
+@dataclass(frozen=True, slots=True)
+class Procedures:
+    machine: Machine
+    definitions: Mapping[Written, Definition]
+    faults: tuple[BookError, ...]
+    reads: frozenset[str]
+    """The keys of the names that decide whether they can run at all."""
+
+    def note(self, scope: Scope, written: Written) -> None:
+        scope.note(self.definitions[written], None)
+
+
+def procedures_of(book: Book, game: str) -> Procedures | None:
+    found = namesakes(book, game, PROCEDURES)
+    return book.derived(_procedures, game) if found else None
+
+
+def runnable(scope: Scope) -> Procedures | None:
+    """Raises their faults, which are also reported where they stand."""
+    procedures = procedures_of(scope.book, scope.game)
+    scope.missed |= procedures.reads if procedures else {PROCEDURES}
+    if procedures and procedures.faults:
+        first, *others = procedures.faults
+        raise first if not others else BookError(*(one for fault in procedures.faults for one in fault.diagnostics))
+    return procedures
+
+
+def _procedures(book: Book, game: str) -> Procedures:
+    found = namesakes(book, game, PROCEDURES)
+    clauses = {one.body: one for one in found if isinstance(one.body, Written)}
+    visible = [one for one in definitions(book) if one.game in (game, "") and one.key != PROCEDURES]
+    cards = {
+        one.key: one.body for one in visible if isinstance(one.body, Action) and one in namesakes(book, game, one.key)
+    }
+    program = Program(list(clauses), {key: card.name for key, card in cards.items()})
+    names = Scope(book, game).names
+    card_fields = {name_key(name) for card in cards.values() for name in CardRecord.field_names(card)}
+    columns = {name_key(name) for one in visible if isinstance(one.body, RuleTable) for name in one.body.column_names}
+    faults = [BookError(*one.problems) for one in found if one.body is None]
+    faults = faults or faults_of(program, names, card_fields, columns)
+    calls = {call for written in clauses for call in written.clause.calls}
+    replaced = frozenset() if faults else replaced_functions(calls, names)
+    reads = frozenset([PROCEDURES, *cards]).union(*(one.mentions for one in found))
+    return Procedures(Machine(program, replaced), clauses, tuple(faults), reads)

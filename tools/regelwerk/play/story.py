@@ -1,0 +1,123 @@
+"""What readers are told about a step: its row in the scene's table, and its bars in the picture."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import get_args
+
+from regelwerk.document.diagnostics import listing
+from regelwerk.expression.limits import Mistake
+from regelwerk.expression.meanings import Defined
+from regelwerk.expression.operands import NONE, Operand, Record, Thrown, number, summed, typed, wrong_kind
+from regelwerk.expression.records import Fields, slot
+from regelwerk.expression.templates import spoken
+from regelwerk.expression.values import name_key
+from regelwerk.expression.wording import word_name
+from regelwerk.messages import _, translated
+from regelwerk.play.machine import Figure
+from regelwerk.play.parser import CARD
+from regelwerk.play.program import DOES, WHO, Written
+from regelwerk.play.record import Bar, BarKind
+from regelwerk.play.statements import Draw, Needs
+from regelwerk.play.views import Snapshot
+
+
+@dataclass
+class StepStory:
+    language: str
+    abbreviations: Callable[[], Collection[str]]
+    ran: Callable[[Written], None]
+    inner: list[Fields] = field(default_factory=list)
+    """The moves that the step did."""
+    remarks: dict[str, list[str]] = field(default_factory=dict)
+    bars: list[Bar] = field(default_factory=list)
+
+    def did(self, inner: Fields) -> None:
+        self.inner.append(inner)
+
+    def say(self, column: str, value: Operand) -> None:
+        self.remarks.setdefault(column, []).append(spoken(value, self.language))
+
+    def draw(self, written: Written, statement: Draw, values: Sequence[Operand]) -> None:
+        checked = []
+        for check, value, node in zip(
+            (self.spoken, _lane, number, number, _kind), values, statement.parts, strict=False
+        ):
+            try:
+                checked.append(check(summed(value)))
+            except Mistake as mistake:
+                raise mistake.at(written.locate(node.span)) from None
+        label, lane, start, end, kind = (*checked, "action")[:5]
+        self.bars.append(Bar(lane, min(start, end), max(start, end), kind, label))
+
+    def spoken(self, value: Operand) -> str:
+        if type(value) is Thrown and value.dice and len(value.dice) > 1:
+            return " ".join(map(self.spoken, value.dice))
+        if isinstance(value, Record) and not value.label and not isinstance(value, Fields):
+            return ", ".join(f"{self.name(name)} {self.spoken(value.field(name))}" for name in value.names())
+        return value.formula.text if isinstance(value, Defined) else spoken(value, self.language)
+
+    def name(self, spelling: str) -> str:
+        words = word_name(spelling, self.language, self.abbreviations())
+        return words[:1].upper() + words[1:]
+
+    def title(self, keys: Mapping[str, Operand]) -> str:
+        card = keys[slot(CARD)]
+        return self.name(keys[slot(DOES)]) if card is NONE else str(card.label)
+
+    def cells(
+        self, keys: Mapping[str, Operand], given: Mapping[str, Operand], before: Snapshot, after: Snapshot
+    ) -> dict[str, str]:
+        """Who did what, and what came of it. A game that fills columns of its own says for itself what matters."""
+        columns = {column: "; ".join(filter(None, texts)) for column, texts in self.remarks.items()}
+        remarks = columns.pop("", "")
+        who, action, outcome, remark = (
+            translated(one, self.language) for one in (_("Figure"), _("Action"), _("Outcome"), _("Remark"))
+        )
+        aims = [name for name, value in given.items() if isinstance(value, Figure)][:1]
+        what = self.title(keys) + "".join(f" → {given[name].label}" for name in aims)
+        if columns:
+            last = {remark: remarks}
+        else:
+            details = ", ".join(self._detail(name, value) for name, value in given.items() if name not in aims)
+            what += f" ({details})" if details else ""
+            last = {outcome: "; ".join(filter(None, (remarks, *self._changes(before, after))))}
+        cells = {who: spoken(keys.get(slot(WHO), NONE), self.language), action: what} | columns | last
+        return {heading: text for heading, text in cells.items() if text or heading in columns}
+
+    def _detail(self, name: str, value: Operand) -> str:
+        return self.name(name) if value is True else f"{self.name(name)}: {self.spoken(value)}"
+
+    def _changes(self, before: Snapshot, after: Snapshot) -> Iterator[str]:
+        for figure in after.figures:
+            if changes := self._changed(before.own(figure), after.own(figure)):
+                yield f"{figure.label}: {changes}"
+        yield self._changed(before.shared(), after.shared())
+
+    def _changed(self, old: Mapping[str, Operand], new: Mapping[str, Operand]) -> str:
+        pairs = ((name, self.spoken(summed(old[name])), self.spoken(summed(new[name]))) for name in new)
+        return ", ".join(
+            f"{self.name(name)} {was or '–'} → {now or '–'}"
+            for name, was, now in pairs
+            if was != now and "…" not in was + now
+        )
+
+    def refusal(self, keys: Mapping[str, Operand], needs: Needs, reason: str) -> str:
+        """A refused step has no cells, so this also says what was tried."""
+        who = spoken(keys.get(slot(WHO), NONE), self.language)
+        unmet = _("The condition “{name}” is not met.", name=self.name(needs.name.spelling))
+        return f"{self.title(keys)}{who and f' ({who})'}. {reason or translated(unmet, self.language)}"
+
+
+def _lane(value: Operand) -> str:
+    if not isinstance(value, Figure):
+        raise wrong_kind(value, "a figure")
+    return value.label
+
+
+def _kind(value: Operand) -> str:
+    if not isinstance(value, str) or name_key(value) not in get_args(BarKind):
+        message = _("There is no bar of the kind {kind}.", kind=typed(value))
+        raise Mistake("formula-wrong-kind", message, listing(get_args(BarKind)))
+    return name_key(value)

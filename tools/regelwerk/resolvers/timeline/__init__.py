@@ -1,5 +1,0 @@
-"""Initiative without rounds: figures stand on a timeline, and each action moves them along it."""
-
-from regelwerk.resolvers.timeline.resolver import Timeline
-
-__all__ = ["Timeline"]
