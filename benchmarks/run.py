@@ -12,6 +12,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import one_page
 from books import write_pages, write_proposals
 
 BASELINE = {
@@ -41,6 +42,7 @@ RATIOS = (
     ("build without cache, beside mkdocs build --strict", "build", "mkdocs", False),
     ("check --no-cache with 100 proposals, beside none", "proposals cold", "cold", False),
     ("check after an edit with 100 proposals, beside none", "proposals warm", "warm", False),
+    ("check after a new heading with 100 proposals, beside none", "proposals heading", "heading", False),
     ("check --no-cache on the large book, beside this one", "large", "cold", False),
 )
 
@@ -76,6 +78,9 @@ def one_round(watch: Stopwatch, book: Path, proposed: Path, large: Path | None, 
             with max((folder / "rules").rglob("*.md")).open("a") as page:
                 page.write("\nNoch ein Satz.\n")
             watch.regelwerk(f"{prefix}warm", folder, "check")
+            with max((folder / "rules").rglob("*.md")).open("a") as page:
+                page.write("\n## Noch ein Abschnitt\n")
+            watch.regelwerk(f"{prefix}heading", folder, "check")
     for name, arguments in (("export", ("export", "--out", "wiki")), ("build", ("build", "--keep-going"))):
         shutil.rmtree(book / ".regelwerk", ignore_errors=True)
         watch.regelwerk(name, book, *arguments)
@@ -126,6 +131,7 @@ def main() -> None:
         print(
             f"{label}: {verdict} ({medians[ours]:.2f} s beside {medians[other]:.2f} s; {watch.megabytes[ours]:.0f} MB)"
         )
+    one_page.report(options.rounds)
 
 
 if __name__ == "__main__":

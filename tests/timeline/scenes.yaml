@@ -351,3 +351,18 @@ steps:
   - {who: Hexe, does: zaubern, target: Thorgam, vz: 14}
   - {who: Thorgam, does: gegner_umstoßen, falls: true, trigger: {by: Hexe}, expect: {cancels: true}}
   - {who: Hexe, does: zaubern, target: Thorgam, vz: 14, expect: {progress: 6}}
+---
+title: an earlier attack can be answered while the pointer stands at its end
+figures: {Ghul: 0, Räuber: 6, Brakk: 6}
+steps:
+  - {who: Ghul, does: attacke, target: Brakk, vz: 6, expect: {end: 6}}
+  - {who: Räuber, does: attacke, target: Brakk, vz: 8, unseen: true, expect: {start: 6}}
+  - {who: Brakk, does: parade, vz: 4, target: Räuber, expect: {refused: kann_reagieren}}
+  - {who: Brakk, does: parade, vz: 4, expect: {ini: 10, gap: 4}}
+---
+title: the last reaction that the rules allow is the limit
+figures: {Ghul: 0, Brakk: 1}
+steps:
+  - {who: Ghul, does: attacke, target: Brakk, vz: 12}
+  - {who: Brakk, does: parade, vz: 4, expect: {ini: 5}}
+  - {who: Brakk, does: parade, vz: 4, expect: {refused: reaktionen_je_handlung}}

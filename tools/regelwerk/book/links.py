@@ -124,7 +124,7 @@ def anchors_of(page: Page) -> dict[str, tuple[str, str]]:
     return anchors
 
 
-def _other_spellings(page: Page) -> dict[str, tuple[str, str]]:
+def other_spellings(page: Page) -> dict[str, tuple[str, str]]:
     sections = page.outline.sections
     spellings: dict[str, tuple[str, str]] = {}
     for slug, joiner in ((ids.mkdocs_slug, "_"), (ids.github_slug, "-")):
@@ -140,7 +140,7 @@ def _on_page(book: Book, page: Page, fragment: str) -> ToPage | MissingAnchor:
     anchors = page.derived(anchors_of)
     found = (
         anchors.get(fragment)
-        or page.derived(_other_spellings).get(fragment.lower())
+        or page.derived(other_spellings).get(fragment.lower())
         or anchors.get(ids.anchor_of(fragment, page.naming))
         or (("top", "top") if fragment.lower() == "top" else None)  # browsers know it without a heading
     )

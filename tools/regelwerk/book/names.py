@@ -4,27 +4,31 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import zip_longest
-from typing import Literal
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
+from typing import Literal, NamedTuple
 
 from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences, shift_of
 from regelwerk.book.tables.grid import page_grid
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.book.tables.reader import read_table
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
-from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.source import Location, Piece, Source, Span
 from regelwerk.expression import syntax
 from regelwerk.expression.parser import parse_formula, parse_rules
 from regelwerk.expression.values import name_key
 
 Kind = Literal["rule", "table", "action"]
 _CONTAINERS = (tree.List, tree.Item, tree.Quote, tree.Admonition, tree.FootnoteDefinition)
+_found: ContextVar[set[str] | None] = ContextVar("found", default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,20 +46,47 @@ class Definition:
     body: syntax.Rule | RuleTable | Action | None = field(compare=False, repr=False)
     """None if it could not be read."""
     span: Span = field(compare=False, repr=False)
-    """Where its block stands in the page."""
+    """Where its block stands in the page. On a patched page, this holds only for those from `page_definitions`."""
     problems: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)
     """What is wrong with it in itself, whatever the rest of the book says."""
+    typed: tuple[Piece, ...] = field(default=(), compare=False, repr=False)
+    """All that it was read from, a data file included."""
 
     @property
     def key(self) -> str:
         return name_key(self.name)
 
+    @property
+    def wording(self) -> str:
+        """If this is the same, it means the same, wherever it stands."""
+        return "".join(piece.text for piece in self.typed)
+
+    @property
+    def words(self) -> set[str]:
+        """The keys of the bare words that mean one of its rows."""
+        return set(map(name_key, self.body.words)) if isinstance(self.body, RuleTable) else set()
+
     def formulas(self) -> Iterator[syntax.Formula]:
         return _formulas(self.body)
 
 
+class Change(NamedTuple):
+    """A definition that an overlay has so many times more, or less, than the book on disk."""
+
+    definition: Definition
+    typed: tuple[Piece, ...]
+    times: int
+
+
 def page_definitions(book: Book, page: Page) -> tuple[Definition, ...]:
-    return tuple(definition for definition in _read(book, page) if definition.name)
+    if not isinstance(page, PatchedPage):
+        return tuple(definition for definition in _read(book, page) if definition.name)
+    return tuple(
+        replace(definition, span=definition.span.moved(shift_of(page, index)))
+        for index, found in enumerate(by_passage(page, _reader(book, page)))
+        for definition in found
+        if definition.name
+    )
 
 
 def definitions(book: Book) -> tuple[Definition, ...]:
@@ -66,7 +97,26 @@ def definitions(book: Book) -> tuple[Definition, ...]:
 def namesakes(book: Book, game: str, key: str) -> tuple[Definition, ...]:
     """What a name means on a page of that game: one definition, none, or several that clash."""
     by_name = book.derived(_by_name)
-    return by_name.get((game, key)) or by_name.get(("", key), ())
+    found = by_name.get((game, key)) or by_name.get(("", key), ())
+    if found and (keys := _found.get()) is not None:
+        keys.add(key)
+    return found
+
+
+@contextmanager
+def noting_found() -> Iterator[set[str]]:
+    """Collect the keys of the names that are found, also of those that are only asked whether they exist."""
+    keys: set[str] = set()
+    token = _found.set(keys)
+    try:
+        yield keys
+    finally:
+        _found.reset(token)
+
+
+def changed_names(book: Book) -> Mapping[str, frozenset[Change]]:
+    """The keys that mean something else in an overlay, or stand elsewhere, with the bare words of such tables."""
+    return book.derived(_changed_names)
 
 
 def clash(first: Definition, second: Definition) -> Diagnostic:
@@ -85,47 +135,88 @@ def page_problems(book: Book, page: Page) -> list[Diagnostic]:
     problems = [problem for definition in found for problem in definition.problems]
     named = page_definitions(book, page)
     for definition in named:
-        first = namesakes(book, definition.game, definition.key)[:1]
-        problems.extend(clash(other, definition) for other in first if other is not definition)
+        first, *others = namesakes(book, definition.game, definition.key) or (definition,)
+        if first != definition or definition in others:
+            problems.append(clash(first, definition))
     return list(dict.fromkeys(problems + scope_for(book, page.name).problems_of(named)))
 
 
 def _all_definitions(book: Book) -> tuple[Definition, ...]:
-    return tuple(definition for page in book.pages.values() for definition in page_definitions(book, page))
+    if book.base and not changed_names(book):
+        return definitions(book.base)
+    return tuple([definition for page in book.pages.values() for definition in _read(book, page) if definition.name])
 
 
 def _by_name(book: Book) -> Mapping[tuple[str, str], tuple[Definition, ...]]:
-    found = defaultdict(list)
-    for definition in definitions(book):
-        found[definition.game, definition.key].append(definition)
-    return {name: tuple(same) for name, same in found.items()}
+    if book.base is None:
+        found = defaultdict(list)
+        for definition in definitions(book):
+            found[definition.game, definition.key].append(definition)
+        return {name: tuple(same) for name, same in found.items()}
+    by_name = dict(book.base.derived(_by_name))
+    for key, changes in changed_names(book).items():
+        for game in {one.definition.game for one in changes}:
+            counts = Counter(by_name.get((game, key), ()))
+            own = [one for one in changes if (one.definition.game, one.definition.key) == (game, key)]
+            added = [one.definition for one in own for _ in range(one.times)]
+            counts.subtract(one.definition for one in own for _ in range(-one.times))
+            if len(same := [*counts.elements(), *added]) > 1:  # only then does their order count
+                same = [one for one in definitions(book) if (one.game, one.key) == (game, key)]
+            by_name[game, key] = tuple(same)
+    return by_name
+
+
+def _changed_names(book: Book) -> dict[str, frozenset[Change]]:
+    counts: Counter[tuple[Definition, tuple[Piece, ...]]] = Counter()
+    for removed, added in differences(book).values():
+        counts.subtract((one, one.typed) for passage in removed for one in page_definitions(book, passage))
+        counts.update((one, one.typed) for passage in added for one in page_definitions(book, passage))
+    changed = defaultdict(set)
+    for change in (Change(*entry, times) for entry, times in counts.items() if times):
+        for key in (change.definition.key, *change.definition.words):
+            changed[key].add(change)
+    return {key: frozenset(changes) for key, changes in changed.items()}
 
 
 def _read(book: Book, page: Page) -> tuple[Definition, ...]:
-    if not page.outline.executable:
+    if not isinstance(page, PatchedPage) and not page.outline.executable:
         return ()
-    return page.derived(_Reader(book.settings.language, book.game_of(page.name), book.settings.rules, book.read_data))
+    return tuple(chain.from_iterable(by_passage(page, _reader(book, page))))
+
+
+def _reader(book: Book, page: Page) -> _Reader:
+    return _Reader(book.settings.language, book.game_of(page.name), book.settings.rules, book.read_data)
 
 
 @dataclass(frozen=True, slots=True)
 class _Reader:
-    """Reads one page. A book and its overlays make equal readers, so a page that they share is read once."""
+    """Reads one passage. A book and its overlays make equal readers, so a passage that they share is read once."""
 
     language: str
     game: str
     rules_folder: str
     read_data: Callable[[str, Location], Source] = field(compare=False)
 
-    def __call__(self, page: Page) -> tuple[Definition, ...]:
+    def __call__(self, page: Passage) -> tuple[Definition, ...]:
         found: list[Definition] = []
         for block, below in _executable_blocks(page.document):
             if block.kind == "rules":
-                found.extend(
-                    self.rule(rule, block, page) for rule in parse_rules(block.body(page.source), self.language)
-                )
+                rules = parse_rules(block.body(page.source), self.language)
+                found += [replace(self.rule(one, block, page), typed=one.source.typed(one.span)) for one in rules]
             elif block.kind in ("table", "action"):
-                found.append(self.table_or_action(block, below, page))
+                last = below if block.kind == "table" and isinstance(below, tree.Table) else block
+                typed = [*page.source.typed(Span(block.span.start, last.span.end))]
+                definition = self.noting_files(typed).table_or_action(block, below, page)
+                found.append(replace(definition, typed=tuple(typed)))
         return tuple(found)
+
+    def noting_files(self, typed: list[Piece]) -> _Reader:
+        def read_data(path: str, asked_at: Location) -> Source:
+            source = self.read_data(path, asked_at)
+            typed.append(Piece(source.text, source, 0))
+            return source
+
+        return replace(self, read_data=read_data)
 
     def rule(self, rule: syntax.Rule, block: tree.Executable, page: Page) -> Definition:
         name, location = rule.name.spelling if rule.name else "", rule.source.locate((rule.name or rule).span)

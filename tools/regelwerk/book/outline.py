@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -72,6 +72,26 @@ def outline_of(
     )
     placed = tuple((name, names[count - 1] if count else "") for name, count in anchors)
     return Outline(sections, placed, tuple(references), executable, problems)
+
+
+def joined_outline(outlines: Sequence[Outline], shifts: Iterable[int], naming: Naming) -> Outline:
+    """That of a page whose consecutive pieces have these outlines and no problems, and whose offsets are so shifted."""
+    names = unique_anchors([one.title for outline in outlines for one in outline.sections], naming)
+    sections: list[Section] = []
+    anchors: list[tuple[str, str]] = []
+    references: list[Reference] = []
+    for outline, shift in zip(outlines, shifts, strict=True):
+        if outline.anchors:
+            above = len(sections)
+            renamed = {one.anchor: names[index] for index, one in enumerate(outline.sections, above)}
+            anchors += [(name, renamed.get(at, names[above - 1] if above else "")) for name, at in outline.anchors]
+        for one in outline.sections:
+            name = names[len(sections)]
+            is_same = not shift and name == one.anchor
+            sections.append(one if is_same else Section(one.level, one.title, name, one.own_id, one.start + shift))
+        for link in outline.references:
+            references.append(link._replace(start=link.start + shift, end=link.end + shift) if shift else link)
+    return Outline(tuple(sections), tuple(anchors), tuple(references), any(one.executable for one in outlines))
 
 
 def nodes_of(document: tree.Document, source: Source) -> Iterator[tree.Node]:

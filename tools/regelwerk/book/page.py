@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, Self, TypeVar, TypeVarTuple, cast
 
 from regelwerk.book.outline import Outline, outline_of
 from regelwerk.document import ids, tree
@@ -54,7 +54,7 @@ class Page:
         folder, stem = posixpath.split(self.name.rpartition(".")[0])
         return (posixpath.basename(folder) or stem) if stem == "index" else stem
 
-    def derived(self, compute: Callable[[Page, *Arguments], T], *arguments: *Arguments) -> T:
+    def derived(self, compute: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
         """`compute(self, *arguments)`, worked out once. Overlays share their unchanged pages, and so these results."""
         if (key := (compute, arguments)) not in self._derived:
             self._derived[key] = compute(self, *arguments)

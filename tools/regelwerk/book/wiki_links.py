@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from regelwerk.book.book import Book
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage
 from regelwerk.document import ids, tree
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Span
@@ -32,7 +33,8 @@ class WikiLink:
 
 def possible_wiki_links(page: Page) -> list[WikiLink]:
     """All that is spelt like one, found without parsing the page. `is_live` tells which of them are."""
-    if "{=dokuwiki}" not in page.source.text:
+    start, end = page.span if isinstance(page, Passage) else (0, len(page.source.text))
+    if page.source.text.find("{=dokuwiki}", start, end) < 0:
         return []
     return [
         WikiLink(
@@ -41,7 +43,7 @@ def possible_wiki_links(page: Page) -> list[WikiLink]:
             found["opening"] == "{{",
             Span(found.start("id"), found.start() + len(found[0].rstrip())),
         )
-        for found in _LINK.finditer(page.source.text)
+        for found in _LINK.finditer(page.source.text, start, end)
         if "://" not in found["id"] and ("." in found["id"] if found["opening"] == "{{" else any(found.groups()[1:]))
     ]
 

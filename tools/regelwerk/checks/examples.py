@@ -1,4 +1,4 @@
-"""Running the examples, claims, scenes and odds of one page."""
+"""Running one claim, or one block with examples, a scene or odds."""
 
 from __future__ import annotations
 
@@ -7,18 +7,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from regelwerk.book.book import Book
+from regelwerk.book.names import noting_found
 from regelwerk.book.odds import Odds, evaluate_odds
 from regelwerk.book.page import Page
 from regelwerk.book.scope import Scope, scope_for
 from regelwerk.book.tables.columns import claim_formula
 from regelwerk.checks.cards import card_texts
 from regelwerk.checks.doctests import Question, read_questions
+from regelwerk.checks.example_nodes import MAX_NAMED_SCENES, Example, Ran, Surroundings
 from regelwerk.checks.mends import Retype, new_answer, new_claim_text, new_claim_text_in_card
-from regelwerk.checks.outcomes import Kind, Outcome, PageResults, Scene
+from regelwerk.checks.outcomes import Kind, Outcome, Scene
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.document.walk import find, plain_text, walk
+from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.notation import agrees, format_value
@@ -31,62 +33,43 @@ from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import defined_names
 from regelwerk.resolvers.runner import play
 
-MAX_NAMED_SCENES = 100
 _STEPS_AFTER_REFUSAL = 2_000
 
 
-def run_page(book: Book, page: Page, scope_page: str | None) -> PageResults:
-    """`scope_page` is the page of the rules whose names this one sees."""
-    return _Run(book, page, scope_page).results()
+def run_example(
+    book: Book, example: Example, scope_page: str | None, around: Surroundings, out_of_steps: Location | None
+) -> Ran:
+    """`scope_page` is the page of the rules whose names it sees."""
+    node, run = example.node, _Run(book, example.passage, scope_page, around, out_of_steps)
+    with noting_found() as found:
+        outcomes = (run.claim(node, run.page.source),) if isinstance(node, tree.Claim) else tuple(run.block(node))
+    return Ran(example, outcomes, frozenset(found), run.played, run.odds, run.out_of_steps)
 
 
 class _Run:
-    def __init__(self, book: Book, page: Page, scope_page: str | None) -> None:
-        self.book, self.page, self.scope_page = book, page, scope_page
+    def __init__(
+        self, book: Book, page: Page, scope_page: str | None, around: Surroundings, out_of_steps: Location | None
+    ) -> None:
+        self.book, self.page, self.scope_page, self.out_of_steps = book, page, scope_page, out_of_steps
         self.language = book.settings.language
-        self.scenes: dict[Span, Scene] = {}
-        self.odds: dict[Span, Odds] = {}
-        self.named_scenes: dict[str, Value] = {}
-        self.above: Mapping[str, Value] = {}
-        self.failed_scenes: dict[str, tuple[Diagnostic, ...]] = {}
-        self.scene_errors: tuple[Diagnostic, ...] = ()
-        self.out_of_steps: Location | None = None
-
-    def results(self) -> PageResults:
-        nodes = [node for node in walk(self.page.document) if isinstance(node, tree.Executable | tree.Claim)]
-        # Scenes run first, since a claim may name one that stands below it.
-        by_block: dict[Span, tuple[Outcome, ...]] = {}
-        for node in nodes:
-            if isinstance(node, tree.Executable) and node.kind == "scene":
-                by_block[node.span] = (played := self.scene(node),)
-                if played.errors:
-                    self.failed_scenes.update(dict.fromkeys(map(name_key, defined_names(node)), played.errors))
-        outcomes: list[Outcome] = []
-        for node in nodes:
-            if isinstance(node, tree.Claim):
-                outcomes.append(self.claim(node, self.page.source))
-                continue
-            if node.kind == "scene":
-                self.above = self.scenes[node.span].result.names if node.span in self.scenes else {}
-                self.scene_errors = by_block[node.span][0].errors
-            else:
-                by_block[node.span] = tuple(self.block(node))
-            outcomes += by_block[node.span]
-        return PageResults(tuple(map(self.without_early_mends, outcomes)), by_block, self.scenes, self.odds)
-
-    def without_early_mends(self, outcome: Outcome) -> Outcome:
-        """What a pending proposal would change must not be written into the pages of the rules."""
-        if (
-            outcome.passed
-            or not self.book.applied
-            or not outcome.location.path.startswith(self.book.settings.rules + "/")
-        ):
-            return outcome
-        return replace(outcome, comparisons=tuple(replace(one, mend=None) for one in outcome.comparisons))
+        self.played: Scene | None = None
+        self.odds: Odds | None = None
+        named, above, mentioned, self.has_no_name_left = around
+        self.named_scenes = {one.example.name: one.scene.result.names for one in named if one.scene}
+        self.above: Mapping[str, Value] = above.scene.result.names if above and above.scene else {}
+        self.scene_errors = above.outcomes[0].errors if above else ()
+        self.failed_scenes = {
+            key: one.outcomes[0].errors
+            for one in mentioned
+            if one.outcomes[0].errors
+            for key in sorted(one.example.keys)
+        }
 
     def block(self, node: tree.Executable) -> Iterator[Outcome]:
         if node.kind == "example":
             yield from self.example(node)
+        elif node.kind == "scene":
+            yield self.scene(node)
         elif node.kind == "odds":
             yield self.odds_block(node)
         elif node.kind == "action":
@@ -168,22 +151,20 @@ class _Run:
         try:
             script = read_script(node.body(self.page.source))
             title, name = script.text("title"), script.text("name")
-            if name and len(self.named_scenes) >= MAX_NAMED_SCENES:
+            if name and self.has_no_name_left:
                 message = f"More than {MAX_NAMED_SCENES} scenes on this page have a name."
                 raise script.fields["name"].refusal("limit-names", message, "Name only those that claims refer to.")
             result = sweep(script, scope) if "sweep" in script.fields else play(script, scope, {})
         except BookError as problem:
             return self.outcome("scene", location, title or "scene", scope, problem)
-        self.scenes[node.span] = Scene(title, result)
-        if name:
-            self.named_scenes[name] = result.names
+        self.played = Scene(title, result)
         outcome = self.outcome("scene", location, title or name or "scene", scope, getattr(result, "stopped_by", None))
         return replace(outcome, comparisons=tuple(result.comparisons))
 
     def odds_block(self, node: tree.Executable) -> Outcome:
         scope, location = self.scope(one_block=True), self.page.source.locate(node.span)
         try:
-            self.odds[node.span] = odds = evaluate_odds(scope, node.body(self.page.source))
+            self.odds = odds = evaluate_odds(scope, node.body(self.page.source))
         except BookError as problem:
             return self.outcome("odds", location, "odds", scope, problem)
         return self.outcome("odds", location, odds.title or "odds", scope)

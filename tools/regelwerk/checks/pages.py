@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflicts
-from regelwerk.book.links import anchors_of, pages_by_id
+from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage
 from regelwerk.checks.cards import all_card_texts
-from regelwerk.checks.links import check_links, linking_pages
-from regelwerk.checks.results import changed_pages, is_affected, results_of
+from regelwerk.checks.links import check_links
+from regelwerk.checks.results import verdicts_of
+from regelwerk.checks.touched import meets_limit, touched_passages
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.ids import clean_id, media_id
@@ -54,8 +56,8 @@ def check_placement(book: Book, page: Page) -> Iterator[Diagnostic]:
 
 
 def check_examples(book: Book, page: Page) -> Iterator[Diagnostic]:
-    for outcome in results_of(book, page).outcomes:
-        yield from outcome.diagnostics
+    for verdict in verdicts_of(book, page):
+        yield from verdict.diagnostics
 
 
 PAGE_CHECKS: tuple[Callable[[Book, Page], Iterable[Diagnostic]], ...] = (
@@ -65,6 +67,7 @@ PAGE_CHECKS: tuple[Callable[[Book, Page], Iterable[Diagnostic]], ...] = (
     check_placement,
     check_examples,
 )
+"""Each is also given single passages, and must then find what it finds there on the whole page."""
 
 
 def check_page(book: Book, page: Page) -> list[Diagnostic]:
@@ -97,42 +100,49 @@ def check_rules(book: Book) -> list[Diagnostic]:
     ]
 
 
-def touched_pages(overlay: Book) -> list[Page]:
-    """The pages whose findings may differ from those of the book on disk."""
-    base, changed = overlay.standing, overlay.derived(changed_pages)
-    names = {page.name for page in changed}
-    for page in changed:
-        before = base.pages.get(page.name)
-        if before and not before.derived(anchors_of).keys() <= page.derived(anchors_of).keys():
-            names |= base.derived(linking_pages).get(page.name, set())
-    names.update(page.name for page in base.derived(_executable_pages) if is_affected(overlay, page))
-    return [overlay.pages[name] for name in sorted(names)]
-
-
 def new_findings(book: Book, overlay: Book) -> list[Diagnostic]:
-    """What is wrong with an overlay and was not wrong with the book. Only the pages that it touches are looked at."""
+    """What is wrong with an overlay and was not wrong with the book. Only the passages that it touches are looked at."""
     found: list[Diagnostic] = []
-    for page in touched_pages(overlay):
-        before = check_page(book, book.pages[page.name]) if page.name in book.pages else []
-        found += _added(before, check_page(overlay, page))
+    for page, passages, before in touched_passages(overlay):
+        known, after = book.derived(_known, page.name), [*_findings_in(overlay, page, passages)]
+        if not known.issuperset(one.key for one in after):
+            found += _added(known, (one for passage in before for one in check_links(book, passage)), after)
     if len(overlay.pages) > len(book.pages):
         found += sorted(set(check_ids(overlay)) - set(check_ids(book)))
     return list(dict.fromkeys(found))
 
 
-def _added(before: list[Diagnostic], after: list[Diagnostic]) -> Iterator[Diagnostic]:
+def _findings_in(overlay: Book, page: Page, passages: Sequence[Passage]) -> Iterator[Diagnostic]:
+    """Rules that meet a limit are worked out in the order of the whole page, where each builds on those above it."""
+    for check in PAGE_CHECKS:
+        if check is check_examples:
+            yield from (found for one in verdicts_of(overlay, page, passages) for found in one.diagnostics)
+            continue
+        found = [one for passage in passages for one in check(overlay, passage)]
+        if check is check_definitions and (meets_limit(found) or overlay.standing.derived(_meets_limit, page.name)):
+            found = [*check(overlay, page)]
+        yield from found
+
+
+def _known(book: Book, name: str) -> set[tuple[Location, str]]:
+    return {one.key for one in check_page(book, book.pages[name])} if name in book.pages else set()
+
+
+def _meets_limit(book: Book, name: str) -> bool:
+    return name in book.pages and meets_limit(check_page(book, book.pages[name]))
+
+
+def _added(
+    known: set[tuple[Location, str]], old_links: Iterable[Diagnostic], after: list[Diagnostic]
+) -> Iterator[Diagnostic]:
     """A broken link that a patch merely carries over from the text that it replaces is not new."""
-    known, left = {one.key for one in before}, {one.key for one in after}
-    gone = Counter(one.message for one in before if one.key not in left and one.code.startswith("link-"))
+    left = {one.key for one in after}
+    gone = Counter(one.message for one in old_links if one.key not in left)
     for one in (one for one in after if one.key not in known):
         if gone[one.message]:
             gone[one.message] -= 1
         else:
             yield one
-
-
-def _executable_pages(book: Book) -> list[Page]:
-    return [page for page in book.pages.values() if page.outline.executable]
 
 
 def _findings(book: Book, page: Page) -> list[Diagnostic]:

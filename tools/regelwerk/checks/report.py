@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from regelwerk.book.book import Book
 from regelwerk.checks.outcomes import Outcome
 from regelwerk.checks.pages import check_rules
-from regelwerk.checks.results import results_of
+from regelwerk.checks.results import results_of, verdicts_of
 from regelwerk.document.diagnostics import Diagnostic, has_errors
 
 _NOT_ABOUT_EXAMPLES = (
@@ -50,15 +50,18 @@ def check_book(book: Book) -> Report:
 
 
 def rules_report(book: Book) -> Report:
-    return report_of(check_rules(book), _rule_outcomes(book))
+    verdicts = [verdict for page in book.pages.values() for verdict in verdicts_of(book, page)]
+    passed, failed = sum(len(one.passed) for one in verdicts), sum(len(one.failed) for one in verdicts)
+    return Report(tuple(sorted(set(check_rules(book)))), passed, failed)
 
 
 def proposals_report(book: Book) -> Report:
     if not book.proposal_pages:
         return Report((), 0, 0)
-    from regelwerk.checks.proposals.pending import check_proposals
+    from regelwerk.checks.proposals.pending import check_proposals, proposal_tests
 
-    return report_of([*check_proposals(book)], _proposal_outcomes(book))
+    found, tests = set(check_proposals(book)), [*proposal_tests(book)]
+    return Report(tuple(sorted(found)), sum(tests), len(tests) - sum(tests))
 
 
 def all_outcomes(book: Book) -> list[Outcome]:

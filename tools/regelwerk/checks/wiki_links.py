@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from regelwerk.book.book import Book
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage
 from regelwerk.book.wiki_links import WikiLink, id_in_book, is_live, page_of, possible_wiki_links, proposals_page_name
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.ids import anchor_of, clean_id, media_id
@@ -29,7 +30,7 @@ def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[D
         if inside not in book.derived(_media_ids):
             hint = _hint(book, book.derived(_media_vocabulary).nearest(inside))
             yield warning("link-missing-file", place, f"The book has no file with the wiki id `{inside}`.", hint)
-    elif not (page := page_of(book, here, link) if link.target else here):
+    elif not (page := page_of(book, here, link) if link.target else _whole(book, here)):
         if inside != proposals_page_name(book):
             hint = _hint(book, book.derived(_page_vocabulary).nearest(inside))
             yield warning("link-missing-page", place, f"The book has no page with the wiki id `{inside}`.", hint)
@@ -37,6 +38,10 @@ def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[D
         anchors = Vocabulary(section.anchor for section in page.outline.sections)
         hint = anchors.suggestion(anchor_of(link.section, page.naming), "Or remove the part from `#` on.")
         yield warning("link-missing-anchor", place, f"`{page.name}` has no heading `#{link.section}`.", hint)
+
+
+def _whole(book: Book, page: Page) -> Page:
+    return book.pages[page.name] if isinstance(page, Passage) else page
 
 
 def _has_section(page: Page, section: str) -> bool:

@@ -19,6 +19,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def moved(self, shift: int) -> Span:
+        return Span(self.start + shift, self.end + shift)
+
 
 NOWHERE = Span(0, 0)
 
@@ -109,6 +112,10 @@ class Source:
             for text, file, offset in _from_files(self.piece(*span))
             if text and file.text.startswith(text, offset)
         ]
+
+    def typed(self, span: Span) -> tuple[Piece, ...]:
+        """The span's text as pieces of files. Where these are equal, so are the text and all positions in it."""
+        return tuple(piece for piece in _from_files(self.piece(*span)) if piece.text)
 
     @cached_property
     def line_starts(self) -> list[int]:

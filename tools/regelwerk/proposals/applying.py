@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
+from regelwerk.book.passages import PatchedPage
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, suggestion
 from regelwerk.document.source import Piece, Source, Span
+from regelwerk.proposals.bodies import telling_line
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.operations import Replacement, heading_level, replacements
@@ -97,9 +99,30 @@ def _step(book: Book, patch: Patch, page: Page) -> Step:
         raise
     if stands(catalog, page, patch, target):
         return _standing(page, patch, target)
-    rivals = [one for one in catalog.patches_by_page[page.name] if one is not patch and _way(one) == _way(patch)]
+    rivals = [one for one in _maybe_present(book, page) if one is not patch and _way(one) == _way(patch)]
     changes = replacements(page.source, patch, target, rivals)
     return Step(patch, page, _patched(page, changes), target, tuple(changes), heading_level(patch, target))
+
+
+def _maybe_present(book: Book, page: Page) -> list[Patch]:
+    """The patches for this page whose text may stand on it already."""
+    added = []
+    while isinstance(page, PatchedPage):
+        added.append(page)
+        page = page.before
+    found = [patch for one in (page, *added) for patch in book.derived(_present_in, one)]
+    return list(dict.fromkeys(found))
+
+
+def _present_in(book: Book, page: Page) -> list[Patch]:
+    """Of a patched page, only its new text counts."""
+    text = (page.added[0] if isinstance(page, PatchedPage) else page).source.text
+    return [patch for patch, line in book.derived(_telling_lines, page.name) if line in text]
+
+
+def _telling_lines(book: Book, name: str) -> list[tuple[Patch, str]]:
+    patches = catalog_of(book).patches_by_page[name]
+    return [(one, telling_line(one)) for one in patches if one.do not in ("replace", "substitute", "create")]
 
 
 def _standing(page: Page, patch: Patch, target: Target) -> Step:
@@ -135,4 +158,4 @@ def _patched(page: Page, changes: Sequence[Replacement]) -> Page:
         pieces += [page.source.piece(done, change.span.start), change.text.piece(0, len(change.text.text))]
         done = change.span.end
     pieces.append(page.source.piece(done, len(page.source.text)))
-    return Page(page.name, Source.joined(page.path, pieces), page.naming)
+    return PatchedPage(page, Source.joined(page.path, pieces), Span(changes[0].span.start, done))

@@ -60,6 +60,12 @@ def as_entries(patch: Patch, block: tree.Block, page_text: str) -> Source:
     raise refusal("patch-invalid", body.locate(0), message, "Change the text, or use `do: before` or `do: after`.")
 
 
+def telling_line(patch: Patch) -> str:
+    """A piece of the text that stays as it is, however the text is fitted to its place."""
+    lines = (line.lstrip(" \t#=*+.)-0123456789").rstrip() for line in reversed(patch.body.text.split("\n")))
+    return next((line for line in lines if not line.startswith(("```", "~~~")) and re.search(r"\w", line)), "")
+
+
 def _marker_end(text: str, offset: int) -> int:
     marker = _MARKER.match(text, offset)
     return marker.end() if marker else offset + 1

@@ -39,12 +39,12 @@ class Catalog:
             pages.setdefault(patch.place.page, []).append(patch)
         return pages
 
-    @property
+    @cached_property
     def pending(self) -> list[Proposal]:
         """Proposals and items."""
         return [proposal for proposal in self.by_id.values() if proposal.status.is_pending]
 
-    @property
+    @cached_property
     def triable(self) -> list[Proposal]:
         """The pending ones that no rejected one blocks."""
         return [proposal for proposal in self.pending if not self.blockers(proposal)]

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from regelwerk.book.book import Book
+from regelwerk.book.passages import root_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
+from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.applying import Step, apply
 from regelwerk.proposals.catalog import catalog_of
@@ -17,9 +19,11 @@ from regelwerk.proposals.drift import patches_checksum
 from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.operations import occurrences
 from regelwerk.proposals.parts import body_blocks
-from regelwerk.proposals.places import candidates, is_meant, loose_title, title_of
+from regelwerk.proposals.places import candidates, is_meant, known_as, loose_title, title_of
 
 _Ranges = list[tuple[str, Span]]
+_STRETCH = 128
+"""Ranges are sorted into stretches of so many characters, and compared only if they share one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +62,7 @@ def text_clashes(book: Book, proposals: Sequence[Proposal]) -> list[Clash]:
             if step.patch.proposal == proposal.id and not step.stood:
                 by_page[step.patch.place.page].append(_reach(proposal, step))
     found: dict[tuple[str, str], Clash] = {}
-    for one, other in (pair for reaches in by_page.values() for pair in combinations(reaches, 2)):
+    for one, other in (pair for reaches in by_page.values() for pair in _neighbours(reaches)):
         ids = (one.proposal.id, other.proposal.id)
         is_open = ids not in found and _are_near(one, other) and not catalog.are_related(one.proposal, other.proposal)
         if is_open and (reason := _collision(book, one, other)):
@@ -100,6 +104,49 @@ def _reach(proposal: Proposal, step: Step) -> _Reach:
     return _Reach(
         proposal, step, removes, [one for block in edges for one in source.origins(block.span)], blocks, titles
     )
+
+
+def _neighbours(reaches: Sequence[_Reach]) -> list[tuple[_Reach, _Reach]]:
+    """The pairs of one page's patches that may be near each other, found without comparing all with all."""
+    bringing: dict[object, list[int]] = defaultdict(list)
+    changes = []
+    for number, reach in enumerate(reaches):
+        step = reach.step
+        for thing in (*_stretches(reach.removes), *reach.titles, *[None] * (step.patch.do == "create")):
+            bringing[thing].append(number)
+        changed = root_of(step.before, Span(step.replacements[0].span.start, step.replacements[-1].span.end))
+        changes.append((number, *changed, _letters(f"{step.patch.body.text} {known_as(reach.blocks)}")))
+    pairs: set[tuple[int, int]] = set()
+    for number, reach in enumerate(reaches):
+        titles = (loose_title(title.strip()) for title in reach.step.patch.place.section.split(">"))
+        things = (*_stretches(reach.removes + reach.rests_on), *titles, None)  # None: the page itself
+        near = [other for thing in things for other in bringing.get(thing, ())]
+        for words in _looked_for(reach.step.patch):
+            first, last = _searched(reach.step)
+            near += [other for other, start, end, text in changes if start <= last and first <= end and words in text]
+        pairs.update((min(number, other), max(number, other)) for other in near if other != number)
+    return [(reaches[one], reaches[other]) for one, other in sorted(pairs)]
+
+
+def _stretches(ranges: _Ranges) -> set[tuple[str, int]]:
+    return {(path, at) for path, span in ranges for at in range(span.start // _STRETCH, span.end // _STRETCH + 1)}
+
+
+def _looked_for(patch: Patch) -> set[str]:
+    """A text must hold one of these to be taken for the patch's place. A block's number fits any."""
+    labels = [*filter(None, [patch.until]), *(patch.place.block or ())[1:]]
+    spellings = (("",) if one.isdigit() or one.lower() == "true" else (one, clean_id(one)) for one in labels)
+    return set(map(_letters, (*filter(None, [patch.old]), *(one for both in spellings for one in both))))
+
+
+def _searched(step: Step) -> Span:
+    """The text of the unpatched page in which the patch looks for its place."""
+    start, end = step.target.section or Span(0, len(step.before.source.text))
+    return root_of(step.before, Span(start, max(end, step.target.span.end)))
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def _are_near(one: _Reach, other: _Reach) -> bool:

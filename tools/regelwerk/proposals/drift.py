@@ -6,6 +6,7 @@ import re
 
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.source import Span
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.patch_reading import SEEN_VERSION
 from regelwerk.proposals.places import Target
@@ -16,7 +17,7 @@ _LINK_TARGET = re.compile(r"\]\([^)\n]{0,500}\)")
 
 
 def seen_at(page: Page, target: Target) -> tuple[str, ...]:
-    return tuple(_checksum_of(page, block) for block in _watched(target))
+    return page.derived(_checksums, tuple([block.span for block in _watched(target)]))
 
 
 def seen_value(page: Page, target: Target) -> str:
@@ -31,9 +32,10 @@ def drifted_block(page: Page, patch: Patch, target: Target) -> tree.Block | None
     """
     if patch.seen is None or not target.blocks:
         return None
-    now = seen_at(page, target)
+    if (now := seen_at(page, target)) == patch.seen:
+        return None
     unseen = (block for block, one in zip(_watched(target), now, strict=True) if one not in patch.seen)
-    has_shrunk = not patch.place.block and not patch.until and now != patch.seen
+    has_shrunk = not patch.place.block and not patch.until
     return next(unseen, target.blocks[0] if has_shrunk else None)
 
 
@@ -47,8 +49,8 @@ def _watched(target: Target) -> tuple[tree.Block, ...]:
     return target.blocks[1:] if target.kind == "section" else target.blocks
 
 
-def _checksum_of(page: Page, block: tree.Block) -> str:
-    return checksum(_wording(page.source.text[block.span.start : block.span.end]), _DIGITS)
+def _checksums(page: Page, spans: tuple[Span, ...]) -> tuple[str, ...]:
+    return tuple(checksum(_wording(page.source.text[start:end]), _DIGITS) for start, end in spans)
 
 
 def _wording(text: str) -> str:

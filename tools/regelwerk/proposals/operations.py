@@ -27,14 +27,14 @@ def heading_level(patch: Patch, target: Target) -> int:
     if patch.level:
         return patch.level
     beside = patch.do in ("before", "after") or (patch.do == "replace" and starts_with_heading(patch))
-    own = [block.level for block in target.blocks if isinstance(block, tree.Heading)]
-    if own and target.kind in ("section", "part"):
+    blocks = target.blocks if target.kind in ("section", "part") else ()
+    if own := [block.level for block in blocks if isinstance(block, tree.Heading)]:
         return min(own) + (not beside)
     return 1 if target.kind == "page" and _replaces_title(patch) else target.level + 1
 
 
 def replacements(page: Source, patch: Patch, target: Target, rivals: Sequence[Patch]) -> list[Replacement]:
-    """`rivals` are the other patches on the page that add text in the same way, applied or not."""
+    """`rivals` are the other patches on the page that add text in the same way, and may stand there already."""
     if patch.do == "substitute":
         return _substitute(page, patch, target)
     if patch.do == "replace":
@@ -97,9 +97,8 @@ def _among_rivals(
     """Texts at one place stand in the order of their proposals' numbers, whichever was adopted first."""
     present: dict[Patch, str] = {}
     for rival in sorted(rivals, key=lambda one: one.order):
-        if rival.body.text.rpartition("\n")[2].strip(" #=*+.)-0123456789`~") in text:
-            with suppress(BookError):  # a text that does not fit here cannot stand here
-                present[rival] = text_of(rival).text
+        with suppress(BookError):  # a text that does not fit here cannot stand here
+            present[rival] = text_of(rival).text
     for rival, its_text in reversed(present.items()):
         if rival.order > patch.order and text.endswith(its_text, 0, offset):
             offset -= len(its_text)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
-from typing import Literal, TypeVar
+from functools import lru_cache
+from itertools import accumulate, chain, dropwhile, islice, takewhile
+from typing import Literal, NamedTuple, TypeVar
 
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage, blocks_from, by_passage, index_at
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.ids import anchor_of, clean_id
@@ -18,6 +22,8 @@ from regelwerk.proposals.model import BlockKind, Patch
 from regelwerk.proposals.parts import body_blocks, find_part, starts_with_heading
 
 T = TypeVar("T")
+_Titles = tuple[tuple[int, str], ...]
+"""The level and title of each heading."""
 SectionPath = tuple[tuple[str, ...], tree.Heading]
 _DEFINED_NAME = re.compile(
     r"^(?:(?:name|title) *: *[\"']?([^\"'#\n]+)|(\w+) *(?:\([^)\n]*\))? *=)", re.MULTILINE | re.IGNORECASE
@@ -31,28 +37,41 @@ class Target:
     """A section's include its heading and its subsections; a rule table's, its `table` block."""
     level: int
     """That of the heading it stands under; a section's own."""
+    section: Span | None = None
+    """That in which it was looked for."""
 
     @property
     def span(self) -> Span:
         return Span(self.blocks[0].span.start, self.blocks[-1].span.end) if self.blocks else Span(0, 0)
 
 
+class _Choice(NamedTuple):
+    """A run of blocks that a patch could mean."""
+
+    run: tuple[tree.Block, ...]
+    names: frozenset[str]
+    text: str
+
+
 def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
     """Raises a BookError that lists the candidates, unless exactly one place fits."""
-    blocks = page.document.children
     if part is not None:
         if not (found := find_part(page, part) or _rewritten_part(page, part)):
             message = f"The text of that part is not on `{page.name}`."
             hint = f"List {part.proposal} under `requires`. If its text was rewritten, use `section` instead."
             raise refusal("patch-no-place", patch.location_of("part"), message, hint)
+        blocks = page.document.children
         target = Target("part", _with_later_additions(blocks, found, patch), _level_at(blocks, found[0]))
     elif patch.place.section:
         target = _section(page, patch)
+        blocks = target.blocks
     else:
+        blocks = page.document.children
         target = Target("page", blocks, int(bool(blocks) and _is_title(blocks[0])))
     if patch.place.block:
-        found = _block(page, patch, target.blocks, *patch.place.block)
-        target = Target("block", found, _level_at(blocks, found[0]))
+        choices = page.derived(_page_choices, patch.place.block[0]) if target.kind == "page" else None
+        found = _block(page, patch, choices or _choices(target.blocks, patch.place.block[0]), *patch.place.block)
+        target = Target("block", found, _level_at(blocks, found[0]), target.section)
     return _cut_at_until(page, patch, target) if patch.until else target
 
 
@@ -62,24 +81,16 @@ def title_of(heading: tree.Heading) -> str:
 
 def section_paths(page: Page, title: Callable[[tree.Heading], str] = title_of) -> list[SectionPath]:
     """Each heading that is not inside another block, with its title and those of the headings above it."""
-    above: list[tree.Heading] = []
-    paths = []
-    for block in page.document.children:
-        if isinstance(block, tree.Heading):
-            above = [*(one for one in above if one.level < block.level), block]
-            paths.append((tuple(map(title, above)), block))
-    return paths
+    headings = [block for block in page.document.children if isinstance(block, tree.Heading)]
+    return list(zip(_paths((one.level, title(one)) for one in headings), headings, strict=True))
 
 
-def section_blocks(blocks: Sequence[tree.Block], heading: tree.Heading) -> tuple[tree.Block, ...]:
-    rest = [block for block in blocks if block.span.start > heading.span.start]
-    end = next(
-        (at for at, block in enumerate(rest) if isinstance(block, tree.Heading) and block.level <= heading.level), None
-    )
-    return (heading, *rest[:end])
+def section_blocks(blocks: Iterable[tree.Block], heading: tree.Heading) -> tuple[tree.Block, ...]:
+    rest = dropwhile(lambda block: block.span.start <= heading.span.start, blocks)
+    return (heading, *takewhile(lambda block: not isinstance(block, tree.Heading) or block.level > heading.level, rest))
 
 
-def matching_sections(paths: Sequence[SectionPath], wanted: str) -> list[SectionPath]:
+def matching_sections(paths: Sequence[tuple[tuple[str, ...], T]], wanted: str) -> list[tuple[tuple[str, ...], T]]:
     steps = [step.strip() for step in wanted.split(">")]
     return (
         [one for one in paths if _fits(steps, one[0], str.casefold)]
@@ -108,16 +119,59 @@ def _rewritten_part(page: Page, part: Patch) -> tuple[tree.Block, ...]:
 
 
 def _section(page: Page, patch: Patch) -> Target:
-    paths, wanted = section_paths(page), patch.place.section
-    if not (found := matching_sections(paths, wanted)):
-        steps = wanted.split(">")
-        names = [" > ".join(path[-len(steps) :]) for path, _ in paths]
+    titles, wanted = by_passage(page, _titles), patch.place.section
+    paths, under = _section_index(tuple(chain.from_iterable(titles)))
+    steps = [step.strip() for step in wanted.split(">")]
+    options = ([under.get(step.casefold(), ()), under.get(loose_title(step), ())] for step in steps)
+    likely = {*chain(*min(options, key=lambda lists: sum(map(len, lists)))), *under.get(wanted.casefold(), ())}
+    if not (found := matching_sections([(paths[number], number) for number in sorted(likely)], wanted)):
+        names = [" > ".join(path[-len(steps) :]) for path in paths]
         hint = suggestion(wanted, names, "If another proposal brings it, list that one under `requires`.")
         raise refusal("patch-no-place", patch.location_of("section"), f"`{page.name}` has no section `{wanted}`.", hint)
-    _, heading = _only(found, patch, "section", lambda one: f"{' > '.join(one[0])} ({page.source.locate(one[1].span)})")
-    return Target("section", section_blocks(page.document.children, heading), heading.level)
+    firsts = [*accumulate(map(len, titles), initial=0)]
+
+    def heading_and_rest(number: int) -> tuple[tree.Heading, Iterator[tree.Block]]:
+        index = bisect_right(firsts, number) - 1
+        blocks = blocks_from(page, index)
+        headings = (one for one in blocks if isinstance(one, tree.Heading))
+        return next(islice(headings, number - firsts[index], None)), blocks
+
+    def describe(one: tuple[tuple[str, ...], int]) -> str:
+        return f"{' > '.join(one[0])} ({page.source.locate(heading_and_rest(one[1])[0].span)})"
+
+    heading, rest = heading_and_rest(_only(found, patch, "section", describe)[1])
+    blocks = section_blocks(rest, heading)
+    return Target("section", blocks, heading.level, Span(heading.span.start, blocks[-1].span.end))
 
 
+def _titles(passage: Passage) -> _Titles:
+    return tuple((one.level, title_of(one)) for one in passage.document.children if isinstance(one, tree.Heading))
+
+
+@lru_cache(maxsize=256)
+def _section_index(titles: _Titles) -> tuple[list[tuple[str, ...]], dict[str, list[int]]]:
+    """The headings' paths; and for each title, folded either way, the numbers of the paths that hold it."""
+    paths, under = _paths(titles), defaultdict(list)
+    folded = {title: {title.casefold(), loose_title(title)} for _, title in titles}
+    for number, path in enumerate(paths):
+        for title in path:
+            for key in folded[title]:
+                under[key].append(number)
+    return paths, dict(under)
+
+
+def _paths(titles: Iterable[tuple[int, str]]) -> list[tuple[str, ...]]:
+    above: list[tuple[int, tuple[str, ...]]] = [(0, ())]
+    paths = []
+    for level, title in titles:
+        while above[-1][0] >= level:
+            above.pop()
+        paths.append((*above[-1][1], title))
+        above.append((level, paths[-1]))
+    return paths
+
+
+@lru_cache(maxsize=65536)
 def loose_title(title: str) -> str:
     return anchor_of(title) if not title[:1].isdigit() else clean_id(title)
 
@@ -128,19 +182,37 @@ def _fits(steps: Sequence[str], path: Sequence[str], fold: Callable[[str], str])
     return fold(steps[-1]) == fold(path[-1]) and all(fold(step) in above for step in steps[:-1])
 
 
+def _page_choices(page: Page, kind: BlockKind) -> tuple[list[_Choice], list[_Choice]]:
+    return _choices(page.document.children, kind)
+
+
+def _choices(blocks: Sequence[tree.Block], kind: BlockKind) -> tuple[list[_Choice], list[_Choice]]:
+    """Those among the blocks, and those inside their admonitions and quotes."""
+    boxes: list[tree.Admonition | tree.Quote] = [box for block in blocks for box in find(block, tree.Admonition)]
+    boxes += [quote for block in blocks for quote in find(block, tree.Quote)]
+    nested = [run for box in boxes for run in candidates(box.children, kind)]
+    return [*map(_choice, candidates(blocks, kind))], [*map(_choice, nested)]
+
+
+def _choice(run: Sequence[tree.Block]) -> _Choice:
+    return _Choice(tuple(run), frozenset(map(clean_id, _goes_by(run[0]))), _comparable(plain_text(run)))
+
+
+def _meant(choices: Sequence[_Choice], wanted: str) -> list[tuple[tree.Block, ...]]:
+    name, start = clean_id(wanted), "" if wanted.lower() == "true" else _comparable(wanted)
+    return [run for run, names, text in choices if name in names or text.startswith(start)]
+
+
 def _block(
-    page: Page, patch: Patch, blocks: Sequence[tree.Block], kind: BlockKind, wanted: str
+    page: Page, patch: Patch, choices: tuple[list[_Choice], list[_Choice]], kind: BlockKind, wanted: str
 ) -> tuple[tree.Block, ...]:
-    direct = candidates(blocks, kind)
-    nested = [
-        run for block in blocks for inner in find(block, tree.Admonition) for run in candidates(inner.children, kind)
-    ] + [run for block in blocks for inner in find(block, tree.Quote) for run in candidates(inner.children, kind)]
-    found = [run for run in direct if is_meant(run, wanted)] or [run for run in nested if is_meant(run, wanted)]
+    direct, nested = choices
+    found = _meant(direct, wanted) or _meant(nested, wanted)
     if not found and kind != "paragraph" and re.fullmatch(r"[1-9][0-9]{0,5}", wanted):
-        found = direct[int(wanted) - 1 : int(wanted)]
+        found = [one.run for one in direct[int(wanted) - 1 : int(wanted)]]
     if not found:
         where = f"`{patch.place.section}` on `{page.name}`" if patch.place.section else f"`{page.name}`"
-        starts = [_label(run)[: max(len(wanted), 24)].strip() for run in direct + nested]
+        starts = [_label(one.run)[: max(len(wanted), 24)].strip() for one in direct + nested]
         hint = suggestion(wanted, starts, "Give the first words as readers see them, without `**`.")
         raise refusal("patch-no-place", patch.location_of(kind), f"{where} has no {kind} `{wanted}`.", hint)
     return _only(found, patch, kind, lambda run: f"{_label(run)[:50]} ({page.source.locate(run[0].span)})")
@@ -194,9 +266,12 @@ def _label(run: Sequence[tree.Block]) -> str:
 
 
 def is_meant(run: Sequence[tree.Block], wanted: str) -> bool:
-    if wanted.lower() in ("", "true") or clean_id(wanted) in map(clean_id, _goes_by(run[0])):
-        return True
-    return _comparable(plain_text(run)).startswith(_comparable(wanted))
+    return bool(_meant([_choice(run)], wanted))
+
+
+def known_as(blocks: Sequence[tree.Block]) -> str:
+    """All words by which these blocks can be meant."""
+    return " ".join([plain_text(blocks), *(clean_id(name) for block in blocks for name in _goes_by(block))])
 
 
 def _comparable(text: str) -> str:
@@ -221,22 +296,20 @@ def _only(found: Sequence[T], patch: Patch, key: str, describe: Callable[[T], st
 def _cut_at_until(page: Page, patch: Patch, target: Target) -> Target:
     """`until` names the first block to keep. After a single block, it may be anywhere further down the page."""
     first = target.blocks[0].span.start if target.blocks else 0
-    blocks = (
-        [block for block in page.document.children if block.span.start >= first]
-        if target.kind == "block"
-        else target.blocks
-    )
-    for index, block in enumerate(blocks):
-        if index and is_meant([block], patch.until):
-            return replace(target, blocks=tuple(blocks[:index]))
+    below = (block for block in blocks_from(page, index_at(page, first)) if block.span.start >= first)
+    blocks: list[tree.Block] = []
+    for block in below if target.kind == "block" else target.blocks:
+        if blocks and is_meant([block], patch.until):
+            return replace(target, blocks=tuple(blocks))
+        blocks.append(block)
     starts = [_label([block])[: max(len(patch.until), 24)].strip() for block in blocks[1:]]
     hint = suggestion(patch.until, starts, "Give the heading or the first words of what is to stay.")
     raise refusal("patch-no-place", patch.location_of("until"), f"Nothing there starts with `{patch.until}`.", hint)
 
 
 def _level_at(blocks: Sequence[tree.Block], block: tree.Block) -> int:
-    levels = [one.level for one in blocks if isinstance(one, tree.Heading) and one.span.start < block.span.start]
-    return levels[-1] if levels else 0
+    above = reversed(blocks[: bisect_left(blocks, block.span.start, key=lambda one: one.span.start)])
+    return next((one.level for one in above if isinstance(one, tree.Heading)), 0)
 
 
 def _is_title(block: tree.Block) -> bool:

@@ -6,10 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import repeat
+from operator import contains
 from typing import Literal
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage, by_passage
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Span
@@ -97,8 +100,8 @@ def _edited_or_old(page: Page, patch: Patch, target: Target, part: Sequence[tree
 def _is_substituted(page: Page, patch: Patch, target: Target | None) -> bool:
     """A bare `6` on the page proves nothing, so a short new text counts only where it holds the old one."""
     span, new = (target or _whole(page)).span, patch.body.text
-    found = occurrences(page.source, new, span)
-    if len(found) < patch.count or not (patch.old in new or len(new) >= _DISTINCT_SUBSTITUTE):
+    is_distinct = patch.old in new or len(new) >= _DISTINCT_SUBSTITUTE
+    if not is_distinct or len(found := occurrences(page.source, new, span)) < patch.count:
         return False
     old = occurrences(page.source, patch.old, span)
     return all(any(around.start <= one.start and one.end <= around.end for around in found) for one in old)
@@ -133,12 +136,19 @@ def _has_twin(catalog: Catalog, patch: Patch) -> bool:
 
 def _runs(page: Page, wanted: tuple[Words, ...]) -> list[Span]:
     """Each run of blocks with exactly these words, also inside a quote or an admonition."""
+    there = by_passage(page, _all_words)
+    if not all(any(map(contains, there, repeat(one))) for one in wanted):
+        return []
     runs = []
     for blocks, words in _block_lists(page):
         for start in range(len(words) if wanted else 0):
             if words[start] == wanted[0] and words[start : start + len(wanted)] == wanted:
                 runs.append(Span(blocks[start].span.start, blocks[start + len(wanted) - 1].span.end))
     return runs
+
+
+def _all_words(passage: Passage) -> set[Words]:
+    return {one for _, words in _block_lists(passage) for one in words}
 
 
 def _block_lists(page: Page) -> Iterator[tuple[Sequence[tree.Block], tuple[Words, ...]]]:

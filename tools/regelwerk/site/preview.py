@@ -8,9 +8,10 @@ from itertools import groupby
 from regelwerk.book.book import Book
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
+from regelwerk.book.passages import changed_pages
 from regelwerk.checks.links import references_of
-from regelwerk.checks.pages import touched_pages
-from regelwerk.checks.results import changed_pages, results_of
+from regelwerk.checks.results import results_of
+from regelwerk.checks.touched import touched_pages
 from regelwerk.document import tree
 from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of

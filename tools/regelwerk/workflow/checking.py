@@ -1,82 +1,122 @@
-"""A check that remembers what it found about the proposals, for as long as nothing that they rest on changes.
+"""A check that does again only what an edit can have changed.
 
-They rest on their own files, on every page's headings and links, on the whole text of the pages that they patch or
-that have executable blocks, and on the data files that those read.
+An example that has passed is not run while the names that it read mean the same (`checks/memory.py`). And the proposals
+are not even placed while nothing that they rest on has changed.
 """
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from regelwerk.book import cache_files
 from regelwerk.book.book import Book
-from regelwerk.book.wiki_links import possible_wiki_links
+from regelwerk.book.links import MissingAnchor, ToPage, resolve
+from regelwerk.book.page import Page
+from regelwerk.book.passages import PatchedPage, keeps_targets
+from regelwerk.book.wiki_links import page_of, possible_wiki_links
+from regelwerk.checks.links import references_of
+from regelwerk.checks.memory import digest, memory_of
 from regelwerk.checks.report import Report, check_book, proposals_report, rules_report
 from regelwerk.document.diagnostics import BookError
 
-_FILE = "proposals.json"
+_PROPOSALS, _EXAMPLES = "proposals.json", "examples.json"
+
+
+class _Basis(NamedTuple):
+    """What the findings on the proposals rest on, beside their own files and the names of all files."""
+
+    paths: list[str]
+    """The pages and data files whose whole text counts."""
+    linked: list[str] | None
+    """The names of the pages whose headings count. None for all pages, and their links too."""
+    games: list[str] | None
+    """Those whose pages with executable blocks count. None for all."""
 
 
 def check_with_cache(book: Book) -> Report:
+    memory = memory_of(book)
+    memory.earlier = earlier = cache_files.load(book, _EXAMPLES)
     if not book.proposal_pages or book.applied:
-        return check_book(book)
-    shape, known = _shape(book), cache_files.load(book, _FILE)
-    if known and known["shape"] == shape and known["texts"] == _digests(book, known["texts"]):
-        found = tuple(map(cache_files.decode_diagnostic, known["diagnostics"]))
-        return rules_report(book) + Report(found, known["passed"], known["failed"])
-    rules, proposals = rules_report(book), proposals_report(book)
-    if _may_be_remembered(proposals):
-        cache_files.store(book, _FILE, _entry(book, shape, proposals))
-    return rules + proposals
+        report = check_book(book)
+    elif known := _known(book):
+        report = rules_report(book) + known
+        memory.keep_earlier()
+    else:
+        report = rules_report(book) + _remembered(book, proposals_report(book))
+    if memory.passes != earlier and _has_only_own_resolvers():
+        cache_files.store(book, _EXAMPLES, memory.passes)
+    return report
 
 
-def _shape(book: Book) -> str:
-    pages = [
-        (
-            name,
-            [section[:-1] for section in page.outline.sections],
-            page.outline.anchors,
-            [reference[:2] for reference in page.outline.references],
-            [(link.target, link.section) for link in page.derived(possible_wiki_links)],
-            page.outline.executable and cache_files.digest(page.source),
-        )
-        for name, page in book.pages.items()
-    ]
-    proposals = [cache_files.digest(page.source) for page in book.proposal_pages.values()]
-    return hashlib.sha256(repr((pages, proposals, sorted(book.media))).encode()).hexdigest()
+def _known(book: Book) -> Report | None:
+    known = cache_files.load(book, _PROPOSALS)
+    if not known or known["state"] != _state(book, _Basis(*known["basis"])):
+        return None
+    return Report(tuple(map(cache_files.decode_diagnostic, known["diagnostics"])), known["passed"], known["failed"])
 
 
-def _entry(book: Book, shape: str, report: Report) -> dict[str, Any]:
+def _remembered(book: Book, report: Report) -> Report:
+    """Not if a link is broken, since its hint reads the page that it points at."""
+    if not any(found.code.startswith("link-") for found in report.diagnostics) and _has_only_own_resolvers():
+        basis, found = _basis(book, report), [*map(cache_files.encode_diagnostic, report.diagnostics)]
+        entry: dict[str, Any] = {"basis": basis, "state": _state(book, basis), "diagnostics": found}
+        cache_files.store(book, _PROPOSALS, entry | {"passed": report.passed, "failed": report.failed})
+    return report
+
+
+def _basis(book: Book, report: Report) -> _Basis:
+    """A finding's hint may draw on the whole book, and any page may link to a heading that a patch takes away."""
     from regelwerk.proposals.catalog import catalog_of
+    from regelwerk.proposals.overlay import own_overlay
 
-    paths = {f"{book.settings.rules}/{name}" for name in catalog_of(book).patches_by_page}
-    paths |= {found.location.path for found in report.diagnostics} | book.data_asked_for
-    return {
-        "shape": shape,
-        "texts": _digests(book, paths),
-        "diagnostics": [*map(cache_files.encode_diagnostic, report.diagnostics)],
-        "passed": report.passed,
-        "failed": report.failed,
-    }
+    catalog = catalog_of(book)
+    steps = (step for one in catalog.triable for step in own_overlay(book, one).steps)
+    patched = {step.after for step in steps if isinstance(step.after, PatchedPage)}
+    texts = [*book.proposal_pages.values(), *(passage for page in patched for passage in page.added)]
+    paths = {f"{book.settings.rules}/{name}" for name in catalog.patches_by_page} | book.data_asked_for
+    paths |= {found.location.path for found in report.diagnostics}
+    paths |= {to.path for text in texts for link in possible_wiki_links(text) if (to := page_of(book, text, link))}
+    if report.diagnostics or not all(keeps_targets(page.removed, page.added) for page in patched):
+        return _Basis(sorted(paths), None, None)
+    games = {book.game_of(name) for name in catalog.patches_by_page}
+    return _Basis(sorted(paths), sorted({*_linked(book, texts)}), None if "" in games else ["", *sorted(games)])
 
 
-def _digests(book: Book, paths: Iterable[str]) -> dict[str, str]:
+def _linked(book: Book, texts: Iterable[Page]) -> Iterator[str]:
+    destinations = (resolve(book, text, one.target) for text in texts for _, one in references_of(book, text))
+    return (one.page.name for one in destinations if isinstance(one, ToPage | MissingAnchor))
+
+
+def _state(book: Book, basis: _Basis) -> str:
+    linked, pages = set(book.pages if basis.linked is None else basis.linked), []
+    for name, page in book.pages.items():
+        outline = page.outline
+        is_run = outline.executable and (basis.games is None or book.game_of(name) in basis.games)
+        pages.append(
+            (
+                name,
+                name in linked and ([section[:-1] for section in outline.sections], outline.anchors),
+                basis.linked is None and [reference[:2] for reference in outline.references],
+                [(link.target, link.section) for link in page.derived(possible_wiki_links)],
+                is_run and cache_files.digest(page.source),
+            )
+        )
+    proposals = [cache_files.digest(page.source) for page in book.proposal_pages.values()]
+    return digest((pages, proposals, sorted(book.media), [*_digests(book, basis.paths)]))
+
+
+def _digests(book: Book, paths: Iterable[str]) -> Iterator[str]:
     pages = {page.path: page.source for page in book.pages.values()}
-    digests = {}
     for path in paths:
         try:
-            digests[path] = cache_files.digest(pages.get(path) or book.read_data(path))
+            yield cache_files.digest(pages.get(path) or book.read_data(path))
         except BookError as problem:
-            digests[path] = str(problem)
-    return digests
+            yield str(problem)
 
 
-def _may_be_remembered(report: Report) -> bool:
-    """The hint for a broken link reads the page that it points at, and other packages' resolvers may have changed."""
-    if any(found.code.startswith("link-") for found in report.diagnostics):
-        return False
+def _has_only_own_resolvers() -> bool:
+    """The cache cannot tell when those of other packages have changed."""
     from importlib.metadata import entry_points
 
     return all(point.module.startswith("regelwerk.") for point in entry_points(group="regelwerk.resolvers"))

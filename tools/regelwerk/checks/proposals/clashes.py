@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from regelwerk.book.book import Book
-from regelwerk.checks.pages import new_findings, touched_pages
+from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.footprints import Thing, footprint_of
-from regelwerk.checks.proposals.trials import has_own_examples, prose_findings, trial_of
-from regelwerk.checks.results import results_of
+from regelwerk.checks.proposals.trials import prose_findings, prose_verdicts, trial_of
+from regelwerk.checks.touched import touched_verdicts
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
 from regelwerk.proposals.applying import apply
@@ -97,17 +97,17 @@ def _suspected(book: Book, pairs: list[_Pair], apart: Sequence[Clash]) -> list[_
     closure = catalog.closure(members)
     if (together := apply(book, closure)).unplaced:
         return pairs
-    pages = [*touched_pages(together.book), *(one.page for one in members if has_own_examples(one.page))]
-    failed = [outcome for page in pages for outcome in results_of(together.book, page).outcomes if not outcome.passed]
-    of_examples = {found.location for outcome in failed for found in outcome.diagnostics}
+    prose = (verdict for one in members for verdict in prose_verdicts(together.book, one.page))
+    failed = [one for one in (*touched_verdicts(together.book), *prose) if one.failed]
+    of_examples = {found.location for one in failed for found in one.diagnostics}
     paths = {found.location.path for found in _failures(book, closure, *members) if found.location not in of_examples}
     if not paths <= {one.page.path for one in members}:
         return pairs
-    places = {outcome.location for outcome in failed}
+    places = {one.example.location for one in failed}
+    at_fault = paths | {piece.source.path for one in failed for piece in one.example.typed}
 
     def is_suspect(one: Proposal, other: Proposal) -> bool:
         shared = places & footprint_of(book, one).examples & footprint_of(book, other).examples
-        at_fault = paths | {place.path for place in places}
         return bool(shared or at_fault & {one.page.path, other.page.path}) or not {one, other} <= members
 
     return [pair for pair in pairs if is_suspect(*pair)]
@@ -118,10 +118,37 @@ def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[
     if overlay.unplaced:
         return []
     trials = [trial_of(book, one) for one in closure]
-    alone = {found.key for trial in trials for found in (*trial.faults, *trial.breaks)}
+    alone = {found.key: (trial, found) for trial in trials for found in (*trial.faults, *trial.breaks)}
     prose = (found for one in pair if not one.is_item for found in prose_findings(overlay.book, one.page))
-    found = dict.fromkeys((*new_findings(book, overlay.book), *prose))
-    return [one for one in errors_in(found) if one.key not in alone]
+    together = dict.fromkeys((*new_findings(book, overlay.book), *prose))
+    if not (new := [one for one in errors_in(together) if one.key not in alone]):
+        return []
+    # What one of them breaks alone is still the same fault where the other has only typed that text anew.
+    left = {one.key for one in together}
+    retyped = Counter(_statement(trial.overlay.book, one) for trial, one in alone.values() if one.key not in left)
+    failures = []
+    for one in new:
+        if retyped[statement := _statement(overlay.book, one)]:
+            retyped[statement] -= 1
+        else:
+            failures.append(one)
+    return failures
+
+
+def _statement(overlay: Book, found: Diagnostic) -> tuple[str, ...]:
+    """What a finding is about, wherever that stands: what an example asks and expects, or else the marked text."""
+    place = found.location
+    start = place.column - 1 - place.left_out
+    return found.code, *overlay.derived(_expectations).get(place, [place.line_text[start : start + place.length]])
+
+
+def _expectations(overlay: Book) -> dict[Location, list[str]]:
+    return {
+        one.location: ["".join(text.split()) for text in (outcome.subject, one.subject, one.expected)]
+        for verdict in touched_verdicts(overlay)
+        for outcome in verdict.failed
+        for one in outcome.comparisons
+    }
 
 
 def _as_clash(failure: Diagnostic, lead: str, hint: str) -> Diagnostic:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from regelwerk.book.book import Book
-from regelwerk.book.links import MissingAnchor, ToPage, anchors_of, resolve
+from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences
+from regelwerk.checks.example_nodes import scenes_in
 from regelwerk.checks.links import references_of
-from regelwerk.checks.outcomes import Outcome
-from regelwerk.checks.pages import touched_pages
-from regelwerk.checks.proposals.trials import has_own_examples, is_in_patches
-from regelwerk.checks.results import results_of
-from regelwerk.document import tree
+from regelwerk.checks.proposals.trials import is_in_patches, prose_verdicts
+from regelwerk.checks.results import Verdict, verdicts_of
+from regelwerk.checks.touched import touched_passages
+from regelwerk.document.ids import anchor_of
 from regelwerk.document.source import Location
-from regelwerk.document.walk import find
-from regelwerk.proposals.applying import Step
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import own_overlay
 
@@ -47,61 +47,76 @@ def _footprint(book: Book, proposal: Proposal) -> Footprint:
     overlay, found = own_overlay(book, proposal), Footprint()
     steps = [step for step in overlay.steps if step.patch.proposal == proposal.id and not step.stood]
     for step in steps:
-        before, after = _offers(book, step.before), _offers(book, step.after)
+        page = step.after
+        assert isinstance(page, PatchedPage)
+        before, after = _offers(book, page.removed), _offers(book, page.added)
         found.adds.update(thing for thing, _ in after - before)
         found.removes.update(thing for thing, _ in before - after)
-        found.adds.update([("page", step.after.id)] if step.patch.do == "create" else [])
-        found.reads.update(_mentioned(book, step, proposal))
-    pages = [overlay.book.pages[name] for name in {step.after.name for step in steps}]
-    for page in (*pages, proposal.page):
-        found.reads.update(_linked(overlay.book, page, proposal))
+        found.adds.update([("page", page.id)] if step.patch.do == "create" else [])
+        found.reads.update(_mentioned(book, page.added, proposal))
+    changed = differences(overlay.book)
+    passages = (one for name in {step.after.name for step in steps} for one in changed[name].added)
+    for linking in (*passages, proposal.page):
+        found.reads.update(_linked(overlay.book, linking, proposal))
     writes = found.writes
-    for page, outcome in _outcomes(book, overlay.book, proposal) if steps and not overlay.unplaced else ():
-        needed = _needed(page, outcome)
-        if outcome.location.path == proposal.page.path or not needed.isdisjoint(writes):
+    for verdict in _verdicts(book, overlay.book, proposal) if steps and not overlay.unplaced else ():
+        needed, is_own = _needed(verdict), any(one.source is proposal.page.source for one in verdict.example.typed)
+        if is_own or not needed.isdisjoint(writes):
             found.reads.update(needed)
-            found.examples.add(outcome.location)
+            found.examples.add(verdict.example.location)
     return found
 
 
-def _offers(book: Book, page: Page) -> set[tuple[Thing, object]]:
-    """Each thing on the page, with what tells whether it has changed."""
-    offers: set[tuple[Thing, object]] = {((page.name, anchor), "") for anchor in page.derived(anchors_of)}
-    if page.outline.executable:
-        from regelwerk.book.names import page_definitions
+def _offers(book: Book, passages: Sequence[Passage]) -> Counter[tuple[Thing, object]]:
+    """Each thing in these passages, with what tells whether it has changed."""
+    offers: Counter[tuple[Thing, object]] = Counter()
+    for passage in passages:
+        name, outline = passage.name, passage.outline
+        offers.update(((name, anchor_of(one.title, passage.naming)), one.title) for one in outline.sections)
+        offers.update(((name, one.own_id), "") for one in outline.sections if one.own_id)
+        offers.update(((name, anchor), "") for anchor, _ in outline.anchors)
+        if outline.executable:
+            from regelwerk.book.names import page_definitions
 
-        offers.update((("name", one.key), (one.kind, one.text)) for one in page_definitions(book, page))
-        scenes = tuple(node.text for node in find(page.document, tree.Executable) if node.kind == "scene")
-        offers.update([(("scenes", page.name), scenes)] if scenes else [])
+            offers.update((("name", one.key), (one.kind, one.wording)) for one in page_definitions(book, passage))
+    if scenes := tuple(scene.text for passage in passages for scene in scenes_in(passage)):
+        offers[("scenes", passages[0].name), scenes] = 1
     return offers
 
 
-def _mentioned(book: Book, step: Step, proposal: Proposal) -> Iterator[Thing]:
-    if step.after.outline.executable:
+def _mentioned(book: Book, passages: Sequence[Passage], proposal: Proposal) -> Iterator[Thing]:
+    for passage in (one for one in passages if one.outline.executable):
         from regelwerk.book.names import page_definitions
 
-        own = (one for one in page_definitions(book, step.after) if is_in_patches(one.location, proposal))
+        own = (one for one in page_definitions(book, passage) if is_in_patches(one.location, proposal))
         yield from (("name", key) for one in own for key in one.mentions)
 
 
 def _linked(overlay: Book, page: Page, proposal: Proposal) -> Iterator[Thing]:
+    """An anchor that ends in a number may be that of a repeated heading, and so rest on its namesakes."""
     for source, reference in references_of(overlay, page):
         if "#" in reference.target and source.locate(reference.span).path == proposal.page.path:
             destination = resolve(overlay, page, reference.target)
             if isinstance(destination, ToPage | MissingAnchor):
-                yield destination.page.name, destination.anchor
+                target, anchor = destination.page, destination.anchor
+                yield target.name, anchor
+                if anchor[-1:].isdigit() and not any(anchor in one for one in by_passage(target, _plain_anchors)):
+                    stem = anchor.rstrip("0123456789")
+                    yield from ((target.name, anchor[:end]) for end in range(len(stem), len(anchor)))
 
 
-def _outcomes(book: Book, overlay: Book, proposal: Proposal) -> Iterator[tuple[Page, Outcome]]:
+def _plain_anchors(passage: Passage) -> set[str]:
+    return {anchor_of(one.title, passage.naming) for one in passage.outline.sections}
+
+
+def _verdicts(book: Book, overlay: Book, proposal: Proposal) -> Iterator[Verdict]:
     """With and without the proposal, since an example no longer uses what was taken from it."""
-    for page in touched_pages(overlay):
-        yield from ((page, outcome) for outcome in results_of(overlay, page).outcomes)
-        if page.name in book.pages:
-            yield from ((page, outcome) for outcome in results_of(book, book.pages[page.name]).outcomes)
-    if has_own_examples(proposal.page):
-        yield from ((proposal.page, outcome) for outcome in results_of(overlay, proposal.page).outcomes)
+    for page, passages, before in touched_passages(overlay):
+        yield from verdicts_of(overlay, page, passages)
+        yield from verdicts_of(book, book.pages[page.name], before) if before else ()
+    yield from prose_verdicts(overlay, proposal.page)
 
 
-def _needed(page: Page, outcome: Outcome) -> set[Thing]:
-    needed = {("name", key) for key in (*(use.definition.key for use in outcome.uses), *outcome.missed)}
-    return needed | {("scenes", page.name)} if outcome.kind in ("claim", "example") else needed
+def _needed(verdict: Verdict) -> set[Thing]:
+    needed, example = {("name", key) for key in verdict.reads}, verdict.example
+    return needed if example.kind in ("scene", "odds") else needed | {("scenes", example.passage.name)}

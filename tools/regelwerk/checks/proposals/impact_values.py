@@ -12,9 +12,9 @@ from regelwerk.book.book import Book
 from regelwerk.book.odds import Odds
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.checks.outcomes import Kind, Outcome, PageResults
-from regelwerk.checks.pages import touched_pages
 from regelwerk.checks.proposals.impact_text import paired_definitions
 from regelwerk.checks.results import results_of
+from regelwerk.checks.touched import touched_pages
 from regelwerk.document.source import Location, Span
 from regelwerk.expression.notation import format_percent, format_value
 from regelwerk.expression.values import Value

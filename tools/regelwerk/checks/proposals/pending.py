@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
+from regelwerk.book.passages import Passage, differences
 from regelwerk.checks.links import check_links
 from regelwerk.checks.outcomes import Outcome
 from regelwerk.checks.pages import new_findings
@@ -14,9 +15,10 @@ from regelwerk.checks.proposals.clashes import clashes_of
 from regelwerk.checks.proposals.process import check_process
 from regelwerk.checks.proposals.requirements import with_missing_requirements
 from regelwerk.checks.proposals.trials import has_own_examples, is_in_patches, own_breaks, trial_of
-from regelwerk.checks.results import results_of
+from regelwerk.checks.results import results_of, verdicts_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
+from regelwerk.document.source import Location
 from regelwerk.document.walk import find
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import overtakers
@@ -37,22 +39,34 @@ def check_proposals(book: Book) -> Iterator[Diagnostic]:
 
 def proposal_outcomes(book: Book) -> Iterator[Outcome]:
     """The examples in the patches of pending proposals, and in their prose. What fails in a clash is left to that."""
-    base = book.standing
-    for proposal in catalog_of(base).triable:
-        is_overtaken = any(overtakers(base, proposal))
-        yield from (one for one in _outcomes(book, proposal) if one.passed or not is_overtaken)
+    for proposal, overlay, page, _ in _pages_with_examples(book):
+        outcomes = results_of(overlay, page).outcomes
+        yield from (one for one in outcomes if _counts(book, proposal, page, one.location, one.passed))
 
 
-def _outcomes(book: Book, proposal: Proposal) -> Iterator[Outcome]:
-    trial = trial_of(book.standing, proposal)
-    if not trial.is_complete:
-        return
-    overlay = trial.overlay.book
-    for name in dict.fromkeys(patch.place.page for patch in proposal.patches if proposal.id not in book.applied):
-        outcomes = results_of(overlay, overlay.pages[name]).outcomes
-        yield from (outcome for outcome in outcomes if is_in_patches(outcome.location, proposal))
-    if not proposal.is_item and has_own_examples(proposal.page):
-        yield from results_of(overlay, proposal.page).outcomes
+def proposal_tests(book: Book) -> Iterator[bool]:
+    """Whether each of the tests among those holds."""
+    for proposal, overlay, page, passages in _pages_with_examples(book):
+        for verdict in verdicts_of(overlay, page, passages):
+            tests = (*((place, True) for place in verdict.passed), *((one.location, False) for one in verdict.failed))
+            yield from (holds for place, holds in tests if _counts(book, proposal, page, place, holds))
+
+
+def _pages_with_examples(book: Book) -> Iterator[tuple[Proposal, Book, Page, Sequence[Passage] | None]]:
+    for proposal in catalog_of(book).triable:
+        if not (trial := trial_of(book.standing, proposal)).is_complete:
+            continue
+        overlay = trial.overlay.book
+        for name in dict.fromkeys(patch.place.page for patch in proposal.patches if proposal.id not in book.applied):
+            if difference := differences(overlay).get(name):
+                yield proposal, overlay, overlay.pages[name], difference.added
+        if not proposal.is_item and has_own_examples(proposal.page):
+            yield proposal, overlay, proposal.page, None
+
+
+def _counts(book: Book, proposal: Proposal, page: Page, location: Location, passed: bool) -> bool:
+    is_own = page is proposal.page or is_in_patches(location, proposal)
+    return is_own and (passed or not any(overtakers(book.standing, proposal)))
 
 
 def _check_pending(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from regelwerk.book.book import Book
-from regelwerk.book.links import anchors_of
 from regelwerk.book.page import Page
 from regelwerk.checks.links import check_links
-from regelwerk.checks.pages import check_examples, new_findings
+from regelwerk.checks.pages import new_findings
+from regelwerk.checks.results import Verdict, verdicts_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
@@ -38,8 +38,7 @@ def trial_of(book: Book, proposal: Proposal) -> Trial:
 def prepare_trials(book: Book) -> None:
     """Do the part that needs no other page than those patched, so that it can run while the rest is being read."""
     for proposal in catalog_of(book).triable:
-        for page in {step.after.name: step.after for step in own_overlay(book, proposal).steps}.values():
-            page.derived(anchors_of)
+        own_overlay(book, proposal)
 
 
 def own_breaks(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
@@ -57,7 +56,11 @@ def own_breaks(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
 
 def prose_findings(overlay: Book, page: Page) -> list[Diagnostic]:
     """Those of the links and examples in a proposal's prose."""
-    return [*check_links(overlay, page), *(check_examples(overlay, page) if has_own_examples(page) else ())]
+    return [*check_links(overlay, page), *(found for one in prose_verdicts(overlay, page) for found in one.diagnostics)]
+
+
+def prose_verdicts(overlay: Book, page: Page) -> list[Verdict]:
+    return verdicts_of(overlay, page) if has_own_examples(page) else []
 
 
 def has_own_examples(page: Page) -> bool:

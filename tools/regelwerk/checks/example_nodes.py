@@ -1,0 +1,113 @@
+"""The claims and blocks that can be run, each on its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from regelwerk.book.passages import Passage
+from regelwerk.checks.outcomes import Outcome, Scene
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError
+from regelwerk.document.source import Location, Piece
+from regelwerk.document.walk import plain_text, walk
+
+if TYPE_CHECKING:
+    from regelwerk.book.odds import Odds
+
+MAX_NAMED_SCENES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A claim, or an executable block of any kind."""
+
+    passage: Passage
+    node: tree.Claim | tree.Executable
+
+    @property
+    def kind(self) -> str:
+        return self.node.kind if isinstance(self.node, tree.Executable) else "claim"
+
+    @cached_property
+    def text(self) -> str:
+        """All that it says. A card may take its name from the heading above it."""
+        node = self.node
+        if isinstance(node, tree.Claim):
+            return f"{plain_text(node.children)}\n{node.formula}"
+        above = [one.title for one in self.passage.outline.sections if one.start < node.span.start][-1:]
+        has_heading = node.kind == "action" and any(re.match(r"[^(]*\w", title) for title in above)
+        return f"#\n{node.text}" if has_heading else node.text
+
+    @cached_property
+    def typed(self) -> tuple[Piece, ...]:
+        return self.passage.source.typed(self.node.span)
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """The same in all versions of a page where the example was not edited."""
+        return self.kind, self.text, self.typed
+
+    @cached_property
+    def location(self) -> Location:
+        return self.passage.source.locate(self.node.span)
+
+    @cached_property
+    def words(self) -> set[str]:
+        from regelwerk.expression.values import name_key
+
+        return set(map(name_key, re.findall(r"\w+", self.text)))
+
+    @cached_property
+    def name(self) -> str:
+        """That by which other examples on the page read this scene."""
+        from regelwerk.resolvers.script import read_script
+
+        if isinstance(self.node, tree.Executable) and "name" in self.text.lower():
+            with suppress(BookError):
+                return read_script(self.node.body(self.passage.source)).text("name")
+        return ""
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """The words that may be meant for this scene, even if it is broken."""
+        from regelwerk.expression.values import name_key
+        from regelwerk.proposals.places import defined_names
+
+        names = [self.name, *defined_names(self.node)] if isinstance(self.node, tree.Executable) else []
+        return set(map(name_key, filter(None, names)))
+
+
+@dataclass(frozen=True, slots=True)
+class Ran:
+    example: Example
+    outcomes: tuple[Outcome, ...]
+    found: frozenset[str]
+    """The keys of the names that it found in the book, used or not."""
+    scene: Scene | None
+    odds: Odds | None
+    out_of_steps: Location | None
+    """The first example on the page that took too many steps, up to this one."""
+
+
+class Surroundings(NamedTuple):
+    """The scenes of an example's page."""
+
+    named: Sequence[Ran]
+    above: Ran | None
+    mentioned: Sequence[Ran]
+    """Those that its words may mean."""
+    has_no_name_left: bool
+
+
+def examples_in(passage: Passage) -> tuple[Example, ...]:
+    nodes = walk(passage.document) if passage.outline.executable else ()
+    return tuple(Example(passage, node) for node in nodes if isinstance(node, tree.Executable | tree.Claim))
+
+
+def scenes_in(passage: Passage) -> tuple[Example, ...]:
+    return tuple(one for one in passage.derived(examples_in) if one.kind == "scene")

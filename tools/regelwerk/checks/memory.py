@@ -1,0 +1,115 @@
+"""What examples gave, kept by the names that they read. A book and all its overlays share one memory.
+
+Examples are kept whole for the length of a command. Between commands, only that they passed is kept.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from regelwerk.book.book import Book
+from regelwerk.checks.example_nodes import Ran
+from regelwerk.document.source import Location
+
+Reads = frozenset[str]
+Passes = dict[str, list[Any]]
+"""As JSON. For the digest of an example, each way in which it passed: its reads, their digest, and its tests."""
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._runs: dict[Hashable, dict[Reads | None, dict[Hashable, Ran]]] = defaultdict(dict)
+        self.earlier: Passes | None = None
+        """From an earlier command. While it is None, no passes are kept."""
+        self.passes: Passes = defaultdict(list)
+        """Those that this command has needed."""
+
+    def run(self, book: Book, key: Hashable, scenes: Hashable) -> Ran | None:
+        """That of an example with this key, in a book where all that it read is the same."""
+        for reads, runs in self._runs[key].items():
+            if ran := runs.get(_state(book, reads, scenes)):
+                return ran
+        return None
+
+    def keep_run(self, book: Book, key: Hashable, scenes: Hashable, reads: Reads, ran: Ran) -> None:
+        """The hint for an error may offer any name of the book, or any of the page's scenes."""
+        rests_on = None if any(one.errors for one in ran.outcomes) else reads
+        self._runs[key].setdefault(rests_on, {})[_state(book, rests_on, scenes)] = ran
+
+    def passed(self, book: Book, game: str, example: str) -> tuple[Reads, tuple[Location, ...]] | None:
+        for entry in (self.earlier or {}).get(example, ()):
+            reads, meanings, tests = entry
+            if meanings == _meanings(book, game, reads):
+                self._note(example, entry)
+                return frozenset(reads), tuple(Location(*one) for one in tests)
+        return None
+
+    def keep_pass(self, book: Book, game: str, example: str, reads: Reads, tests: Iterable[Location]) -> None:
+        keys = sorted(reads)
+        self._note(example, [keys, _meanings(book, game, keys), [[one.path, one.line] for one in tests]])
+
+    def keep_earlier(self) -> None:
+        """For a command that has not looked at all examples."""
+        for example, entries in (self.earlier or {}).items():
+            for entry in entries:
+                self._note(example, entry)
+
+    def _note(self, example: str, entry: list[Any]) -> None:
+        if entry not in self.passes[example]:
+            self.passes[example].append(entry)
+
+
+def memory_of(book: Book) -> Memory:
+    return book.standing.derived(_new_memory)
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+
+
+def _new_memory(_book: Book) -> Memory:
+    return Memory()
+
+
+def _state(book: Book, reads: Reads | None, scenes: Hashable) -> Hashable:
+    """How the book differs from the one on disk in these names, or in anything."""
+    from regelwerk.book.names import changed_names
+
+    changed = changed_names(book)
+    if reads is None:
+        return frozenset(changed.values()), scenes, book.derived(_applied_with_blocks)
+    return frozenset([changed[key] for key in reads if key in changed]) if changed else frozenset()
+
+
+def _applied_with_blocks(book: Book) -> frozenset[str]:
+    """A hint names the proposals that would bring a name, unless they are applied."""
+    from regelwerk.proposals.catalog import catalog_of
+
+    proposals = (catalog_of(book).by_id[number] for number in book.applied)
+    return frozenset(
+        one.id for one in proposals if any(mark in patch.body.text for patch in one.patches for mark in ("```", "~~~"))
+    )
+
+
+def _meanings(book: Book, game: str, keys: Iterable[str]) -> str:
+    return digest([book.derived(_meaning, game, key) for key in keys])
+
+
+def _meaning(book: Book, game: str, key: str) -> str:
+    """A rule of the whole book sees that book's name even where a game has its own."""
+    from regelwerk.book.names import changed_names, namesakes
+
+    if book.base and key not in changed_names(book):
+        return book.base.derived(_meaning, game, key)
+    games, words = (game, ""), book.derived(_words)
+    found = [[(one.game, one.name, one.text, one.wording) for one in namesakes(book, seen, key)] for seen in games]
+    return digest((found, [(seen, key) in words for seen in games]))
+
+
+def _words(book: Book) -> set[tuple[str, str]]:
+    from regelwerk.book.names import definitions
+
+    return {(one.game, word) for one in definitions(book) if one.kind == "table" for word in one.words}
