@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
@@ -26,7 +26,12 @@ from regelwerk.expression import syntax
 from regelwerk.expression.parser import parse_formula, parse_rules
 from regelwerk.expression.values import name_key
 
-Kind = Literal["rule", "table", "action"]
+if TYPE_CHECKING:
+    from regelwerk.play.program import Written
+
+Kind = Literal["rule", "table", "action", "procedure"]
+PROCEDURES = "<procedures>"
+"""The key that all clauses of procedures share, since any of them may add to any move."""
 _CONTAINERS = (tree.List, tree.Item, tree.Quote, tree.Admonition, tree.FootnoteDefinition)
 _found: ContextVar[set[str] | None] = ContextVar("found", default=None)
 
@@ -43,7 +48,7 @@ class Definition:
     """Its content on one line (a rule) or several, for telling whether it has changed."""
     mentions: tuple[str, ...] = field(compare=False)
     """The keys of the names that its formulas use."""
-    body: syntax.Rule | RuleTable | Action | None = field(compare=False, repr=False)
+    body: syntax.Rule | RuleTable | Action | Written | None = field(compare=False, repr=False)
     """None if it could not be read."""
     span: Span = field(compare=False, repr=False)
     """Where its block stands in the page. On a patched page, this holds only for those from `page_definitions`."""
@@ -54,7 +59,7 @@ class Definition:
 
     @property
     def key(self) -> str:
-        return name_key(self.name)
+        return PROCEDURES if self.kind == "procedure" else name_key(self.name)
 
     @property
     def wording(self) -> str:
@@ -134,6 +139,11 @@ def page_problems(book: Book, page: Page) -> list[Diagnostic]:
 
     problems = [problem for definition in found for problem in definition.problems]
     named = page_definitions(book, page)
+    if any(one.key == PROCEDURES for one in named):
+        from regelwerk.play.procedures import faults_among
+
+        problems += faults_among(book, named)
+        named = tuple(one for one in named if one.key != PROCEDURES)
     for definition in named:
         first, *others = namesakes(book, definition.game, definition.key) or (definition,)
         if first != definition or definition in others:
@@ -203,6 +213,8 @@ class _Reader:
             if block.kind == "rules":
                 rules = parse_rules(block.body(page.source), self.language)
                 found += [replace(self.rule(one, block, page), typed=one.source.typed(one.span)) for one in rules]
+            elif block.kind == "procedure":
+                found += self.clauses(block, page)
             elif block.kind in ("table", "action"):
                 last = below if block.kind == "table" and isinstance(below, tree.Table) else block
                 typed = [*page.source.typed(Span(block.span.start, last.span.end))]
@@ -227,6 +239,23 @@ class _Reader:
         text = f"{name}({parameters}) = {rule.formula.text}" if parameters else f"{name} = {rule.formula.text}"
         mentions = syntax.names_in(rule.formula, (parameter.key for parameter in rule.parameters))
         return Definition("rule", name, self.game, page.name, location, text, mentions, rule, block.span)
+
+    def clauses(self, block: tree.Executable, page: Page) -> Iterator[Definition]:
+        from regelwerk.play.parser import parse_procedure
+        from regelwerk.play.program import Written
+
+        source = block.body(page.source)
+        clauses, problems = parse_procedure(source, self.language)
+        for written in (Written(clause, source) for clause in clauses):
+            clause, typed = written.clause, source.typed(written.clause.span)
+            name = f"{clause.word} {', '.join(name.spelling for name in clause.names)}"
+            text = source.text[clause.span.start : clause.span.end]
+            mentions = tuple(sorted({*clause.read, *(key for key, _count in clause.calls)}))
+            place = self.game, page.name, written.location
+            yield Definition("procedure", name, *place, text, mentions, written, block.span, (), typed)
+        if problems:
+            place, typed = (self.game, page.name, problems[0].location), page.source.typed(block.span)
+            yield Definition("procedure", "procedure", *place, source.text, (), None, block.span, problems, typed)
 
     def table_or_action(self, block: tree.Executable, below: tree.Node | None, page: Page) -> Definition:
         source = block.body(page.source)
@@ -265,7 +294,7 @@ def _executable_blocks(parent: tree.Node) -> Iterator[tuple[tree.Executable, tre
             yield from _executable_blocks(node)
 
 
-def _formulas(body: syntax.Rule | RuleTable | Action | None) -> Iterator[syntax.Formula]:
+def _formulas(body: object) -> Iterator[syntax.Formula]:
     match body:
         case syntax.Rule(formula=syntax.Formula() as formula) | Action(vz_formula=syntax.Formula() as formula):
             yield formula

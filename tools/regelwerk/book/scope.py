@@ -11,7 +11,7 @@ from random import Random
 
 from regelwerk.book.actions import Action
 from regelwerk.book.book import Book
-from regelwerk.book.names import Definition, clash, definitions, namesakes
+from regelwerk.book.names import PROCEDURES, Definition, clash, definitions, namesakes
 from regelwerk.book.tables.lookup import CardRecord, TableLookup
 from regelwerk.book.tables.model import Row, RuleTable
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
@@ -279,7 +279,8 @@ class _Names:
 
 
 def _visible(book: Book, game: str, kind: str) -> tuple[str, ...]:
-    return tuple({one.name: None for one in definitions(book) if one.game in (game, "") and kind in (one.kind, "")})
+    named = (one for one in definitions(book) if one.key != PROCEDURES)
+    return tuple({one.name: None for one in named if one.game in (game, "") and kind in (one.kind, "")})
 
 
 def _vocabulary(book: Book, game: str, kind: str) -> Vocabulary:

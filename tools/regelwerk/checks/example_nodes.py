@@ -65,11 +65,12 @@ class Example:
     @cached_property
     def name(self) -> str:
         """That by which other examples on the page read this scene."""
-        from regelwerk.resolvers.script import read_script
+        from regelwerk.document.yaml_reader import read_yaml
 
         if isinstance(self.node, tree.Executable) and "name" in self.text.lower():
             with suppress(BookError):
-                return read_script(self.node.body(self.passage.source)).text("name")
+                entries = read_yaml(self.node.body(self.passage.source)).entries()
+                return next((value.text().strip() for key, value in entries.items() if key.lower() == "name"), "")
         return ""
 
     @cached_property

@@ -26,12 +26,11 @@ from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.notation import agrees, format_value
 from regelwerk.expression.values import Value, name_key
 from regelwerk.play.comparison import Comparison, mending
-from regelwerk.play.script import read_script
 from regelwerk.play.sweep import sweep
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import defined_names
-from regelwerk.resolvers.runner import play
+from regelwerk.resolvers.scenes import read_scene
 
 _STEPS_AFTER_REFUSAL = 2_000
 
@@ -149,17 +148,18 @@ class _Run:
     def scene(self, node: tree.Executable) -> Outcome:
         scope, location, title = self.scope(one_block=True), self.page.source.locate(node.span), ""
         try:
-            script = read_script(node.body(self.page.source))
+            script, player = read_scene(node.body(self.page.source), scope)
             title, name = script.text("title"), script.text("name")
             if name and self.has_no_name_left:
                 message = f"More than {MAX_NAMED_SCENES} scenes on this page have a name."
                 raise script.fields["name"].refusal("limit-names", message, "Name only those that claims refer to.")
-            result = sweep(script, scope) if "sweep" in script.fields else play(script, scope, {})
+            result = sweep(script, scope, player) if "sweep" in script.fields else player({})
         except BookError as problem:
             return self.outcome("scene", location, title or "scene", scope, problem)
         self.played = Scene(title, result)
         outcome = self.outcome("scene", location, title or name or "scene", scope, getattr(result, "stopped_by", None))
-        return replace(outcome, comparisons=tuple(result.comparisons))
+        warnings = (*outcome.warnings, *getattr(result, "warnings", ()))
+        return replace(outcome, comparisons=tuple(result.comparisons), warnings=warnings)
 
     def odds_block(self, node: tree.Executable) -> Outcome:
         scope, location = self.scope(one_block=True), self.page.source.locate(node.span)

@@ -101,7 +101,7 @@ def check_rules(book: Book) -> list[Diagnostic]:
 
 
 def new_findings(book: Book, overlay: Book) -> list[Diagnostic]:
-    """What is wrong with an overlay and was not wrong with the book. Only the passages that it touches are looked at."""
+    """What is wrong with an overlay and was not wrong with the book. Only the passages that it touches are read."""
     found: list[Diagnostic] = []
     for page, passages, before in touched_passages(overlay):
         known, after = book.derived(_known, page.name), [*_findings_in(overlay, page, passages)]

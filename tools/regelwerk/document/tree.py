@@ -16,7 +16,7 @@ Alignment = Literal["", "left", "center", "right"]
 Addressing = Literal["url", "wiki"]
 """How a target is spelt: as a relative path or URL, or as DokuWiki has it between its brackets."""
 
-EXECUTABLE_KINDS = ("rules", "table", "action", "example", "scene", "odds", "patch")
+EXECUTABLE_KINDS = ("rules", "table", "action", "example", "scene", "odds", "procedure", "patch")
 
 
 @dataclass(frozen=True, slots=True)

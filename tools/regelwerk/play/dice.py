@@ -32,9 +32,9 @@ def as_given(value: Random, given: Operand, budget: Budget) -> Operand:
         _refuse_unless_possible(value, given, budget)
         return thrown((given,)) if len(value.kept) == 1 else Thrown(given, None)
     sums = list(dict.fromkeys(_questions(value)))
-    if len({one.roll for one in sums}) == len(sums) and all(map(_is_plain_sum, sums)):
-        if results := _results_for_sum(value, sums, given, budget):
-            return results.pop() if len(results) == 1 else _from_single_dice(value, (given,), budget)
+    are_plain = len({one.roll for one in sums}) == len(sums) and all(map(_is_plain_sum, sums))
+    if are_plain and (results := _results_for_sum(value, sums, given, budget)):
+        return results.pop() if len(results) == 1 else _from_single_dice(value, (given,), budget)
     _refuse_unless_possible(value, given, budget)
     return given
 
@@ -144,7 +144,8 @@ def _throws(roll: Roll, faces: Sequence[int]) -> Iterator[Operand]:
 
 def _listed(value: Random) -> list[tuple[tuple[Operand, Sequence[Operand]], Fraction]] | None:
     """Each way in which the dice can fall, with its chance. None if there are too many."""
-    table, found = Odometer(Budget(), in_order=True, limit=_LISTED_OUTCOMES), []
+    table = Odometer(Budget(), in_order=True, limit=_LISTED_OUTCOMES)
+    found: list[tuple[tuple[Operand, Sequence[Operand]], Fraction]] = []
     try:
         while len(found) <= _LISTED_OUTCOMES:
             result = table.result(value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from regelwerk.book.actions import Action
@@ -11,7 +11,7 @@ from regelwerk.book.names import PROCEDURES, Definition, definitions, namesakes
 from regelwerk.book.scope import Scope
 from regelwerk.book.tables.lookup import CardRecord
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.document.diagnostics import BookError
+from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.expression.linker import replaced_functions
 from regelwerk.expression.values import name_key
 from regelwerk.play.faults import faults_of
@@ -44,6 +44,14 @@ def runnable(scope: Scope) -> Procedures | None:
         first, *others = procedures.faults
         raise first if not others else BookError(*(one for fault in procedures.faults for one in fault.diagnostics))
     return procedures
+
+
+def faults_among(book: Book, found: Sequence[Definition]) -> list[Diagnostic]:
+    """The faults of a game's procedures that stand in these clauses."""
+    own = {one.body for one in found if isinstance(one.body, Written)}
+    procedures = procedures_of(book, found[0].game)
+    faults = procedures.faults if procedures else ()
+    return [one for fault in faults for one in fault.diagnostics if any(written.holds(one.location) for written in own)]
 
 
 def _procedures(book: Book, game: str) -> Procedures:

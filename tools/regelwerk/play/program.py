@@ -33,6 +33,10 @@ class Written:
     def locate(self, span: Span) -> Location:
         return self.source.locate(span)
 
+    def holds(self, place: Location) -> bool:
+        start, end = (self.source.locate(offset) for offset in (self.clause.span.start, self.clause.span.end - 1))
+        return place.path == start.path and start.line <= place.line <= end.line
+
     def formula(self, node: Node) -> Formula:
         return Formula(node, self.source)
 
@@ -144,7 +148,8 @@ class Program:
 
     def _in_order(self, word: str) -> dict[str, Written]:
         """The fields, each after those that its first value uses. Those in a circle are left out."""
-        left, found = dict(self.figure_fields if word == "figure" else self.state_fields), {}
+        left = dict(self.figure_fields if word == "figure" else self.state_fields)
+        found: dict[str, Written] = {}
         while ready := {key: one for key, one in left.items() if one.clause.read.isdisjoint(left)}:
             found |= ready
             left = {key: one for key, one in left.items() if key not in ready}

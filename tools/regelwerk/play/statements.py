@@ -143,7 +143,7 @@ class Clause:
 
     @cached_property
     def loops(self) -> dict[str, set[str]]:
-        """For the variable of each `for`, the keys of the lists that it goes through. Empty text stands for a formula."""
+        """For the variable of each `for`, the keys of the lists that it goes through; "" for a formula."""
         found: dict[str, set[str]] = {}
         loops = [(one.name, one.over) for one in self.statements if isinstance(one, For)]
         loops += [(one.variable, one.over) for one, _ in self.nodes if isinstance(one, syntax.Comprehension)]

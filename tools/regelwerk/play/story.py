@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import get_args
+from typing import Any, get_args
 
 from regelwerk.document.diagnostics import listing
 from regelwerk.expression.limits import Mistake
@@ -40,7 +40,7 @@ class StepStory:
         self.remarks.setdefault(column, []).append(spoken(value, self.language))
 
     def draw(self, written: Written, statement: Draw, values: Sequence[Operand]) -> None:
-        checked = []
+        checked: list[Any] = []
         for check, value, node in zip(
             (self.spoken, _lane, number, number, _kind), values, statement.parts, strict=False
         ):

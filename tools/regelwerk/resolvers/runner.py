@@ -91,7 +91,7 @@ class _Player:
         except RuleBroken as broken:
             definition = self.scope.definition(broken.rule)
             reason = from_wordings({"de": broken.german, "en": broken.english})
-            raise illegal_step(data, broken.rule, definition and definition.location, reason) from None
+            raise illegal_step(data, broken.rule, definition.location if definition else None, reason) from None
         except Exception as problem:  # resolvers may come from other packages
             message = (
                 f"The resolver `{self.script.text('resolver')}` failed here ({type(problem).__name__}: {problem})."
