@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from real_wiki import DOKUWIKI_HOME, INSTALL_DOKUWIKI, Wiki
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.messages import speaking
 
 pytest_plugins = ["pytester"]

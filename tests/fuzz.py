@@ -81,7 +81,7 @@ SEEDS = {
 
 
 def book_of(folder, files):
-    from regelwerk.book.loading import load_book
+    from regelwerk.book.files.loader import load_book
 
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
@@ -90,7 +90,7 @@ def book_of(folder, files):
 
 
 def source_of(text):
-    from regelwerk.book.encoding import decode
+    from regelwerk.book.files.encoding import decode
 
     return decode("a", text.encode())
 
@@ -138,9 +138,9 @@ def yaml(text, folder):
 
 def formula(text, folder):
     from regelwerk.book.scope import scope_for
-    from regelwerk.expression.notation import format_value
-    from regelwerk.expression.parser import parse_formula, parse_rules
-    from regelwerk.expression.wording import word_formula
+    from regelwerk.expression.spelling.formulas import word_formula
+    from regelwerk.expression.spelling.notation import format_value
+    from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 
     if folder not in _BOOKS:
         _BOOKS[folder] = book_of(folder, {"rules/a.md": PAGE})
@@ -153,7 +153,7 @@ def formula(text, folder):
 def notation(text, folder):
     from fractions import Fraction
 
-    from regelwerk.expression.notation import agrees, format_value, parse_number, restate
+    from regelwerk.expression.spelling.notation import agrees, format_value, parse_number, restate
 
     for language in ("de", "en"):
         number = parse_number(text, language)

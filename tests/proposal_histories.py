@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from proposal_books import patch, proposal, snapshot, substitution
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
 from regelwerk.workflow.accepting import accept
 from regelwerk.workflow.reopening import reopen

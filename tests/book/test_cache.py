@@ -3,8 +3,8 @@ import random
 import pytest
 
 from regelwerk.book import parallel
-from regelwerk.book.cache import prepare_outlines
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.cache import prepare_outlines
+from regelwerk.book.files.loader import load_book
 
 LINES = ["# Größe", "## Parade", "[a](a.md#groesse)", "[b](b.md#parade)", "[c](c.md)", "![k](k.png)", "Fuß[^1]"]
 LINES += ["```rules\nx = 1\n```", "```rules\nx = 2\n```", "[1]{= x}", "```exmaple\n```", "Text {#parade}"]

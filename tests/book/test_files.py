@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regelwerk.book import encoding
-from regelwerk.book.loading import find_root, load_book
-from regelwerk.book.output import replacing
+from regelwerk.book.files import encoding
+from regelwerk.book.files.loader import find_root, load_book
+from regelwerk.book.files.output import replacing
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Span
 

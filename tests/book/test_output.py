@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from regelwerk.book.output import MARKER, clear_up, replacing
+from regelwerk.book.files.output import MARKER, clear_up, replacing
 from regelwerk.document.diagnostics import BookError
 
 NAMES = ("site", "dokuwiki")

@@ -9,8 +9,8 @@ import signal
 import pytest
 
 from proposal_books import FASTER, KAMPF, PAGES, findings, proposal, snapshot
-from regelwerk.book.loading import load_book
-from regelwerk.book.writing import commit
+from regelwerk.book.files.changes import commit
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
 
 LINE = "\nEben ergänzt.\n"

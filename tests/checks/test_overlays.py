@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from random_books import random_book
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.book.page import Page
 from regelwerk.checks.pages import check_page, new_findings
 from regelwerk.checks.proposals import clashes

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.checks.report import check_book
 
 PAGES = {"rules/kampf/waffen.md": "# Waffen\n\n## Große Axt\n", "rules/kampf/karte.png": b"", "rules/index.md": "# A"}

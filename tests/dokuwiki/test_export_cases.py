@@ -2,7 +2,7 @@
 
 import pytest
 
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.wiki.export import export_book
 from wiki_html import outline
 

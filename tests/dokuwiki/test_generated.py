@@ -7,8 +7,8 @@ import pytest
 from messy_wiki import Author
 from random_trees import Gardener, expected_outline
 from real_wiki import DOKUWIKI_HOME
-from regelwerk.book.loading import load_book
-from regelwerk.book.writing import commit
+from regelwerk.book.files.changes import commit
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.source import Source
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.wiki.export import export_book

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from regelwerk.book.loading import load_book
-from regelwerk.book.writing import commit
+from regelwerk.book.files.changes import commit
+from regelwerk.book.files.loader import load_book
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.folder_import import import_folder
 from wiki_html import exact, outline

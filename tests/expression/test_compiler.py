@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 from regelwerk.book.scope import scope_for
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
-from regelwerk.expression import compiler
+from regelwerk.expression.compiled import compiler
+from regelwerk.expression.compiled.linker import Linker
+from regelwerk.expression.compiled.records import Entries
 from regelwerk.expression.evaluation import reported_at
 from regelwerk.expression.evaluator import Evaluator, Frame
 from regelwerk.expression.limits import Budget, Mistake
-from regelwerk.expression.linker import Linker
+from regelwerk.expression.odds.throws import plain
 from regelwerk.expression.operands import NONE, Thrown
-from regelwerk.expression.parser import parse_formula
-from regelwerk.expression.records import Entries
-from regelwerk.expression.throwing import plain
+from regelwerk.expression.syntax.parser import parse_formula
 
 BOOK = """
 ```rules
@@ -64,7 +64,7 @@ def compounds(inner):
 
 @pytest.fixture(scope="module")
 def names(tmp_path_factory):
-    from regelwerk.book.loading import load_book
+    from regelwerk.book.files.loader import load_book
 
     (root := tmp_path_factory.mktemp("buch") / "rules").mkdir()
     (root / "index.md").write_text(BOOK, "utf-8")

@@ -10,7 +10,7 @@ import pytest
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Evaluation
-from regelwerk.expression.parser import parse_formula
+from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Distribution, Estimate
 
 STURM = """

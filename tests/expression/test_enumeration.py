@@ -9,11 +9,11 @@ import pytest
 
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
-from regelwerk.expression import enumeration
 from regelwerk.expression.evaluation import Evaluation
-from regelwerk.expression.notation import format_value
-from regelwerk.expression.parser import parse_formula
-from regelwerk.expression.wording import word_formula
+from regelwerk.expression.odds import enumeration
+from regelwerk.expression.spelling.formulas import word_formula
+from regelwerk.expression.spelling.notation import format_value
+from regelwerk.expression.syntax.parser import parse_formula
 
 CHECK = """
 fehl(w) = max(0, w[1] − 12) + max(0, w[2] − 13) + max(0, w[3] − 14)

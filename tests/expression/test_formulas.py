@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Evaluation
-from regelwerk.expression.notation import format_value
-from regelwerk.expression.parser import parse_formula, parse_rules
-from regelwerk.expression.wording import word_formula
+from regelwerk.expression.spelling.formulas import word_formula
+from regelwerk.expression.spelling.notation import format_value
+from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 
 RULES = """
 größe = 3  # ein Kommentar

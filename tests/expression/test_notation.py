@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Evaluation
-from regelwerk.expression.notation import agrees, format_percent, format_value, parse_number, restate
-from regelwerk.expression.parser import parse_formula, parse_rules
+from regelwerk.expression.spelling.formulas import word_rule
+from regelwerk.expression.spelling.notation import agrees, format_percent, format_value, parse_number, restate
+from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 from regelwerk.expression.values import Estimate
-from regelwerk.expression.wording import word_rule
 
 ROUGH = Estimate(F("0.419582"), F("0.419583"))
 ROLL = Evaluation(parse_formula(Source("f", "2W6+1"))).value()

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from figure_samples import AWKWARD, HUNDRED, TWELVE, proposal_files
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.proposals.catalog import catalog_of
 
 

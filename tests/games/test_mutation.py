@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 
 from regelwerk.book.book import Book
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.book.names import Definition, definitions
 from regelwerk.checks.report import all_outcomes
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Piece, Source
-from regelwerk.expression.lexer import number_of, tokenize
 from regelwerk.expression.syntax import Rule
+from regelwerk.expression.syntax.lexer import number_of, tokenize
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.overlay import own_overlay
 

@@ -109,7 +109,8 @@ def test_an_error_at_run_time_names_the_line_and_the_step(findings, lines, code,
     ],
 )
 def test_a_wrong_step_is_reported_at_the_step(findings, step, code, said):
-    move = 'move tun(mit = none):\n    roll wurf = 2W6\n\n    needs hoch: wurf > 2\n    if wurf == 12:\n        impossible "Zwölf gibt es nicht."'
+    move = "move tun(mit = none):\n    roll wurf = 2W6\n\n    needs hoch: wurf > 2\n"
+    move += '    if wurf == 12:\n        impossible "Zwölf gibt es nicht."'
     ((found, line, text),) = findings(BASE + move, f"figures: [A, Anna]\nsteps:\n  - {step}")
     assert (found, line, said in text) == (code, f"- {step}", True), text
 

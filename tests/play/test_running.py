@@ -129,7 +129,8 @@ def test_a_move_that_is_done_has_its_own_figure_names_and_additions(played):
     scene = """
         figures: [A, B]
         steps:
-          - {who: A, does: hin_und_her, target: B, wucht: 1, wucht_2: 4, expect: {lp: {A: 3, B: 8}, schritte: 1, target: B, bonus: 3}}
+          - {who: A, does: hin_und_her, target: B, wucht: 1, wucht_2: 4,
+             expect: {lp: {A: 3, B: 8}, schritte: 1, target: B, bonus: 3}}
     """
     assert len(played(procedure, scene).comparisons) == 5
 
@@ -294,7 +295,8 @@ def test_a_game_with_procedures_sees_only_its_own(write_book, run):
 
 
 def test_update_rewrites_what_a_step_expects(write_book, run):
-    page = "```procedure\nfigure lp = 4\nmove tun:\n```\n\n```scene\nfigures: [A]\nsteps: [{does: tun, expect: {lp: {A: 1}}}]\n```\n"
+    page = "```procedure\nfigure lp = 4\nmove tun:\n```\n\n"
+    page += "```scene\nfigures: [A]\nsteps: [{does: tun, expect: {lp: {A: 1}}}]\n```\n"
     root = write_book({"rules/a.md": page})
     assert run(root, "test", "--update").exit_code == 0
     assert (root / "rules/a.md").read_text("utf-8") == page.replace("A: 1", "A: 4")

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from proposal_books import FASTER, FINTE, findings, patch, proposal, snapshot
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
 from regelwerk.workflow import moving
 

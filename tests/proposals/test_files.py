@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proposal_books import FASTER, FINTE, findings, patch, proposal, snapshot
-from regelwerk.book.encoding import decode
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.encoding import decode
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.yaml_writing import yaml_lines, yaml_text

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from proposal_books import FASTER, FINTE, KAMPF, findings, patch, proposal, snapshot
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
 from regelwerk.workflow.accepting import accept
 

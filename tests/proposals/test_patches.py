@@ -3,7 +3,7 @@
 import pytest
 
 from proposal_books import patch, proposal, substitution
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
 from regelwerk.proposals.overlay import with_proposals
 

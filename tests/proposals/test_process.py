@@ -3,7 +3,7 @@
 import pytest
 
 from proposal_books import FASTER, FINTE, KAMPF, findings, patch, proposal, substitution
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.checks.proposals import clashes
 
 PAGE = "rules/kampf.md"

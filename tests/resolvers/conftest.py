@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Source
 

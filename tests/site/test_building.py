@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from built_site import BuiltSite, text, with_class
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
-from regelwerk.site.config import read_config
+from regelwerk.site.engines.config import read_config
 
 OWN_SITE = {
     "mkdocs.yml": """

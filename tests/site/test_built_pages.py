@@ -7,8 +7,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 import pytest
 
 from built_site import AWKWARD, classes, text, with_class
+from regelwerk.book.files.loader import load_book
 from regelwerk.book.links import ToPage, resolve
-from regelwerk.book.loading import load_book
 from regelwerk.document import tree
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.presentation.blocks import Presenter

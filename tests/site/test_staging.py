@@ -3,9 +3,9 @@
 import pytest
 
 from built_site import parse, text, with_class
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.proposals.overlay import with_proposals
-from regelwerk.site.changes import marked_words
+from regelwerk.site.review.changes import marked_words
 from regelwerk.site.staging import Wishes, stage_site
 
 

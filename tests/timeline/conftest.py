@@ -4,12 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.book.scope import scope_for
 from regelwerk.document.source import Source
-from regelwerk.play.script import read_script
 from regelwerk.proposals.overlay import with_proposals
-from regelwerk.resolvers.runner import play as play_script
+from regelwerk.resolvers.scenes import read_scene
 
 PROJECT = Path(__file__).parents[2]
 
@@ -56,6 +55,6 @@ def play():
 
     def play_scene(book, text):
         source = Source("szene.md", "resolver: timeline\n" + textwrap.dedent(text).lstrip("\n"))
-        return play_script(read_script(source), scope_for(book, "spielregeln/index.md"), {})
+        return read_scene(source, scope_for(book, "spielregeln/index.md"))[1]({})
 
     return play_scene

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regelwerk.book.conflicts import conflicts
-from regelwerk.book.loading import load_book
-from regelwerk.book.writing import commit, edited
+from regelwerk.book.files.changes import commit, edited
+from regelwerk.book.files.loader import load_book
 from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.translation import Translation

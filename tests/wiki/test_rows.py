@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from regelwerk.book.writing import edited
+from regelwerk.book.files.changes import edited
 from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.page import PageMerge
 

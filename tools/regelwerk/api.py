@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from regelwerk.book import book as model
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.book.scope import scope_for
 from regelwerk.checks.report import Report, check_book
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, suggestion

@@ -9,9 +9,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import event_priority
 
-from regelwerk.site.adoption import site_for
-from regelwerk.site.mkdocs_events import StagedSitePlugin
-from regelwerk.site.serving import sources_of, watch
+from regelwerk.site.engines.mkdocs_events import StagedSitePlugin
+from regelwerk.site.engines.plain_mkdocs import site_for
+from regelwerk.site.engines.server import sources_of, watch
 
 
 class RegelwerkPlugin(StagedSitePlugin):  # type: ignore[no-untyped-call]

@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> BookPage | None:
     if file_path.suffix.lower() not in (".md", ".markdown"):  # spelt out, so that other projects' runs import nothing
         return None
-    from regelwerk.book.loading import find_root
+    from regelwerk.book.files.loader import find_root
     from regelwerk.book.settings import CONFIG_FILES
 
     root = find_root(file_path.parent)
@@ -51,7 +51,7 @@ class BookPage(pytest.File):
             yield Example.from_parent(self, name=name, line=line, failures=failures)
 
     def _book(self) -> Book:
-        from regelwerk.book.loading import load_book
+        from regelwerk.book.files.loader import load_book
         from regelwerk.proposals.overlay import with_proposals
 
         books = self.config.stash.setdefault(_BOOKS, {})

@@ -15,8 +15,8 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, wa
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
-from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.syntax import Formula
+from regelwerk.expression.syntax.parser import parse_formula
 
 LABELS = {
     "Art": "Kind",

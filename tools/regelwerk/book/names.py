@@ -23,7 +23,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Piece, Source, Span
 from regelwerk.expression import syntax
-from regelwerk.expression.parser import parse_formula, parse_rules
+from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 from regelwerk.expression.values import name_key
 
 if TYPE_CHECKING:

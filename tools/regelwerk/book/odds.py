@@ -12,10 +12,10 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, re
 from regelwerk.document.source import Source
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.expression import syntax
-from regelwerk.expression.notation import format_decimal, format_fraction, format_percent, format_value
-from regelwerk.expression.parser import parse_formula
+from regelwerk.expression.spelling.formulas import word_name
+from regelwerk.expression.spelling.notation import format_decimal, format_fraction, format_percent, format_value
+from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess
-from regelwerk.expression.wording import word_name
 
 MAX_ODDS_CELLS = 1_000
 

@@ -7,7 +7,7 @@ import re
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.source import Piece, Source
-from regelwerk.expression.notation import parse_number
+from regelwerk.expression.spelling.notation import parse_number
 from regelwerk.expression.values import Value
 
 _RANGE = re.compile(r"([-−]?\d+) *(?:[-–]|bis|to) *([-−]?\d+)")

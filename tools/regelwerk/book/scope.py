@@ -18,14 +18,14 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refus
 from regelwerk.document.source import NOWHERE, Location, Placed, Source
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
-from regelwerk.expression.enumeration import OddsEvaluator
+from regelwerk.expression.compiled.linker import Linker
 from regelwerk.expression.evaluation import Evaluation, Throw
 from regelwerk.expression.limits import Budget, Mistake
-from regelwerk.expression.linker import Linker
 from regelwerk.expression.meanings import Defined, Meaning, UnknownName, doubtful_dice, unknown_name, unknown_names
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.odds.enumeration import OddsEvaluator
 from regelwerk.expression.operands import Operand
-from regelwerk.expression.parser import parse_formula
+from regelwerk.expression.spelling.notation import format_value
+from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Value, name_key, text_key
 
 _DEFINE_IT = 'Define it in a `rules` block, or put it in "quotes" if it is text.'

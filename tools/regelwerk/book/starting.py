@@ -8,9 +8,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from regelwerk.book.folder import Folder
+from regelwerk.book.files.changes import commit
+from regelwerk.book.files.folder import Folder
 from regelwerk.book.settings import CONFIG_FILES
-from regelwerk.book.writing import commit
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 

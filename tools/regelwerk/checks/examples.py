@@ -23,7 +23,7 @@ from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
-from regelwerk.expression.notation import agrees, format_value
+from regelwerk.expression.spelling.notation import agrees, format_value
 from regelwerk.expression.values import Value, name_key
 from regelwerk.play.comparison import Comparison, mending
 from regelwerk.play.sweep import sweep

@@ -18,7 +18,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
 
-_ONLY_DEFINE = ("rules", "table", "patch")
+_ONLY_DEFINE = ("rules", "table", "procedure", "patch")
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import own_overlay
 
-Kind = Literal["rule", "table", "action", "example", "claim", "scene", "odds", "link", "patch"]
+Kind = Literal["rule", "table", "action", "procedure", "example", "claim", "scene", "odds", "link", "patch"]
 _Name = tuple[str, str]
 
 

@@ -11,7 +11,7 @@ import click
 
 from regelwerk.cli import terminal
 from regelwerk.expression.arithmetic import rounded
-from regelwerk.expression.notation import format_decimal, format_fraction, format_percent, format_value
+from regelwerk.expression.spelling.notation import format_decimal, format_fraction, format_percent, format_value
 from regelwerk.expression.values import Distribution
 
 _WIDEST_BAR = 40

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.loading import load_book
-from regelwerk.book.output import clear_up, refuse_inside_book, replacing
+from regelwerk.book.files.loader import load_book
+from regelwerk.book.files.output import clear_up, refuse_inside_book, replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal
 from regelwerk.cli.export import what_is_left_out
@@ -21,7 +21,7 @@ from regelwerk.cli.terminal import counted
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 
 if TYPE_CHECKING:
-    from regelwerk.site.building import Engine
+    from regelwerk.site.engines.build import Engine
 
 _FOLDERS = ("site", "dokuwiki")
 
@@ -33,8 +33,8 @@ _FOLDERS = ("site", "dokuwiki")
 @with_option
 def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[str, ...]) -> None:
     """Check the book, then write DIR/site and DIR/dokuwiki."""
-    from regelwerk.site.building import build_site
-    from regelwerk.site.config import read_config
+    from regelwerk.site.engines.build import build_site
+    from regelwerk.site.engines.config import read_config
     from regelwerk.wiki.export import export_book, write_export
 
     book = with_applied(load_book(book_root()), with_ids)
@@ -70,9 +70,9 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
 @with_option
 def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
     """Show the site, and reload it whenever a rule, data file or proposal changes."""
-    from regelwerk.site.building import build_site
-    from regelwerk.site.config import read_config
-    from regelwerk.site.serving import serve_site, sources_of
+    from regelwerk.site.engines.build import build_site
+    from regelwerk.site.engines.config import read_config
+    from regelwerk.site.engines.server import serve_site, sources_of
 
     def rebuild(out: Path, url: str) -> list[Path]:
         book = with_applied(_with_drafts(open_book()), with_ids)

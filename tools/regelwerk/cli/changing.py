@@ -8,8 +8,8 @@ from contextlib import nullcontext
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.loading import load_book
-from regelwerk.book.writing import locked
+from regelwerk.book.files.changes import locked
+from regelwerk.book.files.loader import load_book
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import coloured_diff, one_line
 from regelwerk.cli.options import book_root, open_book

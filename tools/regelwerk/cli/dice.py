@@ -16,7 +16,7 @@ from regelwerk.cli.evaluate import formula_command, formula_source, open_scope, 
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Throw
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 
 
 @formula_command("odds", "EXPR|TABLE")

@@ -11,7 +11,7 @@ from fractions import Fraction
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.folder import Folder
+from regelwerk.book.files.folder import Folder
 from regelwerk.book.scope import Scope, scope_for, scope_knowing
 from regelwerk.book.settings import CONFIG_FILES, Settings
 from regelwerk.book.typed_names import game_named
@@ -21,7 +21,7 @@ from regelwerk.cli.options import book_root, open_book, with_option
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.expression.meanings import UnknownName
-from regelwerk.expression.notation import format_decimal, format_value
+from regelwerk.expression.spelling.notation import format_decimal, format_value
 from regelwerk.expression.values import Distribution, Estimate, Value
 
 

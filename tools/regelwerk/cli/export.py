@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.loading import load_book
-from regelwerk.book.output import refuse_inside_book, replacing
+from regelwerk.book.files.loader import load_book
+from regelwerk.book.files.output import refuse_inside_book, replacing
 from regelwerk.checks.publishing import for_readers, published_pages
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import terminal

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.encoding import decode
-from regelwerk.book.folder import MAX_TEXT_BYTES, read_found
-from regelwerk.book.loading import load_book
-from regelwerk.book.writing import commit, locked
+from regelwerk.book.files.changes import commit, locked
+from regelwerk.book.files.encoding import decode
+from regelwerk.book.files.folder import MAX_TEXT_BYTES, read_found
+from regelwerk.book.files.loader import load_book
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root
 from regelwerk.cli.terminal import counted

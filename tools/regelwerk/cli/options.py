@@ -10,10 +10,10 @@ from pathlib import Path
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.cache import prepare_outlines
-from regelwerk.book.folder import Folder
-from regelwerk.book.loading import find_root, load_book
-from regelwerk.book.writing import recover
+from regelwerk.book.files.cache import prepare_outlines
+from regelwerk.book.files.changes import recover
+from regelwerk.book.files.folder import Folder
+from regelwerk.book.files.loader import find_root, load_book
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
 

@@ -10,7 +10,7 @@ from functools import cache, partial
 
 import click
 
-from regelwerk.book.loading import load_book
+from regelwerk.book.files.loader import load_book
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, open_book, with_option
 from regelwerk.cli.terminal import counted, echo, printable

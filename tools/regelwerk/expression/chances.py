@@ -10,8 +10,8 @@ from math import inf
 from regelwerk.expression import arithmetic, pools
 from regelwerk.expression.dice import Die, Pool, Random, Roll, Step, check_sides, numbered_die
 from regelwerk.expression.limits import Mistake, Undecided
+from regelwerk.expression.odds.weights import weigh
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, described, listed, truth, typed, whole
-from regelwerk.expression.weighing import weigh
 from regelwerk.messages import _, ngettext, sentences
 
 _EXCLUDED = object()

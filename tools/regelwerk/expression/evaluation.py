@@ -15,17 +15,17 @@ from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 from regelwerk.expression import arithmetic
 from regelwerk.expression.chances import is_cut_off
+from regelwerk.expression.compiled.records import Entries
 from regelwerk.expression.dice import Die, Random, Roll, Step
-from regelwerk.expression.enumeration import OddsEvaluator
 from regelwerk.expression.evaluator import Frame
 from regelwerk.expression.limits import Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, NoNames
+from regelwerk.expression.odds.enumeration import OddsEvaluator
+from regelwerk.expression.odds.throws import DiceTable, RandomTable
+from regelwerk.expression.odds.weights import weigh
 from regelwerk.expression.operands import NONE, UNKNOWN, Bounds, Lookup, Nothing, Operand, Record, Thrown
-from regelwerk.expression.records import Entries
 from regelwerk.expression.syntax import Formula, names_in
-from regelwerk.expression.throwing import DiceTable, RandomTable
 from regelwerk.expression.values import Distribution, Estimate, Value, name_key
-from regelwerk.expression.weighing import weigh
 
 _PYTHON_FRAMES = 6_000
 """Room for MAX_CALL_DEPTH calls of a rule of ordinary depth."""

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from regelwerk.document.diagnostics import BookError, refusal
-from regelwerk.expression import arithmetic, pools, syntax, templates
+from regelwerk.expression import arithmetic, pools, syntax
 from regelwerk.expression.dice import Contest, Derived, Random, Step, die_of
 from regelwerk.expression.functions import ROLLING, is_something
 from regelwerk.expression.limits import MAX_CALL_DEPTH, Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, callee, is_bare_key, is_bare_word, unknown_name
 from regelwerk.expression.operands import NONE, NUMBERS, Lookup, Operand, Record, summed, truth, typed, wrong_kind
+from regelwerk.expression.spelling import templates
 from regelwerk.expression.values import name_key
 
 _UNARY: Mapping[str, Callable[[Operand], Operand]] = {

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from regelwerk.book.writing import Edit
+from regelwerk.book.files.changes import Edit
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.expression.values import Distribution, Estimate, Value
 

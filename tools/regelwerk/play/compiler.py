@@ -1,4 +1,4 @@
-"""Clauses to Python. Beside what `expression/compiler.py` names, `n` is the step, `w` the world and `x` the clause."""
+"""Clauses to Python. Beside the names of compiled formulas, `n` is the step, `w` the world and `x` the clause."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Any
 
 from regelwerk.document.source import Source
 from regelwerk.expression import syntax
-from regelwerk.expression.compiler import Code, Term, checked_truth, cost
-from regelwerk.expression.records import slot
+from regelwerk.expression.compiled.compiler import Code, Term, checked_truth, cost
+from regelwerk.expression.compiled.records import slot
 from regelwerk.play import statements as tree
 from regelwerk.play.program import FIGURES, STEPS, THIS
 from regelwerk.play.statements import Clause, Statement

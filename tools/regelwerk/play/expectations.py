@@ -11,7 +11,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Span
-from regelwerk.expression.notation import agrees, format_value, restate
+from regelwerk.expression.spelling.notation import agrees, format_value, restate
 from regelwerk.expression.values import Value, name_key
 from regelwerk.messages import _
 from regelwerk.play.comparison import Comparison, mending

@@ -187,9 +187,8 @@ class _Checker:
             return
         keys, body = program.keys(key, False), program.body(key)
         own = [one.name for one in body.clause.parameters] if body else []
-        usage = _(
-            "Write it like `{example}`.", example=f"do {do.name.spelling}({', '.join(one.spelling for one in own)})"
-        )
+        example = f"do {do.name.spelling}({', '.join(one.spelling for one in own)})"
+        usage = _("Write it like `{example}`.", example=example)
         in_order = [value for name, value in do.arguments if name is None]
         if len(in_order) > len(own):
             message = ngettext(

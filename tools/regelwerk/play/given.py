@@ -15,11 +15,11 @@ from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Span
 from regelwerk.expression import syntax
 from regelwerk.expression.arithmetic import tidy
+from regelwerk.expression.compiled.records import Entries, slot
 from regelwerk.expression.meanings import Defined, unknown_names
-from regelwerk.expression.notation import parse_number
 from regelwerk.expression.operands import NONE, Operand
-from regelwerk.expression.parser import parse_formula
-from regelwerk.expression.records import Entries, slot
+from regelwerk.expression.spelling.notation import parse_number
+from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
 from regelwerk.play.machine import Figure

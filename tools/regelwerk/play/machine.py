@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from regelwerk.expression import syntax
+from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.operands import NONE, Operand
-from regelwerk.expression.records import Fields, slot
 from regelwerk.play import compiler
 from regelwerk.play.compiler import Places, Replaced, Routine
 from regelwerk.play.parser import ANY, START

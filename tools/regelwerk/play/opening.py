@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
+from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.operands import Operand, Record, summed
-from regelwerk.expression.records import Fields, slot
 from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
 from regelwerk.play.given import Given, is_formula
@@ -98,7 +98,8 @@ class Opening:
         declared = self.program.figure_fields
         spellings = [one.clause.names[0].spelling for one in declared.values()]
         if data and not data.is_empty and not isinstance(data.value, dict):
-            example = f"{figure.label}: {{{spellings[0] if spellings else 'lp'}: {data.value if isinstance(data.value, str) else 1}}}"
+            typed = data.value if isinstance(data.value, str) else 1
+            example = f"{figure.label}: {{{spellings[0] if spellings else 'lp'}: {typed}}}"
             message = _("This does not say which field of {figure} it is.", figure=figure.label)
             raise data.refusal("yaml-wrong-value", message, _("Write it like `{example}`.", example=example))
         values = {}

@@ -10,9 +10,9 @@ from functools import lru_cache
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, nearest, refusal
 from regelwerk.document.source import Source, Span
 from regelwerk.expression import syntax
-from regelwerk.expression.lexer import Token, tokenize
-from regelwerk.expression.parser import Parser
 from regelwerk.expression.syntax import Name, Node
+from regelwerk.expression.syntax.lexer import Token, tokenize
+from regelwerk.expression.syntax.parser import Parser
 from regelwerk.messages import _
 from regelwerk.play import statements as tree
 from regelwerk.play.statements import Clause, Statement

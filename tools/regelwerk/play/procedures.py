@@ -12,7 +12,7 @@ from regelwerk.book.scope import Scope
 from regelwerk.book.tables.lookup import CardRecord
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.document.diagnostics import BookError, Diagnostic
-from regelwerk.expression.linker import replaced_functions
+from regelwerk.expression.compiled.linker import replaced_functions
 from regelwerk.expression.values import name_key
 from regelwerk.play.faults import faults_of
 from regelwerk.play.machine import Machine

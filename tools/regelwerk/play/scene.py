@@ -13,12 +13,12 @@ from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, suggestion
+from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.dice import Random
 from regelwerk.expression.evaluation import admitted, reported_at
 from regelwerk.expression.limits import Mistake
 from regelwerk.expression.meanings import unknown_name
 from regelwerk.expression.operands import NONE, Operand, number, summed
-from regelwerk.expression.records import Fields, slot
 from regelwerk.expression.values import Value, name_key, text_key
 from regelwerk.messages import _
 from regelwerk.play.dice import as_given
@@ -170,10 +170,8 @@ class _Player:
         if written.clause.word in ("figure", "state"):
             self.ran(written)
             if isinstance(value, Random):
-                owner = names.label if isinstance(names, Figure) else ""
-                message = _(
-                    "`{name}` is thrown, so the scene must give it.", name=f"{owner}{owner and '.'}{roll.name.spelling}"
-                )
+                name = f"{names.label}.{roll.name.spelling}" if isinstance(names, Figure) else roll.name.spelling
+                message = _("`{name}` is thrown, so the scene must give it.", name=name)
                 raise Impossible("scene-missing-key", message, _("Add `{key}: …`.", key=roll.name.spelling))
             return value
         self.times[roll.name.key] += 1

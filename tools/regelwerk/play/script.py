@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from regelwerk.document.data import Data
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import Value
 
 MAX_STEPS = 200

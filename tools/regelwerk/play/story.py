@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from regelwerk.document.diagnostics import listing
+from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.limits import Mistake
 from regelwerk.expression.meanings import Defined
 from regelwerk.expression.operands import NONE, Operand, Record, Thrown, number, summed, typed, wrong_kind
-from regelwerk.expression.records import Fields, slot
-from regelwerk.expression.templates import spoken
+from regelwerk.expression.spelling.formulas import word_name
+from regelwerk.expression.spelling.templates import spoken
 from regelwerk.expression.values import name_key
-from regelwerk.expression.wording import word_name
 from regelwerk.messages import _, translated
 from regelwerk.play.machine import Figure
 from regelwerk.play.parser import CARD
@@ -48,7 +48,8 @@ class StepStory:
                 checked.append(check(summed(value)))
             except Mistake as mistake:
                 raise mistake.at(written.locate(node.span)) from None
-        label, lane, start, end, kind = (*checked, "action")[:5]
+        checked.append("action")
+        label, lane, start, end, kind = checked[:5]
         self.bars.append(Bar(lane, min(start, end), max(start, end), kind, label))
 
     def spoken(self, value: Operand) -> str:

@@ -11,7 +11,7 @@ from regelwerk.book.parameters import formula_in, parameter_values
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import Value, text_key
 from regelwerk.play.comparison import Comparison
 from regelwerk.play.record import IllegalStep, Play

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import partial
 
 from regelwerk.book.tables.lookup import CardRecord
+from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.meanings import Defined
 from regelwerk.expression.operands import NONE, Bounds, Operand, Record, summed
-from regelwerk.expression.records import Fields, slot
 from regelwerk.expression.values import Estimate, Value
 from regelwerk.play.machine import NAME, Figure
 from regelwerk.play.record import View

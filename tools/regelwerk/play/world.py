@@ -7,15 +7,15 @@ from typing import NoReturn, Protocol
 
 from regelwerk.document.diagnostics import refusal
 from regelwerk.expression import syntax
+from regelwerk.expression.compiled.linker import Linker
+from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.dice import Random
 from regelwerk.expression.evaluation import reported_at
 from regelwerk.expression.evaluator import Frame
 from regelwerk.expression.limits import Mistake
-from regelwerk.expression.linker import Linker
 from regelwerk.expression.meanings import Defined
 from regelwerk.expression.operands import NONE, Operand, listed, summed, truth, wrong_kind
-from regelwerk.expression.records import Fields, slot
-from regelwerk.expression.templates import spoken
+from regelwerk.expression.spelling.templates import spoken
 from regelwerk.messages import _
 from regelwerk.play import statements as tree
 from regelwerk.play.compiler import Routine

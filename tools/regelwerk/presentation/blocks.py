@@ -20,8 +20,8 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Source
 from regelwerk.document.walk import rewrite
-from regelwerk.expression.parser import parse_formula, parse_rules
-from regelwerk.expression.wording import word_formula, word_rule
+from regelwerk.expression.spelling.formulas import word_formula, word_rule
+from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 from regelwerk.markdown.reader import read_inline_markdown
 from regelwerk.play.sweep import Sweep
 from regelwerk.presentation import nodes

@@ -12,7 +12,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
-from regelwerk.expression.wording import word_name
+from regelwerk.expression.spelling.formulas import word_name
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of

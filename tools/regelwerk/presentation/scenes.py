@@ -5,7 +5,7 @@ from __future__ import annotations
 from regelwerk.book.odds import Odds
 from regelwerk.document import tree
 from regelwerk.document.language import in_language
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 from regelwerk.play.record import Play
 from regelwerk.play.sweep import Sweep
 from regelwerk.presentation import nodes

@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
+from regelwerk.book.files.changes import Edit
 from regelwerk.book.settings import Language
-from regelwerk.book.writing import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.language import in_language

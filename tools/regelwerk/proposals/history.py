@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from regelwerk.book import encoding
-from regelwerk.book.writing import Edit
+from regelwerk.book.files import encoding
+from regelwerk.book.files.changes import Edit
 from regelwerk.document.source import Span
 from regelwerk.proposals.catalog import Catalog
 from regelwerk.proposals.editing import set_record

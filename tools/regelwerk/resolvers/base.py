@@ -13,7 +13,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, refusal, suggestion
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Placed
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import Distribution, text_key
 from regelwerk.play.record import Turn
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from html import escape
 
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.site.tags import UNSEARCHED, tag
+from regelwerk.site.html.tags import UNSEARCHED, tag
 
 _SHOWN_ERRORS = 10
 _PAGE_STYLE = ":root{color-scheme:light dark}body{font:16px/1.5 sans-serif;max-width:50rem;margin:2rem auto}"

@@ -13,10 +13,10 @@ from typing import Any
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.document.ids import clean_id
 from regelwerk.site.addresses import relative
+from regelwerk.site.html.tags import heading, link, tag
+from regelwerk.site.html.tiles import tile
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged import Draft, inert
-from regelwerk.site.tags import heading, link, tag
-from regelwerk.site.tiles import tile
 
 Nav = list[Any]
 """As in mkdocs.yml: a staged name, `{title: name}`, or `{title: [entries]}`."""

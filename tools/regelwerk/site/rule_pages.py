@@ -18,12 +18,12 @@ from regelwerk.presentation.proposals import step_of
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
-from regelwerk.site.blocks import Writer
-from regelwerk.site.plain_values import plain_value
+from regelwerk.site.engines.plain_values import plain_value
+from regelwerk.site.html.blocks import Writer
+from regelwerk.site.html.tags import UNSEARCHED, link, tag
+from regelwerk.site.html.tiles import tiles_of
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged import Draft
-from regelwerk.site.tags import UNSEARCHED, link, tag
-from regelwerk.site.tiles import tiles_of
 
 MAX_SEARCHED_SECTIONS = 2_000
 """Material's search takes quadratic time in the headings and footnotes of one page."""

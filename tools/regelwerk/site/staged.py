@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.site.tags import TAG, tag, text_of
+from regelwerk.site.html.tags import TAG, tag, text_of
 
 MAX_HEADING_CHARACTERS = 2_000
 """With its tags. A longer heading stays HTML, since Markdown takes quadratic time on it."""

@@ -65,7 +65,7 @@ def stage_site(
     stage = Stage(book, addresses, own_syntax(wishes.extensions))
     review: dict[str, Draft] = {}
     if book.proposal_pages:
-        from regelwerk.site.review import review_pages  # a book without proposals never needs the workflow
+        from regelwerk.site.review.pages import review_pages  # a book without proposals never needs the workflow
 
         review = review_pages(stage)
     pages = _rule_pages(stage, shown_errors, progress)

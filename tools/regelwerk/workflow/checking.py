@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from regelwerk.book import cache_files
 from regelwerk.book.book import Book
+from regelwerk.book.files import cache_files
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import PatchedPage, keeps_targets

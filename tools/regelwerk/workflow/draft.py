@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from regelwerk.book import encoding
 from regelwerk.book.book import Book
+from regelwerk.book.files import encoding
+from regelwerk.book.files.changes import Edit, commit, saved_meanwhile
 from regelwerk.book.page import Page
-from regelwerk.book.writing import Edit, commit, saved_meanwhile
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in
 from regelwerk.document.source import Location, Span
 from regelwerk.proposals.catalog import catalog_of

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from regelwerk.book.book import Book
+from regelwerk.book.files.changes import Changes, Edit
 from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relative_target, resolve
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
-from regelwerk.book.writing import Changes, Edit
 from regelwerk.checks.proposals.process import check_drift
 from regelwerk.checks.report import check_book
 from regelwerk.document.data import Data

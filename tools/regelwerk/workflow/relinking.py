@@ -8,10 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from regelwerk.book import encoding
 from regelwerk.book.book import Book
+from regelwerk.book.files import encoding
+from regelwerk.book.files.changes import Edit
 from regelwerk.book.page import Page
-from regelwerk.book.writing import Edit
 from regelwerk.checks.links import references_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from regelwerk.book.book import Book
+from regelwerk.book.files.changes import Edit
 from regelwerk.book.links import ToPage, resolve
 from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
-from regelwerk.book.writing import Edit
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, warning
 from regelwerk.document.ids import unique_anchors

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from regelwerk.book.book import Book
-from regelwerk.book.writing import commit, edited, locked
+from regelwerk.book.files.changes import commit, edited, locked
 from regelwerk.checks.report import all_outcomes
 from regelwerk.play.comparison import Comparison
 

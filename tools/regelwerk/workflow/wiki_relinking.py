@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from regelwerk.book.book import Book
+from regelwerk.book.files.changes import Edit
 from regelwerk.book.links import relative_target
 from regelwerk.book.page import Page
 from regelwerk.book.wiki_links import id_in_book, is_live, page_of, possible_wiki_links
-from regelwerk.book.writing import Edit
 from regelwerk.document import ids
 
 

@@ -12,10 +12,10 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Piece, Source
 from regelwerk.document.walk import plain_text
-from regelwerk.expression.notation import parse_number
-from regelwerk.expression.numerals import DICE_SUFFIX, MINUS_SIGNS, ROMAN
-from regelwerk.expression.parser import parse_formula
+from regelwerk.expression.spelling.notation import parse_number
 from regelwerk.expression.syntax import Formula, names_in
+from regelwerk.expression.syntax.numerals import DICE_SUFFIX, MINUS_SIGNS, ROMAN
+from regelwerk.expression.syntax.parser import parse_formula
 
 _DICE = re.compile(
     rf"(?P<dice>[(\d]*[WwDd](?:\d+|%|(?<=\d.)F\b)(?:[\d\s()!+×*÷/−–-]|[WwDd](?=\d)|{DICE_SUFFIX})*+)(?:(?<=\s)[^\W\d]+\.?)?"

@@ -19,8 +19,8 @@ from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Placed
 from regelwerk.expression.evaluation import Evaluation
 from regelwerk.expression.meanings import UnknownName
-from regelwerk.expression.parser import parse_formula
 from regelwerk.expression.syntax import Formula
+from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Distribution, text_key
 
 _LISTED = 12

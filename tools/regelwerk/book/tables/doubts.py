@@ -10,7 +10,7 @@ from regelwerk.book.tables.keys import Interval, Key, read_keys
 from regelwerk.book.tables.model import Cell
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.rule_tables import no_header
-from regelwerk.expression.numerals import ROMAN, separators
+from regelwerk.expression.syntax.numerals import ROMAN, separators
 
 _GROUPED = re.compile(r"[^\w.,]*(?P<number>[1-9][0-9]{0,2}[.,][0-9]{3})(?![.,]?[0-9])")
 _MONTHS = "Jan|Feb|Mrz|Mär|Mar|Apr|Mai|May|Jun|Jul|Aug|Sep|Okt|Oct|Nov|Dez|Dec"

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from regelwerk.expression.notation import format_value, parse_number
-from regelwerk.expression.numerals import MINUS_SIGNS
+from regelwerk.expression.spelling.notation import format_value, parse_number
+from regelwerk.expression.syntax.numerals import MINUS_SIGNS
 from regelwerk.expression.values import text_key
 
 End = int | Fraction | float

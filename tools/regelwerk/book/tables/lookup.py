@@ -13,8 +13,8 @@ from regelwerk.document.language import FLAGS
 from regelwerk.expression.arithmetic import tidy
 from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names
-from regelwerk.expression.notation import parse_number
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Record, typed, wrong_kind
+from regelwerk.expression.spelling.notation import parse_number
 from regelwerk.expression.values import name_key, text_key
 
 

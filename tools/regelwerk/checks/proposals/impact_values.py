@@ -16,7 +16,7 @@ from regelwerk.checks.proposals.impact_text import paired_definitions
 from regelwerk.checks.results import results_of
 from regelwerk.checks.touched import touched_pages
 from regelwerk.document.source import Location, Span
-from regelwerk.expression.notation import format_percent, format_value
+from regelwerk.expression.spelling.notation import format_percent, format_value
 from regelwerk.expression.values import Value
 from regelwerk.play.comparison import as_value
 from regelwerk.play.record import Play

@@ -9,7 +9,7 @@ from itertools import count, pairwise
 
 from regelwerk.book.odds import Odds
 from regelwerk.document.language import in_language
-from regelwerk.expression.notation import format_decimal, format_value
+from regelwerk.expression.spelling.notation import format_decimal, format_value
 from regelwerk.expression.values import Estimate, best_guess
 from regelwerk.presentation.figures import svg, symbols
 from regelwerk.presentation.figures.legend import SAMPLE_WIDTH, legend

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from regelwerk.document.language import in_language
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 from regelwerk.play.record import Bar, Play, PlayedStep
 from regelwerk.presentation.figures.scales import Number
 

@@ -1,1 +1,1 @@
-"""The four games that came as Python before there were procedures. Books that name them keep working; they are frozen."""
+"""Four games in Python, for the books that name them with `resolver:`. They get no new features."""

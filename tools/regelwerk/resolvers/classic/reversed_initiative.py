@@ -9,7 +9,7 @@ from itertools import combinations
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import refusal, suggestion
-from regelwerk.expression.notation import format_value
+from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import text_key
 from regelwerk.play.opening import figure_names
 from regelwerk.play.record import Turn

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from regelwerk.book.writing import Edit
+from regelwerk.book.files.changes import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError

@@ -17,8 +17,8 @@ from typing import NamedTuple, TypeVar
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import BOOK_MARK, marked
+from regelwerk.book.files.changes import Edit
 from regelwerk.book.page import Page
-from regelwerk.book.writing import Edit
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Location, Source, Span

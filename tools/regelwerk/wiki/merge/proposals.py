@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import marked
-from regelwerk.book.writing import Edit
+from regelwerk.book.files.changes import Edit
 from regelwerk.document.data import parse_date
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.language import in_language

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, zip_longest
 
+from regelwerk.book.files.changes import Edit
 from regelwerk.book.names import page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.tables.grid import Grid, Written, csv_grid, yaml_grid
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.book.writing import Edit
 from regelwerk.document import tree
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, plain_text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from regelwerk.book.writing import Edit
+from regelwerk.book.files.changes import Edit
 from regelwerk.document.source import Source, Span
 from regelwerk.wiki.merge.differences import differences
 

@@ -6,9 +6,9 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 
 from regelwerk.book.conflicts import marked, unsettled_copy
+from regelwerk.book.files.changes import Changes, Edit, edited
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress
-from regelwerk.book.writing import Changes, Edit, edited
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.presentation.plain import is_generated

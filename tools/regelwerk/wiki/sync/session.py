@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 from regelwerk.book.book import Book
-from regelwerk.book.folder import Folder
+from regelwerk.book.files.changes import Changes, commit, locked
+from regelwerk.book.files.folder import Folder
 from regelwerk.book.parallel import Progress
-from regelwerk.book.writing import Changes, commit, locked
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
 from regelwerk.document.language import in_language
 from regelwerk.wiki.sync.comparison import Comparison

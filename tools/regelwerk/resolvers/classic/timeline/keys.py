@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from regelwerk.document.data import Data
-from regelwerk.expression.notation import parse_number
+from regelwerk.expression.spelling.notation import parse_number
 from regelwerk.resolvers.base import Entry, impossible
 from regelwerk.resolvers.classic.timeline.board import Board
 

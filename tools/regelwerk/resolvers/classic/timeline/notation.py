@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from regelwerk.expression.numerals import ROMAN_OF
+from regelwerk.expression.syntax.numerals import ROMAN_OF
 
 
 def signed(number: int) -> str:

@@ -1,0 +1,1 @@
+"""A book on disk: reading it, the cache, and writing through a journal."""

@@ -1,0 +1,109 @@
+"""From a folder on disk to a book."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from regelwerk.book.book import Book
+from regelwerk.book.files.changes import recover
+from regelwerk.book.files.folder import Folder, read_found
+from regelwerk.book.files.journal import rescued_files
+from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
+from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning
+from regelwerk.document.ids import media_id
+from regelwerk.document.source import Location, Source
+from regelwerk.markdown.front_matter import front_matter_problems
+
+_NEARLY_PAGES = (".md.txt", ".mdown", ".mkd", ".mkdn")
+"""Notepad adds its own ending. The others are pages to MkDocs, and so no files of the site."""
+
+
+def find_root(start: Path) -> Path:
+    """The book that holds this folder, so that commands work from anywhere inside it."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        if any((folder / name).is_file() for name in CONFIG_FILES):
+            return folder
+        came_from = start.relative_to(folder).parts[:1]
+        if came_from in ((), ("rules",), ("proposals",)) and (folder / "rules").is_dir() and not _holds_pages(folder):
+            return folder
+    return start
+
+
+def _holds_pages(folder: Path) -> bool:
+    """A rules folder may have a chapter called `rules`, and is still no book of its own."""
+    return folder.name == "rules" and any(page.name != "README.md" for page in folder.glob("*.md"))
+
+
+def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool = False) -> Book:
+    """Read all files. No page is parsed yet; `prepare_outlines` does that for all of them at once."""
+    folder = Folder(root)
+    if folder.root.is_dir():
+        recover(folder)
+    settings = read_settings(folder, config_file)
+    if not may_be_empty and not folder.path(settings.rules).is_dir():
+        message = f"There is no book here: the folder `{settings.rules}` is missing."
+        hint = "Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book."
+        raise refusal("book-missing", Location(str(root)), message, hint)
+    problems = [*settings.warnings, *rescued_files(folder)]
+    pages, media = _read_folder(folder, settings, settings.rules, problems)
+    proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
+    problems += (found for page in pages.values() for found in front_matter_problems(page.source))
+    for exclusion in settings.exclusions:
+        inside = (settings.name_of(page.path) for page in proposal_pages.values())
+        problems += exclusion.doubts([*pages, *media, *(name for name in inside if not name.startswith("../"))])
+    for name in media:
+        if name.lower().endswith(_NEARLY_PAGES):
+            place = Location(f"{settings.rules}/{name}")
+            hint = "Take `.txt` off its name." if name.lower().endswith(".txt") else "End its name with `.md`."
+            problems.append(warning("page-file-name", place, "This file is not read as a page.", hint))
+    for name in others:
+        if name[:1].isdigit() and name.endswith((".txt", ".yml", ".yaml")):
+            message = "This file is not read as a proposal."
+            problems.append(
+                warning(
+                    "proposal-file-name", Location(f"{settings.proposals}/{name}"), message, "End its name with `.md`."
+                )
+            )
+    media += _beside_proposals(settings, others, media, problems)
+    return Book(folder, settings, pages, frozenset(media), proposal_pages, tuple(problems))
+
+
+def _beside_proposals(settings: Settings, files: list[str], media: list[str], problems: list[Diagnostic]) -> list[str]:
+    """The names of those files among the proposals that have a wiki id of their own."""
+    by_id = {media_id(name, settings.wiki.naming): name for name in media} if files else {}
+    names = []
+    for path in (f"{settings.proposals}/{file}" for file in files):
+        name = settings.name_of(path)
+        if (first := by_id.setdefault(media_id(name, settings.wiki.naming), name)) == name:
+            names.append(name)
+        else:
+            message = f"No page can show this file, since `{settings.path_of(first)}` has the same name in the wiki."
+            problems.append(warning("media-duplicate-id", Location(path), message, "Rename one of them."))
+    return names
+
+
+def _read_folder(
+    folder: Folder, settings: Settings, top: str, problems: list[Diagnostic]
+) -> tuple[dict[str, Page], list[str]]:
+    pages: dict[str, Page] = {}
+    others = []
+    for path, on_disk in folder.files(top, problems):
+        name = path[len(top) + 1 :]
+        if top == settings.rules and path.startswith(settings.proposals + "/"):
+            continue
+        if not name.lower().endswith(PAGE_ENDINGS):
+            others.append(name)
+            continue
+        with collecting(problems):
+            if name in pages:
+                message = "Two files have this name, one with composed and one with decomposed umlauts."
+                raise refusal("page-duplicate-id", Location(path), message, "Merge them, or rename one.")
+            try:
+                source = read_found(path, on_disk)
+            except BookError as problem:
+                problems.extend(problem.diagnostics)
+                source = Source(path, "")  # it stays a page, so that links to it raise no second alarm
+            pages[name] = Page(name, source, settings.wiki.naming)
+    return pages, others

@@ -1,0 +1,1 @@
+"""Formulas as Python, for those that run many times."""

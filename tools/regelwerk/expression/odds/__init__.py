@@ -1,0 +1,1 @@
+"""What dice give: their exact odds, and single throws."""

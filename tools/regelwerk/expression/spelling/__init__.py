@@ -1,0 +1,1 @@
+"""Numbers, values and formulas as readers see and write them."""

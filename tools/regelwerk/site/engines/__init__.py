@@ -1,0 +1,1 @@
+"""MkDocs and Zensical, which turn the staged tree into a site."""

@@ -1,0 +1,65 @@
+"""What the site makes of DokuWiki markup that stayed raw. The result is sanitised like an author's HTML."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+
+from regelwerk.book.book import Book
+from regelwerk.book.links import pages_by_id, relative_target
+from regelwerk.book.page import Page
+from regelwerk.document.ids import resolve_id
+from regelwerk.site.html.tags import opening, tag
+
+_WIKI_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)([^<>]*)>")
+_ONLY_TAGS = re.compile(r"(?:\s*+(?:<[^<>]*>|~~[A-Z_]+(?::[^~]*)?~~))*+\s*")
+_INCLUDE = re.compile(r"\{\{(?:page|section)>([^#&}|]*)(?:#([^&}|]*))?[^}]*\}\}")
+_FOLD = re.compile(r"\+{4}(?:([^|]*)\|)?")
+_VIDEO = re.compile(r"\{\{ *youtube>([\w-]++)[^|}]*+(?:\|([^}]*+))?\}\}")
+_BOXES = ("WRAP", "block", "div", "box", "note", "callout", "panel", "alert")
+_SPANS = ("wrap", "inline", "span", "hi")
+
+
+def wiki_html(markup: str, book: Book, page: Page) -> str | None:
+    """The tags of common plugins get their look, and an included page or a video a link. None for all else."""
+    if markup.strip() and _ONLY_TAGS.fullmatch(markup):
+        return "".join(_tag(bool(found[1]), found[2], found[3].strip()) for found in _WIKI_TAG.finditer(markup))
+    if fold := _FOLD.fullmatch(markup):
+        return _tag(fold[1] is None, "hidden", (fold[1] or "").strip())
+    if video := _VIDEO.fullmatch(markup):
+        return tag("a", escape(f"▶ {video[2] or 'YouTube'}"), href=f"https://www.youtube.com/watch?v={video[1]}")
+    include = _INCLUDE.fullmatch(markup.strip())
+    return _included(book, page, include[1], include[2]) if include else None
+
+
+def _tag(closes: bool, name: str, options: str) -> str:
+    if name in _BOXES or name in _SPANS:
+        element = "div" if name in _BOXES else "span"
+        return f"</{element}>" if closes else _box(element, name, options)
+    if name in ("color", "fc"):
+        colour, _, ground = options.partition("/")
+        style = ";".join(f"{key}:{value}" for key, value in (("color", colour), ("background-color", ground)) if value)
+        return "</span>" if closes else opening("span", {"style": style})
+    if name in ("hidden", "spoiler"):
+        return "</details>" if closes else "<details>" + tag("summary", escape(options.strip('|"') or "…"))
+    return "<br>" if name.lower() == "br" else ""
+
+
+def _box(element: str, name: str, options: str) -> str:
+    """`<WRAP right box 300px>`, `<WRAP clear/>`, `<box 50% blue|Title>`."""
+    words, _, title = options.removesuffix("/").partition("|")
+    css = " ".join(f"rw-wrap-{word}" for word in (name.lower(), *words.split()) if word.isalpha())
+    width = re.search(r"(?<!\S)[0-9]{1,4}(?:px|%|r?em)(?!\S)", words)
+    start = opening(element, {"class": css, "style": width and f"width:{width[0]}"})
+    caption = tag("p", tag("strong", escape(title))) if title else ""
+    return start + caption + (f"</{element}>" if options.endswith("/") else "")
+
+
+def _included(book: Book, page: Page, target: str, section: str | None) -> str | None:
+    pages = book.derived(pages_by_id)
+    found = pages.get(resolve_id(target, page.id, pages.__contains__, page.naming))
+    if not found:
+        return None
+    if book.settings.excludes(found[0].path):
+        return ""
+    return tag("a", escape(f"→ {found[0].title}"), href=relative_target(page.path, found[0].path, section or ""))

@@ -1,0 +1,56 @@
+"""Where a proposal stands, in the words and marks that the board and its own page share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from html import escape
+
+from regelwerk.checks.proposals.board import Entry
+from regelwerk.presentation.words import status_word
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.model import Status
+from regelwerk.site.html.tags import link, tag
+from regelwerk.site.stage import Stage
+
+
+def status_mark(stage: Stage, status: Status) -> str:
+    return tag("span", status_word(status, stage.language), f"rw-status rw-is-{status.english}")
+
+
+def proposal_links(stage: Stage, here: str, ids: Iterable[str], *, titles: bool = False) -> str:
+    proposals = [catalog_of(stage.book).by_id[number] for number in ids if number in catalog_of(stage.book).by_id]
+    return ", ".join(
+        tag(
+            "a",
+            escape(f"{one.id}\u00a0{one.title}" if titles else one.id),
+            href=stage.addresses.to_proposal(here, one),
+            title=None if titles else one.title,
+        )
+        for one in proposals
+    )
+
+
+def page_title(stage: Stage, name: str) -> str:
+    page = stage.book.pages.get(name) or stage.addresses.preview.pages.get(name)
+    return page.title if page else name
+
+
+def page_link(stage: Stage, here: str, name: str, anchor: str = "", text: str = "") -> str:
+    return link(stage.addresses.to_page(here, name, anchor), text or page_title(stage, name))
+
+
+def state_in_words(stage: Stage, here: str, entry: Entry) -> str:
+    """What stands between a pending proposal and its adoption."""
+    say = stage.say
+    if entry.state == "decided":
+        return ""
+    relations = (
+        (say("blockiert durch", "blocked by"), entry.blocked_by),
+        (say("wartet auf", "waits for"), entry.waits_for),
+        (say("nur zusammen mit", "only together with"), entry.together),
+        (say("widerspricht", "clashes with"), entry.clashes),
+    )
+    parts = [f"{words} {proposal_links(stage, here, ids)}" for words, ids in relations if ids]
+    if entry.faults:
+        parts.insert(0, say("hat Fehler", "has errors"))
+    return "; ".join(parts) or say("kann entschieden werden", "ready to be decided")
