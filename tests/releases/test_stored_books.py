@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from regelwerk.book.folder import Folder
+
 from regelwerk.wiki.sync.state import read_state
 
 

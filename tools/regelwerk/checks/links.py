@@ -19,6 +19,7 @@ from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, near
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location, Source
 from regelwerk.document.vocabulary import Vocabulary
+from regelwerk.messages import _
 
 _COMPARED_NAMES = 60
 _Stems = tuple[dict[str, list[str]], Vocabulary]
@@ -69,7 +70,7 @@ def linking_pages(book: Book) -> dict[str, set[str]]:
     """For each page's name, the names of the pages of the rules that link to it."""
     linking: dict[str, set[str]] = defaultdict(set)
     for page in book.pages.values():
-        for _, reference in references_of(book, page):
+        for _node, reference in references_of(book, page):
             destination = resolve(book, page, reference.target)
             if isinstance(destination, ToPage | MissingAnchor) and not destination.is_proposal:
                 linking[destination.page.name].add(page.name)
@@ -137,7 +138,7 @@ def _missing(book: Book, here: Page, reference: Reference, missing: Missing, pla
         else "Create it, or mend the link."
     )
     if "{{" in reference.target:
-        hint = NO_TEMPLATES
+        hint = _(NO_TEMPLATES)
     if is_page:
         return error("link-missing-page", place, f"There is no page `{missing.path}`.", hint)
     if reference.is_image:

@@ -10,8 +10,9 @@ from itertools import islice
 from typing import Literal
 
 from regelwerk.document.source import Location
+from regelwerk.messages import N_, _, ngettext, sentences
 
-NO_TEMPLATES = "regelwerk fills in no templates. Remove the `{{ … }}`: a path may start with `/`."
+NO_TEMPLATES = N_("regelwerk fills in no templates. Remove the `{{{{ … }}}}`: a path may start with `/`.")
 """The hint for links as Jekyll sites write them."""
 
 Severity = Literal["error", "warning"]
@@ -100,7 +101,7 @@ def suggestion(word: str, valid: Iterable[str], otherwise: str = "") -> str:
     """A hint with the nearest valid value, or else a list of them, or `otherwise` where there are none."""
     values = list(dict.fromkeys(valid))
     if (match := nearest(word, values)) is not None:
-        return f"Did you mean `{match}`?"
+        return _("Did you mean `{name}`?", name=match)
     return listing(values, otherwise)
 
 
@@ -108,5 +109,10 @@ def listing(values: Collection[str], otherwise: str = "") -> str:
     if not values:
         return otherwise
     listed = ", ".join(f"`{value}`" for value in islice(values, _LISTED_VALUES))
-    more = f" and {len(values) - _LISTED_VALUES} more" if len(values) > _LISTED_VALUES else ""
-    return f"Use one of {listed}{more}. {otherwise}".strip()
+    if (more := len(values) - _LISTED_VALUES) > 0:
+        lead = ngettext(
+            "Use one of {listed} and {count} more.", "Use one of {listed} and {count} more.", more, listed=listed
+        )
+    else:
+        lead = ngettext("Use one of {listed}.", "Use one of {listed}.", len(values), listed=listed)
+    return sentences(lead, otherwise)

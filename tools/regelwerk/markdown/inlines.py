@@ -16,6 +16,7 @@ from regelwerk.document.source import Source, Span
 from regelwerk.markdown.extensions import RAW_LINE_END, attributes_in, with_attributes
 from regelwerk.markdown.html import lift_inlines
 from regelwerk.markdown.parser import MAX_DEPTH, parser
+from regelwerk.messages import _
 
 _MARKS = r"\n\\`*_\[\]<&~{"
 _MARKUP = re.compile(f"[{_MARKS}]")
@@ -189,7 +190,7 @@ class _Builder:
             return error("markdown-broken-claim", place, "This claim is incomplete, so it is not checked.", hint)
         hint = "Write blanks in the target as `%20`, or put the target between `<` and `>`."
         if self.context.source.text.startswith("{{", span.start):
-            hint = NO_TEMPLATES
+            hint = _(NO_TEMPLATES)
         return warning("markdown-broken-link", place, "This looks like a link, but readers will see it as text.", hint)
 
 
