@@ -78,7 +78,7 @@ def test_an_error_at_run_time_names_the_line_and_the_step(findings, lines, code,
     ((found, line, text),) = findings(procedure, "figures: [A]\nsteps:\n  - {who: A, does: tun}", RULES)
     assert (found, said in text) == (code, True), text
     assert line in [*(one.strip() for one in lines.split("\n")), "doppelt(x) = 2 × x"]
-    assert f"in the step at rules/index.md:{procedure.count(chr(10)) + 9}." in text
+    assert f"in the step at rules/index.md:{procedure.count(chr(10)) + 8}." in text
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ VZ: Waffe
 
 
 def remarks(play):
-    return [step.turn.cells.get("Folge", "") if step.turn else step.refusal for step in play.steps]
+    return [step.turn.cells.get("Ergebnis", "") if step.turn else step.refusal for step in play.steps]
 
 
 def test_additions_run_in_the_books_order_inside_those_for_any(played):
@@ -249,7 +249,11 @@ def test_a_row_tells_who_did_what_and_what_changed(played):
           - {who: Jörg, does: schlag, target: Ork, wurf: 2, expect: refused}
     """
     first, second = played(procedure, scene).steps
-    assert dict(first.turn.cells) == {"Figur": "Jörg", "Handlung": "Schlag → Ork (Wurf: 1 4)", "Folge": "Ork: LP 9 → 4"}
+    assert dict(first.turn.cells) == {
+        "Figur": "Jörg",
+        "Handlung": "Schlag → Ork (Wurf: 1 4)",
+        "Ergebnis": "Ork: Lp 9 → 4",
+    }
     assert second.refusal == "Schlag (Jörg). Die Bedingung „Hat Platz“ ist nicht erfüllt."
 
 

@@ -94,8 +94,9 @@ class Given:
                     message = _("`{key}` takes a number, not `{value}`.", key=name, value=data.value)
                     raise data.refusal("yaml-wrong-value", message, _("Write it like `2`, `II` or `−1`."))
                 return value
-        value = self.value(data, formula)
+        warned, value = len(self.warnings), self.value(data, formula)
         if isinstance(value, str) and is_plain and name_key(name) in self.world.machine.program.figure_keys:
+            del self.warnings[warned:]
             return self.figure(data)
         return value
 

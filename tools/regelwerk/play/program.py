@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.expression.syntax import Formula, Name, Node
 from regelwerk.play.parser import ANY, CARD, START
-from regelwerk.play.statements import Clause, Parameter
+from regelwerk.play.statements import Change, Clause, Parameter
 
 WHO, DOES, FIGURES, STEPS, THIS = "who", "does", "figures", "steps", "this"
 OF_EVERY_STEP = (WHO, DOES, CARD)
@@ -161,15 +161,17 @@ class Program:
 
     @cached_property
     def figure_keys(self) -> frozenset[str]:
-        """The step's names of which only figures' fields are read."""
+        """The step's names of which a field is changed, or of which only figures' fields are read."""
         fields: defaultdict[str, set[str]] = defaultdict(set)
+        found = set()
         for clause in (one.clause for one in self.clauses):
+            changed = [one.target for one in clause.statements if isinstance(one, Change)]
             for node in clause.fields:
                 if isinstance(node.target, Name) and node.target.key not in clause.loops:
                     fields[node.target.key].add(node.name.key)
-        return (
-            frozenset(key for key, read in fields.items() if read <= self.figure_fields.keys()) & self.step_names.keys()
-        )
+                    found |= {node.target.key} if node in changed else set()
+        found |= {key for key, read in fields.items() if read <= self.figure_fields.keys()}
+        return frozenset(found & self.step_names.keys())
 
     def mentions(self, key: str) -> bool:
         return any(key in written.clause.read for written in self.clauses)
