@@ -68,7 +68,7 @@ def test_every_unknown_key_is_reported_with_the_nearest_one():
 def test_broken_yaml_gets_its_line_and_a_next_step(text, line, hint):
     [found] = refusal(lambda: read(text))
     assert (found.code, found.location.line) == ("yaml-syntax", line)
-    assert hint in found.hint
+    assert hint in f"{found.message} {found.hint}"
 
 
 def test_aliases_and_merges_work():

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, suggestion
+from regelwerk.document.diagnostics import BookError, Diagnostic, error, nearest, refusal, suggestion
 from regelwerk.document.ids import clean_id
 from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Location, Piece, Source, Span
+from regelwerk.messages import _
 
 _FLAGS = FLAGS | {"1": True, "0": False}
 _NUMBER_SIGN = re.compile(r" +(#[0-9]+)")
@@ -43,7 +44,7 @@ class Data:
 
     def text(self) -> str:
         if not isinstance(self.value, str):
-            raise self._not("text", "If it is meant as text, put it in double quotes.")
+            raise self._not(_("text"), _("If it is meant as text, put it in double quotes."))
         self._refuse_lost_number()
         return self.value
 
@@ -56,22 +57,30 @@ class Data:
     def integer(self, minimum: int | None = None, maximum: int | None = None) -> int:
         text = re.sub(r"\s", "", self.value).replace("−", "-").replace("–", "-") if isinstance(self.value, str) else ""
         if not re.fullmatch(r"[-+]?[0-9]{1,18}", text) or re.search(r"\d\s+\d", str(self.value)):
-            raise self._not("a whole number", "Write digits only, such as `8` or `-1`.")
+            raise self._not(_("a whole number"), _("Write digits only, such as `8` or `-1`."))
         number = int(text)
         if minimum is not None and number < minimum:
-            raise self.refusal("yaml-wrong-value", f"{number} is too small here.", f"Use {minimum} or more.")
+            raise self.refusal(
+                "yaml-wrong-value",
+                _("{number} is too small here.", number=number),
+                _("Use {minimum} or more.", minimum=minimum),
+            )
         if maximum is not None and number > maximum:
-            raise self.refusal("yaml-wrong-value", f"{number} is too large here.", f"Use {maximum} or less.")
+            raise self.refusal(
+                "yaml-wrong-value",
+                _("{number} is too large here.", number=number),
+                _("Use {maximum} or less.", maximum=maximum),
+            )
         return number
 
     def flag(self) -> bool:
         if not isinstance(self.value, str) or (flag := _FLAGS.get(self.value.strip().lower())) is None:
-            raise self._not("yes or no", "Write `true` or `false`.")
+            raise self._not(_("yes or no"), _("Write `true` or `false`."))
         return flag
 
     def date(self) -> datetime.date:
         if (day := parse_date(self.text())) is None:
-            raise self._not("a date", "Write it as `24.12.2026` or `2026-12-24`.")
+            raise self._not(_("a date"), _("Write it as `24.12.2026` or `2026-12-24`."))
         return day
 
     def choice(self, valid: Iterable[str]) -> str:
@@ -79,7 +88,7 @@ class Data:
         by_id = {clean_id(word): word for word in valid}
         if (word := by_id.get(clean_id(self.text()))) is None:
             hint = suggestion(self.text(), by_id.values())
-            raise self.refusal("yaml-wrong-value", f"`{self.value}` is not allowed here.", hint)
+            raise self.refusal("yaml-wrong-value", _("`{value}` is not allowed here.", value=self.value), hint)
         return word
 
     def items(self, *, decimals: bool = True) -> tuple[Data, ...]:
@@ -88,7 +97,7 @@ class Data:
             self._refuse_lost_number()
             return ()
         if not isinstance(self.value, tuple):
-            raise self._not("a list", "Write `[a, b]`, or each entry on a line of its own after `- `.")
+            raise self._not(_("a list"), _("Write `[a, b]`, or each entry on a line of its own after `- `."))
         if decimals and self.style == "flow":
             self._refuse_decimal_commas(self.value)
         return self.value
@@ -102,7 +111,7 @@ class Data:
         if self.is_empty:
             return {}
         if not isinstance(self.value, dict):
-            raise self._not("`key: value` entries", "Check for a missing colon, or a missing space after one.")
+            raise self._not(_("`key: value` entries"), _("Check for a missing colon, or a missing space after one."))
         if self.style == "flow":
             self._refuse_decimal_commas(tuple(node for key in self.value for node in (self.keys[key], self.value[key])))
         return self.value
@@ -113,20 +122,33 @@ class Data:
         valid = {clean_id(key): key for key in (*required, *optional)}
         found: dict[str, Data] = {}
         problems: list[Diagnostic] = []
+        misspelt: set[str | None] = set()
         for key, value in self.entries().items():
             place = self.keys[key].location
             if (name := valid.get(clean_id(key))) is None:
-                hint = suggestion(key, valid.values(), "Or remove it.")
-                problems.append(error("yaml-unknown-key", place, f"Unknown key `{key}`.", hint))
+                misspelt.add(nearest(key, valid.values()))
+                hint = suggestion(key, valid.values(), _("Or remove it."))
+                problems.append(error("yaml-unknown-key", place, _("Unknown key `{key}`.", key=key), hint))
             elif name in found:
-                message = f"The key `{name}` stands twice, in lines {found[name].location.line} and {place.line}."
-                problems.append(error("yaml-duplicate-key", place, message, "Keep one of them."))
+                first, second = found[name].location.line, place.line
+                message = _(
+                    "The key `{name}` stands twice, in lines {first} and {second}.",
+                    name=name,
+                    first=first,
+                    second=second,
+                )
+                problems.append(error("yaml-duplicate-key", place, message, _("Keep one of them.")))
             else:
                 found[name] = value
         problems.extend(
-            error("yaml-missing-key", self.location, f"The key `{key}` is missing.", f"Add `{key}: …`.")
+            error(
+                "yaml-missing-key",
+                self.location,
+                _("The key `{key}` is missing.", key=key),
+                _("Add `{key}: …`.", key=key),
+            )
             for key in required
-            if key not in found and not any(f"mean `{key}`" in problem.hint for problem in problems)
+            if key not in found and key not in misspelt
         )
         if problems:
             raise BookError(*problems)
@@ -134,18 +156,20 @@ class Data:
 
     def _not(self, expected: str, hint: str) -> BookError:
         if isinstance(self.value, str):
-            found = f"`{self.value.strip()[:60]}`" if self.value else "nothing"
+            found = f"`{self.value.strip()[:60]}`" if self.value else _("nothing")
         else:
-            found = "a list" if isinstance(self.value, tuple) else "`key: value` entries"
-        return self.refusal("yaml-wrong-value", f"Expected {expected} here, but found {found}.", hint)
+            found = _("a list") if isinstance(self.value, tuple) else _("`key: value` entries")
+        return self.refusal(
+            "yaml-wrong-value", _("Expected {expected} here, but found {found}.", expected=expected, found=found), hint
+        )
 
     def _refuse_lost_number(self) -> None:
         if not self.style and (lost := _NUMBER_SIGN.match(self.source.text, self.span.end)):
             raise refusal(
                 "yaml-ambiguous-comment",
                 self.source.locate(Span(*lost.span(1))),
-                f"`{lost[1]}` could be part of the value, or a comment that is left out.",
-                "Leave out the `#`, or put the value in double quotes. For a comment, put a space after the `#`.",
+                _("`{lost}` could be part of the value, or a comment that is left out.", lost=lost[1]),
+                _("Leave out the `#`, or put the value in double quotes. For a comment, put a space after the `#`."),
             )
 
     def _refuse_decimal_commas(self, nodes: tuple[Data, ...]) -> None:
@@ -155,8 +179,16 @@ class Data:
                 raise refusal(
                     "yaml-ambiguous-comma",
                     self.source.locate(Span(run[0].span.start, run[1].span.end)),
-                    f"`{first},{second}` could be one decimal number, or the two values {first} and {second}.",
-                    f'Write `"{first},{second}"` for the one, or `{first}, {second}` with a space for the two.',
+                    _(
+                        "`{first},{second}` could be one decimal number, or the two values {first} and {second}.",
+                        first=first,
+                        second=second,
+                    ),
+                    _(
+                        'Write `"{first},{second}"` for the one, or `{first}, {second}` with a space for the two.',
+                        first=first,
+                        second=second,
+                    ),
                 )
 
 

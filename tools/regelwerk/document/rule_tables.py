@@ -10,19 +10,20 @@ import yaml
 from regelwerk.document.diagnostics import Diagnostic, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import MAX_DEPTH, events_in
+from regelwerk.messages import _
 
 MAX_TABLE_CELLS = 200_000
 
 
 def no_header(first_cell: str, place: Location) -> Diagnostic:
-    message = f"The row `{first_cell}` counts as this table's header, so no formula finds it."
-    return warning("table-no-header", place, message, "Give the table a header with the names of its columns.")
+    message = _("The row `{first_cell}` counts as this table's header, so no formula finds it.", first_cell=first_cell)
+    return warning("table-no-header", place, message, _("Give the table a header with the names of its columns."))
 
 
 def check_size(cells: int, place: Location) -> None:
     if cells > MAX_TABLE_CELLS:
-        message = f"This table has more than {MAX_TABLE_CELLS:,} cells."
-        raise refusal("limit-table-size", place, message, "Split it into several tables.")
+        message = _("This table has more than {limit:,} cells.", limit=MAX_TABLE_CELLS)
+        raise refusal("limit-table-size", place, message, _("Split it into several tables."))
 
 
 def check_html_size(text: str, start: int, place: Location) -> None:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from regelwerk.document.diagnostics import listing, nearest
+from regelwerk.messages import _
 
 _COMPARED_IN_FULL = 60
 _NEIGHBOURS = 3
@@ -30,7 +31,9 @@ class Vocabulary:
 
     def suggestion(self, word: str, otherwise: str = "") -> str:
         match = self.nearest(word)
-        return listing(self._spellings.values(), otherwise) if match is None else f"Did you mean `{match}`?"
+        return (
+            listing(self._spellings.values(), otherwise) if match is None else _("Did you mean `{name}`?", name=match)
+        )
 
 
 def _around(ordered: list[str], word: str) -> list[str]:

@@ -18,26 +18,72 @@ from regelwerk.document.yaml_typing import (
     unquoted_text,
     with_plain_spaces,
 )
+from regelwerk.messages import N_, _
 
 MAX_DEPTH = 50
 MAX_ALIASED_VALUES = 100_000
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_QUOTE = "Put the value in double quotes."
-_HINTS = (
+_QUOTE = N_("Put the value in double quotes.")
+_FAULTS = (
     (
-        "mapping values are not allowed",
-        "If the value itself holds `: `, put it in double quotes; else check the indent.",
+        re.compile("mapping values are not allowed"),
+        N_("This is not valid YAML: a colon stands where no key can."),
+        N_("If the value itself holds `: `, put it in double quotes; else check the indent."),
     ),
-    ("could not find expected ':'", "Write `key: value`, with a colon and a space."),
-    ("',' or '}'", "Close the `{` with `}`, separate entries with commas, and quote text that holds `, : [ ] { }`."),
-    ("',' or ']'", "Close the `[` with `]`, separate entries with commas, and quote text that holds `, : [ ] { }`."),
-    ("quoted scalar", "Close the quote mark. Inside double quotes, write a backslash or a quote mark after `\\`."),
-    ("cannot start any token", f"A value cannot start with this character. {_QUOTE}"),
-    ("while scanning an a", f"A value cannot start with `*` or `&`. {_QUOTE}"),
-    ("sequence entries are not allowed", f"A value cannot start with `- `. {_QUOTE}"),
-    ("", "Line up the entries of one level, and put a value that starts with `[`, `{` or a quote mark in quotes."),
+    (
+        re.compile("could not find expected ':'"),
+        N_("This is not valid YAML: a colon is missing."),
+        N_("Write `key: value`, with a colon and a space."),
+    ),
+    (
+        re.compile("',' or '}'"),
+        N_("This is not valid YAML: a comma or a `}}` is missing."),
+        N_("Close the `{{` with `}}`, separate entries with commas, and quote text that holds `, : [ ] {{ }}`."),
+    ),
+    (
+        re.compile("',' or ']'"),
+        N_("This is not valid YAML: a comma or a `]` is missing."),
+        N_("Close the `[` with `]`, separate entries with commas, and quote text that holds `, : [ ] {{ }}`."),
+    ),
+    (
+        re.compile("escape|hexdecimal"),
+        N_("This is not valid YAML: a backslash in this text has no meaning."),
+        N_("Inside double quotes, write a backslash or a quote mark after `\\`."),
+    ),
+    (
+        re.compile("quoted scalar|double-quoted"),
+        N_("This is not valid YAML: a quote mark is never closed."),
+        N_("Close the quote mark. Inside double quotes, write a backslash or a quote mark after `\\`."),
+    ),
+    (
+        re.compile("cannot start any token"),
+        N_("This is not valid YAML: a value cannot start with this character."),
+        _(_QUOTE),
+    ),
+    (re.compile("while scanning an a"), N_("This is not valid YAML: a value cannot start with `*` or `&`."), _(_QUOTE)),
+    (
+        re.compile("sequence entries are not allowed"),
+        N_("This is not valid YAML: a value cannot start with `- `."),
+        _(_QUOTE),
+    ),
+    (
+        re.compile("a block scalar|a tag|tag handle|directive|mapping keys"),
+        N_("This is not valid YAML: `|`, `>`, `!`, `%` and `?` have a meaning at the start of a value."),
+        _(_QUOTE),
+    ),
+    (
+        re.compile("node content"),
+        N_("This is not valid YAML: a value is missing here."),
+        N_("Close each bracket, and put a value that starts with `,`, `]` or `}}` in double quotes."),
+    ),
+    (
+        re.compile(""),
+        N_("This is not valid YAML: this does not fit what stands before it."),
+        N_("Line up the entries of one level, and put a value that starts with `[`, `{{` or a quote mark in quotes."),
+    ),
 )
+"""What PyYAML or libyaml says, as a pattern; our message for it; the hint."""
 
 
 def read_yaml(source: Source) -> Data:
@@ -68,8 +114,8 @@ class _Composer:
             if isinstance(event, yaml.NodeEvent):
                 data = self.node(event, 0)
                 if found is not None and not data.is_empty:
-                    message = "A second YAML document starts here."
-                    raise data.refusal("yaml-syntax", message, "Remove the `---` line above it.")
+                    message = _("A second YAML document starts here.")
+                    raise data.refusal("yaml-syntax", message, _("Remove the `---` line above it."))
                 found = found or data
         return found or Data("", self.source, Span(0, 0))
 
@@ -109,8 +155,14 @@ class _Composer:
                 merged.extend(value.one_or_more())
                 continue
             if name in keys:
-                message = f"The key `{name}` stands twice, in lines {keys[name].location.line} and {key.location.line}."
-                raise key.refusal("yaml-duplicate-key", message, "Keep one of them.")
+                first, second = keys[name].location.line, key.location.line
+                message = _(
+                    "The key `{name}` stands twice, in lines {first} and {second}.",
+                    name=name,
+                    first=first,
+                    second=second,
+                )
+                raise key.refusal("yaml-duplicate-key", message, _("Keep one of them."))
             keys[name], values[name] = key, value
         for base in merged:
             for name, value in base.entries().items():
@@ -121,19 +173,19 @@ class _Composer:
     def alias(self, name: str, span: Span) -> Data:
         place = self.source.locate(span)
         if name not in self.anchors:
-            raise refusal("yaml-syntax", place, f"`*{name}` refers to no `&{name}` above it.", _QUOTE)
+            raise refusal("yaml-syntax", place, _("`*{name}` refers to no `&{name}` above it.", name=name), _(_QUOTE))
         data, size = self.anchors[name]
         self.values += size
         self.aliased += size
         if self.aliased > MAX_ALIASED_VALUES:
-            message = f"The aliases in this YAML repeat more than {MAX_ALIASED_VALUES:,} values."
-            raise refusal("limit-aliases", place, message, "Write the values out, or use fewer aliases.")
+            message = _("The aliases in this YAML repeat more than {limit:,} values.", limit=MAX_ALIASED_VALUES)
+            raise refusal("limit-aliases", place, message, _("Write the values out, or use fewer aliases."))
         return data
 
 
 def _too_deep(source: Source, offset: int) -> BookError:
-    message = f"This YAML is nested more than {MAX_DEPTH} levels deep."
-    return refusal("limit-nesting", source.locate(offset), message, "Flatten it.")
+    message = _("This YAML is nested more than {limit} levels deep.", limit=MAX_DEPTH)
+    return refusal("limit-nesting", source.locate(offset), message, _("Flatten it."))
 
 
 def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
@@ -141,7 +193,9 @@ def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
     if not isinstance(problem, yaml.MarkedYAMLError) or problem.problem_mark is None:
         invisible = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", text)
         place = source.locate(invisible.start() if invisible else 0)
-        return refusal("yaml-syntax", place, "This YAML holds an invisible control character.", "Retype the line.")
+        return refusal(
+            "yaml-syntax", place, _("This YAML holds an invisible control character."), _("Retype the line.")
+        )
     if "depth" in (problem.problem or ""):  # libyaml's own limit, which it meets while looking ahead
         return _too_deep(source, problem.problem_mark.index)
     said = f"{problem.problem} {problem.context or ''}".strip()
@@ -150,16 +204,22 @@ def _syntax_error(source: Source, problem: yaml.YAMLError) -> BookError:
         mark = problem.context_mark  # where the bracket, quote or key began, not where the parser gave up
     place = source.locate(min(mark.index, len(text.rstrip())))
     line = text[text.rfind("\n", 0, mark.index) + 1 :].partition("\n")[0]
+    fault, hint = next((_(fault), _(hint)) for pattern, fault, hint in _FAULTS if pattern.search(said))
+    if typing_hint := _typing_hint(line):
+        fault, hint = _("This is not valid YAML."), typing_hint
+    return refusal("yaml-syntax", place, fault, hint)
+
+
+def _typing_hint(line: str) -> str:
+    """For slips that the line itself shows better than the parser does."""
     if re.match(r" *\t", line):
-        hint = "Indent with ordinary spaces, not with tabs."
-    elif re.fullmatch(r"[-–—]+\s*", line) and line != "---":
-        hint = "Type this line as three plain hyphens, `---`, with nothing after them."
-    elif re.match(r"\s*[–—•]\s", line):
-        hint = BULLET_HINT
-    elif line.startswith("```"):
-        hint = "Remove this line: backticks belong around a block in a page, not into YAML."
-    elif re.search(r"(?:^ *-|[:,\[{])\s*[„“”]|[:,] \"[^\"“”]*[“”]\s*$", line):
-        hint = CURLY_QUOTES_HINT
-    else:
-        hint = next(hint for words, hint in _HINTS if words in said)
-    return refusal("yaml-syntax", place, f"This is not valid YAML: {said}.", hint)
+        return _("Indent with ordinary spaces, not with tabs.")
+    if re.fullmatch(r"[-–—]+\s*", line) and line != "---":
+        return _("Type this line as three plain hyphens, `---`, with nothing after them.")
+    if re.match(r"\s*[–—•]\s", line):
+        return _(BULLET_HINT)
+    if line.startswith("```"):
+        return _("Remove this line: backticks belong around a block in a page, not into YAML.")
+    if re.search(r"(?:^ *-|[:,\[{])\s*[„“”]|[:,] \"[^\"“”]*[“”]\s*$", line):
+        return _(CURLY_QUOTES_HINT)
+    return ""

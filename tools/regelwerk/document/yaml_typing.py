@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from regelwerk.document.data import Data
+from regelwerk.messages import N_, _
 
 ODD_SPACES = "\u00a0\u2007\u2009\u202f\u3000"
-CURLY_QUOTES_HINT = 'YAML knows only straight quote marks. Replace the curly ones with `"`.'
-BULLET_HINT = "Start each entry of a list with a plain `-`, not with a dash or a bullet."
+CURLY_QUOTES_HINT = N_('YAML knows only straight quote marks. Replace the curly ones with `"`.')
+BULLET_HINT = N_("Start each entry of a list with a plain `-`, not with a dash or a bullet.")
 
 _SPACE = f"[ {ODD_SPACES}]"
 _ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
@@ -37,10 +38,10 @@ def refuse_lookalikes(data: Data, in_brackets: bool) -> None:
     """For a value without quotes."""
     text = data.text()
     if in_brackets and _OPEN_QUOTE.fullmatch(text):
-        raise data.refusal("yaml-syntax", "These quote marks do not hold this text together.", CURLY_QUOTES_HINT)
+        raise data.refusal("yaml-syntax", _("These quote marks do not hold this text together."), _(CURLY_QUOTES_HINT))
     if in_brackets and re.match(rf"\w+:[{ODD_SPACES}]", text):
-        raise data.refusal("yaml-syntax", "A no-break space follows this colon.", "Type an ordinary space there.")
+        raise data.refusal("yaml-syntax", _("A no-break space follows this colon."), _("Type an ordinary space there."))
     if not in_brackets and re.match(r"[–—•]\s+(?![\dIVX]+\b)", text):
         place = data.location
         if not place.line_text[: place.column - 1].strip():
-            raise data.refusal("yaml-syntax", f"`{text[0]}` does not start a list.", BULLET_HINT)
+            raise data.refusal("yaml-syntax", _("`{text}` does not start a list.", text=text[0]), _(BULLET_HINT))

@@ -12,6 +12,7 @@ from regelwerk.document.source import Span
 from regelwerk.dokuwiki import targets, typography
 from regelwerk.dokuwiki.lexer import STYLES, Token
 from regelwerk.dokuwiki.table_writer import BULLET, TYPED_BULLET
+from regelwerk.messages import _
 
 MAX_DEPTH = 16
 """Styles, lists or quotes inside each other. What lies deeper stays raw markup."""
@@ -48,7 +49,7 @@ class InlineReader:
 
     def nodes(self, tokens: Sequence[Token], depth: int) -> Iterator[tree.Inline]:
         if depth > MAX_DEPTH:
-            raise Irregular("styles are nested too deeply")
+            raise Irregular(_("This block stays DokuWiki markup, because styles are nested too deeply."))
         for index, token in enumerate(tokens):
             if token.kind in _STYLES:
                 yield from self.styled(token, depth)
@@ -95,7 +96,7 @@ class InlineReader:
             case "cell_line":
                 return [tree.Raw("dokuwiki", text, span)]
             case "indented":
-                raise Irregular("an indented line follows it directly")
+                raise Irregular(_("This block stays DokuWiki markup, because an indented line follows it directly."))
         return [self.raw(token)]
 
     def adorned(self, token: Token) -> tree.Inline:

@@ -13,6 +13,7 @@ from regelwerk.document.source import Span
 from regelwerk.document.walk import plain_text
 from regelwerk.dokuwiki import targets
 from regelwerk.dokuwiki.escaping import NOTHING, escape, escape_code, is_harmless
+from regelwerk.messages import _
 
 MARKS: dict[tree.Style, tuple[str, str]] = {
     "strong": ("**", "**"),
@@ -98,12 +99,12 @@ def _resolved(nodes: Iterable[tree.Inline], page: Page, place: Place) -> Iterato
 
 def _addressed(node: tree.Link | tree.Image, page: Page, place: Place) -> Iterator[tree.Inline]:
     if node.title and (isinstance(node, tree.Link) or node.alt not in ("", node.title)):
-        message = f"The wiki has no place for the tooltip `{node.title}`."
-        page.cannot_show(node.span, message, "If readers need it, put it into the text.")
+        message = _("The wiki has no place for the tooltip `{title}`.", title=node.title)
+        page.cannot_show(node.span, message, _("If readers need it, put it into the text."))
     found = node if node.addressing == "wiki" else page.address(node)
     if found is None:
-        message = f"The wiki cannot lead to `{node.target[:60]}`. Only the text is shown there."
-        page.cannot_show(node.span, message, "Use a file of the book, or an address that starts with `https://`.")
+        message = _("The wiki cannot lead to `{target}`. Only the text is shown there.", target=node.target[:60])
+        page.cannot_show(node.span, message, _("Use a file of the book, or an address that starts with `https://`."))
         yield from _resolved(node.children if isinstance(node, tree.Link) else [tree.Text(node.alt)], page, place)
     elif isinstance(node, tree.Image):
         yield found

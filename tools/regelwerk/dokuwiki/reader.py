@@ -19,6 +19,7 @@ from regelwerk.dokuwiki.code_blocks import read_code
 from regelwerk.dokuwiki.inline_reader import MAX_DEPTH, InlineReader, Irregular
 from regelwerk.dokuwiki.lexer import Token, tokens_of
 from regelwerk.dokuwiki.table_reader import read_table
+from regelwerk.messages import _, sentences
 
 BLOCKS = frozenset(("heading", "rule", "list", "table", "quote", "code", "indented", "raw_block"))
 
@@ -58,9 +59,12 @@ class Reader:
             self.inlines.keeps_signs = span.start in careful
             blocks += self.part(span, tokens)
         for slip in {token.start: token for token in self.inlines.slips}.values():
-            extent = "runs on past the end of its paragraph" if slip.closed else "is never closed"
-            message = f"This `{slip.text}` {extent}. The page is imported as the wiki shows it."
-            self._warn("import-open-style", Span(slip.start, slip.start + 2), message, "Close it in the wiki first.")
+            if slip.closed:
+                fault = _("This `{mark}` runs on past the end of its paragraph.", mark=slip.text)
+            else:
+                fault = _("This `{mark}` is never closed.", mark=slip.text)
+            message = sentences(fault, _("The page is imported as the wiki shows it."))
+            self._warn("import-open-style", Span(slip.start, slip.start + 2), message, _("Close it in the wiki first."))
         return Reading(tree.Document((*blocks, *self.notes.values())), tuple(self._problems))
 
     def parts(self, raw: Iterable[Span] = (), *, tags: bool = True) -> Iterator[tuple[Span, Sequence[Token] | None]]:
@@ -87,12 +91,13 @@ class Reader:
         try:
             if tokens is not None:
                 return self._blocks(tokens)
-        except Irregular as reason:
+        except Irregular as problem:
             self._in_note = False
             while len(self.notes) > notes:
                 self.notes.popitem()
-            message = f"This block stays DokuWiki markup, because {reason}."
-            self._warn("import-raw-block", span, message, "The wiki shows it as before. Rewrite it for the site.")
+            self._warn(
+                "import-raw-block", span, problem.args[0], _("The wiki shows it as before. Rewrite it for the site.")
+            )
         return [tree.RawBlock("dokuwiki", self.text[span.start : span.end], span)]
 
     def _warn(self, code: str, span: Span, message: str, hint: str) -> None:
@@ -134,7 +139,9 @@ class Reader:
 
     def _footnote(self, token: Token) -> tree.Inline:
         if self._in_note or not token.closed:
-            raise Irregular("a footnote in it lies inside another, or never ends")
+            raise Irregular(
+                _("This block stays DokuWiki markup, because a footnote in it lies inside another, or never ends.")
+            )
         self._in_note = True
         blocks = tuple(self._flow(token.children))
         self._in_note = False
@@ -162,7 +169,7 @@ class Reader:
             if not stack or level > stack[-1].level:
                 usual = stack[-1].level + 1 if stack else 1
                 if len(stack) == MAX_DEPTH or level > 99 or (level != usual and lists and not stack):
-                    raise Irregular("its items are indented too far")
+                    raise Irregular(_("This block stays DokuWiki markup, because its items are indented too far."))
                 stack.append(_OpenList(level, ordered, level != usual and len(lines) > 1))
             stack[-1].items.append((self._flow(content), bullet.start))
         while stack:
@@ -174,7 +181,7 @@ class Reader:
         span = Span(token.start, token.end)
         for depth, lines in groupby(_lines(token, "line"), lambda line: line[0].text.count(">")):
             if depth > MAX_DEPTH:
-                raise Irregular("quotes are nested too deeply")
+                raise Irregular(_("This block stays DokuWiki markup, because quotes are nested too deeply."))
             while len(stack) > depth:
                 stack[-2].append(tree.Quote(tuple(stack.pop()), span))
             stack += ([] for _ in range(depth - len(stack)))
@@ -252,5 +259,7 @@ def _code(token: Token, span: Span) -> tree.CodeBlock:
     inside = token.text[len("<code") : -len("</code>")]
     block = read_code(token.text[1:5], inside, span)
     if ">" not in inside or block.language.lower() in tree.EXECUTABLE_KINDS:
-        raise Irregular("the label of its code would mean something else in Markdown")
+        raise Irregular(
+            _("This block stays DokuWiki markup, because the label of its code would mean something else in Markdown.")
+        )
     return block

@@ -14,6 +14,7 @@ from regelwerk.dokuwiki.lexer import Token
 from regelwerk.dokuwiki.plugins import COLUMN_WIDTHS, ends_carried_cell
 from regelwerk.dokuwiki.table_writer import head_size, layout, looks_like_head
 from regelwerk.dokuwiki.targets import alignment
+from regelwerk.messages import _
 
 _ABOVE = tree.Raw("dokuwiki", ":::")
 
@@ -33,13 +34,13 @@ class _UnevenSpan(Exception):
 
 def read_table(table: Token, inlines: InlineReader) -> tree.Table:
     if not table.closed:
-        raise Irregular("a style in it is never closed")
+        raise Irregular(_("This block stays DokuWiki markup, because a style in it is never closed."))
     lines = _lines(table)
     widths = COLUMN_WIDTHS.match(inlines.text, table.start) if len(lines) > 1 else None
     lines = lines[1:] if widths else lines
     delimiters = ["".join(slot.delimiter for slot in slots) for slots in lines]
     if all(len(slots) == 1 for slots in lines):
-        raise Irregular("it starts like a table, but has no cells")
+        raise Irregular(_("This block stays DokuWiki markup, because it starts like a table, but has no cells."))
     contents = [_contents(slots, inlines) for slots in lines]
     try:
         rows = _joined(contents, 0 if widths else head_size(delimiters))
@@ -108,7 +109,7 @@ def _with_unseen(cells: list[tree.Cell], last: _Slot, inlines: InlineReader) -> 
     if not (rest := [token for token in last.tokens if token.text.strip()]):
         return tuple(cells)
     if not cells:
-        raise Irregular("text stands behind a row's last delimiter")
+        raise Irregular(_("This block stays DokuWiki markup, because text stands behind a row's last delimiter."))
     unseen = inlines.raw(Token("raw", "", last.start, rest[-1].end - rest[-1].text.endswith("\n")))
     return (*cells[:-1], replace(cells[-1], children=(*cells[-1].children, unseen)))
 
@@ -119,7 +120,7 @@ def _cell(slot: _Slot, inlines: InlineReader) -> tree.Cell:
     if tokens[0].kind == "above":
         return tree.Cell((_ABOVE,), header, span=span)
     if len(tokens) > 1 and tokens[-1].kind == "above" and tokens[-2].kind not in ("text", "blank"):
-        raise Irregular("`:::` shares a cell with other markup")
+        raise Irregular(_("This block stays DokuWiki markup, because `:::` shares a cell with other markup."))
     children = inlines.line(tokens)
     typed = inlines.text[slice(*span)]
     if typed.endswith(" ") and ends_carried_cell(typed.rstrip(" ")) and isinstance(closer := children[-1], tree.Raw):
@@ -142,5 +143,5 @@ def _with_head(table: tree.Table, typed: Sequence[str]) -> tree.Table:
     )
     table = replace(table, children=tuple(rows))
     if head_size(delimiters for _, delimiters in layout(table)) != head_size(typed):
-        raise Irregular("a row of its head has no cells")
+        raise Irregular(_("This block stays DokuWiki markup, because a row of its head has no cells."))
     return table

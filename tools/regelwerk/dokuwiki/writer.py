@@ -14,6 +14,7 @@ from regelwerk.document.walk import plain_text, walk
 from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.inline_writer import Addressing, Place, write_inlines
 from regelwerk.dokuwiki.table_writer import write_table
+from regelwerk.messages import _
 
 MAX_FOOTNOTE_TEXT = 5_000_000
 """Characters on one page. The wiki repeats a footnote's text wherever it is used."""
@@ -97,14 +98,17 @@ class Writer:
         if note is not None and self._footnote_text <= MAX_FOOTNOTE_TEXT:
             self._footnote_text += note.span.end - note.span.start
             if self._footnote_text > MAX_FOOTNOTE_TEXT:
-                message = f"With this one, the page's footnotes pass {MAX_FOOTNOTE_TEXT:,} characters in the wiki."
-                hint = "Shorten the footnote, or use it less often."
+                message = _(
+                    "With this one, the page's footnotes pass {limit:,} characters in the wiki.",
+                    limit=MAX_FOOTNOTE_TEXT,
+                )
+                hint = _("Shorten the footnote, or use it less often.")
                 self.warnings.append(error("limit-footnotes", self.source.locate(reference.span), message, hint))
         if note is None or self._footnote_text > MAX_FOOTNOTE_TEXT:
             return [tree.Text(f"[^{reference.label}]")]
         if place.in_note:
-            message = "The wiki has no footnotes inside footnotes. This one stands in brackets there."
-            self.cannot_show(reference.span, message, "Work it into the other footnote's text.")
+            message = _("The wiki has no footnotes inside footnotes. This one stands in brackets there.")
+            self.cannot_show(reference.span, message, _("Work it into the other footnote's text."))
             return [tree.Text(f" ({plain_text(note.children)})")]
         written, in_line = "", True
         for block in note.children:
@@ -127,13 +131,16 @@ class Writer:
         if place.in_note:
             return write_inlines([tree.Styled("strong", heading.children)], self, place)
         if heading.level > _DEEPEST_HEADING:
-            message = f"The wiki has {_DEEPEST_HEADING} levels of headings. This one is shown on the last of them."
-            self.cannot_show(heading.span, message, "Use a higher level, or a bold first word.")
+            message = _(
+                "The wiki has {deepest_heading} levels of headings. This one is shown on the last of them.",
+                deepest_heading=_DEEPEST_HEADING,
+            )
+            self.cannot_show(heading.span, message, _("Use a higher level, or a bold first word."))
         marks = "=" * (7 - min(heading.level, _DEEPEST_HEADING))
         markup = f"{marks} {plain_text(heading.children).replace(chr(10), ' ')} {marks}"
         if rest := [*_unfit_for_heading(heading.children)]:
-            message = "A heading in the wiki is plain text. Its links, images and footnotes stand below it there."
-            self.cannot_show(heading.span, message, "Move them into the text.")
+            message = _("A heading in the wiki is plain text. Its links, images and footnotes stand below it there.")
+            self.cannot_show(heading.span, message, _("Move them into the text."))
             spaced = [part for node in rest for part in (node, tree.Text(" "))]
             markup += "\n\n" + self.block(tree.Paragraph(tuple(spaced)))
         return markup
@@ -142,10 +149,12 @@ class Writer:
         level = max(level, items.level)
         numbers_as_text = items.ordered and (items.start != 1 or _is_interrupted(items))
         if numbers_as_text:
-            message = (
+            message = _(
                 "A list in the wiki always counts from 1, without a break. This one has its numbers as text there."
             )
-            self.cannot_show(items.span, message, "Start it at 1 and keep tables and headings out of it, or leave it.")
+            self.cannot_show(
+                items.span, message, _("Start it at 1 and keep tables and headings out of it, or leave it.")
+            )
         for number, item in enumerate(items.children, items.start):
             bullet = "  " * level + ("- " if items.ordered and not numbers_as_text else "* ")
             first = bullet + (f"{number}. " if numbers_as_text else "")
@@ -163,8 +172,8 @@ class Writer:
                 lines.append(_Apart(self.block(block, place)))
             elif isinstance(block, tree.Paragraph):
                 if len(lines) > 1:
-                    message = "In the wiki this text stands in the last item of the list above it."
-                    self.cannot_show(block.span, message, "Put it before that list, or make it an item of its own.")
+                    message = _("In the wiki this text stands in the last item of the list above it.")
+                    self.cannot_show(block.span, message, _("Put it before that list, or make it an item of its own."))
                 lines[-1] += "\\\\ " * after_text + write_inlines(block.children, self, place)
                 after_text = True
             else:
@@ -176,8 +185,8 @@ class Writer:
     def _unboxed(self, blocks: Iterable[tree.Block]) -> Iterator[tree.Block]:
         for block in blocks:
             if isinstance(block, tree.Quote):
-                message = "The wiki has no quotes inside lists. This one is plain text there."
-                self.cannot_show(block.span, message, "Move it out of the list, or leave it.")
+                message = _("The wiki has no quotes inside lists. This one is plain text there.")
+                self.cannot_show(block.span, message, _("Move it out of the list, or leave it."))
             if isinstance(block, tree.Quote | tree.Admonition):
                 yield from self._unboxed(self._content(block))
             elif not isinstance(block, tree.FootnoteDefinition):
@@ -203,8 +212,8 @@ class Writer:
                 yield from self._quote(block, marks + ">", place)
             elif markup := self.block(block, place):
                 if isinstance(box, tree.Quote):
-                    message = "A quote in the wiki holds only text. This block stands outside of it there."
-                    self.cannot_show(block.span, message, "Move it out of the quote, or leave it.")
+                    message = _("A quote in the wiki holds only text. This block stands outside of it there.")
+                    self.cannot_show(block.span, message, _("Move it out of the quote, or leave it."))
                 yield _Apart(markup)
             after_text = isinstance(block, tree.Paragraph)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from regelwerk.document.diagnostics import BookError, Diagnostic, warning
 from regelwerk.document.source import Source, Span
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import _
 
 _FENCED = re.compile(r"\n*---[^\S\n]*\n(.*?)^(?:---|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _STARTS_LIKE_YAML = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?:\Z|[ \t]*[\"']?\w[\w-]*[\"']? *:|\{)")
@@ -30,19 +31,19 @@ def find_front_matter(text: str) -> tuple[Span | None, int]:
 
 def front_matter_problems(source: Source) -> list[Diagnostic]:
     """Warnings, since the page itself can be read without it."""
-    span, _ = find_front_matter(source.text)
+    span, __ = find_front_matter(source.text)
     if span is None:
         if not (nearly := _NEARLY_FENCED.match(source.text)):
             return []
-        message = "This looks like front matter, but readers see it as text."
-        hint = "Write each of its lines as `key: value`, and close it with a line `---`."
+        message = _("This looks like front matter, but readers see it as text.")
+        hint = _("Write each of its lines as `key: value`, and close it with a line `---`.")
         return [warning("markdown-front-matter", source.locate(Span(*nearly.span(1))), message, hint)]
     try:
         read_yaml(source.excerpt(*span)).entries()
     except BookError as problem:
-        said = "So none of this page's front matter counts, and readers do not see it."
+        said = _("So none of this page's front matter counts, and readers do not see it.")
         return [
-            replace(one.as_warning(), code="markdown-front-matter", message=f"{one.message}\n{said}")
+            replace(one.as_warning(), code="markdown-front-matter", message=one.message + "\n" + said)
             for one in problem.diagnostics
         ]
     return []

@@ -19,6 +19,7 @@ from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import joined, walk
 from regelwerk.markdown.html_elements import MAX_DEPTH, Characters, Elements, elements_in
 from regelwerk.markdown.html_nodes import STYLES, Conversion
+from regelwerk.messages import _
 
 N = TypeVar("N", bound=tree.Node)
 _INLINE_TAG = re.compile(rf"<(/?)({'|'.join([*STYLES, 'a', 'br', 'img'])})(?=[\s/>])[^\0]*>", re.IGNORECASE)
@@ -74,10 +75,9 @@ def lift_all(document: tree.Document, source: Source) -> tuple[tree.Document, tu
         return document, ()
     conversion = Conversion()
     lifted = _without_html(document, source, conversion)
-    hint = "Write it in Markdown, or leave it if the wiki can do without."
+    hint = _("Write it in Markdown, or leave it if the wiki can do without.")
     return lifted, tuple(
-        warning("export-html", source.locate(span), f"The wiki has no HTML: {what}.", hint)
-        for what, span in conversion.losses.items()
+        warning("export-html", source.locate(span), message, hint) for message, span in conversion.losses.items()
     )
 
 

@@ -22,6 +22,7 @@ from regelwerk.markdown.html_elements import (
     Element,
     Unknown,
 )
+from regelwerk.messages import _
 
 MAX_CELL_SPAN = 1000
 MAX_PLACES_PER_CELL = 50
@@ -113,7 +114,9 @@ class Conversion:
             case Characters(text):
                 return (tree.Text(_BLANKS.sub(" ", text)),)
             case Unknown(text, span):
-                self._lose(f"`{text[:40]}` is no HTML tag, so it is shown as text", span)
+                self._lose(
+                    _("The wiki has no HTML: `{text}` is no HTML tag, so it is shown as text.", text=text[:40]), span
+                )
                 return (tree.Text(text),)
             case Element():
                 return self._inline_element(content)
@@ -139,10 +142,10 @@ class Conversion:
             self.exact &= tag in STYLES
             return (*anchors, tree.Styled(style, children)) if children else anchors
         if tag in _EMBEDS and (target := given.get("src") or given.get("data", "")):
-            self._lose(f"`<{tag}>` becomes a link", element.span)
+            self._lose(_("The wiki has no HTML: `<{tag}>` becomes a link.", tag=tag), element.span)
             return (tree.Link(target, (tree.Text(given.get("title") or target),), span=element.span), *children)
         if tag not in ("a", "span"):
-            self._lose(f"`<{tag}>` is left out; the text in it is kept", element.span)
+            self._lose(_("The wiki has no HTML: `<{tag}>` is left out; the text in it is kept.", tag=tag), element.span)
         self.exact &= tag == "a"
         return (*anchors, *children)
 
@@ -231,7 +234,9 @@ class Conversion:
         stray: list[Content] = []
         rows = tuple(row for row in self._rows(element, stray) if row.children)
         if _places(rows) > MAX_CELL_SPAN + MAX_PLACES_PER_CELL * sum(len(row.children) for row in rows):
-            self._lose("cells that span so many rows and columns count as one each", element.span)
+            self._lose(
+                _("The wiki has no HTML: cells that span so many rows and columns count as one each."), element.span
+            )
             rows = tuple(
                 replace(row, children=tuple(replace(cell, colspan=1, rowspan=1) for cell in row.children))
                 for row in rows
@@ -258,7 +263,7 @@ class Conversion:
         style = element.attributes.get("style", "").lower()
         styled = re.search(r"text-align: *(left|center|right)", style)
         if (style.replace(styled[0], "") if styled else style).strip("; "):
-            self._lose("the `style` of a cell is left out", element.span)
+            self._lose(_("The wiki has no HTML: the `style` of a cell is left out."), element.span)
         return tree.Cell(
             self.line([*self._note_attributes(element), *element.children]),
             header=element.tag == "th",
@@ -279,7 +284,9 @@ class Conversion:
                 for number, item in enumerate(block.children, block.start):
                     yield (tree.Text(f"{number}. " if block.ordered else "• "), *self.line(item.children))
             case tree.Table():
-                self._lose("a table inside a cell or a line becomes lines of text", block.span)
+                self._lose(
+                    _("The wiki has no HTML: a table inside a cell or a line becomes lines of text."), block.span
+                )
                 for row in block.children:
                     yield joined([node for cell in row.children for node in (tree.Text(" | "), *cell.children)][1:])
             case tree.CodeBlock(text) | tree.Executable(_, text):
@@ -297,7 +304,10 @@ class Conversion:
         for name in given.keys() - {"id", *_HELD.get(element.tag, ())}:
             self.exact = False
             if name in ("style", "color", "bgcolor", "align") and not (element.tag in WRAPPERS and name == "align"):
-                self._lose(f"the `{name}` of `<{element.tag}>` is left out", element.span)
+                self._lose(
+                    _("The wiki has no HTML: the `{name}` of `<{tag}>` is left out.", name=name, tag=element.tag),
+                    element.span,
+                )
         names = dict.fromkeys((given.get("id"), given.get("name") if element.tag == "a" else None))
         return tuple(tree.Anchor(name, element.span) for name in names if name)
 
@@ -306,9 +316,9 @@ class Conversion:
         self.exact &= bool(digits) or name not in element.attributes
         return int(digits[1]) if digits else None
 
-    def _lose(self, what: str, span: Span) -> None:
+    def _lose(self, message: str, span: Span) -> None:
         self.exact = False
-        self.losses.setdefault(what, span)
+        self.losses.setdefault(message, span)
 
 
 def _is_block(content: Content) -> bool:

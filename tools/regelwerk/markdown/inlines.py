@@ -53,8 +53,8 @@ def read_inlines(
 
 
 def too_deep(source: Source, offset: int) -> BookError:
-    message = f"Lists, quotes or styles are nested more than {MAX_DEPTH} levels deep here."
-    return refusal("limit-nesting", source.locate(offset), message, "Flatten them, or put `\\` before the marks.")
+    message = _("Lists, quotes or styles are nested more than {limit} levels deep here.", limit=MAX_DEPTH)
+    return refusal("limit-nesting", source.locate(offset), message, _("Flatten them, or put `\\` before the marks."))
 
 
 @dataclass
@@ -186,12 +186,14 @@ class _Builder:
     def near_miss(self, kind: str, span: Span) -> Diagnostic:
         place = self.context.source.locate(span)
         if kind == "claim":
-            hint = "Write it as `[2 IP]{= formula}`, with both brackets and both braces, and no space in `]{=`."
-            return error("markdown-broken-claim", place, "This claim is incomplete, so it is not checked.", hint)
-        hint = "Write blanks in the target as `%20`, or put the target between `<` and `>`."
+            hint = _("Write it as `[2 IP]{{= formula}}`, with both brackets and both braces, and no space in `]{{=`.")
+            return error("markdown-broken-claim", place, _("This claim is incomplete, so it is not checked."), hint)
+        hint = _("Write blanks in the target as `%20`, or put the target between `<` and `>`.")
         if self.context.source.text.startswith("{{", span.start):
             hint = _(NO_TEMPLATES)
-        return warning("markdown-broken-link", place, "This looks like a link, but readers will see it as text.", hint)
+        return warning(
+            "markdown-broken-link", place, _("This looks like a link, but readers will see it as text."), hint
+        )
 
 
 def _alt_text(image: Token) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Source, Span
+from regelwerk.messages import _
 
 WIKI_TAGS = ("<WRAP", "<wrap", "<nowiki")
 """To Markdown, a line that starts with one of these opens a block of HTML."""
@@ -54,9 +55,10 @@ def pasted_markup(source: Source, block: Span) -> Iterator[Diagnostic]:
     markup = found[0].lstrip(" \t>")
     end = block.start + found.end()
     shown = markup if len(markup) <= _SHOWN else markup[:_SHOWN] + "…"
-    hint = (
-        f"Run `regelwerk import - --page {shlex.quote(source.path)}`, paste the wiki's text there, and put the Markdown"
-        " that it prints here. If it is meant as text, put `\\` before it."
+    hint = _(
+        "Run `regelwerk import - --page {path}`, paste the wiki's text there, and put the Markdown that it prints"
+        " here. If it is meant as text, put `\\` before it.",
+        path=shlex.quote(source.path),
     )
-    message = f"`{shown}` is DokuWiki markup, which has no effect in Markdown."
+    message = _("`{shown}` is DokuWiki markup, which has no effect in Markdown.", shown=shown)
     yield warning("markdown-wiki-markup", source.locate(Span(end - len(markup), end)), message, hint)

@@ -21,6 +21,7 @@ from regelwerk.markdown.inlines import Context, read_inlines, too_deep
 from regelwerk.markdown.parser import MAX_DEPTH, parser
 from regelwerk.markdown.pasted_wiki import WIKI_TAGS, pasted_markup
 from regelwerk.markdown.table_reader import read_table
+from regelwerk.messages import _
 
 _RAW_FENCE = re.compile(r"\{=(\w+)\}")
 _NO_BREAK_AFTER_MARK = re.compile(r"^ *(#{1,6}|!!!|\?\?\?|[-*](?=\u00a0[^\W\dIVX]))\u00a0", re.MULTILINE)
@@ -134,7 +135,10 @@ class _Builder:
     def html(self, token: Token) -> tree.RawBlock:
         span = self.span(token, "<")
         if (claim := self.text.find("]{=", *span)) >= 0 and not token.content.lstrip().startswith("<!--"):
-            message, hint = "A claim inside HTML is not checked.", "Put a blank line between the tag and the text."
+            message, hint = (
+                _("A claim inside HTML is not checked."),
+                _("Put a blank line between the tag and the text."),
+            )
             self.report(error("markdown-broken-claim", self.source.locate(Span(claim, claim + 3)), message, hint))
         if token.content.lstrip().startswith(WIKI_TAGS):
             self.context.problems.extend(pasted_markup(self.source, span))
@@ -154,13 +158,15 @@ class _Builder:
         """What looks like the start of another kind of block, and is none."""
         text = self.text[paragraph.start : paragraph.end]
         if fence := _FALSE_FENCE.match(text):
-            message = f"`{fence[1]}` does not open a block, so this is only shown, not run."
+            message = _("`{fence}` does not open a block, so this is only shown, not run.", fence=fence[1])
             place = self.source.locate(Span(paragraph.start, paragraph.start + fence.end()))
-            self.report(warning("markdown-fence-label", place, message, "Use three backticks, or `~~~`."))
+            self.report(warning("markdown-fence-label", place, message, _("Use three backticks, or `~~~`.")))
         for found in _NO_BREAK_AFTER_MARK.finditer(text) if "\u00a0" in text else ():
-            message = f"A no-break space follows `{found[1]}`, so readers will see this line as plain text."
+            message = _(
+                "A no-break space follows `{found}`, so readers will see this line as plain text.", found=found[1]
+            )
             place = self.source.locate(paragraph.start + found.end(1))
-            self.report(warning("markdown-no-break-space", place, message, "Type an ordinary space there."))
+            self.report(warning("markdown-no-break-space", place, message, _("Type an ordinary space there.")))
 
     def heading(self, token: Token, tokens: Iterator[Token]) -> tree.Heading:
         children, text_span = self.inline(tokens)
@@ -188,15 +194,18 @@ class _Builder:
         return with_level(tree.List(tuple(items), token.tag == "ol", start, tight, span), self.text)
 
     def fence(self, token: Token) -> tree.Block:
-        label, _, options = token.info.strip().partition(" ")
+        label, __, options = token.info.strip().partition(" ")
         text, span = token.content.removesuffix("\n"), self.span(token)
         place = Span(span.start, self.starts[_lines(token)[0] + 1] - 1)
         lines = token.content.split("\n")[:-1]
         if len(lines) + 1 == _lines(token)[1] - _lines(token)[0]:
-            message = "This block is never closed, so all that follows counts as part of it."
+            message = _("This block is never closed, so all that follows counts as part of it.")
             self.report(
                 warning(
-                    "markdown-open-fence", self.source.locate(place), message, f"End it with a line {token.markup}."
+                    "markdown-open-fence",
+                    self.source.locate(place),
+                    message,
+                    _("End it with a line {markup}.", markup=token.markup),
                 )
             )
         if raw := _RAW_FENCE.fullmatch(label):
@@ -206,36 +215,44 @@ class _Builder:
         if label.lower() in tree.EXECUTABLE_KINDS:
             offsets = tuple(self.offset_of(line, number) for number, line in enumerate(lines, _lines(token)[0] + 1))
             if options:
-                message = f"`{options}` after `{label}` has no meaning."
+                message = _("`{options}` after `{label}` has no meaning.", options=options, label=label)
                 self.report(
                     error(
                         "markdown-fence-label",
                         self.source.locate(place),
                         message,
-                        "Move it into the block, or remove it.",
+                        _("Move it into the block, or remove it."),
                     )
                 )
             return tree.Executable(label.lower(), text, span, offsets)
         word = _GERMAN_LABELS.get(label.lower(), label.strip("{}.:"))
         if meant := label not in ("", "batch") and nearest(word, tree.EXECUTABLE_KINDS, cutoff=0.8):
-            message = f"A block labelled `{label}` is only shown, not run."
-            self.report(warning("markdown-fence-label", self.source.locate(place), message, f"Did you mean `{meant}`?"))
+            message = _("A block labelled `{label}` is only shown, not run.", label=label)
+            self.report(
+                warning(
+                    "markdown-fence-label", self.source.locate(place), message, _("Did you mean `{name}`?", name=meant)
+                )
+            )
         return tree.CodeBlock(text, label, options.strip(), span)
 
     def indented_code(self, token: Token) -> tree.CodeBlock:
         span = self.span(token)
         if fence := re.match(rf"\s*(?:```+|~~~+) *({'|'.join(tree.EXECUTABLE_KINDS)})\b", token.content, re.IGNORECASE):
-            message = f"This `{fence[1]}` block is indented so far that it is only shown, not run."
-            self.report(warning("markdown-fence-label", self.source.locate(span), message, "Indent it less."))
+            message = _("This `{fence}` block is indented so far that it is only shown, not run.", fence=fence[1])
+            self.report(warning("markdown-fence-label", self.source.locate(span), message, _("Indent it less.")))
         return tree.CodeBlock(token.content.removesuffix("\n"), span=span)
 
     def footnote(self, token: Token, tokens: Iterator[Token]) -> tree.FootnoteDefinition:
         label = token.meta["label"]
         note = tree.FootnoteDefinition(label, self.blocks(tokens), self.span(token, "[^"))
         if (first := self.footnotes.setdefault(label, note)) is not note:
-            message = f"The footnote `[^{label}]` is already defined in line {self.source.locate(first.span).line}."
+            message = _(
+                "The footnote `[^{label}]` is already defined in line {line}.",
+                label=label,
+                line=self.source.locate(first.span).line,
+            )
             self.report(
-                error("markdown-footnote", self.source.locate(note.span), message, "Give it a label of its own.")
+                error("markdown-footnote", self.source.locate(note.span), message, _("Give it a label of its own."))
             )
         return note
 
@@ -243,11 +260,14 @@ class _Builder:
         used = {reference.label: reference for reference in self.context.footnotes}
         unused = Vocabulary(label for label in self.footnotes if label not in used)
         for label in used.keys() - self.footnotes.keys():
-            hint = unused.suggestion(label, f"Add a line `[^{label}]: Text`.")
-            message = f"The footnote `[^{label}]` has no text."
+            hint = unused.suggestion(label, _("Add a line `[^{label}]: Text`.", label=label))
+            message = _("The footnote `[^{label}]` has no text.", label=label)
             self.report(error("markdown-footnote", self.source.locate(used[label].span), message, hint))
         for label in self.footnotes.keys() - used.keys():
-            message, hint = f"Nothing refers to the footnote `[^{label}]`.", f"Put `[^{label}]` where it belongs."
+            message, hint = (
+                _("Nothing refers to the footnote `[^{label}]`.", label=label),
+                _("Put `[^{label}]` where it belongs.", label=label),
+            )
             self.report(warning("markdown-footnote", self.source.locate(self.footnotes[label].span), message, hint))
 
     def report(self, problem: Diagnostic) -> None:

@@ -10,6 +10,7 @@ from regelwerk.document.diagnostics import warning
 from regelwerk.document.source import Span
 from regelwerk.markdown.extensions import ABOVE_CONTINUED, CELL_MARKS, LEFT_CONTINUED, widths_in
 from regelwerk.markdown.inlines import Context, read_inlines
+from regelwerk.messages import _
 
 _ALIGNMENTS: tuple[tree.Alignment, ...] = ("left", "center", "right")
 _Origin = tuple[int, int, int]
@@ -21,11 +22,15 @@ def read_table(
 ) -> tree.Table:
     reader = _Reader(context, alignments)
     width = len(lines[0][1])
-    for _, spans in lines:
+    for __, spans in lines:
         reader.add_row(spans)
         if any(span.start < span.end for span in spans[width:]):
-            message = f"This row has {len(spans)} cells, the header only {width}. All of them are kept."
-            hint = "Add a column to the header, or write `\\|` for a pipe inside a cell."
+            message = _(
+                "This row has {cells} cells, the header only {width}. All of them are kept.",
+                cells=len(spans),
+                width=width,
+            )
+            hint = _("Add a column to the header, or write `\\|` for a pipe inside a cell.")
             context.problems.append(warning("markdown-extra-cells", context.source.locate(spans[width]), message, hint))
     rows = [
         tree.Row(tuple(cells), line[0], reader.heads.get(number))

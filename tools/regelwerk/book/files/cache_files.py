@@ -20,6 +20,7 @@ from regelwerk.book.files.changes import state_folder
 from regelwerk.book.files.folder import STATE_FOLDER
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.source import Location, Source
+from regelwerk.messages import from_wordings, wordings
 
 _LIBRARIES = ("markdown_it", "mdit_py_plugins", "yaml", "icepool")
 
@@ -51,16 +52,17 @@ def digest(source: Source) -> str:
 def encode_diagnostic(found: Diagnostic) -> list[Any]:
     place = found.location
     where = [place.path, place.line, place.column, place.length, place.line_text, place.left_out]
-    return [where, found.severity, found.code, found.message, found.hint]
+    return [where, found.severity, found.code, wordings(found.message), wordings(found.hint)]
 
 
 def decode_diagnostic(entry: list[Any]) -> Diagnostic:
-    return Diagnostic(Location(*entry[0]), *entry[1:])
+    where, severity, code, message, hint = entry
+    return Diagnostic(Location(*where), severity, code, from_wordings(message), from_wordings(hint))
 
 
 @cache
 def _code_version() -> str:
-    files = [str(path) for path in Path(__file__).parents[2].rglob("*.py")]
+    files = [str(path) for path in Path(__file__).parents[2].rglob("*.p[yo]")]
     files += [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
     return repr([(path, (status := Path(path).stat()).st_size, status.st_mtime_ns) for path in sorted(files)])
 
