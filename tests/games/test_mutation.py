@@ -12,7 +12,7 @@ import pytest
 
 from regelwerk.book.book import Book
 from regelwerk.book.files.loader import load_book
-from regelwerk.book.names import Definition, definitions
+from regelwerk.book.names import Definition, definitions, page_definitions
 from regelwerk.checks.report import all_outcomes
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Piece, Source
@@ -52,7 +52,7 @@ class Mutator:
         self.passing = {outcome.location for outcome in all_outcomes(book) if outcome.passed}
         self.sites = defaultdict(list)
         for stage in stages(book):
-            for rule in definitions(stage.book):
+            for rule in (one for page in stage.book.pages.values() for one in page_definitions(stage.book, page)):
                 for location, token, offset in numbers_in(rule, stage.book):
                     self.sites[location, token.text, changes(token)].append(Site(stage, rule, offset))
 
