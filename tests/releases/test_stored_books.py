@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from regelwerk.book.folder import Folder
 
+from regelwerk.book.files.folder import Folder
 from regelwerk.wiki.sync.state import read_state
 
 
@@ -33,3 +33,8 @@ def test_the_sync_state_is_read(stored):
     state = read_state(Folder(stored), "wiki-sync/wiki.example.org.json")
     assert state.pages == {"glossar": "====== Glossar ======\n\nGröße\n"}
     assert list(state.media) == ["karte.png"]
+
+
+def test_the_bundled_book_that_names_resolvers_checks_clean(run):
+    result = run(Path(__file__).with_name("bundled-0.1"), "check", "--no-cache")
+    assert result.output.endswith("Checked 32 pages, 69 links, 383 examples and 12 proposals. No errors.\n")

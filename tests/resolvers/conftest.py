@@ -7,7 +7,7 @@ from regelwerk.book.files.loader import load_book
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Source
 
-PROJECT = Path(__file__).parents[2]
+RELEASED = Path(__file__).parents[1] / "releases/bundled-0.1"
 FOLDERS = {"faint": "faint", "sturm": "sturm", "reversed": "umgekehrte_initiative"}
 
 
@@ -39,7 +39,8 @@ class Played:
 
 @pytest.fixture(scope="session")
 def bundled():
-    return load_book(PROJECT)
+    """The last bundled book whose scenes name a resolver."""
+    return load_book(RELEASED)
 
 
 @pytest.fixture(scope="session")
