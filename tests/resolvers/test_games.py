@@ -50,7 +50,7 @@ IMPOSSIBLE_STEPS = {
     "sturm": [
         (["{who: Jörg, does: Suchen, dice: 2, roll: [7, 1]}"], "[7, 1]", "A W6 cannot show 7."),
         (["{who: Jörg, does: Suchen, dice: 3, roll: [5, 1]}"], "[5, 1]", "1 throw is missing."),
-        (["{who: Jörg, does: Suchen, dice: 2, roll: [6, 1]}"], "[6, 1]", "one more for each 6"),
+        (["{who: Jörg, does: Suchen, dice: 2, roll: [6, 1]}"], "[6, 1]", "Each 6 needs one more"),
         (["{who: Jörg, does: Suchen, dice: 1, roll: [5, 1]}"], "[5, 1]", "left over"),
         (["{who: Jörg, does: Hieb, target: Orc}"], "Orc", "Did you mean `Ork`?"),
         (["{who: Jörg, does: Hieb, target: Ork}", "{who: Änne, reacts: Schild}"], "Schild", "not aimed at Änne"),
