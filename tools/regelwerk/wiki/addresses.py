@@ -22,12 +22,11 @@ from regelwerk.book.links import (
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.wiki_links import proposals_page_name
 from regelwerk.document import ids, tree
-from regelwerk.document.language import in_language
 from regelwerk.dokuwiki import targets
 
 TEMPLATES = ("_template", "__template")
 """What the wiki fills new pages of a namespace with. They are files, but no pages: no id leads to them."""
-SECTION_WORDS, NOTES_WORDS = ("Vorschlag", "Proposal"), ("Notizen", "Notes")
+SECTION_WORDS, NOTES_WORDS = {"de": "Vorschlag", "en": "Proposal"}, {"de": "Notizen", "en": "Notes"}
 """A pull finds its way on the proposals page by these, so they are part of its format and no messages."""
 
 _PAGE_LIKE = ("", ".html", ".htm", *PAGE_ENDINGS)
@@ -85,7 +84,7 @@ def proposals_page_id(book: Book) -> str:
 
 def proposal_heading(book: Book, number: str, title: str) -> tuple[str, str]:
     """Its text on the proposals page, and its anchor."""
-    text = f"{in_language(book.settings.language, *SECTION_WORDS)} {number} – {title}"
+    text = f"{SECTION_WORDS[book.settings.language]} {number} – {title}"
     return text, ids.anchor_of(text, book.settings.wiki.naming)
 
 

@@ -22,6 +22,7 @@ from regelwerk.checks.publishing import (
 )
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.presentation.plain import generated_media, plain_blocks
 from regelwerk.wiki.addresses import (
     ToWiki,
@@ -55,12 +56,12 @@ def export_book(book: Book, progress: Progress | None = None) -> Export:
     """Each page is parsed once, on all cores. Its outline is kept, so that checking the book parses nothing again."""
     pages = published_pages(book)
     results = map_pages(partial(_outline_and_draft, book), pages, progress)
-    for page, (outline, _) in zip(pages, results, strict=True):
+    for page, (outline, _early) in zip(pages, results, strict=True):
         page.outline = outline
     texts: dict[str, str] = {}
     files: dict[str, str] = {}
     found = withheld_proposals(book)
-    for page, (_, early) in zip(pages, results, strict=True):
+    for page, (_outline, early) in zip(pages, results, strict=True):
         draft = early or _draft(book, page)
         files[page_file(book, page)] = text = draft.finished(book, page)
         found += draft.warnings
@@ -75,8 +76,10 @@ def export_book(book: Book, progress: Progress | None = None) -> Export:
         media |= proposals_media(public)
         text, page_id = proposals_page(public), proposals_page_id(book)
         if text and page_id in texts:
-            message = f"The proposals page is left out, since a page of the rules has its id `{page_id}`."
-            hint = "Give it another one with the setting `wiki: proposals_page`."
+            message = _(
+                "The proposals page is left out, since a page of the rules has its id `{page_id}`.", page_id=page_id
+            )
+            hint = _("Give it another one with the setting `wiki: proposals_page`.")
             found.append(error("export-proposals-page", Location(book.settings.config_file or "."), message, hint))
         elif text:
             texts[page_id] = files[file_name(page_id) + ".txt"] = text

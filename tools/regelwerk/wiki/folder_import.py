@@ -17,6 +17,7 @@ from regelwerk.document import ids, tree
 from regelwerk.document.diagnostics import Diagnostic, collecting, has_errors, refusal, warning
 from regelwerk.document.source import Location, Source
 from regelwerk.dokuwiki.typography import SMILEYS
+from regelwerk.messages import _
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
@@ -46,21 +47,24 @@ class FolderImport:
 def import_folder(book: Book, pages: Path, media: Path | None, progress: Progress | None = None) -> FolderImport:
     """Only reads. With a namespace in the settings, the folders may be the wiki's own or that namespace's."""
     if (pages / "pages").is_dir() and any((pages / name).is_dir() for name in ("attic", "meta", "media_attic")):
-        message, hint = "This is the wiki's whole `data` folder.", f"Name `{pages / 'pages'}` instead."
+        message, hint = (
+            _("This is the wiki's whole `data` folder."),
+            _("Name `{folder}` instead.", folder=pages / "pages"),
+        )
         raise refusal("import-no-pages", Location(str(pages)), message, hint)
     result = FolderImport()
     if media:
         _add_media(book, _within_namespace(book, media), result)
     found = _wiki_pages(book, _within_namespace(book, pages), result.diagnostics)
     if not found and not has_errors(result.diagnostics):
-        message = "There are no wiki pages in this folder."
-        raise refusal("import-no-pages", Location(str(pages)), message, "Name the wiki's `data/pages` folder.")
+        message = _("There are no wiki pages in this folder.")
+        raise refusal("import-no-pages", Location(str(pages)), message, _("Name the wiki's `data/pages` folder."))
     rules = book.settings.rules + "/"
     future = replace(
         book.with_pages({name: Source(rules + name, "") for name in found}),
         media=book.media | {path.removeprefix(rules) for path in result.files},
     )
-    originals = [Page(name, source, book.settings.wiki.naming) for name, (_, source) in found.items()]
+    originals = [Page(name, source, book.settings.wiki.naming) for name, (_file, source) in found.items()]
     for page, (markdown, raw, warnings) in zip(
         originals, map_pages(partial(_convert, future), originals, progress), strict=True
     ):
@@ -69,8 +73,8 @@ def import_folder(book: Book, pages: Path, media: Path | None, progress: Progres
         result.files[rules + page.name] = (note + markdown).encode()
         result.pages += 1
         result.characters += len(page.source.text)
-        result.raw_characters += sum(length for _, length in raw)
-        result.raw_kinds.update(kind for kind, _ in raw if kind)
+        result.raw_characters += sum(length for _kind, length in raw)
+        result.raw_kinds.update(kind for kind, _length in raw if kind)
         result.diagnostics += warnings
     return result
 
@@ -83,11 +87,11 @@ def _convert(book: Book, original: Page) -> tuple[str, list[tuple[str, int]], tu
 def _kind(raw: tree.Raw | tree.RawBlock) -> str:
     """What the summary calls it. A closing tag is not counted again."""
     if isinstance(raw, tree.RawBlock):
-        return "whole blocks"
+        return _("whole blocks")
     if raw.text.startswith("\n"):  # a part of the `<WRAP>` around it
         return ""
     if not (found := _RAW_KIND.match(raw.text)):
-        return "smileys" if raw.text in SMILEYS else "other markup"
+        return _("smileys") if raw.text in SMILEYS else _("other markup")
     if found[1]:
         return "" if raw.text.startswith("</") else f"<{found[1]}>"
     return f"{{{{{found[2]}>…}}}}" if found[2] else f"~~{found[3]}~~"
@@ -110,14 +114,17 @@ def _wiki_pages(book: Book, top: Path, problems: list[Diagnostic]) -> dict[str, 
     prefix = file_name(prefixed(book, ""))
     for file, path, place in _files(top, problems):
         if not file.endswith(".txt"):
-            message, hint = "This is no wiki page, so it is left out.", "Media come from the folder after `--media`."
+            message, hint = (
+                _("This is no wiki page, so it is left out."),
+                _("Media come from the folder after `--media`."),
+            )
             problems.append(warning("import-other-file", place, message, hint))
             continue
         with collecting(problems):
             name = _page_name(book, file, place, problems)
             if name in pages:
-                message = f"This file and `{pages[name][0]}` would both become `{name}`."
-                raise refusal("page-duplicate-id", place, message, "Rename or remove one of them, and import again.")
+                message = _("This file and `{other}` would both become `{name}`.", other=pages[name][0], name=name)
+                raise refusal("page-duplicate-id", place, message, _("Rename or remove one of them, and import again."))
             pages[name] = prefix + file, read_found(place.path, path)
     return pages
 
@@ -130,12 +137,14 @@ def _page_name(book: Book, file: str, place: Location, problems: list[Diagnostic
         return name
     if (clean := ids.clean_id(typed, naming)) == typed:
         return page_name(book, prefixed(book, clean)) or name
-    message = f"With these settings the wiki's id for this page is `{clean}`, so links do not lead to this file."
+    message = _(
+        "With these settings the wiki's id for this page is `{clean}`, so links do not lead to this file.", clean=clean
+    )
     keeps_accents = ids.clean_id(typed, replace(naming, deaccent=0)) == typed
     hint = (
-        "If your wiki keeps umlauts in its ids, set `wiki: deaccent: 0` and import again."
+        _("If your wiki keeps umlauts in its ids, set `wiki: deaccent: 0` and import again.")
         if keeps_accents
-        else "The export keeps the file's name. Remove `wiki_file` from the page to get the usual one."
+        else _("The export keeps the file's name. Remove `wiki_file` from the page to get the usual one.")
     )
     problems.append(warning("import-unusual-name", place, message, hint))
     return name
@@ -143,9 +152,12 @@ def _page_name(book: Book, file: str, place: Location, problems: list[Diagnostic
 
 def _add_media(book: Book, top: Path, result: FolderImport) -> None:
     files = list(_files(top, result.diagnostics))
-    if sum(path.stat().st_size for _, path, _ in files if path.is_file()) > MAX_MEDIA_BYTES:
-        message = f"The media are larger than {MAX_MEDIA_BYTES // 1_000_000:,} MB in all."
-        hint = f"Copy what is in this folder into `{book.settings.rules}/` yourself, and import without `--media`."
+    if sum(path.stat().st_size for _file, path, _place in files if path.is_file()) > MAX_MEDIA_BYTES:
+        message = _("The media are larger than {size:,} MB in all.", size=MAX_MEDIA_BYTES // 1_000_000)
+        hint = _(
+            "Copy what is in this folder into `{rules}/` yourself, and import without `--media`.",
+            rules=book.settings.rules,
+        )
         raise refusal("limit-media-size", Location(str(top)), message, hint)
     for file, path, place in files:
         inside = ids.media_id(decoded(file), book.settings.wiki.naming)
@@ -155,11 +167,13 @@ def _add_media(book: Book, top: Path, result: FolderImport) -> None:
         target = f"{book.settings.rules}/{name}"
         with collecting(result.diagnostics):
             if not name or name.endswith(PAGE_ENDINGS) or target in result.files:
-                message = "This file cannot keep its name in the book: it would be a page, or another file has its id."
-                raise refusal("import-media-name", place, message, "Rename it, and import again.")
+                message = _(
+                    "This file cannot keep its name in the book: it would be a page, or another file has its id."
+                )
+                raise refusal("import-media-name", place, message, _("Rename it, and import again."))
             try:
                 if not path.is_file():
-                    raise OSError(0, "it is no ordinary file")
+                    raise OSError(0, _("it is no ordinary file"))
                 result.files[target] = path.read_bytes()
             except OSError as problem:
                 raise unreadable(place, file, problem) from None

@@ -19,6 +19,7 @@ from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearan
 from regelwerk.dokuwiki.reader import Reader
 from regelwerk.markdown.reader import read_markdown
 from regelwerk.markdown.writer import write_markdown
+from regelwerk.messages import _
 from regelwerk.wiki.addresses import ToBook, ToWiki
 from regelwerk.wiki.markup import write_blocks
 
@@ -48,7 +49,7 @@ def import_page(book: Book, name: str, source: Source) -> Imported:
 
     wanted: _Parts = ()
     caution = _Caution()
-    for _ in range(_ROUNDS):
+    for _round in range(_ROUNDS):
         imported = _converted(address, source, caution)
         try:
             exported = _exported(book, name, imported.markdown)
@@ -85,8 +86,8 @@ class _Caution:
 def _converted(address: ToBook, source: Source, caution: _Caution) -> Imported:
     reading = Reader(source).read(caution.raw, caution.with_signs)
     document = _addressed(reading.document, address, source)
-    message = "This block stays DokuWiki markup, because the wiki would show its Markdown form differently."
-    hint = "The wiki shows it as before. Rewrite it for the site."
+    message = _("This block stays DokuWiki markup, because the wiki would show its Markdown form differently.")
+    hint = _("The wiki shows it as before. Rewrite it for the site.")
     warnings = {warning("import-raw-block", source.locate(span), message, hint) for span in caution.raw}
     return Imported(document, write_markdown(document), tuple(sorted({*warnings, *reading.problems})))
 

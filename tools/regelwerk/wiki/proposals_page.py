@@ -11,11 +11,11 @@ from itertools import groupby
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.writer import Writer
+from regelwerk.messages import _, translated
 from regelwerk.presentation import nodes
 from regelwerk.presentation.plain import generated_media, plain_blocks
 from regelwerk.presentation.proposals import place_in_words, rule_text
@@ -28,12 +28,6 @@ from regelwerk.wiki.markup import export_blocks, write_blocks
 
 STATUS_COLUMN, OWNER_COLUMN = 2, 3
 _PROPOSAL_LEVEL = 2
-_INTRODUCTION = (
-    "Status und Zuständigkeit in der Übersicht kannst du hier ändern, ebenso die Notizen unter jedem Vorschlag. "
-    "Mögliche Status: {}. Alles Übrige stammt aus dem Regelbuch; Wünsche dazu gehören in die Notizen.",
-    "You can change the status and the owner in the overview here, and the notes below each proposal. "
-    "The statuses are: {}. All else comes from the rulebook; put your wishes about it into the notes.",
-)
 
 
 def proposals_page(book: Book) -> str:
@@ -43,10 +37,15 @@ def proposals_page(book: Book) -> str:
         return ""
     language = book.settings.language
     statuses = ", ".join(status_word(status, language) for status in Status)
+    introduction = _(
+        "You can change the status and the owner in the overview here, and the notes below each proposal. "
+        "The statuses are: {statuses}. All else comes from the rulebook; put your wishes about it into the notes.",
+        statuses=statuses,
+    )
     head = _markup(
-        tree.Heading(1, nodes.inlines(in_language(language, "Regelvorschläge", "Rule proposals"))),
-        tree.Paragraph(nodes.inlines(in_language(language, *_INTRODUCTION).format(statuses))),
-        tree.Heading(2, nodes.inlines(in_language(language, "Übersicht", "Overview"))),
+        tree.Heading(1, nodes.inlines(translated(_("Rule proposals"), language))),
+        tree.Paragraph(nodes.inlines(translated(introduction, language))),
+        tree.Heading(2, nodes.inlines(translated(_("Overview"), language))),
         _overview(book),
     )
     sections = (markup for proposal in proposals for markup in _Sections(book, proposal).markups())
@@ -70,11 +69,7 @@ def _markup(*blocks: tree.Block) -> str:
 
 def _overview(book: Book) -> tree.Table:
     language = book.settings.language
-    head = in_language(
-        language,
-        ("Nr.", "Vorschlag", "Status", "Zuständig", "Setzt voraus"),
-        ("No.", "Proposal", "Status", "Owner", "Requires"),
-    )
+    head = [translated(one, language) for one in (_("No."), _("Proposal"), _("Status"), _("Owner"), _("Requires"))]
     rows: list[tuple[nodes.Content, ...]] = [
         (
             one.id,
@@ -114,7 +109,7 @@ class _Sections:
             yield _markup(tree.Heading(level, nodes.inlines(proposal_heading(self.book, one.id, one.title)[0])))
             for patch, run in groupby(_below(level, texts[one.id]), self._patch_of):
                 yield from self._patch(patch) if patch else [self._prose(run)]
-            yield _markup(*nodes.caption(in_language(self.book.settings.language, *NOTES_WORDS) + "."))
+            yield _markup(*nodes.caption(NOTES_WORDS[self.book.settings.language] + "."))
             notes = tuple(tree.Item(note.blocks) for note in shown_notes(self.whole, one))
             yield self._prose([tree.List(notes)]) if notes else ""
 
@@ -149,8 +144,8 @@ class _Sections:
 
     def _patch(self, patch: Patch) -> Iterator[str]:
         language = self.book.settings.language
-        label = in_language(language, "Wo.", "Where.")
-        part = in_language(language, f"Teil {patch.name} – ", f"Part {patch.name} – ") if patch.name else ""
+        label = translated(_("Where."), language)
+        part = translated(_("Part {name}", name=patch.name), language) + " – " if patch.name else ""
         place = (nodes.strong(label), tree.Text(f" {part}"), *place_in_words(self.book, patch))
         yield self._prose([tree.Paragraph(place)])
         book, page = rule_text(self.book, patch)

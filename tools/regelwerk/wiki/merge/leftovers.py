@@ -9,16 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from regelwerk.book.settings import Language
 from regelwerk.document import tree
-from regelwerk.document.language import in_language
 from regelwerk.dokuwiki.code_blocks import write_code
+from regelwerk.messages import N_, _, translated
 
-INTRODUCTION = (
-    "**Nicht übernommen.** Was hier folgt, hat jemand auf diese Seite geschrieben, aber es ließ sich nicht ins "
-    "Regelbuch übertragen. Schreib in die Notizen, was davon gelten soll, und lösche es dann hier.",
+INTRODUCTION = N_(
     "**Not taken over.** Someone wrote the following on this page, but it could not be carried into the rulebook. "
-    "Put what should hold into the notes, then delete it here.",
+    "Put what should hold into the notes, then delete it here."
 )
 
 
@@ -27,8 +24,8 @@ class Leftover(NamedTuple):
     """The id of the section that it stood in, which is empty above the first proposal."""
     text: str
 
-    def markup(self, language: Language) -> str:
-        lead = in_language(language, "Bei Vorschlag {}:\n\n", "At proposal {}:\n\n").format(self.proposal)
+    def markup(self, language: str) -> str:
+        lead = translated(_("At proposal {number}:", number=self.proposal), language) + "\n\n"
         return write_code(tree.CodeBlock(lead * bool(self.proposal) + self.text), may_indent=True)
 
 
@@ -38,11 +35,11 @@ def still_missing(leftovers: Sequence[Leftover], page: str) -> list[Leftover]:
     return [one for one in leftovers if not (own := _lines(one.text)) or not own <= lines]
 
 
-def with_leftovers(page: str, leftovers: Sequence[Leftover], language: Language) -> str:
+def with_leftovers(page: str, leftovers: Sequence[Leftover], language: str) -> str:
     if not leftovers:
         return page
     head, overview, rest = page.partition("\n\n===== ")
-    texts = [head, in_language(language, *INTRODUCTION), *(one.markup(language) for one in leftovers)]
+    texts = [head, translated(_(INTRODUCTION), language), *(one.markup(language) for one in leftovers)]
     return "\n\n".join(texts) + overview + rest
 
 

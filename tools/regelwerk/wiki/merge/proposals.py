@@ -15,8 +15,8 @@ from regelwerk.book.conflicts import marked
 from regelwerk.book.files.changes import Edit
 from regelwerk.document.data import parse_date
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Span
+from regelwerk.messages import LANGUAGES, _, joined, translated, wordings
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
@@ -30,11 +30,6 @@ from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
 from regelwerk.wiki.proposals_page import shown_notes
 
 _LEAD = re.compile(r"(?:(?P<date>\d\d?\.\d\d?\.\d{4}|\d{4}-\d\d-\d\d)(?:, N[ro]\. ?\d+)?|N[ro]\. ?\d+): *")
-_LEFTOVER = """\
-These edits of the wiki page `{}` could not be carried into the proposals.
-Make those that should hold in the files named below, then delete this file.
-The next push moves the others to the top of the wiki page, and says there that they were not taken over.
-"""
 
 
 class ProposalsMerge:
@@ -49,10 +44,10 @@ class ProposalsMerge:
 
     def run(self, earlier: Sequence[Leftover]) -> list[Leftover]:
         """Returns the earlier leftovers that nobody has deleted, and the new ones."""
-        language = self.book.settings.language
-        shown = {one: self.translation.parts(one.markup(language))[0].look for one in earlier}
+        parts = self.translation.parts  # the book may have had another language when it was pushed
+        shown = {one: {parts(one.markup(language))[0].look for language in LANGUAGES} for one in earlier}
         deleted = set(looks(self.base.rest[""])) - set(looks(self.theirs.rest[""]))
-        own = {*shown.values(), *looks(self.translation.parts(in_language(language, *INTRODUCTION)))}
+        own = {parts(text)[0].look for text in wordings(_(INTRODUCTION)).values()}.union(*shown.values())
         for side in (self.base, self.ours, self.theirs):
             side.rest[""] = [one for one in side.rest[""] if one.look not in own]
         by_id = catalog_of(self.book).by_id
@@ -64,10 +59,17 @@ class ProposalsMerge:
             self._leave_edits(number, self.base.notes[number], [], self.theirs.notes[number])
         for number in dict.fromkeys([*self.base.rest, *self.theirs.rest]):
             self._leave_edits(number, self.base.rest[number], self.ours.rest[number], self.theirs.rest[number])
-        return list(dict.fromkeys([*(one for one in earlier if shown[one] not in deleted), *self.leftovers]))
+        return list(dict.fromkeys([*(one for one in earlier if shown[one].isdisjoint(deleted)), *self.leftovers]))
 
     def report(self, page_id: str) -> str:
-        return "\n\n".join([_LEFTOVER.format(page_id), *self.conflicts]) + "\n"
+        """The text of a file in the book, and so in the book's language."""
+        lead = _(
+            "These edits of the wiki page `{page_id}` could not be carried into the proposals.\n"
+            "Make those that should hold in the files named below, then delete this file.\n"
+            "The next push moves the others to the top of the wiki page, and says there that they were not taken over.",
+            page_id=page_id,
+        )
+        return translated(joined("\n\n", [lead + "\n", *self.conflicts]), self.book.settings.language) + "\n"
 
     def _fields(self, number: str, proposal: Proposal | None) -> None:
         values = {}
@@ -141,9 +143,9 @@ class ProposalsMerge:
         """For a value of the overview, the wiki keeps its whole `row`."""
         self.leftovers += [Leftover(number, row or theirs)] if row or theirs else []
         proposal = catalog_of(self.book).by_id.get(number)
-        where = f"Proposal {number}, which the book lacks:" if number else "Above the proposals:"
-        where = f"Proposal {number}, {proposal.page.path}:" if proposal else where
-        self.conflicts.append(f"{where}\n\n{marked(ours, theirs)}")
+        where = _("Proposal {number}, which the book lacks:", number=number) if number else _("Above the proposals:")
+        where = _("Proposal {number}, {path}:", number=number, path=proposal.page.path) if proposal else where
+        self.conflicts.append(where + f"\n\n{marked(ours, theirs)}")
 
 
 def _take(stock: Counter[str], key: str) -> bool:
@@ -178,9 +180,19 @@ def _unfinished(proposal: Proposal, status: Status) -> Iterator[Diagnostic]:
     place, number = replace(proposal.location_of("status"), line_text=""), proposal.id
     has_text = any(one.patches for one in proposal.with_items)
     if status is Status.ADOPTED and has_text:
-        message = f"Proposal {number} was set to `{status}` in the wiki. That alone writes nothing into the rules."
-        yield warning("wiki-status", place, message, f"Run `regelwerk proposal accept {number}` to complete it.")
+        message = _(
+            "Proposal {number} was set to `{status}` in the wiki. That alone writes nothing into the rules.",
+            number=number,
+            status=status,
+        )
+        yield warning(
+            "wiki-status", place, message, _("Run `regelwerk proposal accept {number}` to complete it.", number=number)
+        )
     elif proposal.status is Status.ADOPTED and has_text:
-        message = f"Proposal {number} was set to `{status}` in the wiki, but its text is still in the rules."
-        hint = f"Run `regelwerk proposal reopen {number} --note …` to take it out."
+        message = _(
+            "Proposal {number} was set to `{status}` in the wiki, but its text is still in the rules.",
+            number=number,
+            status=status,
+        )
+        hint = _("Run `regelwerk proposal reopen {number} --note …` to take it out.", number=number)
         yield warning("wiki-status", place, message, hint)

@@ -15,8 +15,8 @@ from regelwerk.wiki.addresses import NOTES_WORDS, SECTION_WORDS
 from regelwerk.wiki.merge.translation import Part, Translation, looks
 from regelwerk.wiki.proposals_page import OWNER_COLUMN, STATUS_COLUMN
 
-_SECTION = re.compile(rf"==+ *(?:{'|'.join(SECTION_WORDS)}) ([0-9]+(?:\.[0-9]+)?) ")
-_NOTES = re.compile(rf"\*\*(?:{'|'.join(NOTES_WORDS)})[.:]?\*\*[.:]?\s*")
+_SECTION = re.compile(rf"==+ *(?:{'|'.join(SECTION_WORDS.values())}) ([0-9]+(?:\.[0-9]+)?) ")
+_NOTES = re.compile(rf"\*\*(?:{'|'.join(NOTES_WORDS.values())})[.:]?\*\*[.:]?\s*")
 _BULLET = re.compile(r"^((?: {2,}|\t+))[*-] ?", re.MULTILINE)
 
 

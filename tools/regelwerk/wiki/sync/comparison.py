@@ -19,6 +19,7 @@ from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.wiki.addresses import is_template, media_name, page_name
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.merge.leftovers import still_missing, with_leftovers
@@ -63,14 +64,14 @@ class Entry:
         return conflict_copy(self.name.removesuffix(".md") + ".txt" if self.is_page else self.name)
 
     def edited_on_both_sides(self) -> BookError:
-        hint = "Run `regelwerk wiki pull` to merge the two, then push again."
+        hint = _("Run `regelwerk wiki pull` to merge the two, then push again.")
         if self.base is None:
-            message = f"The wiki already has a different `{self.id}`, so it was left alone."
+            message = _("The wiki already has a different `{id}`, so it was left alone.", id=self.id)
         elif self.theirs is None:
-            message = f"`{self.id}` was changed in the book, but deleted in the wiki."
-            hint = "Push with `--restore` to bring it back, or delete the file."
+            message = _("`{id}` was changed in the book, but deleted in the wiki.", id=self.id)
+            hint = _("Push with `--restore` to bring it back, or delete the file.")
         else:
-            message = f"`{self.id}` was also changed in the wiki, so it was left alone."
+            message = _("`{id}` was also changed in the wiki, so it was left alone.", id=self.id)
         return refusal("wiki-edited", self.place, message, hint)
 
 
@@ -121,7 +122,7 @@ class Comparison:
         try:
             _refuse_oversize(media_id, file.stat().st_size, MAX_MEDIA_BYTES, place)
             if not file.is_file():
-                raise OSError(0, "it is no ordinary file")
+                raise OSError(0, _("it is no ordinary file"))
             return file.read_bytes()
         except OSError as problem:
             raise unreadable(place, place.path, problem) from None
@@ -131,8 +132,8 @@ class Comparison:
         name = (page_name if is_page else media_name)(self.book, wiki_id) if is_clean else None
         if name and self._may_hold(name, wiki_id, is_page):
             return name
-        message = f"The wiki's `{wiki_id[:200]}` is left out: no file of this book can have that id."
-        hint = "Rename it in the wiki. If the wiki keeps umlauts in its ids, set `wiki: deaccent: 0`."
+        message = _("The wiki's `{wiki_id}` is left out: no file of this book can have that id.", wiki_id=wiki_id[:200])
+        hint = _("Rename it in the wiki. If the wiki keeps umlauts in its ids, set `wiki: deaccent: 0`.")
         raise BookError(warning("wiki-unusual-id", self.remote.connection.address.location, message, hint))
 
     def _may_hold(self, name: str, wiki_id: str, is_page: bool) -> bool:
@@ -185,8 +186,10 @@ def _changed(
 
 def _refuse_oversize(wiki_id: str, size: int, limit: int, place: Location) -> None:
     if size > limit:
-        message = f"`{wiki_id}` is larger than {limit // 1_000_000} MB, so it is not synced."
-        raise BookError(warning("limit-wiki-size", place, message, "Make it smaller, or copy it by hand."))
+        message = _(
+            "`{wiki_id}` is larger than {size} MB, so it is not synced.", wiki_id=wiki_id, size=limit // 1_000_000
+        )
+        raise BookError(warning("limit-wiki-size", place, message, _("Make it smaller, or copy it by hand.")))
 
 
 def _refuse_unreadable(book: Book) -> None:
@@ -195,7 +198,7 @@ def _refuse_unreadable(book: Book) -> None:
     found += (one for page in book.pages.values() for one in page.outline.problems if one.code.startswith("limit-"))
     for pages in book.derived(pages_by_id).values():
         if len(paths := [page.path for page in pages if not is_template(page.name)]) > 1:
-            message = f"`{paths[0]}` and `{paths[1]}` are the same page in the wiki."
-            found.append(error("page-duplicate-id", Location(paths[1]), message, "Rename or merge them."))
+            message = _("`{one}` and `{other}` are the same page in the wiki.", one=paths[0], other=paths[1])
+            found.append(error("page-duplicate-id", Location(paths[1]), message, _("Rename or merge them.")))
     if found:
         raise BookError(*found)

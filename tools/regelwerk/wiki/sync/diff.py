@@ -7,12 +7,13 @@ from dataclasses import replace
 from difflib import unified_diff
 
 from regelwerk.book.book import Book
+from regelwerk.messages import N_, _, joined
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.sync.comparison import Changed, Entry
 from regelwerk.wiki.sync.push import is_for_readers, outgoing
 
-_IN_BOOK = "created in the book", "deleted in the book", "updated in the book"
-_IN_WIKI = "created in the wiki", "deleted in the wiki", "updated in the wiki"
+_IN_BOOK = N_("created in the book"), N_("deleted in the book"), N_("updated in the book")
+_IN_WIKI = N_("created in the wiki"), N_("deleted in the wiki"), N_("updated in the wiki")
 
 
 def differing(book: Book, entries: Iterable[Entry]) -> list[Entry]:
@@ -30,19 +31,19 @@ def diff_lines(book: Book, entry: Entry) -> Iterator[str]:
     """A title, then for a page each side's changes since the last sync."""
     sides = []
     if entry.changed is not Changed.IN_WIKI:
-        sides.append(("book", _IN_BOOK, outgoing(book, entry) if entry.is_page else entry.ours))
+        sides.append((_("book"), _IN_BOOK, outgoing(book, entry) if entry.is_page else entry.ours))
     if entry.changed is not Changed.IN_BOOK:
-        sides.append(("wiki", _IN_WIKI, entry.theirs))
+        sides.append((_("wiki"), _IN_WIKI, entry.theirs))
     if entry.base is None and len(sides) == 2:
-        yield f"{entry.id} ({entry.place}): different in the book and the wiki, and never synced"
+        yield f"{entry.id} ({entry.place}): " + _("different in the book and the wiki, and never synced")
         if entry.is_page:
             ours = outgoing(book, replace(entry, base=entry.theirs))
-            yield from _unified(entry.theirs, ours, "wiki", "book")
+            yield from _unified(entry.theirs, ours, _("wiki"), _("book"))
         return
-    what = ", ".join(words[0 if entry.base is None else 1 if text is None else 2] for _, words, text in sides)
-    yield f"{entry.id} ({entry.place}): {what}"
-    for side, _, text in sides if entry.is_page else ():
-        yield from _unified(entry.base, text, "last sync", side)
+    what = (_(words[0 if entry.base is None else 1 if text is None else 2]) for _side, words, text in sides)
+    yield f"{entry.id} ({entry.place}): " + joined(", ", what)
+    for side, _words, text in sides if entry.is_page else ():
+        yield from _unified(entry.base, text, _("last sync"), side)
 
 
 def _unified(old: str | None, new: str | None, old_name: str, new_name: str) -> Iterator[str]:

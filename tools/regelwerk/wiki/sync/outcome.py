@@ -9,11 +9,12 @@ from enum import Enum
 from typing import NamedTuple
 
 from regelwerk.document.diagnostics import BookError, Diagnostic
+from regelwerk.messages import N_
 from regelwerk.wiki.transport.connection import WikiDown
 
 Action = Enum("Action", ["CREATED", "UPDATED", "MOVED", "DELETED", "CONFLICT", "WAITING"])
 """`WAITING` is for what another command has to do."""
-DELETED_THERE = "deleted in the wiki: `wiki pull --prune` follows, `wiki push --restore` undoes it"
+DELETED_THERE = N_("deleted in the wiki: `wiki pull --prune` follows, `wiki push --restore` undoes it")
 
 
 class Step(NamedTuple):

@@ -11,6 +11,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
 from regelwerk.document.source import Location, Source, Span
+from regelwerk.messages import _
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.merge.hunks import has_own_matter
 from regelwerk.wiki.merge.page import PageMerge
@@ -82,7 +83,7 @@ class Pull:
             for one in self.outcome.diagnostics
         ]
         mended = sorted(result.keys() - {*changes, *paths, *paths.values()})
-        self.outcome.steps += (Step(Action.UPDATED, path, "follows the move") for path in mended)
+        self.outcome.steps += (Step(Action.UPDATED, path, _("follows the move")) for path in mended)
         return result
 
     def _tell(self, action: Action, entry: Entry, remark: str = "") -> None:
@@ -91,7 +92,7 @@ class Pull:
     def _pull(self, entry: Entry) -> None:
         if unsettled := self.comparison.unsettled(entry):
             self.outcome.diagnostics += unsettled
-            self._tell(Action.CONFLICT, entry, "left alone until it is settled")
+            self._tell(Action.CONFLICT, entry, _("left alone until it is settled"))
         elif not entry.is_changed_in_wiki or is_generated(entry.name):
             if entry.changed is not Changed.IN_WIKI or entry.theirs is None:
                 self.comparison.record(entry, entry.theirs)
@@ -116,7 +117,7 @@ class Pull:
         old, new = rename
         if new.ours is None:
             self._free(new.place.path)
-        self._tell(Action.MOVED, new, f"was {old.place.path}")
+        self._tell(Action.MOVED, new, _("was {path}", path=old.place.path))
         self._report(new, self._page(old, rename.text_at_old_place(self.future)))
         self.comparison.record(old, None)
         self.comparison.record(new, new.theirs)
@@ -124,14 +125,14 @@ class Pull:
     def _follow_deletion(self, entry: Entry) -> None:
         page = self.book.pages.get(entry.name)
         if entry.is_proposals_page:
-            self._tell(Action.WAITING, entry, "deleted in the wiki: `wiki push --restore` undoes it")
+            self._tell(Action.WAITING, entry, _("deleted in the wiki: `wiki push --restore` undoes it"))
         elif page and entry.changed is Changed.IN_BOTH:
             text = page.source.text
             span = Span(text.rfind("\n", 0, page.document.children[0].span.start) + 1, len(text.rstrip("\n")))
             self.edits.append(Edit(page.source, span, marked(text[slice(*span)], "")))
-            message = "This page was changed in the book, but deleted in the wiki."
+            message = _("This page was changed in the book, but deleted in the wiki.")
             place = replace(page.source.locate(span.start), line_text="")
-            hint = "Delete the three marks to keep it, or delete the file."
+            hint = _("Delete the three marks to keep it, or delete the file.")
             self._report(entry, [error("wiki-conflict", place, message, hint)])
             self.comparison.record(entry, None)
         elif entry.changed is Changed.IN_BOTH:
@@ -153,21 +154,22 @@ class Pull:
             return
         self.edits += line_edits(page.source, rest.source.text) if page and rest else ()
         if self.prune:
-            message = (
-                f"`{entry.id}` was deleted in the wiki, but this file is kept: "
-                "it holds rules, examples, claims or comments that the wiki never had."
+            message = _(
+                "`{id}` was deleted in the wiki, but this file is kept: it holds rules, examples, claims or comments "
+                "that the wiki never had.",
+                id=entry.id,
             )
-            hint = "Move them to another page if they should stay, then delete the file. Or push with `--restore`."
+            hint = _("Move them to another page if they should stay, then delete the file. Or push with `--restore`.")
             self.outcome.diagnostics.append(error("wiki-not-pruned", entry.place, message, hint))
         else:
-            self._tell(Action.WAITING, entry, DELETED_THERE)
+            self._tell(Action.WAITING, entry, _(DELETED_THERE))
 
     def _page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
         if entry.is_proposals_page:
             edits, found = self._proposals(entry)
         elif page := self.book.pages.get(entry.name):
             merge = self.merges.get(entry) or PageMerge(self.future, page, entry.base, theirs)
-            edits, found, _ = merge.run(self.edits)
+            edits, found, _text = merge.run(self.edits)
         else:
             edits, found = [], self._new_page(entry, theirs)
         self.edits += edits
@@ -177,30 +179,30 @@ class Pull:
     def _proposals(self, entry: Entry) -> tuple[list[Edit], list[Diagnostic]]:
         merge = ProposalsMerge(self.book, entry.name, (entry.base, entry.ours, entry.theirs))
         leftovers = merge.run(self.comparison.state.leftovers)
-        message = "Some edits of the proposals page cannot be carried into the proposals. They stand in this file."
+        message = _("Some edits of the proposals page cannot be carried into the proposals. They stand in this file.")
         found = [self._keep_copy(entry, merge.report(entry.id).encode(), message)] if merge.conflicts else []
         self.comparison.state.leftovers = leftovers
         return merge.edits, merge.warnings + found
 
     def _new_page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
-        imported = import_page(self.future, entry.name, Source(f"wiki page {entry.id}", theirs))
+        imported = import_page(self.future, entry.name, Source(_("wiki page {id}", id=entry.id), theirs))
         merge, found = self.merges.get(entry), [*imported.warnings]
         text = merge.run().text if merge and merge.pastes else imported.markdown
         if entry.changed is Changed.IN_BOTH:
             text = marked("", text.rstrip("\n")) + "\n"
-            message = "This page was deleted in the book, but changed in the wiki."
-            hint = "Delete the three marks to keep it, or delete the file again."
+            message = _("This page was deleted in the book, but changed in the wiki.")
+            hint = _("Delete the three marks to keep it, or delete the file again.")
             found.append(error("wiki-conflict", entry.place, message, hint))
         self.files[self._free(entry.place.path)] = text.encode()
         return found
 
     def _file(self, entry: Entry) -> list[Diagnostic]:
         if (content := self.comparison.remote.read_media(entry.id, entry.place)) is None:
-            message = f"The wiki lists `{entry.id}`, but does not hand it out."
-            raise refusal("wiki-refused", entry.place, message, "Pull again; it may just have been deleted.")
+            message = _("The wiki lists `{id}`, but does not hand it out.", id=entry.id)
+            raise refusal("wiki-refused", entry.place, message, _("Pull again; it may just have been deleted."))
         found = []
         if entry.changed is Changed.IN_BOTH:
-            message = f"The book and the wiki have different versions of `{entry.id}`. This is the wiki's."
+            message = _("The book and the wiki have different versions of `{id}`. This is the wiki's.", id=entry.id)
             found.append(self._keep_copy(entry, content, message))
         else:
             self.files[entry.place.path if entry.ours else self._free(entry.place.path)] = content
@@ -216,6 +218,6 @@ class Pull:
         """A file that the book does not count as its own, such as a backup, is not overwritten either."""
         file = self.book.folder.path(path)
         if file.exists() or any(parent.is_file() for parent in file.parents):
-            message = "The wiki has something new that belongs here, but another file or folder is in the way."
-            raise refusal("wiki-in-the-way", Location(path), message, "Rename one of them, and pull again.")
+            message = _("The wiki has something new that belongs here, but another file or folder is in the way.")
+            raise refusal("wiki-in-the-way", Location(path), message, _("Rename one of them, and pull again."))
         return path

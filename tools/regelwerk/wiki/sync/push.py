@@ -11,6 +11,7 @@ from regelwerk.book.parallel import Progress
 from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.dokuwiki.targets import is_embedded
+from regelwerk.messages import _
 from regelwerk.presentation.plain import is_generated
 from regelwerk.wiki.merge.translation import Translation
 from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
@@ -63,12 +64,12 @@ class Push:
     def _push(self, entry: Entry) -> Step | None:
         if unsettled := self.comparison.unsettled(entry):
             self.outcome.diagnostics += unsettled
-            return Step(Action.CONFLICT, entry.id, "not sent until it is settled")
+            return Step(Action.CONFLICT, entry.id, _("not sent until it is settled"))
         if entry.changed is Changed.NOWHERE:
             self.comparison.record(entry, entry.theirs)
             if entry.is_page and not entry.ours and entry.id in self.comparison.export.pages:
-                message = "This page is empty, and a wiki has no empty pages. It was not sent."
-                hint = "Give it at least a heading, or delete it."
+                message = _("This page is empty, and a wiki has no empty pages. It was not sent.")
+                hint = _("Give it at least a heading, or delete it.")
                 self.outcome.diagnostics.append(warning("wiki-empty-page", entry.place, message, hint))
             return None
         if entry.changed is Changed.IN_BOOK or (self.restore and entry.theirs is None):
@@ -76,17 +77,17 @@ class Push:
         if entry.changed is Changed.IN_BOTH:
             raise entry.edited_on_both_sides()
         if entry.theirs is None:
-            return Step(Action.WAITING, entry.id, DELETED_THERE)
-        new, changed = "new in the wiki: `wiki pull` fetches it", "changed in the wiki: `wiki pull` fetches it"
+            return Step(Action.WAITING, entry.id, _(DELETED_THERE))
+        new, changed = _("new in the wiki: `wiki pull` fetches it"), _("changed in the wiki: `wiki pull` fetches it")
         return None if is_generated(entry.name) else Step(Action.WAITING, entry.id, changed if entry.base else new)
 
     def _send(self, entry: Entry) -> Step | None:
         if entry.ours is None and not self.prune:
-            remark = "gone in the book: `wiki push --prune` deletes it"
+            remark = _("gone in the book: `wiki push --prune` deletes it")
             if self.book.settings.excludes(entry.place.path):
-                remark = "excluded in the book: `wiki push --prune` deletes it"
+                remark = _("excluded in the book: `wiki push --prune` deletes it")
             elif entry.name in self.book.pages:
-                remark = "empty in the book: `wiki push --prune` deletes it"
+                remark = _("empty in the book: `wiki push --prune` deletes it")
             return None if is_generated(entry.name) else Step(Action.WAITING, entry.id, remark)
         if not (entry.is_page or entry.base or is_for_readers(self.book, entry.name)):
             return None

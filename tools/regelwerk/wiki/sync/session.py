@@ -12,7 +12,7 @@ from regelwerk.book.files.changes import Changes, commit, locked
 from regelwerk.book.files.folder import Folder
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
-from regelwerk.document.language import in_language
+from regelwerk.messages import _, translated
 from regelwerk.wiki.sync.comparison import Comparison
 from regelwerk.wiki.sync.outcome import Outcome
 from regelwerk.wiki.sync.pull import Pull
@@ -48,7 +48,7 @@ class Session:
             book = self.read_book()
             if not keep_going and (errors := stopping_errors(book)):
                 raise BookHasErrors(*errors)
-            summary = summary or in_language(book.settings.language, "Aus dem Regelbuch", "From the rulebook")
+            summary = summary or str(translated(_("From the rulebook"), book.settings.language))
             with self.compared(book) as comparison:
                 try:
                     with collecting(comparison.outcome.diagnostics), self.progress(Phase.SENDING) as advance:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from regelwerk.book.files.folder import Folder, unreadable
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.wiki.merge.leftovers import Leftover
 from regelwerk.wiki.transport.connection import Address
 
@@ -48,12 +49,12 @@ def read_state(folder: Folder, path: str) -> State:
     file = folder.path(path)
     try:
         if file.stat().st_size > MAX_STATE_BYTES:
-            message = f"The sync state is larger than {MAX_STATE_BYTES // 1_000_000} MB."
-            raise refusal("limit-file-size", Location(path), message, "Split the book into several namespaces.")
+            message = _("The sync state is larger than {size} MB.", size=MAX_STATE_BYTES // 1_000_000)
+            raise refusal("limit-file-size", Location(path), message, _("Split the book into several namespaces."))
         data = json.loads(file.read_bytes())
         if isinstance(data["version"], int) and data["version"] > VERSION:
-            message = f"A newer regelwerk wrote this sync state (format {data['version']})."
-            raise refusal("wiki-state-version", Location(path), message, "Update regelwerk.")
+            message = _("A newer regelwerk wrote this sync state (format {version}).", version=data["version"])
+            raise refusal("wiki-state-version", Location(path), message, _("Update regelwerk."))
         pages, media = data["pages"], data["media"]
         if data["version"] != VERSION or not all(isinstance(lines, list) for lines in pages.values()):
             raise _damaged(path)
@@ -71,14 +72,19 @@ def read_state(folder: Folder, path: str) -> State:
 
 def other_wikis(folder: Folder, path: str) -> list[Diagnostic]:
     """A warning on first contact with one wiki, if the book knows others: the address may only have changed."""
-    others = [f"`{name}`" for name, _ in folder.files(SYNC_FOLDER, []) if name.endswith(".json")]
+    others = [name for name, _file in folder.files(SYNC_FOLDER, []) if name.endswith(".json")]
     if not others or folder.path(path).exists():
         return []
-    message = f"This is the first contact with this address and namespace. The book has been synced as {others[0]}."
-    hint = "If the wiki has only moved, give that file this name. For a second wiki there is nothing to do."
+    message = _(
+        "This is the first contact with this address and namespace. The book has been synced as `{file}`.",
+        file=others[0],
+    )
+    hint = _("If the wiki has only moved, give that file this name. For a second wiki there is nothing to do.")
     return [warning("wiki-other-address", Location(path), message, hint)]
 
 
 def _damaged(path: str) -> BookError:
-    hint = "Restore it from git, or delete it: pages that differ from the wiki then come up as conflicts."
-    return refusal("wiki-state-damaged", Location(path), "The sync state is damaged, perhaps by a merge in git.", hint)
+    hint = _("Restore it from git, or delete it: pages that differ from the wiki then come up as conflicts.")
+    return refusal(
+        "wiki-state-damaged", Location(path), _("The sync state is damaged, perhaps by a merge in git."), hint
+    )

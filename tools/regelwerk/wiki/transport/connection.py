@@ -6,6 +6,7 @@ import base64
 import http.client
 import ipaddress
 import re
+import socket
 import ssl
 import time
 import xmlrpc.client
@@ -16,13 +17,15 @@ from xml.parsers.expat import ExpatError
 
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import N_, _, ngettext
 from regelwerk.wiki.xml_text import transmittable
 
 MAX_REPLY_BYTES = 64_000_000
+TOO_LARGE = 413
 
 _ENDPOINT = "/lib/exe/xmlrpc.php"
 _REUSE_SECONDS = 1.0  # servers drop an idle connection after a few seconds
-_RUN_AGAIN = "Run the command again when the wiki is back: it continues where it stopped."
+_RUN_AGAIN = N_("Run the command again when the wiki is back: it continues where it stopped.")
 
 
 class WikiDown(BookError):
@@ -48,18 +51,18 @@ class Address:
     @classmethod
     def parse(cls, url: str) -> Address:
         """Takes the address of the wiki, of its API or, with `doku.php` in it, of any of its pages."""
-        place = Location("wiki address")
+        place = Location(_("wiki address"))
         try:
             parts = urlsplit(url.strip())
             host, port = (parts.hostname or "").encode("idna").decode(), parts.port
         except ValueError:
             host = ""
         if not re.fullmatch(r"[\w.:-]+", host) or parts.scheme not in ("http", "https"):
-            hint = "Write it in full, such as `https://wiki.example.org/`."
-            raise refusal("wiki-address", place, "This is no address of a wiki.", hint)
+            hint = _("Write it in full, such as `https://wiki.example.org/`.")
+            raise refusal("wiki-address", place, _("This is no address of a wiki."), hint)
         if "@" in parts.netloc:
-            hint = "Take them out, and set REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD instead."
-            raise refusal("wiki-address", place, "The wiki's address holds a name or password.", hint)
+            hint = _("Take them out, and set REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD instead.")
+            raise refusal("wiki-address", place, _("The wiki's address holds a name or password."), hint)
         path = re.sub(rf"(?:/doku\.php.*|/index\.php|{_ENDPOINT})$", "", parts.path).rstrip("/")
         return cls(parts.scheme == "https", host, port, quote(path, safe="/%~+"))
 
@@ -79,8 +82,10 @@ class Address:
             is_local = self.host == "localhost"
         if self.secure or is_local:
             return None
-        message = f"Your login crosses the network to {self.host} over plain HTTP, where others can read it."
-        return warning("wiki-plain-http", self.location, message, "Use the wiki's `https://` address if it has one.")
+        message = _(
+            "Your login crosses the network to {host} over plain HTTP, where others can read it.", host=self.host
+        )
+        return warning("wiki-plain-http", self.location, message, _("Use the wiki's `https://` address if it has one."))
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,8 +157,10 @@ class Connection:
             if time.monotonic() > deadline:
                 raise TimeoutError
             content += chunk
-        message = f"The wiki's reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB."
-        raise self.down("limit-wiki-reply", message, "Check the address, or keep the book in a `namespace` of its own.")
+        message = _("The wiki's reply is larger than {size} MB.", size=MAX_REPLY_BYTES // 1_000_000)
+        raise self.down(
+            "limit-wiki-reply", message, _("Check the address, or keep the book in a `namespace` of its own.")
+        )
 
     def _answer(self, response: http.client.HTTPResponse, content: bytes, needs_answer: bool = False) -> Any:
         try:
@@ -161,17 +168,19 @@ class Connection:
         except Fault as fault:
             answer = fault
         if isinstance(answer, Fault) and answer.code == -32605:
-            hint = "An administrator can turn on `remote` in the wiki's configuration, and name you in `remoteuser`."
-            raise self.down("wiki-api-off", "This wiki's remote API (XML-RPC) is switched off.", hint)
+            hint = _("An administrator can turn on `remote` in the wiki's configuration, and name you in `remoteuser`.")
+            raise self.down("wiki-api-off", _("This wiki's remote API (XML-RPC) is switched off."), hint)
         if response.status == 401:
             raise self._not_logged_in()
         if response.status == 403 and answer is not None:
             if not needs_answer:
                 raise Fault(-32604)
-            message = f"The wiki does not let {self.credentials.user or 'this user'} use its remote API."
-            raise self.down("wiki-forbidden", message, "An administrator can add you to the setting `remoteuser`.")
-        if response.status == 413:
-            raise Fault(413, "it is larger than the server takes")
+            message = _("The wiki does not let this user use its remote API.")
+            if self.credentials.user:
+                message = _("The wiki does not let {user} use its remote API.", user=self.credentials.user)
+            raise self.down("wiki-forbidden", message, _("An administrator can add you to the setting `remoteuser`."))
+        if response.status == TOO_LARGE:
+            raise Fault(TOO_LARGE)
         if answer is None or (needs_answer and isinstance(answer, Fault)):
             raise self._no_answer(response, content)
         if isinstance(answer, Fault):
@@ -180,44 +189,72 @@ class Connection:
 
     def _not_logged_in(self) -> WikiDown:
         if self.credentials.token:
-            hint = "Check REGELWERK_WIKI_TOKEN. A wiki from before 2024 knows no tokens: use a name and password."
-            return self.down("wiki-login", "The wiki did not accept the token.", hint)
+            hint = _("Check REGELWERK_WIKI_TOKEN. A wiki from before 2024 knows no tokens: use a name and password.")
+            return self.down("wiki-login", _("The wiki did not accept the token."), hint)
         if self.credentials.user:
-            message = f"The wiki refused the login of `{self.credentials.user}`: wrong name or password."
-            return self.down("wiki-login", message, "Check REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD.")
-        hint = "Set REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD, or REGELWERK_WIKI_TOKEN."
-        return self.down("wiki-login", "This wiki needs a login.", hint)
+            message = _("The wiki refused the login of `{user}`: wrong name or password.", user=self.credentials.user)
+            return self.down("wiki-login", message, _("Check REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD."))
+        hint = _("Set REGELWERK_WIKI_USER and REGELWERK_WIKI_PASSWORD, or REGELWERK_WIKI_TOKEN.")
+        return self.down("wiki-login", _("This wiki needs a login."), hint)
 
     def _no_answer(self, response: http.client.HTTPResponse, content: bytes) -> WikiDown:
         """The body is never quoted: an error page may repeat the request, password and all."""
         status = response.status
         if 300 <= status < 400:
             target = re.split("[?#]", response.getheader("Location", ""))[0].removesuffix(_ENDPOINT)
-            message = f"The server redirects to {quote(target[:200], safe=':/%')}. Your login was not sent on."
-            return self.down("wiki-redirect", message, "If that is your wiki, use that address.")
+            target = quote(target[:200], safe=":/%")
+            message = _("The server redirects to {target}. Your login was not sent on.", target=target)
+            return self.down("wiki-redirect", message, _("If that is your wiki, use that address."))
         if status >= 500:
-            return self.down("wiki-server-error", f"The wiki's server failed with HTTP {status}.", _RUN_AGAIN)
+            return self.down(
+                "wiki-server-error", _("The wiki's server failed with HTTP {status}.", status=status), _(_RUN_AGAIN)
+            )
         if b"<methodResponse" in content:
-            message = "The wiki's reply is damaged or cut off: it is no valid XML."
-            return self.down("wiki-bad-reply", message, _RUN_AGAIN)
-        kind = "a web page" if re.search(rb"(?i)<html|<!doctype", content[:2000]) else "something else"
-        message = f"The server answered with {kind} (HTTP {status}), not with the XML of a wiki's API."
-        hint = "Check that the address names the wiki's own folder, and that no login or maintenance page is in front."
+            message = _("The wiki's reply is damaged or cut off: it is no valid XML.")
+            return self.down("wiki-bad-reply", message, _(_RUN_AGAIN))
+        if re.search(rb"(?i)<html|<!doctype", content[:2000]):
+            message = _(
+                "The server answered with a web page (HTTP {status}), not with the XML of a wiki's API.", status=status
+            )
+        else:
+            message = _(
+                "The server answered with something else (HTTP {status}), not with the XML of a wiki's API.",
+                status=status,
+            )
+        hint = _(
+            "Check that the address names the wiki's own folder, and that no login or maintenance page is in front."
+        )
         return self.down("wiki-bad-reply", message, hint)
 
     def _unreachable(self, problem: Exception) -> WikiDown:
         if isinstance(problem, TimeoutError):
-            message = f"The wiki timed out: no full answer within {self.timeout:g} seconds."
-            return self.down("wiki-timeout", message, "Run the command again, or allow more time with `--timeout`.")
+            message = ngettext(
+                "The wiki timed out: no full answer within {seconds:g} second.",
+                "The wiki timed out: no full answer within {seconds:g} seconds.",
+                1 if self.timeout == 1 else 2,  # a fraction takes the plural
+                seconds=self.timeout,
+            )
+            return self.down("wiki-timeout", message, _("Run the command again, or allow more time with `--timeout`."))
         if isinstance(problem, ssl.SSLError):
             reason = getattr(problem, "verify_message", None) or problem.reason
-            message = f"No secure connection to the wiki could be made: {reason}."
-            return self.down("wiki-unreachable", message, "Check the address and the server's certificate.")
-        reason = getattr(problem, "strerror", None) or "the server broke off its answer"
-        if self._last_used or isinstance(problem, http.client.HTTPException):
-            return self.down("wiki-unreachable", f"The connection to the wiki was lost: {reason}.", _RUN_AGAIN)
-        hint = "Check the address and your network, and that the wiki is running."
-        return self.down("wiki-unreachable", f"The wiki cannot be reached: {reason}.", hint)
+            message = _("No secure connection to the wiki could be made: {reason}.", reason=reason)
+            return self.down("wiki-unreachable", message, _("Check the address and the server's certificate."))
+        reason = getattr(problem, "strerror", None)
+        if self._last_used or not reason:
+            message = _("The connection to the wiki was lost: the server broke off its answer.")
+            if reason and not isinstance(problem, ConnectionError):
+                message = _("The connection to the wiki was lost: {reason}.", reason=reason)
+            elif isinstance(problem, ConnectionRefusedError):
+                message = _("The connection to the wiki was lost: the server refuses new connections.")
+            return self.down("wiki-unreachable", message, _(_RUN_AGAIN))
+        if isinstance(problem, ConnectionRefusedError):
+            message = _("The wiki cannot be reached: the server refused the connection.")
+        elif isinstance(problem, socket.gaierror):
+            message = _("The wiki cannot be reached: no server named {host} was found.", host=self.address.host)
+        else:
+            message = _("The wiki cannot be reached: {reason}.", reason=reason)
+        hint = _("Check the address and your network, and that the wiki is running.")
+        return self.down("wiki-unreachable", message, hint)
 
 
 def _parse(content: bytes) -> Any:
@@ -227,7 +264,7 @@ def _parse(content: bytes) -> Any:
         return None
     text = transmittable(content[start:end].decode("utf-8", "replace")) + "</methodResponse>"
     try:
-        (answer,), _ = xmlrpc.client.loads(text, use_builtin_types=False)
+        (answer,) = xmlrpc.client.loads(text, use_builtin_types=False)[0]
     except xmlrpc.client.Fault as fault:
         code = fault.faultCode if isinstance(fault.faultCode, int) else 0
         raise Fault(code, " ".join(re.sub(r"[\x7f-\x9f]", "", str(fault.faultString)).split())[:200]) from None

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location
-from regelwerk.wiki.transport.connection import MAX_REPLY_BYTES, Connection, Fault, WikiDown
+from regelwerk.messages import _
+from regelwerk.wiki.transport.connection import MAX_REPLY_BYTES, TOO_LARGE, Connection, Fault, WikiDown
 
 MAX_MEDIA_BYTES = MAX_REPLY_BYTES * 5 // 8  # base64 adds a third
 MAX_PAGE_BYTES = 5_000_000
@@ -74,8 +75,8 @@ class Remote:
                 raise Fault(_WORD_BLOCK)  # with the lock and the right to edit, no other reason is left
             saved = self.read_page(page_id, place, text and page_digest(text)) or ""
         if page_digest(saved) != page_digest(unicodedata.normalize("NFC", text or "")):
-            message = f"After saving, the wiki's `{page_id}` is not what was sent."
-            hint = "The server may be full, or a plugin or an editor changed it. `regelwerk wiki diff` shows how."
+            message = _("After saving, the wiki's `{page_id}` is not what was sent.", page_id=page_id)
+            hint = _("The server may be full, or a plugin or an editor changed it. `regelwerk wiki diff` shows how.")
             raise refusal("wiki-not-saved", place, message, hint)
         return saved
 
@@ -97,10 +98,13 @@ class Remote:
         if self.read_media(media_id, place) == content:
             return
         if content is None:
-            message, hint = f"The wiki did not delete `{media_id}`.", "A page there may still use it, or you may not."
+            message, hint = (
+                _("The wiki did not delete `{media_id}`.", media_id=media_id),
+                _("A page there may still use it, or you may not."),
+            )
         else:
-            message = f"The wiki did not take `{media_id}`."
-            hint = "It may forbid this type of file, find that name and content disagree, or not let you upload."
+            message = _("The wiki did not take `{media_id}`.", media_id=media_id)
+            hint = _("It may forbid this type of file, find that name and content disagree, or not let you upload.")
         raise refusal("wiki-media-refused", place, message, hint)
 
     @contextmanager
@@ -133,18 +137,20 @@ class Remote:
                 return {str(entry["id"]): Listed(str(entry["hash"]), int(entry["size"])) for entry in entries}
         except Fault as fault:
             if fault.code == _FORBIDDEN:
-                message = f"You may not read {f'the namespace `{namespace}`' if namespace else 'all of this wiki'}."
-                hint = "Ask an administrator for the right, or set the book's `namespace` to one that you may read."
+                message = _("You may not read all of this wiki.")
+                if namespace:
+                    message = _("You may not read the namespace `{namespace}`.", namespace=namespace)
+                hint = _("Ask an administrator for the right, or set the book's `namespace` to one that you may read.")
                 raise self.connection.down("wiki-forbidden", message, hint) from None
         except (KeyError, TypeError, ValueError):
             pass
-        message = "The wiki did not answer with a list of its pages and files."
-        raise self.connection.down("wiki-bad-reply", message, "Check that the address is that of a DokuWiki.")
+        message = _("The wiki did not answer with a list of its pages and files.")
+        raise self.connection.down("wiki-bad-reply", message, _("Check that the address is that of a DokuWiki."))
 
 
 def _edited_meanwhile(name: str, place: Location) -> BookError:
-    message = f"`{name}` was changed in the wiki just now, so it was left alone."
-    return refusal("wiki-edited", place, message, "Run `regelwerk wiki pull`, then push again.")
+    message = _("`{name}` was changed in the wiki just now, so it was left alone.", name=name)
+    return refusal("wiki-edited", place, message, _("Run `regelwerk wiki pull`, then push again."))
 
 
 @contextmanager
@@ -153,15 +159,22 @@ def _refusals(name: str, place: Location) -> Iterator[None]:
         yield
     except Fault as fault:
         if fault.code == _LOCKED:
-            message = f"`{name}` is locked: someone is editing it in the wiki."
-            hint = "Push again when they have saved. A forgotten lock ends after 15 minutes."
+            message = _("`{name}` is locked: someone is editing it in the wiki.", name=name)
+            hint = _("Push again when they have saved. A forgotten lock ends after 15 minutes.")
             raise refusal("wiki-locked", place, message, hint) from None
         if fault.code == _WORD_BLOCK:
-            message = f"The wiki refused to save `{name}`: its spam filter found a blocked word or address in it."
-            hint = "Reword the new text, or ask an administrator to change `wordblock.conf` or `usewordblock`."
+            message = _(
+                "The wiki refused to save `{name}`: its spam filter found a blocked word or address in it.", name=name
+            )
+            hint = _("Reword the new text, or ask an administrator to change `wordblock.conf` or `usewordblock`.")
             raise refusal("wiki-word-block", place, message, hint) from None
         if fault.code == _FORBIDDEN:
-            message = f"The wiki does not give you the right to do this with `{name}`."
-            raise refusal("wiki-forbidden", place, message, "Ask an administrator for access.") from None
-        message = f"The wiki refused `{name}`: {fault.text.rstrip('.') or 'it gave no reason'}."
-        raise refusal("wiki-refused", place, message, "Try the same in the wiki's own editor to see why.") from None
+            message = _("The wiki does not give you the right to do this with `{name}`.", name=name)
+            raise refusal("wiki-forbidden", place, message, _("Ask an administrator for access.")) from None
+        if reason := fault.text.rstrip("."):
+            message = _("The wiki refused `{name}`: {reason}.", name=name, reason=reason)
+        elif fault.code == TOO_LARGE:
+            message = _("The wiki refused `{name}`: it is larger than the server takes.", name=name)
+        else:
+            message = _("The wiki refused `{name}`: it gave no reason.", name=name)
+        raise refusal("wiki-refused", place, message, _("Try the same in the wiki's own editor to see why.")) from None
