@@ -193,6 +193,8 @@ class Table:
     span: Span = field(default=NOWHERE, compare=False)
     widths: str = ""
     """For the wiki's tablewidth plugin: what stands between the pipes of a first line such as `|< 100% 20% >|`."""
+    hidden: bool = False
+    """It belongs to a hidden block above it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,6 +215,8 @@ class Executable:
     span: Span = field(default=NOWHERE, compare=False)
     line_offsets: tuple[int, ...] = field(default=(), compare=False)
     """Where each line of the text starts; inside a list or quote they are not adjacent."""
+    hidden: bool = False
+    """It runs, and is shown nowhere."""
 
     def body(self, source: Source) -> Source:
         """The text between the fences, with positions that lead back into the page."""
@@ -263,3 +267,7 @@ class Document:
 
 
 Node = Document | Block | Item | Row | Cell | Inline
+
+
+def is_hidden(node: Node) -> bool:
+    return isinstance(node, Executable | Table) and node.hidden

@@ -278,6 +278,8 @@ class Conversion:
         match block:
             case tree.Paragraph():
                 yield block.children
+            case tree.Executable(hidden=True) | tree.Table(hidden=True):
+                pass
             case tree.Heading():
                 yield (tree.Styled("strong", block.children),)
             case tree.List():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -27,6 +27,9 @@ _RAW_FENCE = re.compile(r"\{=(\w+)\}")
 _NO_BREAK_AFTER_MARK = re.compile(r"^ *(#{1,6}|!!!|\?\?\?|[-*](?=\u00a0[^\W\dIVX]))\u00a0", re.MULTILINE)
 _FALSE_FENCE = re.compile(rf"([´'‘’‚]{{3}}) ?(?:{'|'.join(tree.EXECUTABLE_KINDS)})\b", re.IGNORECASE)
 _GERMAN_LABELS = {"regel": "rules", "regeln": "rules", "beispiel": "example", "tabelle": "table"}
+_PROCEDURE_LINE = re.compile(
+    r"(?im)^[^\S\n]*(?:(?:figure|state) +\w+ *=|(?:move|part|before|after|instead|timeline) +[^\s:][^\n]*[:(,])"
+)
 _DEFINITION_TARGET = re.compile(r"\]:\s*(?:<([^>\n]*)>|(\S+))")
 
 
@@ -86,13 +89,13 @@ class _Builder:
                 self.check_rule_table(above, token)
             if token.type != "definition":
                 blocks.append(self.block(token, tokens))
-        return lift_blocks(tuple(blocks), self.source)
+        return _with_hidden_tables(lift_blocks(tuple(blocks), self.source))
 
     def check_rule_table(self, block: tree.Executable, token: Token) -> None:
         """What follows a `table` block, before any of its cells is read."""
         if token.type == "table":
             rows = token.meta["rows"]
-            check_size(sum(len(cells) for _, cells in rows), self.source.locate(rows[0][0]))
+            check_size(sum(len(cells) for _row, cells in rows), self.source.locate(rows[0][0]))
             is_headless = len(rows) > 1 and rows[1][1] and all(cell.start == cell.end for cell in rows[0][1])
             if is_headless and not re.search(r"(?i)\b(?:rows|file) *:", block.text):
                 corner = rows[1][1][0]
@@ -212,19 +215,21 @@ class _Builder:
             return tree.RawBlock(raw[1], text, span)
         if label.lower() == "table":
             check_yaml_size(text, self.source.locate(place), in_block=True)
+        if label.lower() == "procedure" and not _PROCEDURE_LINE.search(text):
+            message = _("No line in this block is one of a `{label}`, so it is only shown, not run.", label=label)
+            hint = _("Start with a line such as `{line}`, or give the block another label.", line="figure lp = 10")
+            self.report(warning("markdown-fence-label", self.source.locate(place), message, hint))
+            return tree.CodeBlock(text, label, options.strip(), span)
         if label.lower() in tree.EXECUTABLE_KINDS:
             offsets = tuple(self.offset_of(line, number) for number, line in enumerate(lines, _lines(token)[0] + 1))
-            if options:
+            hidden = options.strip().lower() == "hidden" and label.lower() != "patch"
+            if options and not hidden:
                 message = _("`{options}` after `{label}` has no meaning.", options=options, label=label)
-                self.report(
-                    error(
-                        "markdown-fence-label",
-                        self.source.locate(place),
-                        message,
-                        _("Move it into the block, or remove it."),
-                    )
-                )
-            return tree.Executable(label.lower(), text, span, offsets)
+                hint = _("Move it into the block, or remove it.")
+                if label.lower() != "patch" and nearest(options.strip(), ("hidden", "versteckt", "verborgen")):
+                    hint = _("Write `hidden` to keep the block from readers.")
+                self.report(error("markdown-fence-label", self.source.locate(place), message, hint))
+            return tree.Executable(label.lower(), text, span, offsets, hidden)
         word = _GERMAN_LABELS.get(label.lower(), label.strip("{}.:"))
         if meant := label not in ("", "batch") and nearest(word, tree.EXECUTABLE_KINDS, cutoff=0.8):
             message = _("A block labelled `{label}` is only shown, not run.", label=label)
@@ -287,6 +292,17 @@ class _Builder:
             end = self.starts[last] - 1
         found = self.text.find(opening or token.markup[:1], start, self.starts[first + 1])
         return Span(max(found, start), end)
+
+
+def _with_hidden_tables(blocks: tuple[tree.Block, ...]) -> tuple[tree.Block, ...]:
+    def hides_table(above: tree.Block) -> bool:
+        is_hidden = isinstance(above, tree.Executable) and above.hidden and above.kind == "table"
+        return is_hidden and not re.search(r"(?i)\b(?:rows|file) *:", getattr(above, "text", ""))
+
+    return tuple(
+        replace(block, hidden=True) if at and isinstance(block, tree.Table) and hides_table(blocks[at - 1]) else block
+        for at, block in enumerate(blocks)
+    )
 
 
 def _lines(token: Token) -> list[int]:

@@ -45,7 +45,7 @@ def write_block(block: tree.Block) -> str:
         case tree.CodeBlock(text, language, options):
             return _fence(f"{language or ('code' if options else '')} {options}".strip(), text)
         case tree.Executable(kind, text):
-            return _fence(kind, text)
+            return _fence(kind + " hidden" * block.hidden, text)
         case tree.FootnoteDefinition(label, children):
             if children and not isinstance(children[0], tree.Paragraph):
                 return _hanging(f"[^{label}]:\n", write_blocks(children), 4, indent_first=True)

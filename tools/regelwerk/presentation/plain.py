@@ -11,7 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Span
-from regelwerk.document.walk import rewrite
+from regelwerk.document.walk import find, rewrite
 
 _FOLDER = "regelwerk-figures"
 _GENERATED = re.compile(rf"/?{_FOLDER}/[0-9a-f]{{16}}\.svg")
@@ -39,6 +39,8 @@ def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[
     presenter = Presenter(book, page)
 
     def plain(node: tree.Node) -> Iterable[tree.Node] | None:
+        if is_left_out(node):
+            return ()
         if isinstance(node, tree.Executable):
             return _illustrated(presenter.block(node), _picture(book, page, node.span), node.span)
         return presenter.claim(node) if isinstance(node, tree.Claim) else None
@@ -46,13 +48,16 @@ def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[
     return rewrite(tree.Document(tuple(blocks)), plain).children
 
 
+def is_left_out(node: tree.Node) -> bool:
+    return tree.is_hidden(node) or (isinstance(node, tree.Executable) and node.kind == "procedure")
+
+
 def generated_media(book: Book, page: Page) -> dict[str, bytes]:
     """The pictures that `plain_blocks` refers to, by their names in the rules folder."""
     if not page.outline.executable:
         return {}
-    from regelwerk.checks.results import results_of
-
-    pictures = (_picture(book, page, span) for span in results_of(book, page).scenes)
+    shown = (node.span for node in find(page.document, tree.Executable) if not node.hidden)
+    pictures = (_picture(book, page, span) for span in shown)
     return {picture.name: picture.content for picture in pictures if picture}
 
 

@@ -51,6 +51,8 @@ def as_entries(patch: Patch, block: tree.Block, page_text: str) -> Source:
             return body
         case tree.Executable(kind), [tree.Executable() as new] if new.kind == kind:
             return new.body(body).excerpt(0, len(new.text))
+        case tree.Executable(kind), [tree.CodeBlock(text, label)] if label.lower() == kind:  # such as indented lines
+            return body.excerpt(start := body.text.index("\n", blocks[0].span.start) + 1, start + len(text))
         case (tree.Paragraph(), [tree.Paragraph()]) | (tree.Executable(), _):
             return body
     wanted = {tree.List: "items of the same kind of list", tree.Table: "table rows"}.get(

@@ -75,6 +75,8 @@ class Writer(InlineWriter):
 
     def block(self, node: tree.Block) -> str:
         match node:
+            case tree.Executable(hidden=True) | tree.Table(hidden=True):
+                return ""
             case tree.Paragraph(children):
                 return f"<p>{self.inlines(children)}</p>"
             case tree.Heading():
@@ -174,7 +176,7 @@ class Writer(InlineWriter):
         kind = admonition_kind(node)
         css = _LOOKS.get(kind, node.kind)
         title = self.inlines(admonition_title(node, self.stage.language))
-        if title and kind in _EXAMPLE_KINDS and not any(find(node, tree.Executable)):
+        if title and kind in _EXAMPLE_KINDS and all(one.hidden for one in find(node, tree.Executable)):
             outcomes = [outcome for claim in find(node, tree.Claim) if (outcome := self.presenter.outcome_of(claim))]
             title += f" {verdict(self, outcomes)}" if outcomes else ""
         if node.marker.startswith("???"):

@@ -12,6 +12,8 @@ from regelwerk.checks.outcomes import Outcome
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.walk import plain_text
+from regelwerk.messages import _, translated
+from regelwerk.site.html.listings import folded_listing
 from regelwerk.site.html.tags import UNSEARCHED, tag
 
 if TYPE_CHECKING:
@@ -19,6 +21,12 @@ if TYPE_CHECKING:
 
 
 def executable_html(writer: Writer, node: tree.Executable) -> str:
+    if node.kind == "procedure":
+        words = (
+            "figure|state|move|part|before|after|instead|timeline|needs|impossible|roll|let|if|else|for|do|once|say|bar"
+        )
+        label = translated(_("Procedure"), writer.stage.language)
+        return writer.slot(folded_listing(label, node.text, words.split("|")))
     if node.kind == "action":
         with suppress(BookError):
             return _card(writer, node)

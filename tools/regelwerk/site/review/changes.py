@@ -10,6 +10,7 @@ from html import escape
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.walk import plain_text
+from regelwerk.messages import _, translated
 from regelwerk.presentation.words import admonition_title
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, tag, text_of
@@ -86,6 +87,9 @@ def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: 
     old, new = (" ".join(writer.finish(writer.draft(blocks))) for writer, blocks in ((before, removed), (after, added)))
     if old and new:
         old, new = marked_words(old, new)
+    elif not old and not new and any(map(tree.is_hidden, (*removed, *added))):
+        said = translated(_("This changes a block that readers do not see."), after.stage.language)
+        return tag("div", said, "rw-context", **UNSEARCHED)
     (old,), (new,) = before.fill_slots([old]), after.fill_slots([new])
     old_label, new_label = (say("Vorher", "Before"), say("Nachher", "After"))
     if not old or not new:
@@ -112,6 +116,8 @@ def _in_short(writer: Writer, block: tree.Block) -> str:
     """Running text as it reads; of anything else, what it is."""
     say = writer.stage.say
     match block:
+        case tree.Executable(hidden=True) | tree.Table(hidden=True) | tree.Executable("procedure"):
+            pass
         case tree.Paragraph() | tree.Heading() | tree.Quote():
             return text_of(writer.block(block))
         case tree.List(items):

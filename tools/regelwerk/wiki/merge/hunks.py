@@ -7,12 +7,15 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import TypeGuard
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
+from regelwerk.markdown.writer import write_block
+from regelwerk.presentation.plain import is_left_out
 from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.differences import edits, meetings, merged, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks
@@ -65,6 +68,8 @@ def unseen(blocks: Iterable[tree.Block]) -> list[str]:
     found = []
     for node in (node for block in blocks for node in walk(block)):
         match node:
+            case tree.Executable() | tree.Table() if is_left_out(node):
+                found.append(write_block(node))
             case tree.Executable(kind, text):
                 found.append(f"{kind} {_WORDING.sub('', text) if kind in _COMPUTED else ''}")
             case tree.Admonition(kind):
@@ -104,12 +109,16 @@ def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:
         first, last = sources[low][0], sources[high][1]
         if first >= done:
             above = blocks[first - 1] if first > done else None
-            units.append(Unit([], [], above if isinstance(above, tree.Executable) and above.kind == "table" else None))
+            units.append(Unit([], [], above if _binds(above) else None))
             done = first
         units[-1].blocks += blocks[done : last + 1]
         units[-1].parts.append(one)
         done = max(done, last + 1)
     return units
+
+
+def _binds(block: tree.Block | None) -> TypeGuard[tree.Executable]:
+    return isinstance(block, tree.Executable) and block.kind == "table" and not block.hidden
 
 
 def hunks_of(units: Sequence[Unit], base: str | None, theirs: str, translation: Translation) -> list[Hunk]:

@@ -24,8 +24,10 @@ from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find
 from regelwerk.presentation.blocks import Presenter
+from regelwerk.presentation.plain import is_left_out
 from regelwerk.wiki.merge.cells import cell_edits
 from regelwerk.wiki.merge.claims import Unclaimed
+from regelwerk.wiki.merge.differences import is_edit
 from regelwerk.wiki.merge.hunks import Hunk, Unit, has_comment, hunks_of, units_of, unseen
 from regelwerk.wiki.merge.splices import line_edits, spliced, with_blocks
 from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
@@ -86,7 +88,9 @@ class PageMerge:
     def run(self, earlier: Sequence[Edit] = ()) -> Merged:
         """`earlier` are the edits of data files that other pages have asked for."""
         self.data_edits, self.moved = [*earlier], {*self.sent}
-        hunks = self._joined([piece for hunk in self.hunks for piece in self._parted(hunk)])
+        hunks = self._joined(
+            [piece for hunk in self.hunks for one in self._parted(hunk) for piece in self._around(one)]
+        )
         gone = self._gone(hunks)
         added = {at: self._added(one, gone) for at, one in enumerate(hunks) if not (one.indexes or one.collides)}
         choices = [
@@ -122,6 +126,20 @@ class PageMerge:
             return [hunk]
         return [Hunk(hunk.first, hunk.stop), Hunk(hunk.stop, hunk.stop, hunk.wanted)]
 
+    def _around(self, hunk: Hunk) -> Iterator[Hunk]:
+        """A block that the wiki leaves out stays above the text that followed it, whose claims may read it."""
+        first, wanted = hunk.first, hunk.wanted
+        for index in () if hunk.collides or self._has_transfer(hunk) else hunk.indexes[1:]:
+            gap = Span(self.units[index - 1].span.end, self.units[index].start)
+            if any(map(is_left_out, _within(self.page.document.children, gap))):
+                above, below = self.units[first:index], self.units[index].parts[0].text
+                even = sum(len(unit.parts) for unit in above)
+                nearby = sorted(range(len(wanted)), key=lambda at: abs(at - even))[:_JOINED_PARTS]
+                if (cut := next((at for at in nearby if is_edit(below, wanted[at].text)), None)) is not None:
+                    yield Hunk(first, index, wanted[:cut])
+                    first, wanted = index, wanted[cut:]
+        yield Hunk(first, hunk.stop, wanted, hunk.collides)
+
     def _has_transfer(self, hunk: Hunk) -> bool:
         return not (self.sent.isdisjoint(hunk.indexes) and self.pastes.keys().isdisjoint(hunk.wanted))
 
@@ -130,17 +148,22 @@ class PageMerge:
         result: list[Hunk] = []
         for hunk in hunks:
             last = result[-1] if result else None
-            if last and _may_be_one_edit(last, hunk) and self._is_prose(last) and self._is_prose(hunk):
+            if last and _may_be_one_edit(last, hunk) and self._is_prose(last, hunk):
                 result[-1] = Hunk(last.first, hunk.stop, last.wanted + hunk.wanted)
             else:
                 result.append(hunk)
         return result
 
-    def _is_prose(self, hunk: Hunk) -> bool:
-        blocks = [block for unit in self.units[hunk.first : hunk.stop] for block in unit.blocks]
+    def _is_prose(self, *hunks: Hunk) -> bool:
+        units = self.units[hunks[0].first : hunks[-1].stop]
+        blocks = [block for unit in units for block in unit.blocks]
+        if units and any(
+            map(is_left_out, _within(self.page.document.children, Span(units[0].start, units[-1].span.end)))
+        ):
+            return False
         is_paragraphs = all(isinstance(block, tree.Paragraph) for block in blocks) and not unseen(blocks)
-        is_free = not (hunk.collides or self._has_transfer(hunk))
-        return is_paragraphs and is_free and all(one.is_paragraph for one in hunk.wanted)
+        is_free = not any(hunk.collides or self._has_transfer(hunk) for hunk in hunks)
+        return is_paragraphs and is_free and all(one.is_paragraph for hunk in hunks for one in hunk.wanted)
 
     def _gone(self, hunks: list[Hunk]) -> dict[str, list[int]]:
         """The units that the wiki deleted, by the look of their first part."""
@@ -205,12 +228,13 @@ class PageMerge:
             return
         if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
             yield _Draft(span, plain.reclaimed(guess), looks(wanted), holds, plain.reclaimed(guess, frozen=True))
-        if not any(node for block in blocks for node in find(block, tree.Executable)):
+        if not any(node for block in blocks if not is_left_out(block) for node in find(block, tree.Executable)):
             between = (self.text[one.span.end : other.span.start].strip("\n") for one, other in pairwise(units))
             yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
 
     def _in_cells(self, span: Span, blocks: Sequence[tree.Block], shown: str, wanted: list[Part]) -> Iterator[_Draft]:
-        nodes = [node for block in blocks for node in find(block, tree.Executable) if node.kind in ("table", "action")]
+        every = (node for block in blocks for node in find(block, tree.Executable))
+        nodes = [node for node in every if node.kind in ("table", "action") and not node.hidden]
         if len(nodes) != 1:
             return
         after = self.translation.blocks(text_of(wanted))
