@@ -5,6 +5,8 @@ import pytest
 from regelwerk.book import parallel
 from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.loader import load_book
+from regelwerk.checks.report import check_book
+from regelwerk.messages import speaking
 
 LINES = ["# Größe", "## Parade", "[a](a.md#groesse)", "[b](b.md#parade)", "[c](c.md)", "![k](k.png)", "Fuß[^1]"]
 LINES += ["```rules\nx = 1\n```", "```rules\nx = 2\n```", "[1]{= x}", "```exmaple\n```", "Text {#parade}"]
@@ -85,11 +87,35 @@ def test_findings_on_proposals_outlast_an_edit_elsewhere(write_book, run, monkey
 
 
 def test_a_known_page_is_not_parsed_again(write_book, monkeypatch):
-    root = write_book({"rules/a.md": "# Größe"})
+    root = write_book({"rules/a.md": "---\na: 1\na: 2\n---\n# Größe"})
     prepare_outlines(load_book(root))
     monkeypatch.setattr("regelwerk.markdown.reader.read_markdown", None)
+    monkeypatch.setattr("regelwerk.markdown.front_matter.read_yaml", None)
     prepare_outlines(book := load_book(root))
     assert book.pages["a.md"].title == "Größe"
+    assert [found.code for found in check_book(book).diagnostics] == ["markdown-front-matter"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("en", "de"), ("de", "en")])
+def test_known_findings_come_in_the_language_of_the_run(write_book, run, monkeypatch, first, second):
+    files = {
+        "mkdocs.yml": "INHERIT: fehlt.yml",
+        "rules/a.md": "---\na: 1\na: 2\n---\n## Parade\n\nFuß[^1]\n",
+        "proposals/1.md": "---\ntitle: A\ntitle: B\n---\n",
+        "proposals/2.md": PATCH.format("a", "end", "Hand[^2]"),
+    }
+    root = write_book(files)
+
+    def checked(language, *options):
+        monkeypatch.setenv("REGELWERK_LANGUAGE", language)
+        with speaking(language):
+            return run(root, "check", *options).output
+
+    expected = checked(second, "--no-cache")
+    assert checked(first) != expected
+    monkeypatch.setattr("regelwerk.markdown.reader.read_markdown", None)
+    monkeypatch.setattr("regelwerk.workflow.checking.proposals_report", None)
+    assert checked(second) == expected
 
 
 def test_workers_give_the_same_outlines(write_book, monkeypatch):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Self, TypeVar, TypeVarTuple, cast
 
@@ -45,6 +45,13 @@ class Page:
     def outline(self) -> Outline:
         document, problems = self._reading
         return outline_of(document, self.source, self.naming, problems)
+
+    @cached_property
+    def front_matter_problems(self) -> Sequence[Diagnostic]:
+        """They are no part of the outline, since a proposal's front matter has stricter rules."""
+        from regelwerk.markdown.front_matter import front_matter_problems
+
+        return front_matter_problems(self.source)
 
     @property
     def title(self) -> str:

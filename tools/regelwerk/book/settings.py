@@ -41,7 +41,8 @@ class Settings:
     """The page whose tables explain abbreviations; empty to look for `glossar.md` or `glossary.md`."""
     wiki: WikiSettings = field(default_factory=WikiSettings)
     exclusions: tuple[Exclusion, ...] = ()
-    warnings: tuple[Diagnostic, ...] = ()
+    warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
+    """Their wording depends on the language, and the cache holds for as long as the `repr` is the same."""
 
     def path_of(self, name: str) -> str:
         """The path in the book of a page or file that is named as seen from the rules folder."""

@@ -94,6 +94,7 @@ def check_ids(book: Book) -> Iterator[Diagnostic]:
 def check_rules(book: Book) -> list[Diagnostic]:
     return [
         *book.problems,
+        *(found for page in book.standing.pages.values() for found in page.front_matter_problems),
         *check_ids(book),
         *conflicts(book),
         *(found for page in book.pages.values() for found in check_page(book, page)),

@@ -112,7 +112,7 @@ def _digests(book: Book, paths: Iterable[str]) -> Iterator[str]:
         try:
             yield cache_files.digest(pages.get(path) or book.read_data(path))
         except BookError as problem:
-            yield str(problem)
+            yield problem.diagnostics[0].code
 
 
 def _has_only_own_resolvers() -> bool:

@@ -25,7 +25,8 @@ def prepare_outlines(
     parsed = map_pages(_encoded_outline, [page for _, page in missing], progress, meanwhile)
     known.update(zip((key for key, _ in missing), parsed, strict=True))
     for key, page in zip(keys, pages, strict=True):
-        page.outline = _decode(known[key])
+        *outline, front_matter = known[key]
+        page.outline, page.front_matter_problems = _decode(outline), [*map(cache_files.decode_diagnostic, front_matter)]
     if use_cache and missing:
         cache_files.store(book, _FILE, {key: known[key] for key in keys})
 
@@ -33,8 +34,8 @@ def prepare_outlines(
 def _encoded_outline(page: Page) -> list[Any]:
     outline = page.outline
     sections, references = [[*one] for one in outline.sections], [[*one] for one in outline.references]
-    problems = [*map(cache_files.encode_diagnostic, outline.problems)]
-    return [sections, outline.anchors, references, outline.executable, problems]
+    problems = ([*map(cache_files.encode_diagnostic, one)] for one in (outline.problems, page.front_matter_problems))
+    return [sections, outline.anchors, references, outline.executable, *problems]
 
 
 def _decode(entry: Sequence[Any]) -> Outline:

@@ -13,7 +13,6 @@ from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning
 from regelwerk.document.ids import media_id
 from regelwerk.document.source import Location, Source
-from regelwerk.markdown.front_matter import front_matter_problems
 
 _NEARLY_PAGES = (".md.txt", ".mdown", ".mkd", ".mkdn")
 """Notepad adds its own ending. The others are pages to MkDocs, and so no files of the site."""
@@ -49,7 +48,6 @@ def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool 
     problems = [*settings.warnings, *rescued_files(folder)]
     pages, media = _read_folder(folder, settings, settings.rules, problems)
     proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
-    problems += (found for page in pages.values() for found in front_matter_problems(page.source))
     for exclusion in settings.exclusions:
         inside = (settings.name_of(page.path) for page in proposal_pages.values())
         problems += exclusion.doubts([*pages, *media, *(name for name in inside if not name.startswith("../"))])
