@@ -10,8 +10,8 @@ from proposal_books import FASTER, FINTE, findings, patch, proposal, snapshot
 from regelwerk.book.files.encoding import decode
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.document.yaml_writer import yaml_lines, yaml_text
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.yaml_writing import yaml_lines, yaml_text
 
 TODAY = datetime.date.today().strftime("%d.%m.%Y")
 FIRST = "proposals/01-vorschlag.md"

@@ -11,7 +11,7 @@ from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.source import NOWHERE, Source, Span
 from regelwerk.document.yaml_reader import read_yaml
-from regelwerk.proposals.yaml_writing import quoted, yaml_lines, yaml_text
+from regelwerk.document.yaml_writer import quoted, yaml_lines, yaml_text
 
 _LABEL = "adopted"
 _VERSION = 2

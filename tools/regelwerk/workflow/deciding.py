@@ -10,6 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import needed_by
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
+from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block, seen_value
@@ -19,7 +20,6 @@ from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.reading import status_as_typed
 from regelwerk.proposals.record import is_record
-from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.workflow.draft import Draft
 
 

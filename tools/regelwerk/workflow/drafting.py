@@ -14,6 +14,7 @@ from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.ids import clean_id
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Location
+from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
@@ -21,7 +22,6 @@ from regelwerk.proposals.model import Operation
 from regelwerk.proposals.overlay import own_overlay, with_proposals
 from regelwerk.proposals.places import matching_sections, section_paths
 from regelwerk.proposals.reading import id_in_name
-from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.workflow.draft import Draft
 
 _SLUG_LENGTH = 50

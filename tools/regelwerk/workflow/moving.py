@@ -18,10 +18,10 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, error, refusal, warning
 from regelwerk.document.source import Location, Span
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_patch_field
 from regelwerk.proposals.overlay import own_overlay
-from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.workflow.deciding import renew_seen
 from regelwerk.workflow.draft import Draft, added_errors
 from regelwerk.workflow.relinking import Link, relinked, update_records

@@ -15,6 +15,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, warning
 from regelwerk.document.ids import unique_anchors
 from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text
+from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
@@ -23,7 +24,6 @@ from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import body_blocks, find_part
 from regelwerk.proposals.places import find_target, is_meant, loose_title, matching_sections, section_paths
-from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.workflow.relinking import Link
 
 

@@ -16,12 +16,12 @@ from regelwerk.book.files.changes import Edit
 from regelwerk.document.data import parse_date
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location, Span
+from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.messages import LANGUAGES, _, joined, translated, wordings
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
 from regelwerk.proposals.reading import parse_status
-from regelwerk.proposals.yaml_writing import yaml_text
 from regelwerk.wiki.merge.differences import edits, part
 from regelwerk.wiki.merge.leftovers import INTRODUCTION, Leftover
 from regelwerk.wiki.merge.page import lost_claims
