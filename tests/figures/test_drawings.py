@@ -13,11 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from figure_samples import AWKWARD, HUNDRED, ODDS, PLAYS, TWELVE, odds_of, play_of, proposal_files
-from regelwerk.presentation.figures.embedding import dependencies_html, odds_html, timeline_html
-from regelwerk.presentation.figures.lettering import width_of, wrapped
-from regelwerk.presentation.figures.narration import narrate
-from regelwerk.presentation.figures.scales import round_ticks
+from regelwerk.figures.lettering import width_of, wrapped
+from regelwerk.figures.narration import narrate
+from regelwerk.figures.scales import round_ticks
 from regelwerk.proposals.catalog import catalog_of
+from regelwerk.site.html.pictures import dependencies_html, odds_html, timeline_html
 
 XLINK = "{http://www.w3.org/1999/xlink}href"
 
@@ -178,7 +178,7 @@ def test_authors_text_stays_text(catalogs):
 
 def test_pictures_are_the_same_in_every_process():
     program = (
-        "from figure_samples import *; from regelwerk.presentation.figures.embedding import *;"
+        "from figure_samples import *; from regelwerk.site.html.pictures import *;"
         "print(ascii([timeline_html(play, '', 'de') for play in PLAYS.values()]));"
         "print(ascii([odds_html(odds, 'de') for odds in ODDS.values()]))"
     )

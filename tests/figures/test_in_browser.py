@@ -14,7 +14,7 @@ from mkdocs.config import load_config
 from playwright.sync_api import expect
 
 from figure_samples import AWKWARD, ODDS, PLAYS, play_of
-from regelwerk.presentation.figures.embedding import dependencies_html, odds_html, timeline_html
+from regelwerk.site.html.pictures import dependencies_html, odds_html, timeline_html
 
 SETTINGS = """
 site_name: Bilder

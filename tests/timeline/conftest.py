@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from regelwerk.blocks.scene.players import read_scene
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.scope import scope_for
 from regelwerk.document.source import Source
 from regelwerk.proposals.overlay import with_proposals
-from regelwerk.resolvers.scenes import read_scene
 
 PROJECT = Path(__file__).parents[2]
 

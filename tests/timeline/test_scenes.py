@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from regelwerk.blocks.scene.tables import play_table
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text
 from regelwerk.play.record import Bar
-from regelwerk.presentation.scenes import play_table
 
 SCENES = {
     re.search("title: (.*)", text)[1]: re.sub("title: .*", "", text)

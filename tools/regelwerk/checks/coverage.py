@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.book.names import Definition, definitions
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.checks.outcomes import Outcome
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
 from regelwerk.proposals.catalog import catalog_of

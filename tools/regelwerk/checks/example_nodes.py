@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from regelwerk.blocks.outcomes import Outcome, Scene
 from regelwerk.book.passages import Passage
-from regelwerk.checks.outcomes import Outcome, Scene
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Piece

@@ -6,6 +6,10 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from regelwerk.blocks.example.questions import Question, read_questions
+from regelwerk.blocks.mends import Retype, new_answer, new_claim_text, new_claim_text_in_card
+from regelwerk.blocks.outcomes import Kind, Outcome, Scene
+from regelwerk.blocks.scene.players import read_scene
 from regelwerk.book.book import Book
 from regelwerk.book.names import noting_found
 from regelwerk.book.odds import Odds, evaluate_odds
@@ -13,10 +17,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.scope import Scope, scope_for
 from regelwerk.book.tables.columns import claim_formula
 from regelwerk.checks.cards import card_texts
-from regelwerk.checks.doctests import Question, read_questions
 from regelwerk.checks.example_nodes import MAX_NAMED_SCENES, Example, Ran, Surroundings
-from regelwerk.checks.mends import Retype, new_answer, new_claim_text, new_claim_text_in_card
-from regelwerk.checks.outcomes import Kind, Outcome, Scene
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span
@@ -30,7 +31,6 @@ from regelwerk.play.sweep import sweep
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import defined_names
-from regelwerk.resolvers.scenes import read_scene
 
 _STEPS_AFTER_REFUSAL = 2_000
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
-from regelwerk.checks.outcomes import Outcome
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.results import results_of, verdicts_of
 from regelwerk.document.diagnostics import Diagnostic, has_errors

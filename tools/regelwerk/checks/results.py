@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from regelwerk.blocks.outcomes import Outcome, PageResults
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, PatchedPage, by_passage, passages_of, shift_of
 from regelwerk.checks.example_nodes import MAX_NAMED_SCENES, Example, Ran, Surroundings, examples_in, scenes_in
 from regelwerk.checks.memory import Reads, digest, memory_of
-from regelwerk.checks.outcomes import Outcome, PageResults
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location

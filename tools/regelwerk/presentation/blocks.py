@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
+from regelwerk.blocks.example.questions import read_questions
+from regelwerk.blocks.outcomes import Outcome, PageResults
+from regelwerk.blocks.scene.tables import odds_table, play_table, sweep_table
 from regelwerk.book.actions import Action, action_on
 from regelwerk.book.book import Book
 from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.checks.doctests import read_questions
-from regelwerk.checks.outcomes import Outcome, PageResults
 from regelwerk.checks.results import results_of, scope_page
-from regelwerk.document import tree
+from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Source
@@ -24,8 +25,6 @@ from regelwerk.expression.spelling.formulas import word_formula, word_rule
 from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 from regelwerk.markdown.reader import read_inline_markdown
 from regelwerk.play.sweep import Sweep
-from regelwerk.presentation import nodes
-from regelwerk.presentation.scenes import odds_table, play_table, sweep_table
 
 N = TypeVar("N", bound=tree.Node)
 

@@ -68,8 +68,8 @@ def is_generated(name: str) -> bool:
 
 def _picture(book: Book, page: Page, span: Span) -> _Picture | None:
     from regelwerk.checks.results import results_of
+    from regelwerk.figures.timeline import draw_timeline, has_timeline
     from regelwerk.play.record import Play
-    from regelwerk.presentation.figures.timeline import draw_timeline, has_timeline
 
     scene = results_of(book, page).scenes.get(span)
     if scene is None or not isinstance(scene.result, Play) or not has_timeline(scene.result):

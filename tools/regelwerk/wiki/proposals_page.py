@@ -10,13 +10,12 @@ from itertools import groupby
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.document import tree
+from regelwerk.document import nodes, tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.messages import _, translated
-from regelwerk.presentation import nodes
 from regelwerk.presentation.plain import generated_media, plain_blocks
 from regelwerk.presentation.proposals import place_in_words, rule_text
 from regelwerk.presentation.words import status_word

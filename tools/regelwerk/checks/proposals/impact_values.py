@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
+from regelwerk.blocks.outcomes import Kind, Outcome, PageResults
 from regelwerk.book.book import Book
 from regelwerk.book.odds import Odds
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.checks.outcomes import Kind, Outcome, PageResults
 from regelwerk.checks.proposals.impact_text import paired_definitions
 from regelwerk.checks.results import results_of
 from regelwerk.checks.touched import touched_pages

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, differences
 from regelwerk.checks.links import check_links
-from regelwerk.checks.outcomes import Outcome
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.clashes import clashes_of
 from regelwerk.checks.proposals.process import check_process

@@ -8,7 +8,7 @@ from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING
 
-from regelwerk.checks.outcomes import Outcome
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.walk import plain_text
@@ -86,7 +86,7 @@ def verdict(writer: Writer, outcomes: Sequence[Outcome]) -> str:
 
 def _picture(writer: Writer, node: tree.Executable) -> str:
     from regelwerk.play.record import Play
-    from regelwerk.presentation.figures.embedding import odds_html, timeline_html
+    from regelwerk.site.html.pictures import odds_html, timeline_html
 
     results, language = writer.presenter.results, writer.stage.language
     if (scene := results.scenes.get(node.span)) and isinstance(scene.result, Play):

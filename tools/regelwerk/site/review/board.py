@@ -9,12 +9,12 @@ from html import escape
 
 from regelwerk.checks.proposals.board import Entry, board_of
 from regelwerk.document import tree
-from regelwerk.presentation.figures.embedding import dependencies_html
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Status
 from regelwerk.site.addresses import relative
 from regelwerk.site.html.blocks import Writer
+from regelwerk.site.html.pictures import dependencies_html
 from regelwerk.site.html.tags import heading, link, tag
 from regelwerk.site.review.status_marks import page_title, state_in_words, status_mark
 from regelwerk.site.stage import Stage

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from regelwerk.presentation.figures import svg
-from regelwerk.presentation.figures.lettering import width_of, wrapped
-from regelwerk.presentation.figures.svg import Markup
+from regelwerk.figures import svg
+from regelwerk.figures.lettering import width_of, wrapped
+from regelwerk.figures.svg import Markup
 
 SAMPLE_WIDTH = 24
 _SAMPLE_GAP, _ENTRY_GAP, _ROW_GAP = 6, 14, 4

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from regelwerk.document.language import in_language
 from regelwerk.expression.spelling.notation import format_value
+from regelwerk.figures.scales import Number
 from regelwerk.play.record import Bar, Play, PlayedStep
-from regelwerk.presentation.figures.scales import Number
 
 KIND_WORDS = {
     "action": ("Aktion", "Action"),

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from regelwerk.document.language import in_language
-from regelwerk.presentation.figures import svg
-from regelwerk.presentation.figures.lettering import width_of, wrapped
-from regelwerk.presentation.figures.svg import Markup
+from regelwerk.figures import svg
+from regelwerk.figures.lettering import width_of, wrapped
+from regelwerk.figures.svg import Markup
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import Catalog
 from regelwerk.proposals.model import Proposal, Status, id_order

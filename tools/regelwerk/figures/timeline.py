@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from regelwerk.document.language import in_language
+from regelwerk.figures import svg, symbols
+from regelwerk.figures.lanes import MARKER_GAP, Lane, LanePainter, lanes_of
+from regelwerk.figures.legend import SAMPLE_WIDTH, legend
+from regelwerk.figures.lettering import width_of, wrapped
+from regelwerk.figures.narration import KIND_WORDS, narrate, position
+from regelwerk.figures.scales import Number, Scale, multiples, round_step
+from regelwerk.figures.svg import Markup
 from regelwerk.play.record import Play
-from regelwerk.presentation.figures import svg, symbols
-from regelwerk.presentation.figures.lanes import MARKER_GAP, Lane, LanePainter, lanes_of
-from regelwerk.presentation.figures.legend import SAMPLE_WIDTH, legend
-from regelwerk.presentation.figures.lettering import width_of, wrapped
-from regelwerk.presentation.figures.narration import KIND_WORDS, narrate, position
-from regelwerk.presentation.figures.scales import Number, Scale, multiples, round_step
-from regelwerk.presentation.figures.svg import Markup
 
 _PADDING, _LANE_GAP = 6, 3
 _NAMES_BESIDE_FROM = 560

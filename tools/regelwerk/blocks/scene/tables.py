@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from regelwerk.book.odds import Odds
-from regelwerk.document import tree
+from regelwerk.document import nodes, tree
 from regelwerk.document.language import in_language
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.play.record import Play
 from regelwerk.play.sweep import Sweep
-from regelwerk.presentation import nodes
 
 
 def play_table(play: Play, language: str) -> tree.Table:

@@ -11,11 +11,11 @@ from regelwerk.book.odds import Odds
 from regelwerk.document.language import in_language
 from regelwerk.expression.spelling.notation import format_decimal, format_value
 from regelwerk.expression.values import Estimate, best_guess
-from regelwerk.presentation.figures import svg, symbols
-from regelwerk.presentation.figures.legend import SAMPLE_WIDTH, legend
-from regelwerk.presentation.figures.lettering import width_of, wrapped
-from regelwerk.presentation.figures.scales import Scale, multiples, round_step, round_ticks
-from regelwerk.presentation.figures.svg import Markup
+from regelwerk.figures import svg, symbols
+from regelwerk.figures.legend import SAMPLE_WIDTH, legend
+from regelwerk.figures.lettering import width_of, wrapped
+from regelwerk.figures.scales import Scale, multiples, round_step, round_ticks
+from regelwerk.figures.svg import Markup
 
 _PADDING, _NUMBER_GAP, _POINT_GAP, _BAR_ROW = 4, 8, 11, 18
 _DASHES = (None, "7 4", "2 4")

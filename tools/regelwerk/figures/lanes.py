@@ -6,12 +6,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from regelwerk.figures import svg, symbols
+from regelwerk.figures.lettering import width_of, wrapped
+from regelwerk.figures.narration import position
+from regelwerk.figures.scales import Number, Scale
+from regelwerk.figures.svg import Markup
 from regelwerk.play.record import Bar, Play
-from regelwerk.presentation.figures import svg, symbols
-from regelwerk.presentation.figures.lettering import width_of, wrapped
-from regelwerk.presentation.figures.narration import position
-from regelwerk.presentation.figures.scales import Number, Scale
-from regelwerk.presentation.figures.svg import Markup
 
 MARKER_GAP = 9
 """From a marker's centre to its number."""

@@ -12,12 +12,12 @@ from functools import partial
 
 from regelwerk.book.odds import Odds
 from regelwerk.document.language import in_language
+from regelwerk.figures import svg
+from regelwerk.figures.chart import draw_chart
+from regelwerk.figures.narration import narrate
+from regelwerk.figures.timeline import draw_timeline, has_timeline
 from regelwerk.play.record import Play
-from regelwerk.presentation.figures import svg
-from regelwerk.presentation.figures.chart import draw_chart
-from regelwerk.presentation.figures.dependencies import draw_dependencies, needs_in
-from regelwerk.presentation.figures.narration import narrate
-from regelwerk.presentation.figures.timeline import draw_timeline, has_timeline
+from regelwerk.presentation.dependencies import draw_dependencies, needs_in
 from regelwerk.proposals.catalog import Catalog
 from regelwerk.proposals.model import Proposal
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from regelwerk.presentation.figures import svg
-from regelwerk.presentation.figures.svg import Markup
+from regelwerk.figures import svg
+from regelwerk.figures.svg import Markup
 
 BAR_HEIGHT = 12
 MOMENT_RADIUS = 7

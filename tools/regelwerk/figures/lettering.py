@@ -8,7 +8,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator
 
-from regelwerk.presentation.figures.svg import FONT_SIZE
+from regelwerk.figures.svg import FONT_SIZE
 
 _EMS = {
     character: ems
