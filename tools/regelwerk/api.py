@@ -12,6 +12,7 @@ from regelwerk.book.scope import scope_for
 from regelwerk.checks.report import Report, check_book
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, suggestion
 from regelwerk.document.source import Location, Source
+from regelwerk.messages import _
 from regelwerk.proposals.overlay import with_proposals
 
 __all__ = ["Book", "BookError", "Diagnostic", "Report", "load"]
@@ -51,5 +52,6 @@ class Book:
 
     def _known(self, page: str) -> str:
         if page not in self._book.pages:
-            raise refusal("page-missing", Location(page), f"There is no page `{page}`.", suggestion(page, self.pages))
+            message = _("There is no page `{name}`.", name=page)
+            raise refusal("page-missing", Location(page), message, suggestion(page, self.pages))
         return page

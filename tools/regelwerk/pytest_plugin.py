@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from regelwerk.messages import _
+
 if TYPE_CHECKING:
     from regelwerk.book.book import Book
     from regelwerk.document.diagnostics import Diagnostic
@@ -17,7 +19,7 @@ _BOOKS = pytest.StashKey[dict[Path, "Book"]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--regelwerk-with", default="", metavar="IDS", help="Apply pending proposals: `4,5` or `all`.")
+    parser.addoption("--regelwerk-with", default="", metavar="IDS", help=_("Apply pending proposals: `4,5` or `all`."))
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> BookPage | None:

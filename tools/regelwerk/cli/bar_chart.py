@@ -13,6 +13,7 @@ from regelwerk.cli import terminal
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.spelling.notation import format_decimal, format_fraction, format_percent, format_value
 from regelwerk.expression.values import Distribution
+from regelwerk.messages import _, pgettext
 
 _WIDEST_BAR = 40
 _WIDEST_LABEL = 44
@@ -44,9 +45,12 @@ def show_distribution(roll: Distribution, language: str) -> None:
         shares = (number * chance for number, (_, chance) in zip(numbers, roll.chances, strict=True))
         mean = rounded(sum(rounded(share, 30) for share in shares), 20)  # an exact sum of many fractions is slow
         is_short = not roll.cut and 100 % mean.denominator == 0
-        terminal.echo(f"mean {format_value(mean, language) if is_short else '≈ ' + format_decimal(mean, language, 2)}")
+        shown = format_value(mean, language) if is_short else "≈ " + format_decimal(mean, language, 2)
+        terminal.echo(_("mean {value}", value=shown))
     if roll.cut:
-        terminal.echo(f"Exploding dice were cut off. Each chance is off by {error_bound(roll.cut)}.")
+        terminal.echo(
+            _("Exploding dice were cut off. Each chance is off by at most {bound}.", bound=error_bound(roll.cut))
+        )
 
 
 def _rare(chances: Sequence[Fraction]) -> int:
@@ -61,12 +65,12 @@ def show_bars(
 
     if not chances:
         return
-    columns = [["result", *(_shortened(terminal.printable(label)) for label in labels)]]
-    columns.append(["chance", *map(percent, chances)])
+    columns = [[pgettext("column", "result"), *(_shortened(terminal.printable(label)) for label in labels)]]
+    columns.append([pgettext("column", "chance"), *map(percent, chances)])
     if all(len(fraction) <= _WIDEST_FRACTION for fraction in map(format_fraction, chances)):
-        columns.append(["exact", *map(format_fraction, chances)])
+        columns.append([pgettext("column", "exact"), *map(format_fraction, chances)])
     if at_least:
-        columns.append(["at least", *map(percent, at_least[: len(chances)])])
+        columns.append([pgettext("column", "at least"), *map(percent, at_least[: len(chances)])])
     widths = [max(map(terminal.width, column)) for column in columns]
     room = max(10, min(_WIDEST_BAR, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths) - 1))
     longest = max(chances) or 1
@@ -86,6 +90,6 @@ def _shortened(label: str) -> str:
 
 
 def error_bound(error: Fraction) -> str:
-    """`at most 1e-9`, rounded up to a power of ten."""
+    """`1e-9`, rounded up to a power of ten."""
     digits = len(str(int(1 / error))) - 1 if error < 1 else 0
-    return f"at most 1e-{digits}" if digits else f"at most {float(error):.2g}"
+    return f"1e-{digits}" if digits else f"{float(error):.2g}"

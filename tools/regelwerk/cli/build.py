@@ -13,12 +13,12 @@ from regelwerk.book.book import Book
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.files.output import clear_up, refuse_inside_book, replacing
 from regelwerk.checks.report import Report, check_book
-from regelwerk.cli import terminal
+from regelwerk.cli import counts, terminal
 from regelwerk.cli.export import what_is_left_out
 from regelwerk.cli.options import book_root, open_book, with_applied, with_option
 from regelwerk.cli.reporting import show_report, verdict, what_was_checked
-from regelwerk.cli.terminal import counted
 from regelwerk.document.diagnostics import Diagnostic, errors_in
+from regelwerk.messages import _, joined, sentences
 
 if TYPE_CHECKING:
     from regelwerk.site.engines.build import Engine
@@ -41,23 +41,23 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
     config, out = read_config(book), out or book.folder.path("build")
     refuse_inside_book(book, out, _FOLDERS)
     clear_up(out)  # also if the book's errors stop this build
-    with terminal.progress("Reading pages") as advance:
+    with terminal.progress(_("Reading pages")) as advance:
         export = export_book(book, advance)  # first, since it parses every page and so spares the check that work
     report = check_book(book)
     terminal.show_diagnostics(report.diagnostics)
     if not report.ok and not keep_going:
-        terminal.echo(f"{what_was_checked(book, report)} {verdict(report)}")
-        terminal.echo("Nothing was written. Mend the errors, or build all the same with `--keep-going`.")
+        terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
+        terminal.echo(_("Nothing was written. Mend the errors, or build all the same with `--keep-going`."))
         raise click.exceptions.Exit(1)
     with replacing(out, _FOLDERS) as fresh:
         write_export(export, fresh / "dokuwiki")
-        with terminal.progress("Writing the site") as advance:
+        with terminal.progress(_("Writing the site")) as advance:
             warnings = build_site(book, config, fresh / "site", engine, progress=advance)
     report = _with_further(report, [*export.diagnostics, *warnings])
-    terminal.echo(f"{what_was_checked(book, report)} {verdict(report)}")
-    terminal.echo(f"Site:       {_shown(out / 'site')}  (`regelwerk serve` shows it)")
-    sizes = f"{counted(len(export.files), 'page')}, {counted(len(export.media), 'media file')}"
-    terminal.echo(f"Wiki pages: {_shown(out / 'dokuwiki')}  ({sizes})")
+    terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
+    terminal.echo(_("Site:       {folder}  (`regelwerk serve` shows it)", folder=_shown(out / "site")))
+    sizes = joined(", ", [counts.pages(len(export.files)), counts.media_files(len(export.media))])
+    terminal.echo(_("Wiki pages: {folder}  ({amounts})", folder=_shown(out / "dokuwiki"), amounts=sizes))
     if left_out := what_is_left_out(book):
         terminal.echo(left_out)
     if not report.ok:
@@ -79,7 +79,7 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
         config, report = read_config(book), check_book(book)
         config.values["site_url"] = url
         errors = errors_in(report.diagnostics)
-        with terminal.progress("Writing the site") as advance:
+        with terminal.progress(_("Writing the site")) as advance:
             warnings = build_site(book, config, out, shown_errors=errors, progress=advance)
         report = replace(report, diagnostics=(*report.diagnostics, *warnings))
         show_report(report, what_was_checked(book, report))
@@ -90,7 +90,9 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
         host,
         port,
         on_failure=lambda problem: terminal.show_diagnostics(problem.diagnostics, err=True),
-        on_ready=lambda url: terminal.echo(f"The site is at {url} and follows your changes. Ctrl+C ends it."),
+        on_ready=lambda url: terminal.echo(
+            _("The site is at {url} and follows your changes. Ctrl+C ends it.", url=url)
+        ),
     )
 
 

@@ -13,6 +13,7 @@ from regelwerk.book.files.loader import load_book
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import coloured_diff, one_line
 from regelwerk.cli.options import book_root, open_book
+from regelwerk.messages import _
 from regelwerk.workflow.draft import Draft
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
@@ -29,6 +30,6 @@ def change_book(plan: Callable[[Book], Draft], dry_run: bool = False) -> None:
         terminal.echo(line)
     terminal.show_diagnostics(dict.fromkeys(draft.warnings), err=True)
     if dry_run:
-        terminal.echo("\nThis was a dry run: nothing was written. Without `--dry-run`:")
+        terminal.echo("\n" + _("This was a dry run: nothing was written. Without `--dry-run`:"))
     for line in draft.said:
         terminal.echo(one_line(line))

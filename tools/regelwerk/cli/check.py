@@ -9,7 +9,7 @@ from regelwerk.checks.report import Report, all_outcomes, check_book, example_fi
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
 from regelwerk.cli.reporting import format_option, report_or_exit, what_was_checked
-from regelwerk.cli.terminal import counted
+from regelwerk.messages import _, ngettext, sentences
 from regelwerk.workflow.checking import check_with_cache
 
 _UPDATE_ROUNDS = 5
@@ -42,7 +42,7 @@ def test(update: bool, coverage: bool, style: str, no_cache: bool, with_ids: tup
 
     def run() -> tuple[Report, str]:
         book = open_book(with_ids, use_cache=not no_cache)
-        for _ in range(_UPDATE_ROUNDS if update else 0):
+        for _round in range(_UPDATE_ROUNDS if update else 0):
             if not _update(book, to_stderr=style != "text"):
                 break
             book = open_book(with_ids, use_cache=not no_cache)
@@ -60,11 +60,19 @@ def _test(book: Book, coverage: bool) -> tuple[Report, str]:
         unused = set(check_coverage(book, outcomes))
         found += unused
         covered = (
-            f" Not used by any example: {len(unused)}." if unused else " Every rule, table row and action is used."
+            _("Not used by any example: {number:,}.", number=len(unused))
+            if unused
+            else _("Every rule, table row and action is used.")
         )
     report = report_of(found, outcomes)
-    ran = counted(report.passed + report.failed, "example")
-    return report, f"Ran {ran}: {report.passed:,} passed, {report.failed:,} failed.{covered}"
+    ran = ngettext(
+        "Ran {count:,} example: {passed:,} passed, {failed:,} failed.",
+        "Ran {count:,} examples: {passed:,} passed, {failed:,} failed.",
+        report.passed + report.failed,
+        passed=report.passed,
+        failed=report.failed,
+    )
+    return report, sentences(ran, covered)
 
 
 def _update(book: Book, to_stderr: bool) -> bool:
@@ -73,6 +81,7 @@ def _update(book: Book, to_stderr: bool) -> bool:
 
     updated = update_examples(book)
     for one in updated:
-        change = f"{one.expected or '(nothing)'} → {one.mend.text.strip() if one.mend else ''}"
-        terminal.echo(terminal.printable(f"{one.location}: updated {change}"), err=to_stderr)
+        old, new = one.expected or _("(nothing)"), one.mend.text.strip() if one.mend else ""
+        line = _("{place}: updated {old} → {new}", place=one.location, old=old, new=new)
+        terminal.echo(terminal.printable(line), err=to_stderr)
     return bool(updated)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 import sys
 import textwrap
@@ -14,6 +13,8 @@ from regelwerk.cli import terminal
 
 _ALIGNED_UP_TO = 64
 _WIDTH = 110
+_SHORT_VALUE = 10
+"""In `old → new`, a longer old value gets a line of its own."""
 
 
 def one_line(text: str) -> str:
@@ -27,16 +28,17 @@ def heading(text: str) -> str:
 def aligned(rows: Sequence[Sequence[str]], indent: int = 0, wrap: bool = False) -> list[str]:
     """Empty columns are left out. An overlong cell pushes only its own row; with `wrap`, a last one is wrapped."""
     columns = [column for column in zip(*([*map(one_line, row)] for row in rows), strict=True) if any(column)]
-    widths = [max((len(cell) for cell in column if len(cell) <= _ALIGNED_UP_TO), default=0) for column in columns]
+    widths = [
+        max((terminal.width(cell) for cell in column if len(cell) <= _ALIGNED_UP_TO), default=0) for column in columns
+    ]
     lines = []
     for *cells, last in zip(*columns, strict=True):
-        lead = " " * indent + "".join(f"{cell.ljust(width)}  " for cell, width in zip(cells, widths, strict=False))
+        padded = (cell + " " * (width - terminal.width(cell)) for cell, width in zip(cells, widths, strict=False))
+        lead = " " * indent + "".join(f"{cell}  " for cell in padded)
         if wrap and len(lead + last) > _width() and len(lead) < _width() // 2:
-            first, *rest = (
-                line
-                for part in re.split(r"(?<!^\(none\)) (?=→ )", last, maxsplit=1)
-                for line in wrapped(part, len(lead))
-            )
+            old, arrow, new = last.partition(" → ")
+            parts = [old, arrow + new] if len(old) > _SHORT_VALUE else [last]
+            first, *rest = (line for part in parts for line in wrapped(part, len(lead)))
             lines += [lead + first.lstrip(), *rest]
         else:
             lines.append((lead + last).rstrip())

@@ -17,6 +17,7 @@ from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Throw
 from regelwerk.expression.spelling.notation import format_value
+from regelwerk.messages import _
 
 
 @formula_command("odds", "EXPR|TABLE")
@@ -55,8 +56,10 @@ def _rolled_table(source: Source, scope: Scope) -> RuleTable | None:
         return None
     table = scope.table(name, at=source.locate(0))
     if not table.roll:
-        hint = f"Add `roll: W6` to its block, or give the dice yourself: `{name}[W6]`."
-        raise refusal("table-no-roll", definition.location, f"The table `{name}` does not say what to roll.", hint)
+        hint = _("Add `roll: W6` to its block, or give the dice yourself: `{name}[W6]`.", name=name)
+        raise refusal(
+            "table-no-roll", definition.location, _("The table `{name}` does not say what to roll.", name=name), hint
+        )
     return table
 
 
@@ -70,8 +73,9 @@ def _roll_row(table: RuleTable, source: Source, scope: Scope, generator: Random)
         keys = ", ".join(
             formula.text if formula else name for formula, name in zip(table.rolls, table.column_names, strict=False)
         )
-        message = f"Dice alone do not pick a row of `{table.name}`."
-        raise refusal("table-no-roll", source.locate(0), message, f"Fill in the other keys: `{table.name}[{keys}]`.")
+        message = _("Dice alone do not pick a row of `{name}`.", name=table.name)
+        hint = _("Fill in the other keys: `{name}[{keys}]`.", name=table.name, keys=keys)
+        raise refusal("table-no-roll", source.locate(0), message, hint)
     results = [scope.roll(formula, generator)[0] for formula in dice]
     told = ", ".join(
         f"{one.text} = {format_value(key, scope.language)}" for one, key in zip(dice, results, strict=True)
@@ -93,6 +97,6 @@ def _worked_out(cell: Cell, scope: Scope, generator: Random) -> str:
 
 def _told(throws: Sequence[Throw], language: str) -> str:
     def told(throw: Throw) -> str:
-        return f"{throw.dice or 'dice'}: {' '.join(format_value(face, language) for face in throw.faces)}"
+        return (throw.dice or _("dice")) + ": " + " ".join(format_value(face, language) for face in throw.faces)
 
     return ", ".join(map(told, throws))

@@ -23,6 +23,7 @@ from regelwerk.document.source import Source
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.spelling.notation import format_decimal, format_value
 from regelwerk.expression.values import Distribution, Estimate, Value
+from regelwerk.messages import _
 
 
 def formula_command(name: str, metavar: str) -> Callable[[Callable[..., None]], click.Command]:
@@ -78,4 +79,9 @@ def show_value(value: Value, language: str) -> None:
         text += click.style(f"  ≈ {format_decimal(value, language, 4)}", dim=True)
     terminal.echo(text)
     if isinstance(value, Estimate):
-        terminal.echo(f"Exploding dice were cut off. Before rounding, this is off by {error_bound(value.error)}.")
+        terminal.echo(
+            _(
+                "Exploding dice were cut off. Before rounding, this is off by at most {bound}.",
+                bound=error_bound(value.error),
+            )
+        )

@@ -11,10 +11,10 @@ from regelwerk.book.files.loader import load_book
 from regelwerk.book.files.output import refuse_inside_book, replacing
 from regelwerk.checks.publishing import for_readers, published_pages
 from regelwerk.checks.report import Report, check_book
-from regelwerk.cli import terminal
+from regelwerk.cli import counts, terminal
 from regelwerk.cli.options import book_root, with_applied, with_option
 from regelwerk.cli.reporting import format_option, report_or_exit
-from regelwerk.cli.terminal import counted
+from regelwerk.messages import _, all_of, sentences
 from regelwerk.wiki.export import Export, export_book, write_export
 
 
@@ -36,25 +36,26 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
 
     def run() -> tuple[Report, str]:
         book = with_applied(load_book(book_root()), with_ids)
-        with terminal.progress("Converting pages") as advance:
+        with terminal.progress(_("Converting pages")) as advance:
             exported = export_book(book, advance)
         report = check_book(book) + Report(tuple(exported.diagnostics), 0, 0)
         target = _write(book, exported, out)
-        written = f"{counted(len(exported.files), 'page')} and {counted(len(exported.media), 'media file')}"
-        return report, f"Wrote {written} to {terminal.printable(str(target))}. {what_is_left_out(book)}".rstrip()
+        written = all_of([counts.pages(len(exported.files)), counts.media_files(len(exported.media))])
+        summary = _("Wrote {amounts} to {folder}.", amounts=written, folder=terminal.printable(str(target)))
+        return report, sentences(summary, what_is_left_out(book))
 
     report_or_exit(run, style, book_root())
 
 
 def what_is_left_out(book: Book) -> str:
     """Empty if nothing is."""
-    counts = {
-        "page": len(book.pages) - len(published_pages(book)),
-        "media file": sum(book.settings.excludes(book.settings.path_of(name)) for name in book.media),
-        "proposal": len(book.proposal_pages) - len(for_readers(book).proposal_pages),
+    numbers = {
+        counts.pages: len(book.pages) - len(published_pages(book)),
+        counts.media_files: sum(book.settings.excludes(book.settings.path_of(name)) for name in book.media),
+        counts.proposals: len(book.proposal_pages) - len(for_readers(book).proposal_pages),
     }
-    parts = [counted(number, noun) for noun, number in counts.items() if number]
-    return f"Left out, as mkdocs.yml asks: {terminal.listed(parts)}." if parts else ""
+    parts = [amount(number) for amount, number in numbers.items() if number]
+    return _("Left out, as mkdocs.yml asks: {amounts}.", amounts=all_of(parts)) if parts else ""
 
 
 def _write(book: Book, exported: Export, out: Path | None) -> Path:

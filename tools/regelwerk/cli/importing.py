@@ -12,11 +12,11 @@ from regelwerk.book.files.changes import commit, locked
 from regelwerk.book.files.encoding import decode
 from regelwerk.book.files.folder import MAX_TEXT_BYTES, read_found
 from regelwerk.book.files.loader import load_book
-from regelwerk.cli import terminal
+from regelwerk.cli import counts, terminal
 from regelwerk.cli.options import book_root
-from regelwerk.cli.terminal import counted
 from regelwerk.document.diagnostics import BookError, error, has_errors, refusal
 from regelwerk.document.source import Location, Source
+from regelwerk.messages import _, all_of, ngettext
 from regelwerk.wiki.folder_import import FolderImport, import_folder
 from regelwerk.wiki.text_import import import_text
 
@@ -36,24 +36,23 @@ def import_pages(pages: Path, media: Path | None, force: bool, page: str | None)
     """
     is_text = str(pages) == "-" or not pages.is_dir()
     if is_text and (media or force):
-        raise click.UsageError("`--media` and `--force` go with a folder of pages, not with one text.")
+        raise click.UsageError(_("`--media` and `--force` go with a folder of pages, not with one text."))
     if is_text:
         _print_converted(pages, page)
         return
     if page:
-        raise click.UsageError("`--page` goes with one file or with `-`, not with a folder.")
+        raise click.UsageError(_("`--page` goes with one file or with `-`, not with a folder."))
     book_root().mkdir(parents=True, exist_ok=True)
     book = load_book(book_root(), may_be_empty=True)
-    with terminal.progress("Converting pages") as advance:
+    with terminal.progress(_("Converting pages")) as advance:
         imported = import_folder(book, pages, media, advance)
     with locked(book.folder):
         commit(book.folder, _changes(book, imported, force))
     terminal.show_diagnostics(sorted(imported.diagnostics))
     terminal.echo(terminal.printable(_summary(book, imported)))
     if media is None and (pages.resolve().parent / "media").is_dir():
-        terminal.echo(
-            terminal.printable(f"The wiki's images are not copied yet: add `--media {pages.parent / 'media'}`.")
-        )
+        advice = _("The wiki's images are not copied yet: add `--media {folder}`.", folder=pages.parent / "media")
+        terminal.echo(terminal.printable(advice))
     if has_errors(imported.diagnostics):
         raise click.exceptions.Exit(1)
 
@@ -67,13 +66,13 @@ def _print_converted(file: Path, page: str | None) -> None:
 
 def _pasted() -> Source:
     if sys.stdin.isatty():
-        on_windows = "Paste the wiki's text. Then press Ctrl+Z and Enter on an empty line."
-        elsewhere = "Paste the wiki's text. Then press Ctrl+D on an empty line."
+        on_windows = _("Paste the wiki's text. Then press Ctrl+Z and Enter on an empty line.")
+        elsewhere = _("Paste the wiki's text. Then press Ctrl+D on an empty line.")
         terminal.echo(on_windows if sys.platform == "win32" else elsewhere, err=True)
     content = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
     if len(content) > MAX_TEXT_BYTES:
-        message = f"This text is larger than {MAX_TEXT_BYTES // 1_000_000} MB."
-        raise refusal("limit-file-size", Location("<text>"), message, "Convert it in several parts.")
+        message = _("This text is larger than {limit} MB.", limit=MAX_TEXT_BYTES // 1_000_000)
+        raise refusal("limit-file-size", Location("<text>"), message, _("Convert it in several parts."))
     return decode("<text>", content)
 
 
@@ -83,21 +82,24 @@ def _changes(book: Book, imported: FolderImport, force: bool) -> dict[str, bytes
         name for name, path in on_disk.items() if not path.is_file() or path.read_bytes() != imported.files[name]
     }
     if changed and not force:
-        message = "The book already has this file, with other content. Nothing was imported."
-        hint = "Move it away, or overwrite it with `--force`."
+        message = _("The book already has this file, with other content. Nothing was imported.")
+        hint = _("Move it away, or overwrite it with `--force`.")
         raise BookError(*(error("import-would-overwrite", Location(name), message, hint) for name in sorted(changed)))
     return {name: content for name, content in imported.files.items() if name in changed or name not in on_disk}
 
 
 def _summary(book: Book, imported: FolderImport) -> str:
-    files = f"{counted(imported.pages, 'page')} and {counted(imported.media, 'media file')}"
-    lines = [f"Imported {files} into {book.settings.rules}/."]
+    files = all_of([counts.pages(imported.pages), counts.media_files(imported.media)])
+    lines = [_("Imported {amounts} into {folder}/.", amounts=files, folder=book.settings.rules)]
     if kinds := imported.raw_kinds.most_common():
-        share = imported.raw_characters / imported.characters
-        lines.append(f"{share:.1%} of the text stays DokuWiki markup, which goes back to the wiki unchanged:")
-        lines += (f"{count:>7,}  {kind}" for kind, count in kinds[:_LISTED_KINDS])
-        if rest := kinds[_LISTED_KINDS:]:
-            lines.append(f"{sum(count for _, count in rest):>7,}  of {counted(len(rest), 'other kind')}")
+        share = 100 * imported.raw_characters / imported.characters
+        lines.append(
+            _("{share:.1f}% of the text stays DokuWiki markup, which goes back to the wiki unchanged:", share=share)
+        )
+        if rest := [count for _kind, count in kinds[_LISTED_KINDS:]]:
+            others = ngettext("of {count:,} other kind", "of {count:,} other kinds", len(rest))
+            kinds[_LISTED_KINDS:] = [(others, sum(rest))]
+        lines += (_("{number:>7,}  {kind}", number=count, kind=kind) for kind, count in kinds)
     else:
-        lines.append("All of the text is Markdown now.")
-    return "\n".join([*lines, "Next: `regelwerk check` lists the links that lead nowhere."])
+        lines.append(_("All of the text is Markdown now."))
+    return "\n".join([*lines, _("Next: `regelwerk check` lists the links that lead nowhere.")])

@@ -9,6 +9,7 @@ import click
 
 from regelwerk.book.starting import installed_from, start_book
 from regelwerk.cli import terminal
+from regelwerk.messages import _
 
 
 @click.command()
@@ -19,9 +20,9 @@ def init(context: click.Context, folder: Path) -> None:
     folder = (context.find_root().params["book"] or Path()) / folder
     origin = installed_from()
     written = start_book(folder, origin)
-    listed = "".join(f"\n  {name}" for name in written)
-    terminal.echo(f"Started a book in {folder}:{listed}\n\nNext:\n  cd {shlex.quote(str(folder))}\n  regelwerk serve")
+    terminal.echo(_("Started a book in {folder}:", folder=folder) + "".join(f"\n  {name}" for name in written))
+    terminal.echo("\n" + _("Next:") + f"\n  cd {shlex.quote(str(folder))}\n  regelwerk serve")
     if ".gitignore" not in written:
-        terminal.echo("\nYour .gitignore is left as it is. Add `/build/` and `/site/` to it.")
+        terminal.echo("\n" + _("Your .gitignore is left as it is. Add `/build/` and `/site/` to it."))
     if origin is None:
-        terminal.echo("\nBefore you use the workflow on GitHub, put regelwerk's git URL into requirements.txt.")
+        terminal.echo("\n" + _("Before you use the workflow on GitHub, put regelwerk's git URL into requirements.txt."))

@@ -16,6 +16,7 @@ from regelwerk.book.files.folder import Folder
 from regelwerk.book.files.loader import find_root, load_book
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
+from regelwerk.messages import _
 
 
 def split_ids(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -57,7 +58,7 @@ def report_interruption() -> None:
 
 def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True, tries_proposals: bool = False) -> Book:
     book = load_book(book_root())
-    with terminal.progress("Reading pages") as advance:
+    with terminal.progress(_("Reading pages")) as advance:
         meanwhile = partial(_place_proposals, book) if tries_proposals and book.proposal_pages else None
         prepare_outlines(book, use_cache=use_cache, progress=advance, meanwhile=meanwhile)
     return with_applied(book, with_ids)

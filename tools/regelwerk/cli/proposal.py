@@ -14,8 +14,8 @@ from regelwerk.cli.changing import change_book, dry_run_option
 from regelwerk.cli.columns import coloured_diff
 from regelwerk.cli.options import complete_ids, open_book, split_ids, with_option
 from regelwerk.cli.proposal_show import shown
-from regelwerk.cli.terminal import listed
 from regelwerk.document.diagnostics import BookError
+from regelwerk.messages import _, all_of
 from regelwerk.proposals.model import Operation
 from regelwerk.workflow import accepting, deciding, drafting, reopening
 from regelwerk.workflow.draft import unified_diff
@@ -29,13 +29,13 @@ def _text(_context: click.Context, _parameter: click.Parameter, value: str | Non
 
 def _some_text(context: click.Context, parameter: click.Parameter, value: str | None) -> str:
     if not (text := _text(context, parameter, value)):
-        raise click.BadParameter("It is empty.")
+        raise click.BadParameter(_("It is empty."))
     return text
 
 
 def _some_ids(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     if not (ids := split_ids(context, parameter, values)):
-        raise click.BadParameter("Name a proposal by its number.")
+        raise click.BadParameter(_("Name a proposal by its number."))
     return ids
 
 
@@ -69,7 +69,7 @@ def new(title: str, page: str, do: Operation, owner: str, requires: tuple[str, .
     """Draft a proposal under the next free number."""
     keys = {key: str(place[key]) for key in ("section", "occurrence", "paragraph", "table") if place[key] is not None}
     if not page and (keys or do != "replace"):
-        raise click.UsageError("Say with `--page` which page is meant.")
+        raise click.UsageError(_("Say with `--page` which page is meant."))
     change_book(lambda book: drafting.new_proposal(book, drafting.Request(title, owner, requires, page, keys, do)))
 
 
@@ -92,14 +92,15 @@ def diff(ids: tuple[str, ...], with_ids: tuple[str, ...]) -> None:
     if compared.obstacles:
         raise BookError(*compared.obstacles)
     if compared.required:
-        terminal.echo(f"Against the rules with {listed([one.id for one in compared.required])} applied.", err=True)
+        required = all_of(one.id for one in compared.required)
+        terminal.echo(_("Against the rules with {ids} applied.", ids=required), err=True)
     for name in compared.pages:
         old, page = compared.before.pages.get(name), compared.overlay.book.pages[name]
         terminal.echo(
             "\n".join(coloured_diff(unified_diff(page.path, old.source.text if old else None, page.source.text)))
         )
     if not compared.pages:
-        terminal.echo("It changes no page." if compared.proposals else "It is adopted already.", err=True)
+        terminal.echo(_("It changes no page.") if compared.proposals else _("It is adopted already."), err=True)
 
 
 @proposal.command()

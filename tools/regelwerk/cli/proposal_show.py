@@ -12,9 +12,9 @@ from regelwerk.checks.proposals.board import board_of
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import obstacles_in_words
-from regelwerk.cli.terminal import listed
 from regelwerk.document.language import in_language
 from regelwerk.document.walk import plain_text
+from regelwerk.messages import _, all_of
 from regelwerk.presentation.proposals import place_in_words, rule_text
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.workflow.deciding import label
@@ -31,12 +31,12 @@ def shown(book: Book, proposal: Proposal) -> str:
 def _facts(book: Book, proposal: Proposal) -> str:
     entry, record = board_of(book).by_id[proposal.id], proposal.record
     facts = [
-        ("Status", proposal.status + (f" on {record.date.isoformat()}" if record else "")),
-        ("Owner", entry.owner or "–"),
-        ("File", proposal.page.path),
-        ("Requires", listed(proposal.requires)),
-        ("Needed by", listed(entry.needed_by)),
-        ("State", obstacles_in_words(entry) or ("ready to decide" if entry.state == "ready" else "")),
+        (_("Status"), _("{status} on {date}", status=proposal.status, date=record.date) if record else proposal.status),
+        (_("Owner"), entry.owner or "–"),
+        (_("File"), proposal.page.path),
+        (_("Requires"), all_of(proposal.requires)),
+        (_("Needed by"), all_of(entry.needed_by)),
+        (_("State"), obstacles_in_words(entry) or (_("ready to decide") if entry.state == "ready" else "")),
         *((item.id, f"{item.title} ({item.status})") for item in proposal.items),
     ]
     return "\n".join([heading(label(proposal)), *aligned([fact for fact in facts if fact[1]], indent=2)])

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from regelwerk.checks.proposals.board import Entry
-from regelwerk.cli.terminal import counted, listed
+from regelwerk.cli import counts
+from regelwerk.messages import _, all_of, joined
 
 
 def id_as_json(proposal_id: str) -> int | str:
@@ -20,16 +21,15 @@ def ids_as_json(ids: Iterable[str]) -> list[int | str]:
 def obstacles_in_words(entry: Entry) -> str:
     """What stands between a proposal and its adoption."""
     errors, links = len(entry.faults) - len(entry.breaks), sum(one.code.startswith("link-") for one in entry.breaks)
-    broken = [
-        counted(count, noun) for count, noun in ((len(entry.breaks) - links, "example"), (links, "link")) if count
-    ]
+    amounts = ((counts.examples, len(entry.breaks) - links), (counts.links, links))
+    broken = [amount(number) for amount, number in amounts if number]
     is_unwritten = any(one.code == "proposal-never-applied" for one in entry.faults)
     parts = [
-        f"blocked by {listed(entry.blocked_by)} (rejected)" if entry.blocked_by else "",
-        "never applied" if is_unwritten else counted(errors, "error") if errors else "",
-        f"would break {listed(broken)}" if broken else "",
-        f"needs {listed(entry.waits_for)}" if entry.waits_for else "",
-        f"together with {listed(entry.together)}" if entry.together else "",
-        f"clashes with {listed(entry.clashes)}" if entry.clashes and entry.state != "decided" else "",
+        _("blocked by {ids} (rejected)", ids=all_of(entry.blocked_by)) if entry.blocked_by else "",
+        _("never applied") if is_unwritten else counts.errors(errors) if errors else "",
+        _("would break {amounts}", amounts=all_of(broken)) if broken else "",
+        _("needs {ids}", ids=all_of(entry.waits_for)) if entry.waits_for else "",
+        _("together with {ids}", ids=all_of(entry.together)) if entry.together else "",
+        _("clashes with {ids}", ids=all_of(entry.clashes)) if entry.clashes and entry.state != "decided" else "",
     ]
-    return "; ".join(filter(None, parts))
+    return joined("; ", filter(None, parts))

@@ -10,9 +10,9 @@ import click
 
 from regelwerk.book.book import Book
 from regelwerk.checks.report import Report
-from regelwerk.cli import terminal
-from regelwerk.cli.terminal import counted, listed
+from regelwerk.cli import counts, terminal
 from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in
+from regelwerk.messages import _, all_of, joined, ngettext, sentences
 
 format_option = click.option(
     "--format",
@@ -44,28 +44,30 @@ def show_report(report: Report, summary: str, style: str = "text", root: Path = 
     else:
         terminal.show_diagnostics(report.diagnostics)
     if summary:
-        terminal.echo(f"{summary} {verdict(report)}")
+        terminal.echo(sentences(summary, verdict(report)))
 
 
 def what_was_checked(book: Book, report: Report) -> str:
     links = sum(len(page.outline.references) for page in book.pages.values())
-    parts = [
-        counted(len(book.pages), "page"),
-        counted(links, "link"),
-        counted(report.passed + report.failed, "example"),
-    ]
+    parts = [counts.pages(len(book.pages)), counts.links(links), counts.examples(report.passed + report.failed)]
     if book.proposal_pages:
-        parts.append(counted(sum(name.rpartition("/")[2][:1].isdigit() for name in book.proposal_pages), "proposal"))
-    applied = f", with {', '.join(book.applied)} applied" if book.applied else ""
-    return f"Checked {listed(parts)}{applied}."
+        parts.append(counts.proposals(sum(name.rpartition("/")[2][:1].isdigit() for name in book.proposal_pages)))
+    if not book.applied:
+        return _("Checked {amounts}.", amounts=all_of(parts))
+    return ngettext(
+        "Checked {amounts}, with {ids} applied.",
+        "Checked {amounts}, with {ids} applied.",
+        len(book.applied),
+        amounts=all_of(parts),
+        ids=", ".join(book.applied),
+    )
 
 
 def verdict(report: Report) -> str:
     errors = len(errors_in(report.diagnostics))
     warnings = len(report.diagnostics) - errors
-    text = (counted(errors, "error") if errors else "No errors") + (
-        f", {counted(warnings, 'warning')}." if warnings else "."
-    )
+    parts = [counts.errors(errors) if errors else _("No errors"), counts.warnings(warnings) if warnings else ""]
+    text = joined(", ", filter(None, parts)) + "."
     return click.style(text, fg="red" if errors else "yellow" if warnings else "green", bold=True)
 
 

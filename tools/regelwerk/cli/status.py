@@ -10,11 +10,11 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.checks.proposals.agenda import Agenda, Group, agenda_of
 from regelwerk.checks.proposals.board import Entry, board_of, entries_matching
-from regelwerk.cli import terminal
+from regelwerk.cli import counts, terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.options import open_book, split_ids, with_option
 from regelwerk.cli.proposal_words import id_as_json, ids_as_json, obstacles_in_words
-from regelwerk.cli.terminal import listed
+from regelwerk.messages import _, all_of, sentences
 from regelwerk.proposals.model import Status
 from regelwerk.proposals.questions import Question
 from regelwerk.proposals.reading import parse_status
@@ -23,7 +23,9 @@ from regelwerk.proposals.reading import parse_status
 def _statuses(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> set[Status]:
     found = {word: parse_status(word) for word in split_ids(context, parameter, values)}
     if unknown := [word for word, one in found.items() if one is None]:
-        raise click.BadParameter(f"`{one_line(unknown[0])}` is no status. Use {', '.join(Status)}.")
+        raise click.BadParameter(
+            _("`{word}` is no status. Use {statuses}.", word=one_line(unknown[0]), statuses=", ".join(Status))
+        )
     return {one for one in found.values() if one}
 
 
@@ -59,9 +61,9 @@ def status(
     else:
         lines = _agenda(agenda_of(board, entries)) if agenda else _table(book, entries)
         empty = (
-            "No proposal fits."
+            _("No proposal fits.")
             if board.entries
-            else "There are no proposals. `regelwerk proposal new TITLE` drafts one."
+            else _("There are no proposals. `regelwerk proposal new TITLE` drafts one.")
         )
         terminal.echo("\n".join(lines).strip("\n") if entries else empty)
         terminal.show_diagnostics(board.problems, err=True)
@@ -70,24 +72,24 @@ def status(
 
 
 def _table(book: Book, entries: Sequence[Entry]) -> list[str]:
-    rows = [("Id", "Title", "Status", "Owner", "Depends on")]
+    rows = [(_("Id"), _("Title"), _("Status"), _("Owner"), _("Depends on"))]
     for entry in (one for whole in entries for one in whole.with_items):
-        proposal, applied = entry.proposal, " (applied)" * (entry.proposal.id in book.applied)
-        rows.append(
-            (proposal.id, proposal.title, proposal.status + applied, entry.owner or "–", obstacles_in_words(entry))
-        )
+        proposal = entry.proposal
+        word = _("{status} (applied)", status=proposal.status) if proposal.id in book.applied else proposal.status
+        rows.append((proposal.id, proposal.title, word, entry.owner or "–", obstacles_in_words(entry)))
     header, *lines = aligned(rows)
-    counts = {one: sum(entry.proposal.status is one for entry in entries) for one in Status}
-    summary = ", ".join(f"{count} {word}" for word, count in counts.items() if count)
-    if items := Counter(item.proposal.status for entry in entries for item in entry.items):
-        summary += "; their items: " + ", ".join(f"{items[word]} {word}" for word in Status if items[word])
-    faulty = " `regelwerk check` shows what is wrong." * any(entry.faults for entry in entries)
-    return [
-        click.style(header, bold=True),
-        *lines,
-        "",
-        f"{terminal.counted(len(entries), 'proposal')}: {summary}.{faulty}",
-    ]
+    amount, tally = counts.proposals(len(entries)), _tally(entries)
+    if items := _tally([item for entry in entries for item in entry.items]):
+        summary = _("{amount}: {tally}; their items: {items}.", amount=amount, tally=tally, items=items)
+    else:
+        summary = _("{amount}: {tally}.", amount=amount, tally=tally)
+    advice = _("`regelwerk check` shows what is wrong.") if any(entry.faults for entry in entries) else ""
+    return [click.style(header, bold=True), *lines, "", sentences(summary, advice)]
+
+
+def _tally(entries: Sequence[Entry]) -> str:
+    numbers = Counter(entry.proposal.status for entry in entries)
+    return ", ".join(f"{numbers[one]} {one}" for one in Status if numbers[one])
 
 
 def _agenda(agenda: Agenda) -> Iterator[str]:
@@ -98,30 +100,39 @@ def _agenda(agenda: Agenda) -> Iterator[str]:
         line
         for group in agenda.together
         for line in (
-            f"  {listed([one.proposal.id for one in group.entries])} {_why_together(group)}",
+            "  " + _why_together(group),
             *aligned([row(one, "") for one in group.entries], indent=4),
         )
     ]
     parts = {
-        "Ready to decide": aligned(
-            [row(one, f"opens the way for {listed(one.needed_by)}" if one.needed_by else "") for one in agenda.ready], 2
+        _("Ready to decide"): aligned(
+            [
+                row(one, _("opens the way for {ids}", ids=all_of(one.needed_by)) if one.needed_by else "")
+                for one in agenda.ready
+            ],
+            2,
         ),
-        "To decide together": together,
-        "Then, in this order": aligned([row(one, obstacles_in_words(one)) for one in agenda.waiting], 2),
-        "Blocked": aligned([row(one, _why_blocked(one)) for one in agenda.blocked], 2),
-        "Open questions": [line for question in agenda.questions for line in _question(question)],
+        _("To decide together"): together,
+        _("Then, in this order"): aligned([row(one, obstacles_in_words(one)) for one in agenda.waiting], 2),
+        _("Blocked"): aligned([row(one, _why_blocked(one)) for one in agenda.blocked], 2),
+        _("Open questions"): [line for question in agenda.questions for line in _question(question)],
     }
     for title, lines in parts.items():
         yield from ("", heading(title), *lines) if lines else ()
     if not any(parts.values()):
-        yield "Nothing is left to decide."
+        yield _("Nothing is left to decide.")
 
 
 def _why_together(group: Group) -> str:
+    ids = all_of(one.proposal.id for one in group.entries)
     if clash := group.clash:
-        how = "they edit the same text" if clash.same_text else "something fails only with both"
-        return f"clash: {how} ({clash.location.file_and_line})"
-    return "require each other" + (f", and need {', '.join(group.waits_for)} first" if group.waits_for else "")
+        place = clash.location.file_and_line
+        if clash.same_text:
+            return _("{ids} clash: they edit the same text ({place})", ids=ids, place=place)
+        return _("{ids} clash: something fails only with both ({place})", ids=ids, place=place)
+    if group.waits_for:
+        return _("{ids} require each other, and need {others} first", ids=ids, others=", ".join(group.waits_for))
+    return _("{ids} require each other", ids=ids)
 
 
 def _why_blocked(entry: Entry) -> str:
@@ -129,7 +140,7 @@ def _why_blocked(entry: Entry) -> str:
         return obstacles_in_words(entry)
     fault = entry.faults[0]
     headline = fault.message.partition("\n")[0]
-    return f"{obstacles_in_words(entry)}: {headline} ({fault.location})"
+    return obstacles_in_words(entry) + f": {headline} ({fault.location})"
 
 
 def _question(question: Question) -> list[str]:

@@ -15,8 +15,9 @@ from contextlib import contextmanager
 import click
 
 from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.messages import N_, _
 
-_COLOURS = {"error": "red", "warning": "yellow"}
+_SEVERITIES = {"error": (N_("error"), "red"), "warning": (N_("warning"), "yellow")}
 _LINE_WIDTH = 110
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SPELLINGS = dict(zip("−–—×÷„“”‚‘’│─█·", '---*/"""\'\'\'|-#.', strict=True)) | {
@@ -65,9 +66,9 @@ def show_diagnostics(diagnostics: Iterable[Diagnostic], *, err: bool = False) ->
 
 
 def describe(found: Diagnostic) -> str:
-    colour, place = _COLOURS[found.severity], found.location
+    (severity, colour), place = _SEVERITIES[found.severity], found.location
     first, *details = printable(found.message).split("\n")
-    label = click.style(f"{found.severity}[{found.code}]", fg=colour, bold=True)
+    label = click.style(_(severity) + f"[{found.code}]", fg=colour, bold=True)
     lines = [f"{click.style(printable(str(place)), bold=True)}: {label}: {first}"]
     if place.line_text.strip():
         shown, column = _window(place.line_text, place.column - 1 - place.left_out)
@@ -77,7 +78,7 @@ def describe(found: Diagnostic) -> str:
         lines.append(f"{' ' * len(gutter)} | {' ' * width(shown[:column])}{click.style(marks, fg=colour)}")
     lines += [f"      {detail}" for detail in details]
     if found.hint:
-        lines.append(f"      {click.style('hint:', fg='cyan')} {printable(found.hint)}")
+        lines.append("      " + click.style(_("hint:"), fg="cyan") + " " + printable(found.hint))
     return "\n".join(lines)
 
 
@@ -90,7 +91,7 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     def advance(done: int, total: int) -> None:
         nonlocal due, shown
         if time.monotonic() >= due and sys.stderr.isatty():
-            line = f"{label}: {done:,} of {total:,}" if total else f"{label} ..."
+            line = _("{label}: {done:,} of {total:,}", label=label, done=done, total=total) if total else label + " ..."
             click.echo(f"\r{line:<{shown}}", file=sys.stderr, nl=False)
             due, shown = time.monotonic() + 0.1, len(line)
 
