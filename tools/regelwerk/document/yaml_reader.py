@@ -59,18 +59,18 @@ _FAULTS = (
     (
         re.compile("cannot start any token"),
         N_("This is not valid YAML: a value cannot start with this character."),
-        _(_QUOTE),
+        _QUOTE,
     ),
-    (re.compile("while scanning an a"), N_("This is not valid YAML: a value cannot start with `*` or `&`."), _(_QUOTE)),
+    (re.compile("while scanning an a"), N_("This is not valid YAML: a value cannot start with `*` or `&`."), _QUOTE),
     (
         re.compile("sequence entries are not allowed"),
         N_("This is not valid YAML: a value cannot start with `- `."),
-        _(_QUOTE),
+        _QUOTE,
     ),
     (
         re.compile("a block scalar|a tag|tag handle|directive|mapping keys"),
         N_("This is not valid YAML: `|`, `>`, `!`, `%` and `?` have a meaning at the start of a value."),
-        _(_QUOTE),
+        _QUOTE,
     ),
     (
         re.compile("node content"),

@@ -25,6 +25,7 @@ from regelwerk.expression.operands import (
     wrong_kind,
 )
 from regelwerk.expression.values import text_key
+from regelwerk.messages import _
 
 _TOO_LARGE = 10**MAX_DIGITS
 End = Number | float
@@ -125,7 +126,9 @@ def remainder(left: Operand, right: Operand) -> Operand:
 
 
 def _by_zero() -> Mistake:
-    return Mistake("formula-division-by-zero", "This divides by zero.", "Say what holds then: `0 if x == 0 else …`.")
+    return Mistake(
+        "formula-division-by-zero", _("This divides by zero."), _("Say what holds then: `0 if x == 0 else …`.")
+    )
 
 
 def power(base: Operand, exponent: Operand) -> Operand:
@@ -188,7 +191,7 @@ def relate(left: Operand, right: Operand, budget: Budget) -> Relation:
             return Relation.SAME if odd.is_called(other) else Relation.DIFFERENT
     for odd, other in ((left, right), (right, left)):
         if isinstance(odd, bool | tuple | Record | Lookup):
-            raise wrong_kind(odd, f"something to compare with {described(other)}")
+            raise wrong_kind(odd, _("something to compare with {other}", other=described(other)))
     if str in kinds:
         return Relation.DIFFERENT
     if ends(left)[1] < ends(right)[0]:
@@ -208,8 +211,10 @@ def _relate_lists(left: tuple[Operand, ...], right: tuple[Operand, ...], budget:
 
 def holds(operator: str, relation: Relation) -> bool:
     if relation in (Relation.SAME, Relation.DIFFERENT) and operator not in ("==", "!="):
-        message = f"`{operator}` compares numbers, but here it meets a text, a row or a truth value."
-        raise Mistake("formula-wrong-kind", message, "Use `==` or `!=`, or check where the value comes from.")
+        message = _(
+            "`{operator}` compares numbers, but here it meets a text, a row or a truth value.", operator=operator
+        )
+        raise Mistake("formula-wrong-kind", message, _("Use `==` or `!=`, or check where the value comes from."))
     return relation in _HOLDS_FOR[operator]
 
 

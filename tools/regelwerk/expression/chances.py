@@ -44,7 +44,7 @@ def _weights_given(step: Step, value: Operand, given: Operand) -> Mapping[Operan
     odds = weigh(step.lift(lambda met: step.single(value) if truth(met) else _EXCLUDED, given), step.budget)
     weights = {result: weight for result, weight in odds.weights.items() if result is not _EXCLUDED}
     if not weights:
-        raise Mistake("dice-impossible", "The condition is never met.", "Check the second argument.")
+        raise Mistake("dice-impossible", _("The condition is never met."), _("Check the second argument."))
     return weights
 
 
@@ -73,7 +73,9 @@ def reroll(step: Step, value: Operand, unwanted: Operand) -> Operand:
             if face is not UNKNOWN and any(arithmetic.equal(face, result, step.budget) for result in results):
                 del weights[face]
         if not weights:
-            raise Mistake("dice-impossible", "This would be rolled again for ever.", "Leave a result that stands.")
+            raise Mistake(
+                "dice-impossible", _("This would be rolled again for ever."), _("Leave a result that stands.")
+            )
         return step.throw(count, _die_of(weights))
 
     return step.lift(rerolled, unwanted)
@@ -81,7 +83,7 @@ def reroll(step: Step, value: Operand, unwanted: Operand) -> Operand:
 
 def _die_of(weights: Mapping[Operand, int]) -> Die:
     if not weights:
-        raise Mistake("dice-impossible", "A die needs at least one side.", "List its faces, as in `[-1, 0, 1]`.")
+        raise Mistake("dice-impossible", _("A die needs at least one side."), _("List its faces, as in `[-1, 0, 1]`."))
     check_sides(len(weights))
     faces = list(weights)
     if all(type(face) in (*NUMBERS, Bounds) for face in faces):
@@ -92,8 +94,8 @@ def _die_of(weights: Mapping[Operand, int]) -> Die:
 def rolled(step: Step, pool: Operand, *lists: Operand) -> Operand:
     """The dice of a roll, had they fallen as given: first one throw for each, then one for each that explodes."""
     if not (isinstance(pool, Pool) and pool.is_unchanged and pool.order == "thrown"):
-        message = f"`rolled` starts with plain dice, but found {described(pool)}."
-        raise Mistake("formula-wrong-kind", message, "Write it as `rolled(3W6, [2, 4, 6])`.")
+        message = _("`rolled` starts with plain dice, but found {found}.", found=described(pool))
+        raise Mistake("formula-wrong-kind", message, _("Write it as `rolled(3W6, [2, 4, 6])`."))
     throws = deque(throw for part in lists for throw in (listed(part) if type(part) is tuple else (part,)))
     step.budget.spend(len(throws) * (1 + (len(pool.roll.die.faces) >> 5)))
     results = fallen_as_given(pool.roll, throws)
@@ -126,8 +128,15 @@ def _how_many(roll: Roll) -> str:
 def _checked(throw: Operand, die: Die) -> Operand:
     faces = range(1, die.explodes_on + 1) if die.explodes_on else die.faces
     if type(throw) is bool or throw not in faces:
-        message = f"A {die.label.rstrip('!') or 'die of this kind'} cannot show {typed(throw)}."
-        raise Mistake("dice-wrong-throws", message, f"Give throws from {typed(faces[0])} to {typed(faces[-1])}.")
+        if label := die.label.rstrip("!"):
+            message = _("A {die} cannot show {throw}.", die=label, throw=typed(throw))
+        else:
+            message = _("A die of this kind cannot show {throw}.", throw=typed(throw))
+        raise Mistake(
+            "dice-wrong-throws",
+            message,
+            _("Give throws from {lowest} to {highest}.", lowest=typed(faces[0]), highest=typed(faces[-1])),
+        )
     return throw
 
 

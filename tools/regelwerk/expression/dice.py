@@ -16,6 +16,7 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.expression import arithmetic, syntax
 from regelwerk.expression.limits import CUT_OFF, MAX_DICE, MAX_SIDES, Budget, Mistake, Undecided
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, OrderNeeded, Thrown, summed, whole
+from regelwerk.messages import _
 
 Blame = Callable[[Mistake], BookError]
 Question = Literal["sum", "top", "faces", "throws"]
@@ -32,14 +33,18 @@ class Die:
 
 def check_sides(sides: int) -> None:
     if sides > MAX_SIDES:
-        raise Mistake("limit-dice", f"A die may have at most {MAX_SIDES:,} sides.", "Use a smaller die.")
+        raise Mistake(
+            "limit-dice", _("A die may have at most {limit:,} sides.", limit=MAX_SIDES), _("Use a smaller die.")
+        )
 
 
 def check_count(count: Operand) -> None:
     if whole(count) > MAX_DICE:
-        raise Mistake("limit-dice", f"A roll may have at most {MAX_DICE} dice.", "Use fewer dice.")
+        raise Mistake("limit-dice", _("A roll may have at most {limit} dice.", limit=MAX_DICE), _("Use fewer dice."))
     if count < 0:
-        raise Mistake("dice-impossible", f"Nobody can roll {count} dice.", "Set a floor, as in `(max(0, n))W6`.")
+        raise Mistake(
+            "dice-impossible", _("Nobody can roll {count} dice.", count=count), _("Set a floor, as in `(max(0, n))W6`.")
+        )
 
 
 def die_of(node: syntax.Dice, letter: str) -> Die:
@@ -50,8 +55,10 @@ def die_of(node: syntax.Dice, letter: str) -> Die:
 def numbered_die(sides: int, explodes: bool, letter: str) -> Die:
     check_sides(sides)
     if sides < 1 + explodes:
-        message = "A die with one side would explode for ever." if sides == 1 else "A die needs at least one side."
-        raise Mistake("dice-impossible", message, "Use a die with more sides.")
+        message = (
+            _("A die with one side would explode for ever.") if sides == 1 else _("A die needs at least one side.")
+        )
+        raise Mistake("dice-impossible", message, _("Use a die with more sides."))
     if not explodes:
         return Die(tuple(range(1, sides + 1)), (1,) * sides, f"{letter}{sides}")
     depth = next(depth for depth in range(1, CUT_OFF) if sides**depth >= CUT_OFF)

@@ -26,6 +26,7 @@ from regelwerk.expression.odds.weights import weigh
 from regelwerk.expression.operands import NONE, UNKNOWN, Bounds, Lookup, Nothing, Operand, Record, Thrown
 from regelwerk.expression.syntax import Formula, names_in
 from regelwerk.expression.values import Distribution, Estimate, Value, name_key
+from regelwerk.messages import _
 
 _PYTHON_FRAMES = 6_000
 """Room for MAX_CALL_DEPTH calls of a rule of ordinary depth."""
@@ -143,8 +144,10 @@ def reported_at(locate: Callable[[], Location]) -> Iterator[None]:
     except Mistake as mistake:
         raise mistake.at(locate()) from None
     except RecursionError:
-        message = "This formula and the rules that it calls are nested too deeply."
-        raise refusal("limit-recursion", locate(), message, "Look for a rule that calls itself without end.") from None
+        message = _("This formula and the rules that it calls are nested too deeply.")
+        raise refusal(
+            "limit-recursion", locate(), message, _("Look for a rule that calls itself without end.")
+        ) from None
     finally:
         sys.setrecursionlimit(before)
 

@@ -15,6 +15,7 @@ from regelwerk.expression.meanings import Defined, Names, callee, is_bare_key, i
 from regelwerk.expression.operands import NONE, NUMBERS, Lookup, Operand, Record, summed, truth, typed, wrong_kind
 from regelwerk.expression.spelling import templates
 from regelwerk.expression.values import name_key
+from regelwerk.messages import N_, _
 
 _UNARY: Mapping[str, Callable[[Operand], Operand]] = {
     "-": arithmetic.negate,
@@ -57,7 +58,7 @@ class Frame:
 
     def blame(self, node: syntax.Node, mistake: Mistake) -> BookError:
         if self.arguments and not mistake.code.startswith("limit"):
-            mistake.message += f"\nIt happens in `{self}`."
+            mistake.message += "\n" + _("It happens in `{call}`.", call=str(self))
         return mistake.at(self.formula.locate(node))
 
 
@@ -197,7 +198,7 @@ class Evaluator:
         if type(holder) is tuple and len(keys) == 1 and type(place := keys[0]) is int:
             return 1 <= abs(place) <= len(holder) and is_something(holder[place - (place > 0)])
         if holder is not NONE:
-            raise wrong_kind(holder, "a table's row or other named values")
+            raise wrong_kind(holder, _("a table's row or other named values"))
         return False
 
     def argument(self, node: syntax.Node, frame: Frame) -> Operand:
@@ -225,8 +226,12 @@ class Evaluator:
             self.budget.spend(frame.depth >> 3)
             _refuse_circle(frame)
         if frame.depth > MAX_CALL_DEPTH:
-            message = f"Rules call each other more than {MAX_CALL_DEPTH} levels deep here, ending in `{frame}`."
-            raise Mistake("limit-recursion", message, _END_IT)
+            message = _(
+                "Rules call each other more than {limit} levels deep here, ending in `{call}`.",
+                limit=MAX_CALL_DEPTH,
+                call=str(frame),
+            )
+            raise Mistake("limit-recursion", message, _(_END_IT))
         return frame
 
     def binary(self, node: syntax.Binary, frame: Frame, step: Step) -> Operand:
@@ -294,7 +299,7 @@ class Evaluator:
         if isinstance(target, Lookup):
             return step.lift(lambda *found: target.row(found), *keys)
         if len(keys) > 1:
-            raise Mistake("formula-wrong-arguments", "Only a table takes several keys.", "Write `x[a][b]`.")
+            raise Mistake("formula-wrong-arguments", _("Only a table takes several keys."), _("Write `x[a][b]`."))
         if isinstance(target, Record):
             return self.later(step, self.field, target, keys[0], frame)
         return step.lift(lambda place: pools.entry_at(step, target, place), keys[0])
@@ -314,16 +319,16 @@ class Evaluator:
 
     def field(self, record: Operand, name: Operand, frame: Frame) -> Operand:
         if not isinstance(record, Record):
-            raise wrong_kind(record, "a table's row or other named values")
+            raise wrong_kind(record, _("a table's row or other named values"))
         if isinstance(name, Record) and name.label:
             name = name.label
         if not isinstance(name, str) and type(name) not in NUMBERS:
-            raise wrong_kind(name, "the name of a column")
+            raise wrong_kind(name, _("the name of a column"))
         value = record.field(str(name))
         return self.apply(value, (), frame) if isinstance(value, Defined) else value
 
 
-_END_IT = "Give it a case that ends, as in `0 if n <= 0 else …`. For ties that are rolled again, use `reroll`."
+_END_IT = N_("Give it a case that ends, as in `0 if n <= 0 else …`. For ties that are rolled again, use `reroll`.")
 
 
 def _identity(value: Operand) -> object:
@@ -339,7 +344,10 @@ def _refuse_circle(frame: Frame) -> None:
             circle = calls[length:0:-1]
             start = min(range(length), key=lambda place: circle[place].formula.locate())
             told = " → ".join(map(str, circle[start:] + circle[: start + 1]))
-            hint = _END_IT if frame.arguments else "Give one of these a value of its own."
+            hint = _(_END_IT) if frame.arguments else _("Give one of these a value of its own.")
             raise refusal(
-                "formula-circular", circle[start].formula.locate(), f"This goes round in a circle: {told}.", hint
+                "formula-circular",
+                circle[start].formula.locate(),
+                _("This goes round in a circle: {told}.", told=told),
+                hint,
             )

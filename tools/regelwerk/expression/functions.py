@@ -11,6 +11,7 @@ from regelwerk.expression import arithmetic, chances, pools
 from regelwerk.expression.dice import Step
 from regelwerk.expression.limits import Mistake
 from regelwerk.expression.operands import NONE, Operand, whole
+from regelwerk.messages import _, ngettext, pgettext
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,28 @@ ROLLING = frozenset(("dice", "reroll"))
 
 def check_arguments(name: str, given: int, least: int, most: int | None, usage: str) -> None:
     if given < least or (most is not None and given > most):
-        wanted = f"at least {least}" if most is None else f"{least} or {most}" if most > least else str(least or "no")
-        noun = "argument" if (most or least) == 1 else "arguments"
-        message = f"`{name}` takes {wanted} {noun}, but here it gets {given or 'none'}."
-        raise Mistake("formula-wrong-arguments", message, f"Write it as `{usage}`.")
+        values = {"name": name, "given": given or pgettext("no argument", "none")}
+        if most is None:
+            message = ngettext(
+                "`{name}` takes at least {count} argument, but here it gets {given}.",
+                "`{name}` takes at least {count} arguments, but here it gets {given}.",
+                least,
+                **values,
+            )
+        elif most > least:
+            message = _(
+                "`{name}` takes {least} or {most} arguments, but here it gets {given}.",
+                least=least,
+                most=most,
+                **values,
+            )
+        elif least:
+            message = ngettext(
+                "`{name}` takes {count} argument, but here it gets {given}.",
+                "`{name}` takes {count} arguments, but here it gets {given}.",
+                least,
+                **values,
+            )
+        else:
+            message = _("`{name}` takes no arguments, but here it gets {given}.", **values)
+        raise Mistake("formula-wrong-arguments", message, _("Write it as `{usage}`.", usage=usage))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 
 MAX_FORMULA_LENGTH = 20_000
 MAX_NESTING = 100
@@ -37,8 +38,8 @@ class Undecided(Mistake):
     """The answer depends on what a cut-off explosion would have gone on to roll."""
 
     def __init__(self) -> None:
-        message = "This depends on digits that are not known, because exploding dice were cut off."
-        super().__init__("dice-undecided", message, "Round the number first, as in `round(x, 4)`.")
+        message = _("This depends on digits that are not known, because exploding dice were cut off.")
+        super().__init__("dice-undecided", message, _("Round the number first, as in `round(x, 4)`."))
 
 
 class Budget:
@@ -57,13 +58,15 @@ class Budget:
     def spend(self, steps: int = 1) -> None:
         self.left -= steps
         if self.left < 0 and self._granted < MAX_STEPS:
-            message = f"The formulas of this block take more than {MAX_BLOCK_STEPS:,} steps together."
-            raise Mistake("limit-steps", message, "Use fewer values, or split the block into several.")
+            message = _("The formulas of this block take more than {limit:,} steps together.", limit=MAX_BLOCK_STEPS)
+            raise Mistake("limit-steps", message, _("Use fewer values, or split the block into several."))
         if self.left < 0:
-            message = f"Working this out takes more than {MAX_STEPS:,} steps."
-            hint = "Use shorter lists or fewer dice. Large pools are quickest with `count`, `sum`, `max` and `min`."
+            message = _("Working this out takes more than {limit:,} steps.", limit=MAX_STEPS)
+            hint = _("Use shorter lists or fewer dice. Large pools are quickest with `count`, `sum`, `max` and `min`.")
             raise Mistake("limit-steps", message, hint)
 
 
 def too_large() -> Mistake:
-    return Mistake("limit-number", f"This number has more than {MAX_DIGITS:,} digits.", "Use smaller numbers.")
+    return Mistake(
+        "limit-number", _("This number has more than {limit:,} digits.", limit=MAX_DIGITS), _("Use smaller numbers.")
+    )

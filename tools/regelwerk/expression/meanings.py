@@ -73,7 +73,7 @@ class NoNames:
 
     def hint(self, name: str, others: Iterable[str]) -> str:
         match = nearest(name, others, cutoff=0.7)
-        return f"Did you mean `{match}`?" if match else 'Names come from a book. Put text in "quotes".'
+        return _("Did you mean `{name}`?", name=match) if match else _('Names come from a book. Put text in "quotes".')
 
 
 class UnknownName(BookError):
@@ -82,18 +82,18 @@ class UnknownName(BookError):
 
 def unknown_name(name: str, location: Location, names: Names, others: Iterable[str] = ()) -> UnknownName:
     if name.lower() in FUNCTIONS:
-        hint = f"It is a function: write it as `{FUNCTIONS[name.lower()].usage}`."
+        hint = _("It is a function: write it as `{usage}`.", usage=FUNCTIONS[name.lower()].usage)
     elif name.lower() in _GERMAN:
-        hint = f"Write `{_GERMAN[name.lower()]}`."
+        hint = _("Write `{meant}`.", meant=_GERMAN[name.lower()])
     elif name.lower().startswith("explod"):
-        hint = "Write `!` after dice that explode: `12W6!`."
+        hint = _("Write `!` after dice that explode: `12W6!`.")
     elif re.fullmatch(r"[WwDd](?:F|[0-9]+[xkd][hl]?[0-9]*)", name):
         hint = _("Put the number of dice in front, as in `1{name}`.", name=name)
     elif dice := re.fullmatch(r"(\w+?)_?([Wd][0-9]+)", name):
-        hint = f"Write `({dice[1]}){dice[2]}` for that many dice."
+        hint = _("Write `({amount}){die}` for that many dice.", amount=dice[1], die=dice[2])
     else:
         hint = names.hint(name, others)
-    problem = UnknownName(error("name-unknown", location, f"Nothing is called `{name}`.", hint))
+    problem = UnknownName(error("name-unknown", location, _("Nothing is called `{name}`.", name=name), hint))
     problem.name = name
     return problem
 
@@ -110,8 +110,11 @@ def callee(call: syntax.Call, formula: syntax.Formula, names: Names) -> Defined 
         return function
     if meaning is None:
         raise unknown_name(name.spelling, formula.locate(name), names, FUNCTIONS)
-    usage = f"{name.spelling}[key].column" if isinstance(meaning, Lookup) else f"{name.spelling}.vz"
-    raise Mistake("formula-wrong-kind", f"`{name.spelling}` is no rule, so it takes no arguments.", f"Write `{usage}`.")
+    if isinstance(meaning, Lookup):
+        hint = _("Write `{name}[key].column`.", name=name.spelling)
+    else:
+        hint = _("Write `{name}.vz`.", name=name.spelling)
+    raise Mistake("formula-wrong-kind", _("`{name}` is no rule, so it takes no arguments.", name=name.spelling), hint)
 
 
 def is_bare_key(node: syntax.Node, table: Lookup, local: Mapping[str, object] | frozenset[str]) -> bool:

@@ -132,19 +132,20 @@ class Lookup(ABC):
 def number(value: Operand) -> Number:
     if type(value) is int or type(value) is Fraction:
         return value
-    raise wrong_kind(value, "a number")
+    raise Undecided if isinstance(value, Bounds) else wrong_kind(value, _("a number"))
 
 
 def whole(value: Operand) -> int:
     if type(value) is int:
         return value
-    raise wrong_kind(value, "a whole number")
+    hint = _("Round it with `floor(…)`, `ceil(…)` or `round(…)`.") if isinstance(value, Fraction) else ""
+    raise Undecided if isinstance(value, Bounds) else wrong_kind(value, _("a whole number"), hint)
 
 
 def truth(value: Operand) -> bool:
     if type(value) is bool:
         return value
-    raise wrong_kind(value, "true or false")
+    raise wrong_kind(value, _("true or false"), _("Compare it with something, as in `x >= 1`."))
 
 
 def listed(value: Operand, in_order: bool = False) -> tuple[Operand, ...]:
@@ -154,48 +155,51 @@ def listed(value: Operand, in_order: bool = False) -> tuple[Operand, ...]:
         return value.single_dice(in_order)
     if isinstance(value, Lookup):
         return value.rows()
-    raise wrong_kind(value, "a list or dice")
+    hint = _("Write a list as `[1, 2, 3]`. Dice stay single only as long as nothing is added to them.")
+    raise wrong_kind(value, _("a list or dice"), hint)
 
 
-def wrong_kind(value: Operand, expected: str) -> Mistake:
-    if value == UNKNOWN or (isinstance(value, Bounds) and "number" in expected):
+def wrong_kind(value: Operand, expected: str, plain_hint: str = "") -> Mistake:
+    """`plain_hint` is for a number or a text that was found. Other kinds have hints of their own."""
+    if value == UNKNOWN:
         return Undecided()
     match value:
         case Nothing():
             hint = _("Give it a value first, or ask `has(…)` before you use it.")
         case bool():
-            hint = "Write `1 if condition else 0` to make a number of it."
+            hint = _("Write `1 if condition else 0` to make a number of it.")
         case tuple():
-            hint = "Use `sum(…)`, `max(…)` or `count(…)` on it, or pick an entry with `[1]`."
+            hint = _("Use `sum(…)`, `max(…)` or `count(…)` on it, or pick an entry with `[1]`.")
         case Record():
-            hint = "Pick one of its values: " + ", ".join(f"`.{name}`" for name in list(value.names())[:8]) + "."
+            hint = _(
+                "Pick one of its values: {names}.", names=", ".join(f"`.{name}`" for name in list(value.names())[:8])
+            )
         case Lookup():
-            hint = f"Pick a row and a column, as in `{value.name}[key].column`."
-        case _ if expected == "true or false":
-            hint = "Compare it with something, as in `x >= 1`."
-        case Fraction() if expected == "a whole number":
-            hint = "Round it with `floor(…)`, `ceil(…)` or `round(…)`."
-        case _ if "list" in expected:
-            hint = "Write a list as `[1, 2, 3]`. Dice stay single only as long as nothing is added to them."
+            hint = _("Pick a row and a column, as in `{name}[key].column`.", name=value.name)
         case _:
-            hint = "Check where the value comes from."
-    return Mistake("formula-wrong-kind", f"Expected {expected} here, but found {described(value)}.", hint)
+            hint = plain_hint or _("Check where the value comes from.")
+    return Mistake(
+        "formula-wrong-kind",
+        _("Expected {expected} here, but found {found}.", expected=expected, found=described(value)),
+        hint,
+    )
 
 
 def described(value: Operand) -> str:
     match value:
-        case bool() | str() | tuple():
-            kind = "the text " if isinstance(value, str) else "the list " if isinstance(value, tuple) else ""
-            return f"{kind}`{typed(value)}`"
-        case Nothing():
-            return "`none`"
+        case bool() | Nothing():
+            return f"`{typed(value)}`"
+        case str():
+            return _("the text `{value}`", value=typed(value))
+        case tuple():
+            return _("the list `{value}`", value=typed(value))
         case Record() if value.label:
             return f"`{value.label}`"
         case int() | Fraction() | Bounds() | Thrown():
-            return f"the number {typed(value)}"
+            return _("the number {value}", value=typed(value))
         case Lookup():
-            return f"the table `{value.name}`"
-    return "several named values" if isinstance(value, Record) else "a roll"
+            return _("the table `{name}`", name=value.name)
+    return _("several named values") if isinstance(value, Record) else _("a roll")
 
 
 def typed(value: Operand, depth: int = 0) -> str:
@@ -210,7 +214,7 @@ def typed(value: Operand, depth: int = 0) -> str:
         case tuple() if depth < 3:
             text = "[" + ", ".join(typed(entry, depth + 1) for entry in value[:30]) + "]"
         case Bounds(low=int(low)):
-            text = f"{low} or more"
+            text = f"≥{low}"
         case Lookup():
             text = value.name
         case Nothing():

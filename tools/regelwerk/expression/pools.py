@@ -12,6 +12,7 @@ from regelwerk.expression.arithmetic import Relation
 from regelwerk.expression.dice import Pool, RandomList, Step, thrown
 from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.operands import NONE, NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Thrown, listed, truth, whole
+from regelwerk.messages import _
 
 _SIGNS = {Relation.LESS: -1, Relation.GREATER: 1}
 
@@ -137,8 +138,8 @@ def _best_die(step: Step, pool: Pool, highest: bool) -> Operand:
 
 
 def _empty() -> Mistake:
-    message = "An empty list, or a roll of no dice, has no highest or lowest value."
-    return Mistake("formula-empty-list", message, "Say what holds then: `0 if len(x) == 0 else …`.")
+    message = _("An empty list, or a roll of no dice, has no highest or lowest value.")
+    return Mistake("formula-empty-list", message, _("Say what holds then: `0 if len(x) == 0 else …`."))
 
 
 def keep(highest: bool, step: Step, value: Operand, amount: Operand = None) -> Operand:
@@ -146,7 +147,11 @@ def keep(highest: bool, step: Step, value: Operand, amount: Operand = None) -> O
 
     def kept(number: Operand, found: Operand) -> Operand:
         if whole(number) < 0:
-            raise Mistake("dice-impossible", f"Nobody can keep {number} dice.", "Set a floor with `max(0, …)`.")
+            raise Mistake(
+                "dice-impossible",
+                _("Nobody can keep {number} dice.", number=number),
+                _("Set a floor with `max(0, …)`."),
+            )
         if isinstance(found, Pool) and found.is_unchanged and found.has_numbers:
             places = found.kept[:number] if highest else found.kept[max(0, len(found.kept) - number) :]
             return replace(found, kept=places, order="falling" if highest else "rising")
@@ -208,7 +213,9 @@ def position(step: Step, value: Operand, wanted: Operand) -> Operand:
         for number, entry in enumerate(entries, 1):
             if arithmetic.equal(entry, target, step.budget):
                 return number
-        raise Mistake("formula-not-in-list", "This value is not in the list.", "Test for it first with `x in list`.")
+        raise Mistake(
+            "formula-not-in-list", _("This value is not in the list."), _("Test for it first with `x in list`.")
+        )
 
     return step.lift(lambda target: on_list(step, partial(place, target), value, in_order=True), wanted)
 
@@ -218,8 +225,8 @@ def entry_at(step: Step, value: Operand, place: Operand) -> Operand:
 
     def picked(entries: tuple[Operand, ...]) -> Operand:
         if not 1 <= abs(whole(place)) <= len(entries):
-            message = f"There is no entry {place} in this list of {len(entries)}."
-            raise Mistake("formula-not-in-list", message, "The first entry is `[1]`, and the last is `[-1]`.")
+            message = _("There is no entry {place} in this list of {length}.", place=place, length=len(entries))
+            raise Mistake("formula-not-in-list", message, _("The first entry is `[1]`, and the last is `[-1]`."))
         return entries[place - 1 if place > 0 else place]
 
     return step.lift(picked, value.as_list()) if isinstance(value, Pool) else picked(entries_of(value, in_order=True))

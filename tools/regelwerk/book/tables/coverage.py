@@ -22,6 +22,7 @@ from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.syntax import Formula
 from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Distribution, text_key
+from regelwerk.messages import _, joined
 
 _LISTED = 12
 
@@ -106,30 +107,43 @@ class Coverage:
         words = {key: word for row in rows for key, word in row.words.items()}
         for path, missing in index.gaps([demand.domain if demand else None for demand in self.demands]):
             if demand := self.demands[len(path)]:
-                where = f" for {spelt(path, words, self.language)}" if path else ""
-                message = f"No row{where} covers {spelt(missing, {}, self.language)}."
+                gap = spelt(missing, {}, self.language)
+                if path:
+                    message = _("No row for {keys} covers {gap}.", keys=spelt(path, words, self.language), gap=gap)
+                else:
+                    message = _("No row covers {gap}.", gap=gap)
                 yield error("table-gap", demand.entry.location, message, _gap_hint(demand, rows, len(path)))
         for row in rows:
             for demand, keys, cell in zip(self.demands, row.keys, row.cells, strict=False):
                 if demand and not any(map(demand.reaches, keys)):
-                    reason = f"can never be rolled with {demand.typed_roll}" if demand.roll else "is outside the domain"
-                    hint = "Mend the key. If modifiers can lead here, give the whole range as `domain:`."
-                    yield warning("table-unreachable-row", cell.location, f"The row `{cell.text}` {reason}.", hint)
+                    if demand.roll:
+                        message = _(
+                            "The row `{row}` can never be rolled with {roll}.", row=cell.text, roll=demand.typed_roll
+                        )
+                    else:
+                        message = _("The row `{row}` is outside the domain.", row=cell.text)
+                    hint = _("Mend the key. If modifiers can lead here, give the whole range as `domain:`.")
+                    yield warning("table-unreachable-row", cell.location, message, hint)
 
 
 def _gap_hint(demand: _Demand, rows: Sequence[Row], place: int) -> str:
     roll = demand.typed_roll
     misfits = [row.cells[place].text for row in rows if not fits_digits(roll, row.keys[place])]
     if 0 < 2 * len(misfits) < len(rows):
-        return f"If `{roll}` means one die for each digit, mend the key `{misfits[0]}`, which those dice cannot show."
-    return "Add a row, or widen a range."
+        return _(
+            "If `{roll}` means one die for each digit, mend the key `{misfits}`, which those dice cannot show.",
+            roll=roll,
+            misfits=misfits[0],
+        )
+    return _("Add a row, or widen a range.")
 
 
 def spelt(keys: Iterable[Key], words: Mapping[str, str], language: str) -> str:
     shown = [
         f"`{words.get(key, key)}`" if isinstance(key, str) else key.spelt(language) for key in islice(keys, _LISTED + 1)
     ]
-    return ", ".join(shown[:_LISTED]) + " and more" * (len(shown) > _LISTED)
+    listed = joined(", ", shown[:_LISTED])
+    return _("{listed} and more", listed=listed) if len(shown) > _LISTED else listed
 
 
 def read_coverage(fields: dict[str, Data], titles: Sequence[str], keys: Grid, language: str) -> Coverage:
@@ -167,18 +181,20 @@ def _demand(roll: Data | None, domain: Data | None, language: str, digits: str |
             elif isinstance(key, str) and domain and isinstance(domain.value, tuple):
                 words.append(part.text())
             else:
-                hint = "Write a range such as `0–10` or `ab 1`, or a list such as `[Wald, Berg]`."
-                raise part.refusal("table-wrong-domain", f"`{part.text()}` is no range of numbers.", hint)
+                hint = _("Write a range such as `0–10` or `ab 1`, or a list such as `[Wald, Berg]`.")
+                raise part.refusal("table-wrong-domain", _("`{text}` is no range of numbers.", text=part.text()), hint)
     entry = domain or roll
     return _Demand(entry, (roll, domain), Domain.of(runs, words), formula, chances, typed) if entry else None
 
 
 def _chances(formula: Formula, entry: Data, language: str) -> _Chances:
-    hint = "Write dice and numbers only, such as `2W6` or `W20 + 1`. For values that are not rolled, use `domain:`."
+    hint = _("Write dice and numbers only, such as `2W6` or `W20 + 1`. For values that are not rolled, use `domain:`.")
     try:
         roll = Evaluation(formula, language=language).value()
     except UnknownName as unknown:
-        raise entry.refusal("table-wrong-roll", f"`roll:` cannot use the name `{unknown.name}`.", hint) from None
+        raise entry.refusal(
+            "table-wrong-roll", _("`roll:` cannot use the name `{name}`.", name=unknown.name), hint
+        ) from None
     if not isinstance(roll, Distribution) or not (chances := _Chances(roll)).is_usable:
-        raise entry.refusal("table-wrong-roll", f"`{formula.text}` is no roll that picks a row.", hint)
+        raise entry.refusal("table-wrong-roll", _("`{text}` is no roll that picks a row.", text=formula.text), hint)
     return chances

@@ -11,6 +11,7 @@ from regelwerk.book.tables.model import Cell
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.rule_tables import no_header
 from regelwerk.expression.syntax.numerals import ROMAN, separators
+from regelwerk.messages import _
 
 _GROUPED = re.compile(r"[^\w.,]*(?P<number>[1-9][0-9]{0,2}[.,][0-9]{3})(?![.,]?[0-9])")
 _MONTHS = "Jan|Feb|Mrz|Mär|Mar|Apr|Mai|May|Jun|Jul|Aug|Sep|Okt|Oct|Nov|Dez|Dec"
@@ -29,10 +30,18 @@ def doubtful_numbers(cells: Sequence[Cell], language: str) -> Iterator[Diagnosti
     for cell in numbers:
         if found := _GROUPED.match(cell.text):
             whole, rest = found["number"][:-4], found["number"][-3:]
-            message = (
-                f"`{found['number']}` could be {whole}{rest} or a decimal number, since `{sign.text}` stands here too."
+            message = _(
+                "`{number}` could be {whole} or a decimal number, since `{other}` stands here too.",
+                number=found["number"],
+                whole=whole + rest,
+                other=sign.text,
             )
-            hint = f"Write `{whole}{rest}`, or write all decimals with `{point}` as in `{whole}{point}{rest}`."
+            hint = _(
+                "Write `{whole}{rest}`, or write all decimals with `{point}` as in `{whole}{point}{rest}`.",
+                whole=whole,
+                rest=rest,
+                point=point,
+            )
             yield error("table-ambiguous-number", cell.location, message, hint)
 
 
@@ -44,8 +53,12 @@ def doubtful_decimals(column: Sequence[Cell], language: str) -> Iterator[Diagnos
         for cell, number in ((cell, found["number"]) for cell, found in decimals if found):
             whole = number.replace(point, "")
             decimal = number.rstrip("0").rstrip(point) if number.endswith("0") else number + "0"
-            message = f"`{number}` counts as a decimal number in this book's language, and not as {whole}."
-            hint = f"Write `{whole}`, or `{decimal}` if the decimal number is meant."
+            message = _(
+                "`{number}` counts as a decimal number in this book's language, and not as {whole}.",
+                number=number,
+                whole=whole,
+            )
+            hint = _("Write `{whole}`, or `{decimal}` if the decimal number is meant.", whole=whole, decimal=decimal)
             yield warning("table-ambiguous-number", cell.location, message, hint)
 
 
@@ -62,8 +75,10 @@ def doubtful_tens(column: Sequence[Cell]) -> Iterator[Diagnostic]:
     romans = [cell for cell in numbers if cell.text.strip("*").partition(" ")[0] in ROMAN]
     if all(cell.value == 10 for cell in romans) and any(cell.text[0].isdigit() for cell in numbers):
         for cell in romans:
-            message = f"`{cell.text}` counts as the Roman 10, although the other numbers of this column are digits."
-            hint = "Write `10` if that is meant. For a number that is left open, write a word or a small `x`."
+            message = _(
+                "`{text}` counts as the Roman 10, although the other numbers of this column are digits.", text=cell.text
+            )
+            hint = _("Write `10` if that is meant. For a number that is left open, write a word or a small `x`.")
             yield warning("table-ambiguous-number", cell.location, message, hint)
 
 
@@ -72,5 +87,5 @@ def ranges_turned_dates(keys: Sequence[Cell]) -> Iterator[Diagnostic]:
     if any(re.fullmatch(r"[\d\s+–-]+", cell.text) for cell in keys):
         for cell in keys:
             if _DATE.fullmatch(cell.text):
-                message = f"`{cell.text}` looks like a range that a spreadsheet turned into a date."
-                yield warning("table-date-key", cell.location, message, "Type it as `1 bis 3` or `1 to 3` there.")
+                message = _("`{text}` looks like a range that a spreadsheet turned into a date.", text=cell.text)
+                yield warning("table-date-key", cell.location, message, _("Type it as `1 bis 3` or `1 to 3` there."))

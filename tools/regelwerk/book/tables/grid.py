@@ -14,8 +14,9 @@ from regelwerk.document.rule_tables import check_size
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.values import text_key
+from regelwerk.messages import N_, _
 
-_ROW_SHAPE = "Write each row as `- {Column: value, …}`, or as `- [a, b]` after a first such row with the headers."
+_ROW_SHAPE = N_("Write each row as `- {{Column: value, …}}`, or as `- [a, b]` after a first such row with the headers.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +54,12 @@ def page_grid(table: tree.Table, source: Source) -> Grid:
 
 def yaml_grid(data: Data) -> Grid:
     if not isinstance(data.value, tuple) and not data.is_empty:
-        raise data.refusal("yaml-wrong-value", "Expected a list of rows here.", _ROW_SHAPE)
+        raise data.refusal("yaml-wrong-value", _("Expected a list of rows here."), _(_ROW_SHAPE))
     rows = data.items()
     if not rows or isinstance(rows[0].value, tuple):
         return [[_written(cell) for cell in row.items()] for row in rows]
     if not isinstance(rows[0].value, dict):
-        raise rows[0].refusal("yaml-wrong-value", "Expected a row here.", _ROW_SHAPE)
+        raise rows[0].refusal("yaml-wrong-value", _("Expected a row here."), _(_ROW_SHAPE))
     titles = {text_key(title): title for title in rows[0].entries()}
     check_size(len(titles) * len(rows), data.location)
     return [[_written(rows[0].keys[title]) for title in titles.values()], *(_by_title(row, titles) for row in rows)]
@@ -68,10 +69,14 @@ def _by_title(row: Data, titles: dict[str, str]) -> list[Written]:
     cells: dict[str, Written] = {}
     for title, cell in row.entries().items():
         if text_key(title) not in titles:
-            hint = suggestion(title, titles.values(), "The first row names all columns.")
-            raise row.keys[title].refusal("table-unknown-column", f"The first row has no column `{title}`.", hint)
+            hint = suggestion(title, titles.values(), _("The first row names all columns."))
+            raise row.keys[title].refusal(
+                "table-unknown-column", _("The first row has no column `{title}`.", title=title), hint
+            )
         if text_key(title) in cells:
-            raise row.keys[title].refusal("yaml-duplicate-key", f"The column `{title}` stands twice.", "Keep one.")
+            raise row.keys[title].refusal(
+                "yaml-duplicate-key", _("The column `{title}` stands twice.", title=title), _("Keep one of them.")
+            )
         cells[text_key(title)] = _written(cell)
     return [cells.get(key) or Written("", row.source, row.span) for key in titles]
 
@@ -82,8 +87,10 @@ def _written(cell: Data) -> Written:
 
 def _plain(text: str, source: Source, span: Span) -> Written:
     if "]{=" in text:
-        message = "Cells in `rows:` and in files are plain text, so this claim would not be worked out."
-        raise refusal("table-wrong-cell", source.locate(span), message, "Write the table in the page, below its block.")
+        message = _("Cells in `rows:` and in files are plain text, so this claim would not be worked out.")
+        raise refusal(
+            "table-wrong-cell", source.locate(span), message, _("Write the table in the page, below its block.")
+        )
     return Written(" ".join(text.split()), source, span)
 
 
@@ -122,8 +129,8 @@ def _csv_rows(source: Source, separator: str, offset: int) -> Iterator[list[Writ
     row: list[Written] = []
     while offset < len(source.text) or row:
         if not (found := field.match(source.text, offset)):
-            hint = 'End the cell with `"`, and write a quote mark inside it twice.'
-            raise refusal("table-csv-syntax", source.locate(offset), "This cell's quote marks do not match.", hint)
+            hint = _('End the cell with `"`, and write a quote mark inside it twice.')
+            raise refusal("table-csv-syntax", source.locate(offset), _("This cell's quote marks do not match."), hint)
         text = found["bare"] if found["quoted"] is None else found["quoted"].replace('""', '"')
         row.append(_plain(text, source, Span(offset, found.start("end"))))
         offset = found.end()

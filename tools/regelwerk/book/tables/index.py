@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from regelwerk.book.tables.keys import Cut, Domain, End, Interval, Key
 from regelwerk.expression.limits import Mistake
+from regelwerk.messages import _
 
 MAX_KEY_COMBINATIONS = 500_000
 
@@ -86,8 +87,8 @@ class KeyIndex:
     def _spend(self, work: int) -> None:
         self._work += work
         if self._work > MAX_KEY_COMBINATIONS:
-            message = f"The keys of this table make more than {MAX_KEY_COMBINATIONS:,} combinations."
-            raise Mistake("limit-table-size", message, "Split it into several tables.")
+            message = _("The keys of this table make more than {limit:,} combinations.", limit=MAX_KEY_COMBINATIONS)
+            raise Mistake("limit-table-size", message, _("Split it into several tables."))
 
     def _branch(self, rows: Sequence[int], path: tuple[Key, ...]) -> _Branch:
         self._spend(len(rows))
@@ -114,7 +115,7 @@ class KeyIndex:
         for interval, row in intervals:
             covered = pieces[bisect_left(cuts, interval.start) : bisect_left(cuts, interval.stop)]
             self._spend(4 * len(covered))
-            for _, rows in covered:
+            for __, rows in covered:
                 rows.append(row)
         return [piece for piece in pieces if piece[1]]
 

@@ -12,6 +12,7 @@ from fractions import Fraction
 from regelwerk.expression.spelling.notation import format_value, parse_number
 from regelwerk.expression.syntax.numerals import MINUS_SIGNS
 from regelwerk.expression.values import text_key
+from regelwerk.messages import _, all_of
 
 End = int | Fraction | float
 Cut = tuple[End, int]
@@ -49,9 +50,10 @@ class Interval:
         if low == high:
             return first
         if first and last and not is_above and is_included:
-            return f"{first}–{last}" if low >= 0 else f"{first} to {last}"
-        lower = first and (f"over {first}" if is_above else f"{first} or more")
-        return " and ".join(filter(None, (lower, last and (f"up to {last}" if is_included else f"under {last}"))))
+            return f"{first}–{last}" if low >= 0 else _("{first} to {last}", first=first, last=last)
+        lower = first and (_("over {first}", first=first) if is_above else _("{first} or more", first=first))
+        upper = last and (_("up to {last}", last=last) if is_included else _("under {last}", last=last))
+        return all_of(filter(None, (lower, upper)))
 
 
 Key = str | Interval

@@ -16,6 +16,7 @@ from regelwerk.expression.meanings import Defined, Names
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Record, typed, wrong_kind
 from regelwerk.expression.spelling.notation import parse_number
 from regelwerk.expression.values import name_key, text_key
+from regelwerk.messages import _
 
 
 class TableLookup(Lookup):
@@ -30,8 +31,13 @@ class TableLookup(Lookup):
         self.note(None)
         if len(keys) != self.table.key_count:
             usage = f"{self.name}[{', '.join(self.table.column_names[: self.table.key_count])}]"
-            message = f"A row of `{self.name}` is picked by {self.table.key_count} of its columns, not by {len(keys)}."
-            raise Mistake("formula-wrong-arguments", message, f"Write it as `{usage}`.")
+            message = _(
+                "A row of `{name}` is picked by {needed} of its columns, not by {given}.",
+                name=self.name,
+                needed=self.table.key_count,
+                given=len(keys),
+            )
+            raise Mistake("formula-wrong-arguments", message, _("Write it as `{usage}`.", usage=usage))
         if (index := self.table.index.find([self._key(key) for key in keys])) is None:
             raise Undecided if any(isinstance(key, Bounds) for key in keys) else self._no_row(keys)
         for key, cell in zip(keys, self.table.rows[index].keys, strict=True):
@@ -68,7 +74,9 @@ class TableLookup(Lookup):
                 if any(isinstance(key, Interval) and key.holds(number) for key in read_keys(title, self.language)):
                     return place
         hint = suggestion(name, filter(None, self.table.column_names))
-        raise Mistake("table-unknown-column", f"The table `{self.name}` has no column `{name}`.", hint)
+        raise Mistake(
+            "table-unknown-column", _("The table `{name}` has no column `{column}`.", name=self.name, column=name), hint
+        )
 
     def _record(self, index: int) -> _RowRecord:
         if index not in self._records:
@@ -85,7 +93,7 @@ class TableLookup(Lookup):
         if isinstance(key, Record) and key.label:
             return text_key(key.action.name if isinstance(key, CardRecord) else key.label)
         if not isinstance(key, str):
-            raise wrong_kind(key, "a word or a number")
+            raise wrong_kind(key, _("a word or a number"))
         read = self.table.keys_by_text.get(key) or read_keys(key, self.language)[0]
         if self.has_word(key) or isinstance(read, str):
             return text_key(key)
@@ -97,11 +105,16 @@ class TableLookup(Lookup):
         if word is not None and self.table.words:
             hint = self.table.vocabulary.suggestion(word)
         elif digits := next((roll.text for roll in self.table.rolls if roll and roll.text not in self.table.roll), ""):
-            hint = f"Its roll has one die for each digit. In a formula, write it as `{digits}`."
+            hint = _("Its roll has one die for each digit. In a formula, write it as `{digits}`.", digits=digits)
         else:
             first, last = self.table.rows[0], self.table.rows[-1]
-            hint = f"Its rows run from `{first.label}` to `{last.label}`. Add one, or widen a range."
-        return Mistake("table-no-row", f"The table `{self.name}` has no row for {', '.join(map(typed, keys))}.", hint)
+            hint = _(
+                "Its rows run from `{first}` to `{last}`. Add one, or widen a range.",
+                first=first.label,
+                last=last.label,
+            )
+        message = _("The table `{name}` has no row for {keys}.", name=self.name, keys=", ".join(map(typed, keys)))
+        return Mistake("table-no-row", message, hint)
 
 
 def _holds_all(key: str | Interval, bounds: Bounds) -> bool:
@@ -127,8 +140,12 @@ class _RowRecord(Record):
             label = f"{table.name}[{self.row.label}].{table.column_names[place]}"
             return self._formulas.setdefault(place, Defined(label, (), cell.formula, self.lookup.scope))
         if cell.value is None:
-            message = f"A formula needs `{table.columns[place]}` of `{self.row.label}`, but this cell has no value."
-            raise refusal("table-empty-cell", cell.location, message, "Fill it in. If it means zero, write 0.")
+            message = _(
+                "A formula needs `{columns}` of `{label}`, but this cell has no value.",
+                columns=table.columns[place],
+                label=self.row.label,
+            )
+            raise refusal("table-empty-cell", cell.location, message, _("Fill it in. If it means zero, write 0."))
         return tidy(cell.value) if isinstance(cell.value, Fraction) else cell.value
 
 
@@ -162,7 +179,9 @@ class CardRecord(Record):
         if key in self._fields:
             return self._fields[key]
         if key == "vz":
-            message = f"The card `{self.action.name}` leaves its VZ open."
-            raise Mistake("action-open-vz", message, "Pass the VZ to the rule, or start the card's VZ with a number.")
-        message = f"The card `{self.action.name}` has no row `{name}`."
+            message = _("The card `{name}` leaves its VZ open.", name=self.action.name)
+            raise Mistake(
+                "action-open-vz", message, _("Pass the VZ to the rule, or start the card's VZ with a number.")
+            )
+        message = _("The card `{name}` has no row `{row}`.", name=self.action.name, row=name)
         raise Mistake("formula-unknown-field", message, suggestion(name, self._fields))

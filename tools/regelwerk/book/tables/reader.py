@@ -27,6 +27,7 @@ from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.expression.limits import Mistake
 from regelwerk.expression.values import text_key
+from regelwerk.messages import _
 
 MAX_KEY_COLUMNS = 10
 
@@ -70,21 +71,23 @@ def read_table(
 
 def _grid(fields: dict[str, Data], below: Grid | None, read_file: ReadFile) -> Grid:
     if "rows" in fields and "file" in fields:
-        raise fields["file"].refusal("table-source", "This table has both `rows:` and `file:`.", "Keep one of them.")
+        raise fields["file"].refusal(
+            "table-source", _("This table has both `rows:` and `file:`."), _("Keep one of them.")
+        )
     origin = fields.get("rows") or fields.get("file") or fields["name"]
     if "rows" in fields:
         grid = table_grid.yaml_grid(origin)
     elif "file" in fields:
         grid = _file_grid(origin, read_file)
     elif below is None:
-        hint = "Put a table straight below the block, after an empty line. Or give `rows:` or `file:`."
-        raise origin.refusal("table-source", "No table follows this block.", hint)
+        hint = _("Put a table straight below the block, after an empty line. Or give `rows:` or `file:`.")
+        raise origin.refusal("table-source", _("No table follows this block."), hint)
     else:
         grid = below
     header = grid[0] if grid else []
     body = [row for row in grid[1:] if any(cell.text or cell.claim for cell in row)]
     if not header or not body:
-        raise origin.refusal("table-source", "This table has no rows.", "Give it a header and at least one row.")
+        raise origin.refusal("table-source", _("This table has no rows."), _("Give it a header and at least one row."))
     return [header, *body]
 
 
@@ -92,8 +95,8 @@ def _file_grid(entry: Data, read_file: ReadFile) -> Grid:
     path = entry.text().strip()
     ending = path.rpartition(".")[2].lower()
     if ending not in ("csv", "tsv", "yml", "yaml"):
-        hint = "Name a `.csv` or `.yaml` file. A spreadsheet program can save as CSV."
-        raise entry.refusal("table-source", f"`{path}` is no kind of file that rows are read from.", hint)
+        hint = _("Name a `.csv` or `.yaml` file. A spreadsheet program can save as CSV.")
+        raise entry.refusal("table-source", _("`{path}` is no kind of file that rows are read from.", path=path), hint)
     source = read_file(path, entry.location)
     if ending.endswith("sv"):
         return table_grid.csv_grid(source)
@@ -105,15 +108,19 @@ def _repeated_headers(header: Sequence[Written]) -> Iterator[Diagnostic]:
     seen: dict[str, Written] = {}
     for cell in header:
         if cell.text and seen.setdefault(text_key(cell.text), cell) is not cell:
-            message = f"Two columns are called `{cell.text}`."
-            yield error("table-duplicate-column", cell.location, message, "Rename one, so that formulas can name each.")
+            message = _("Two columns are called `{text}`.", text=cell.text)
+            yield error(
+                "table-duplicate-column", cell.location, message, _("Rename one, so that formulas can name each.")
+            )
 
 
 def _extra_cells(header: Sequence[Written], body: Grid) -> Iterator[Diagnostic]:
     for row in body:
         if extra := next((cell for cell in row[len(header) :] if cell.text or cell.claim), None):
-            message = f"This row has more cells than the header's {len(header)}."
-            hint = "Add a header for it. If the separator belongs to a cell, write `\\|` in a page and quote it in CSV."
+            message = _("This row has more cells than the header's {count}.", count=len(header))
+            hint = _(
+                "Add a header for it. If the separator belongs to a cell, write `\\|` in a page and quote it in CSV."
+            )
             yield error("table-extra-cell", extra.location, message, hint)
 
 
@@ -195,21 +202,29 @@ def _wrong_keys(rows: Sequence[Row]) -> list[Diagnostic]:
 
 def _wrong_key(cell: Cell, keys: tuple[Key, ...]) -> Diagnostic | None:
     if not cell.text:
-        hint = "Write a word, a number or a range. A claim in a key needs its text, as in `[3]{= x}`."
-        return error("table-wrong-key", cell.location, "This row has no key.", hint)
+        hint = _("Write a word, a number or a range. A claim in a key needs its text, as in `[3]{{= x}}`.")
+        return error("table-wrong-key", cell.location, _("This row has no key."), hint)
     if any(isinstance(key, Interval) and key.start >= key.stop for key in keys):
-        return error("table-wrong-key", cell.location, f"`{cell.text}` runs backwards.", "Put the lower number first.")
+        return error(
+            "table-wrong-key",
+            cell.location,
+            _("`{text}` runs backwards.", text=cell.text),
+            _("Put the lower number first."),
+        )
     return None
 
 
 def _overlaps(rows: Sequence[Row], index: KeyIndex, language: str) -> Iterator[Diagnostic]:
     for overlap in index.overlaps:
         first, second = rows[overlap.first], rows[overlap.second]
-        message = (
-            f"The rows `{first.label}` (line {first.location.line}) and `{second.label}` "
-            f"overlap at {spelt(overlap.at, second.words, language)}."
+        message = _(
+            "The rows `{first}` (line {line}) and `{second}` overlap at {keys}.",
+            first=first.label,
+            line=first.location.line,
+            second=second.label,
+            keys=spelt(overlap.at, second.words, language),
         )
-        hint = "Give each value one row, as in `bis 10`, `11–20`, `ab 21`."
+        hint = _("Give each value one row, as in `bis 10`, `11–20`, `ab 21`.")
         if isinstance(overlap.at[-1], str):
-            hint = "Rename one of them. If the next column tells them apart, add it to the keys with `keys:`."
+            hint = _("Rename one of them. If the next column tells them apart, add it to the keys with `keys:`.")
         yield error("table-overlap", second.location, message, hint)

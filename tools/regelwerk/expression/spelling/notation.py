@@ -8,13 +8,13 @@ from fractions import Fraction
 from itertools import pairwise
 
 from regelwerk.document.diagnostics import BookError
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Source
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.spelling.figures import Figure, figures_in
 from regelwerk.expression.spelling.number_words import is_count, word_like
 from regelwerk.expression.syntax.numerals import DICE_SUFFIX, ROMAN_OF, VULGAR
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess, name_key, text_key
+from regelwerk.messages import _, joined, translated
 
 _GLYPHS = {VULGAR[glyph]: glyph for glyph in "½⅓⅔¼¾"}
 _YES_AND_NO = {"de": ("ja", "nein"), "en": ("yes", "no"), "formula": ("true", "false"), "formel": ("wahr", "falsch")}
@@ -69,7 +69,7 @@ def format_decimal(value: Fraction | Estimate, language: str, digits: int) -> st
 def format_percent(value: Fraction | Estimate, language: str, digits: int = 1) -> str:
     """Only what is impossible is 0 %, and only what is certain is 100 %."""
     percent = 100 * best_guess(value)
-    unit, least = in_language(language, "\u00a0%", "%"), Fraction(1, 10**digits)
+    unit, least = percent_sign(language), Fraction(1, 10**digits)
     if percent in (0, 100):
         return f"{percent}{unit}"
     if percent > 0 and rounded(percent, digits) == 0:
@@ -77,6 +77,10 @@ def format_percent(value: Fraction | Estimate, language: str, digits: int = 1) -
     if percent < 100 and rounded(percent, digits) == 100:
         return f">\u00a0{format_decimal(100 - least, language, digits)}{unit}"
     return format_decimal(percent, language, digits) + unit
+
+
+def percent_sign(language: str) -> str:
+    return "%" if language == "en" else "\u00a0%"
 
 
 def format_fraction(number: Fraction) -> str:
@@ -106,9 +110,8 @@ def _format_roll(roll: Distribution, language: str) -> str:
         return roll.spelling
     results = [_format_entry(result, language) for result, _ in roll.chances]
     if len(results) > 1 and all(isinstance(result, Fraction) for result, _ in roll.chances):
-        results = [results[0], "…" if roll.cut else results[-1]]
-        return in_language(language, " bis ", " to ").join(results)
-    return in_language(language, " oder ", " or ").join(results + ["…"] * bool(roll.cut))
+        return translated(_("{first} to {last}", first=results[0], last="…" if roll.cut else results[-1]), language)
+    return translated(joined(_(" or "), results + ["…"] * bool(roll.cut)), language)
 
 
 def _is_settled(value: Estimate, digits: int) -> bool:

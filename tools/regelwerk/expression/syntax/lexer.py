@@ -12,6 +12,7 @@ from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
 from regelwerk.expression.limits import MAX_DIGITS, MAX_FORMULA_LENGTH, too_large
 from regelwerk.expression.syntax.numerals import DICE_SUFFIX, MINUS_SIGNS, ROMAN, VULGAR, separators
+from regelwerk.messages import N_, _
 
 KEYWORDS = frozenset(("and", "or", "not", "if", "else", "for", "in", "mod", "true", "false"))
 _ONE_ARGUMENT = frozenset(("floor", "ceil", "abs"))
@@ -30,13 +31,13 @@ _TOKEN = re.compile(
 _SIGNS = dict.fromkeys(MINUS_SIGNS, "-") | dict.fromkeys("×·⋅", "*")
 _SIGNS |= {"÷": "/", "**": "^", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!="}
 _STRAY_HINTS = {
-    ":": "Divide with `÷` or `/`.",
-    "&": "Write `and`.",
-    "|": "Write `or`.",
-    "!": "Write `not` for the opposite, or put `!` straight after dice that explode, as in `3W6!`.",
-    "{": "Use round brackets to group, and square ones for lists.",
-    "…": "Write a range with two dots, as in `1..6`.",
-} | dict.fromkeys("\"'„“”‚‘»", "Close the text with a second quote mark on the same line.")
+    ":": N_("Divide with `÷` or `/`."),
+    "&": N_("Write `and`."),
+    "|": N_("Write `or`."),
+    "!": N_("Write `not` for the opposite, or put `!` straight after dice that explode, as in `3W6!`."),
+    "{": N_("Use round brackets to group, and square ones for lists."),
+    "…": N_("Write a range with two dots, as in `1..6`."),
+} | dict.fromkeys("\"'„“”‚‘»", N_("Close the text with a second quote mark on the same line."))
 
 
 class Token(NamedTuple):
@@ -58,8 +59,10 @@ class _Brackets:
 def tokenize(source: Source, span: Span, language: str, *, colons: bool = False) -> list[Token]:
     """The tokens of a span, comments included. Only procedures have colons."""
     if span.end - span.start > MAX_FORMULA_LENGTH:
-        message = f"This formula is longer than {MAX_FORMULA_LENGTH:,} characters."
-        raise refusal("limit-formula-length", source.locate(span), message, "Split it, or put its data into a table.")
+        message = _("This formula is longer than {limit:,} characters.", limit=MAX_FORMULA_LENGTH)
+        raise refusal(
+            "limit-formula-length", source.locate(span), message, _("Split it, or put its data into a table.")
+        )
     tokens = list(_scan(source, span, colons))
     lists = _commas_that_separate(tokens)
     settled: list[Token] = []
@@ -86,9 +89,12 @@ def _scan(source: Source, span: Span, colons: bool) -> Iterator[Token]:
     while offset < span.end:
         if not (found := _TOKEN.match(source.text, offset, span.end)) or (found[0] == ":" and not colons):
             stray = source.text[offset]
-            shown = f"`{stray}`" if stray.isprintable() else f"The invisible character U+{ord(stray):04X}"
-            hint = _STRAY_HINTS.get(stray, "Remove it, or put text in double quotes.")
-            raise refusal("formula-syntax", source.locate(offset), f"{shown} has no meaning here.", hint)
+            if stray.isprintable():
+                message = _("`{stray}` has no meaning here.", stray=stray)
+            else:
+                message = _("The invisible character U+{code:04X} has no meaning here.", code=ord(stray))
+            hint = _(_STRAY_HINTS[stray]) if stray in _STRAY_HINTS else _("Remove it, or put text in double quotes.")
+            raise refusal("formula-syntax", source.locate(offset), message, hint)
         kind, text, offset = found.lastgroup or "", found[0], found.end()
         if kind == "sign":
             kind = _SIGNS.get(text, text)
@@ -126,8 +132,17 @@ def _separated(token: Token, source: Source) -> Iterator[Token]:
     parts = token.text.split(",")
     if len(parts) == 2 and "." not in token.text:
         first, second = parts
-        message = f"`{token.text}` could be one decimal number, or the two values {first} and {second}."
-        hint = f"Write `{first}, {second}` with a space for the two, or `({token.text})` for the one."
+        message = _(
+            "`{first},{second}` could be one decimal number, or the two values {first} and {second}.",
+            first=first,
+            second=second,
+        )
+        hint = _(
+            "Write `{first}, {second}` with a space for the two, or `({text})` for the one.",
+            first=first,
+            second=second,
+            text=token.text,
+        )
         raise refusal("formula-ambiguous-comma", source.locate(token.span), message, hint)
     for part in re.finditer("[^,]+|,", token.text):
         span = Span(token.span.start + part.start(), token.span.start + part.end())
@@ -140,8 +155,13 @@ def _check_number(token: Token, source: Source, language: str) -> None:
 
     digits = re.sub("[.,]", "", token.text)
     if len(token.text) - len(digits) > 1:
-        raise refuse(f"`{token.text}` is not one number.", "Write numbers without separators for thousands.")
+        raise refuse(
+            _("`{text}` is not one number.", text=token.text), _("Write numbers without separators for thousands.")
+        )
     thousands, point = separators(language)
     if re.fullmatch(rf"[1-9][0-9]{{0,2}}[{thousands}][0-9]{{3}}", token.text):
         decimal = token.text.replace(thousands, point)
-        raise refuse(f"`{token.text}` could be {digits} or a decimal number.", f"Write `{digits}` or `{decimal}`.")
+        raise refuse(
+            _("`{text}` could be {digits} or a decimal number.", text=token.text, digits=digits),
+            _("Write `{digits}` or `{decimal}`.", digits=digits, decimal=decimal),
+        )

@@ -13,6 +13,7 @@ from regelwerk.expression.limits import MAX_NESTING
 from regelwerk.expression.syntax import Formula, Name, Node, Rule
 from regelwerk.expression.syntax.lexer import KEYWORDS, Token, number_of, tokenize
 from regelwerk.expression.values import name_key
+from regelwerk.messages import N_, _
 
 CHOICE, OR, AND, NOT, COMPARISON, RANGE, SUM, PRODUCT, SIGN, POWER, ATOM = range(11)
 BINDING = {
@@ -30,7 +31,7 @@ _COMPARISONS = ("<", "<=", "==", "!=", ">=", ">", "in", "not")
 _DICE = re.compile(r"([0-9]*)[wd]([0-9]+|[%f])(!?)([a-z]*)([0-9]*)")
 _CLOSING = {"(": ")", "[": "]"}
 _MEANT = {"und": "and", "oder": "or", "wenn": "if", "falls": "if", "sonst": "else", "für": "for", "x": "×"}
-_RULE_SHAPE = "Write `name = formula` or `name(parameter) = formula`. Indent a line that continues the one above."
+_RULE_SHAPE = N_("Write `name = formula` or `name(parameter) = formula`. Indent a line that continues the one above.")
 
 
 def parse_formula(source: Source, language: str = "de") -> Formula:
@@ -100,31 +101,40 @@ class Parser:
 
     def head(self) -> tuple[Name, tuple[Name, ...]]:
         if not any(token.kind == "=" for token in self.tokens):
-            raise self.refusal(self.next.span, "This line is no rule: it has no `=`.", _RULE_SHAPE)
-        name = self.name("a rule")
+            raise self.refusal(self.next.span, _("This line is no rule: it has no `=`."), _(_RULE_SHAPE))
+        name = self.name(N_("the name of a rule"))
         parameters: dict[str, Name] = {}
         if self.take("(") and not self.take(")"):
             while not parameters or self.take(",", ";"):
-                parameter = self.name("a parameter")
+                parameter = self.name(N_("the name of a parameter"))
                 if parameters.setdefault(parameter.key, parameter) is not parameter:
-                    message = f"The parameter `{parameter.spelling}` stands twice."
-                    raise self.refusal(parameter.span, message, "Rename one of them.")
+                    message = _("The parameter `{spelling}` stands twice.", spelling=parameter.spelling)
+                    raise self.refusal(parameter.span, message, _("Rename one of them."))
             if not self.take(")"):
-                raise self.refusal(self.next.span, "Expected `,` or `)` here.", _RULE_SHAPE)
+                raise self.refusal(self.next.span, _("Expected `,` or `)` here."), _(_RULE_SHAPE))
         if not self.take("="):
-            hint = "A name is one word; join several with `_`." if self.next.kind in ("name", "-") else _RULE_SHAPE
-            raise self.refusal(self.next.span, "Expected `=` here.", hint)
+            hint = (
+                _("A name is one word; join several with `_`.") if self.next.kind in ("name", "-") else _(_RULE_SHAPE)
+            )
+            raise self.refusal(self.next.span, _("Expected `=` here."), hint)
         return name, tuple(parameters.values())
 
-    def name(self, of: str) -> Name:
+    def name(self, expected: str) -> Name:
         token = self.next
         if self.take("name"):
             return Name(token.text, name_key(token.text), token.span)
-        taken = dict.fromkeys(KEYWORDS, "a word of the language") | {"dice": "a die", "number": "a number"}
+        taken = dict.fromkeys(KEYWORDS, _("a word of the language")) | {"dice": _("a die"), "number": _("a number")}
         if token.kind in taken:
-            message = f"`{token.text}` is {taken[token.kind]}, so it cannot name {of}."
-            raise self.refusal(token.span, message, "Choose another name.")
-        raise self.refusal(token.span, f"Expected the name of {of} here.", "A name starts with a letter.")
+            message = _(
+                "`{text}` is {kind}, so it cannot be {expected}.",
+                text=token.text,
+                kind=taken[token.kind],
+                expected=_(expected),
+            )
+            raise self.refusal(token.span, message, _("Choose another name."))
+        raise self.refusal(
+            token.span, _("Expected {expected} here.", expected=_(expected)), _("A name starts with a letter.")
+        )
 
     def word(self, spelling: str) -> Token | None:
         """Take a word that is one of the language only in this place."""
@@ -148,8 +158,8 @@ class Parser:
 
     def check_depth(self, depth: int, span: Span) -> None:
         if depth > MAX_NESTING:
-            message = f"This formula is nested more than {MAX_NESTING} levels deep."
-            raise refusal("limit-nesting", self.source.locate(span), message, "Split it into several rules.")
+            message = _("This formula is nested more than {limit} levels deep.", limit=MAX_NESTING)
+            raise refusal("limit-nesting", self.source.locate(span), message, _("Split it into several rules."))
 
     def expression(self, weakest: int = CHOICE) -> Node:
         """Everything up to the first operator that binds less tightly than `weakest`."""
@@ -181,7 +191,9 @@ class Parser:
         operators, operands = [], [first]
         while operator := self.take(*_COMPARISONS):
             if operator.kind == "not" and not self.take("in"):
-                raise self.refusal(operator.span, "`not` cannot follow a value.", "Write `!=`, `not in` or `and not`.")
+                raise self.refusal(
+                    operator.span, _("`not` cannot follow a value."), _("Write `!=`, `not in` or `and not`.")
+                )
             operators.append("not in" if operator.kind == "not" else operator.kind)
             operands.append(self.expression(RANGE))
         return syntax.Comparison(tuple(operators), tuple(operands), self.since(start))
@@ -193,7 +205,7 @@ class Parser:
         if not self.take("else"):
             if self.next.kind not in ("end", ")", "]", ",", ";", "for"):
                 raise self.unexpected()
-            raise self.refusal(word.span, "This `if` has no `else`.", "Write `a if condition else b`.")
+            raise self.refusal(word.span, _("This `if` has no `else`."), _("Write `a if condition else b`."))
         return syntax.Choice(then, condition, self.expression(), self.since(start))
 
     def suffixed(self) -> Node:
@@ -202,13 +214,17 @@ class Parser:
         while token := self.take("[", ".", "%", "²", "³"):
             if token.kind == "[":
                 if not (keys := self.entries(token)):
-                    raise self.refusal(token.span, "These brackets are empty.", "Put a key or a position in them.")
+                    raise self.refusal(
+                        token.span, _("These brackets are empty."), _("Put a key or a position in them.")
+                    )
                 node = syntax.Index(node, keys, self.since(start))
             elif token.kind == ".":
                 node = syntax.Field(node, self.column(), self.since(start))
             elif token.kind == "%":
                 if self.next.kind in ("number", "name", "("):
-                    raise self.refusal(token.span, "`%` means per cent.", "Write `mod` for a remainder, or add `×`.")
+                    raise self.refusal(
+                        token.span, _("`%` means per cent."), _("Write `mod` for a remainder, or add `×`.")
+                    )
                 node = syntax.Unary("%", node, self.since(start))
             else:
                 exponent = syntax.Literal(2 if token.kind == "²" else 3, "2" if token.kind == "²" else "3", token.span)
@@ -219,7 +235,7 @@ class Parser:
         """After a dot, `W6`, `II` and `mod` are names like any other."""
         token = self.next
         if not token.text[:1].isalpha():
-            return self.name("a column")
+            return self.name(N_("the name of a column"))
         self.position += 1
         return Name(token.text, name_key(token.text), token.span)
 
@@ -241,7 +257,7 @@ class Parser:
             return self.dice(dice, inner, token.span.start) if dice else inner
         if self.next.kind != "name":
             raise self.missing_value()
-        name = self.name("a rule")
+        name = self.name(N_("the name of a rule"))
         if token := self.take("("):
             return syntax.Call(name, self.entries(token), self.since(name.span.start))
         return name
@@ -282,9 +298,9 @@ class Parser:
         return tuple(found)
 
     def comprehension(self, entry: Node, start: int) -> Node:
-        variable = self.name("a variable")
+        variable = self.name(N_("the name of a variable"))
         if not self.take("in"):
-            raise self.refusal(self.next.span, "Expected `in` here.", "Write `[x × 2 for x in list]`.")
+            raise self.refusal(self.next.span, _("Expected `in` here."), _("Write `[x × 2 for x in list]`."))
         over = self.expression(OR)
         condition = self.expression(OR) if self.take("if") else None
         order = self.expression(OR) if self.word("by") else None
@@ -295,38 +311,40 @@ class Parser:
             return
         if self.next.kind in ("end", ")", "]"):
             raise self.refusal(
-                opening.span, f"This `{opening.kind}` is never closed.", f"Add `{_CLOSING[opening.kind]}`."
+                opening.span,
+                _("This `{mark}` is never closed.", mark=opening.kind),
+                _("Add `{closing}`.", closing=_CLOSING[opening.kind]),
             )
         raise self.unexpected()
 
     def missing_value(self) -> BookError:
         token = self.next
         if token.kind != "end":
-            hint = "Write `a if condition else b`." if token.kind == "if" else "Put a number or a name before it."
-            return self.refusal(token.span, f"Expected a value here, but found `{token.text}`.", hint)
+            hint = _("Write `a if condition else b`.") if token.kind == "if" else _("Put a number or a name before it.")
+            return self.refusal(token.span, _("Expected a value here, but found `{text}`.", text=token.text), hint)
         if not self.position:
-            return self.refusal(token.span, "The formula is empty.", "Write one, such as `2 + 3`.")
+            return self.refusal(token.span, _("The formula is empty."), _("Write one, such as `2 + 3`."))
         last = self.tokens[self.position - 1]
         return self.refusal(
-            last.span, f"The formula ends after `{last.text}`.", "Add a value, or indent the next line."
+            last.span, _("The formula ends after `{text}`.", text=last.text), _("Add a value, or indent the next line.")
         )
 
     def unexpected(self) -> BookError:
         token, last = self.next, self.tokens[self.position - 1]
         if token.kind == "=":
-            hint = "Compare with `==`. A new rule starts on a line of its own, without indent."
+            hint = _("Compare with `==`. A new rule starts on a line of its own, without indent.")
         elif token.kind in (")", "]"):
-            hint = "Remove it, or add the opening bracket."
+            hint = _("Remove it, or add the opening bracket.")
         elif token.kind in (",", ";"):
-            hint = "Put a list in square brackets, and write a decimal number without a space."
+            hint = _("Put a list in square brackets, and write a decimal number without a space.")
         elif token.kind == "dice" and last.kind in ("name", "number"):
-            hint = f"Write `({last.text}){token.text}` for that many dice."
+            hint = _("Write `({amount}){die}` for that many dice.", amount=last.text, die=token.text)
         elif meant := _MEANT.get(token.text.lower()):
-            hint = f"Write `{meant}`."
+            hint = _("Write `{meant}`.", meant=meant)
         elif token.kind == "name" and re.fullmatch(r"[WwDd][0-9]+[a-z]\w*", token.text):
-            hint = "Dice can be written as `3W6!`, `4W6kh3`, `2W20kl1`, `1W10x10`, `4WF` or `reroll(3W6, [1])`."
+            hint = _("Dice can be written as `3W6!`, `4W6kh3`, `2W20kl1`, `1W10x10`, `4WF` or `reroll(3W6, [1])`.")
         elif token.kind == "name" and last.kind == "number":
-            hint = "Leave out the unit, or multiply with `×`."
+            hint = _("Leave out the unit, or multiply with `×`.")
         else:
-            hint = 'Put an operator such as `+` or `×` before it. Text of several words needs "quotes".'
-        return self.refusal(token.span, f"`{token.text}` cannot follow `{last.text}`.", hint)
+            hint = _('Put an operator such as `+` or `×` before it. Text of several words needs "quotes".')
+        return self.refusal(token.span, _("`{text}` cannot follow `{last}`.", text=token.text, last=last.text), hint)
