@@ -86,7 +86,7 @@ def test_a_refused_step_changes_nothing(played):
           - {does: warten, expect: {bisher: 0, züge: 0, lp: {Jörg: 5, Ork: 5}}}
           - {who: Jörg, does: treffer, target: ork, wucht: II, expect: {züge: 1, lp: 105, Ork: {lp: 3}}}
     """
-    assert remarks(played(procedure, scene))[0] == "Treffer (Jörg). Ork fiele auf −2."
+    assert remarks(played(procedure, scene))[0] == "Jörg: Treffer. Ork fiele auf −2."
 
 
 def test_once_keeps_its_names_and_runs_after_the_first_step_that_meets_it(played):
@@ -254,7 +254,7 @@ def test_a_row_tells_who_did_what_and_what_changed(played):
         "Handlung": "Schlag → Ork (Wurf: 1 4)",
         "Ergebnis": "Ork: Lp 9 → 4",
     }
-    assert second.refusal == "Schlag (Jörg). Die Bedingung „Hat Platz“ ist nicht erfüllt."
+    assert second.refusal == "Jörg: Schlag. Die Bedingung „Hat Platz“ ist nicht erfüllt."
 
 
 def test_a_game_fills_its_own_columns_and_draws_a_timeline(played):
@@ -274,6 +274,34 @@ def test_a_game_fills_its_own_columns_and_draws_a_timeline(played):
         ("A", 3, 7, "move", "4 VZ")
     ]
     assert list(step.turn.cells.items())[2:] == [("Neuer INI", "7"), ("Anmerkung", "Probe −\u00a0II, IV EG, +4")]
+
+
+def test_a_game_may_word_and_place_the_usual_columns(played):
+    procedure = """
+        move tun(was):
+            say Runde: 1
+            say Figur: "{who}!"
+            say Handlung: was
+            needs darf: was == "Ducken" else "Zu weit."
+    """
+    scene = "figures: [A]\nsteps: [{who: A, does: tun, was: Ducken}, {who: A, does: tun, was: Sprung, expect: refused}]"
+    first, second = played(procedure, scene).steps
+    assert list(first.turn.cells.items()) == [("Runde", "1"), ("Figur", "A!"), ("Handlung", "Ducken")]
+    assert second.refusal == "A: Sprung. Zu weit."
+
+
+def test_an_entry_of_a_mapping_may_be_read_by_a_later_step(findings):
+    procedure = "move ziehen(waffe):\nmove schlagen:\n    let schaden = steps[1].waffe.schaden"
+    scene = "steps:\n  - {does: ziehen, waffe: {schaden: 3, gewicht: 2}}\n  - {does: schlagen}"
+    [(code, _line, said)] = findings(procedure, scene)
+    assert (code, said.split()[0]) == ("scene-unused-key", "`gewicht`")
+
+
+def test_a_list_of_figures_holds_no_stranger(findings):
+    procedure = "figure lp = 1\nmove feger(ziele = []):\n    for z in ziele:\n        z.lp = 0"
+    [(code, _line, said)] = findings(procedure, "figures: [Ork]\nsteps: [{does: feger, ziele: [Ork, Troll]}]")
+    assert code == "scene-impossible"
+    assert said.startswith("There is no figure `Troll`")
 
 
 def test_a_sweep_plays_procedures(played):

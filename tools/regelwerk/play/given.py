@@ -82,6 +82,8 @@ class Given:
         """The value of a key or field. Its default tells what kind of value is meant."""
         is_plain = not has_formula(data) and data.value != NONE.value
         match default:
+            case syntax.Listing() if is_plain and name_key(name) in self.world.machine.program.figure_lists:
+                return () if data.is_empty else tuple(map(self.figure, data.one_or_more()))
             case syntax.Listing() if not isinstance(data.value, tuple):
                 value = () if data.is_empty else self.value(data, formula)
                 return value if type(value) is tuple else (value,)
@@ -143,15 +145,19 @@ class Given:
         return [*(one.label for one in self.figures.values()), *self.world.machine.program.cards.values()]
 
     def unread_entries(self) -> list[Diagnostic]:
-        """Of the mappings that were given since the last call."""
+        """Of the mappings that steps gave. A later step may be the first to read one."""
+        read = {data.keys[key].location for data, entries in self.mappings for key in _keys_read(entries)}
         found = [
             unused_key(data.keys[key], key)
             for data, entries in self.mappings
             for key in entries.values
-            if name_key(key) not in entries.read
+            if data.keys[key].location not in read
         ]
-        self.mappings = []
-        return found
+        return list(dict.fromkeys(found))
+
+
+def _keys_read(entries: Entries) -> list[str]:
+    return [key for key in entries.values if name_key(key) in entries.read]
 
 
 def unused_key(data: Data, key: str) -> Diagnostic:

@@ -173,5 +173,15 @@ class Program:
         found |= {key for key, read in fields.items() if read <= self.figure_fields.keys()}
         return frozenset(found & self.step_names.keys())
 
+    @cached_property
+    def figure_lists(self) -> frozenset[str]:
+        """The lists of whose entries only figures' fields are read."""
+        fields: defaultdict[str, set[str]] = defaultdict(set)
+        for clause in (one.clause for one in self.clauses):
+            for node in clause.fields:
+                if isinstance(node.target, Name) and len(lists := clause.loops.get(node.target.key, ())) == 1:
+                    fields[min(lists)].add(node.name.key)
+        return frozenset(key for key, read in fields.items() if read <= self.figure_fields.keys() - {"name"} and key)
+
     def mentions(self, key: str) -> bool:
         return any(key in written.clause.read for written in self.clauses)

@@ -106,6 +106,7 @@ class _Player:
             for place, data in enumerate(script.steps, 1):
                 with reported_in(data):
                     self.step(data, step_subject(place))
+            self.given.warnings += self.given.unread_entries()
         finally:
             self.play.state = self.now.view()
 
@@ -117,7 +118,7 @@ class _Player:
 
     def step(self, data: Data, subject: str) -> None:
         move, fields = self.read(data)
-        story, expect = self.begin_step(fields), fields.get(EXPECT)
+        story, expect, earlier = self.begin_step(fields), fields.get(EXPECT), len(self.given.mappings)
         parameters = {one.parameter.name.spelling: one.parameter for one in self.program.keys(move.key, True).values()}
         given = {
             name: self.given.key(name, value, parameters[name].default)
@@ -132,7 +133,7 @@ class _Player:
         except Refused as refused:
             if expect is None or rule is None:
                 raise
-            self.given.mappings.clear()
+            del self.given.mappings[earlier:]
             needs: Needs = refused.args[1]
             self.play.add_refusal(story.refusal(keys, needs, refused.args[2]))
             self.play.comparisons.append(compare_refusal(expect, subject, rule, needs.name.spelling))
@@ -142,7 +143,7 @@ class _Player:
             for name in fields
             if name not in (WHO, DOES, EXPECT, *given) and name_key(name) not in map(name_key, self.thrown)
         ]
-        self.given.warnings += [*(unused_key(fields[name], name) for name in unused), *self.given.unread_entries()]
+        self.given.warnings += [unused_key(fields[name], name) for name in unused]
         before, after = self.now, Snapshot.of(self.world)
         self.now = after
         values = cache(partial(_values, names, story, after))

@@ -71,7 +71,7 @@ class StepStory:
         self, keys: Mapping[str, Operand], given: Mapping[str, Operand], before: Snapshot, after: Snapshot
     ) -> dict[str, str]:
         """Who did what, and what came of it. A game that fills columns of its own says for itself what matters."""
-        columns = {column: "; ".join(filter(None, texts)) for column, texts in self.remarks.items()}
+        columns = self._columns()
         remarks = columns.pop("", "")
         who, action, outcome, remark = (
             translated(one, self.language) for one in (_("Figure"), _("Action"), _("Outcome"), _("Remark"))
@@ -84,8 +84,12 @@ class StepStory:
             details = ", ".join(self._detail(name, value) for name, value in given.items() if name not in aims)
             what += f" ({details})" if details else ""
             last = {outcome: "; ".join(filter(None, (remarks, *self._changes(before, after))))}
-        cells = {who: spoken(keys.get(slot(WHO), NONE), self.language), action: what} | columns | last
+        usual = {who: spoken(keys.get(slot(WHO), NONE), self.language), action: what}
+        cells = {heading: text for heading, text in usual.items() if heading not in columns} | columns | last
         return {heading: text for heading, text in cells.items() if text or heading in columns}
+
+    def _columns(self) -> dict[str, str]:
+        return {column: "; ".join(filter(None, texts)) for column, texts in self.remarks.items()}
 
     def _detail(self, name: str, value: Operand) -> str:
         return self.name(name) if value is True else f"{self.name(name)}: {self.spoken(value)}"
@@ -108,7 +112,8 @@ class StepStory:
         """A refused step has no cells, so this also says what was tried."""
         who = spoken(keys.get(slot(WHO), NONE), self.language)
         unmet = _("The condition “{name}” is not met.", name=self.name(needs.name.spelling))
-        return f"{self.title(keys)}{who and f' ({who})'}. {reason or translated(unmet, self.language)}"
+        what = self._columns().get(translated(_("Action"), self.language)) or self.title(keys)
+        return f"{'' if who in reason else f'{who}: '}{what}. {reason or translated(unmet, self.language)}"
 
 
 def _lane(value: Operand) -> str:
