@@ -31,10 +31,12 @@ class Verdict:
     passed: tuple[Location, ...]
     """Where its tests that hold stand. In the rules' own files, the line may be left out."""
     failed: tuple[Outcome, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+    """Of the tests that hold."""
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        return [found for outcome in self.failed for found in outcome.diagnostics]
+        return [*(found for outcome in self.failed for found in outcome.diagnostics), *self.warnings]
 
 
 def results_of(book: Book, page: Page) -> PageResults:
@@ -190,10 +192,11 @@ class _PageRun:
         reads = self.reads(ran, setting)
         tests = tuple(one.location for one in ran.outcomes if one.is_test and one.passed)
         failed = tuple(self.without_early_mends(one) for one in ran.outcomes if not one.passed)
-        if lasting and not failed and not ran.out_of_steps:
+        warnings = tuple(found for one in ran.outcomes if one.passed for found in one.warnings)
+        if lasting and not failed and not warnings and not ran.out_of_steps:
             places = (Location(one.path) if self.is_in_rules(one) else one for one in tests)
             self.memory.keep_pass(self.book, self.game, lasting, reads, places)
-        return Verdict(example, reads, tests, failed)
+        return Verdict(example, reads, tests, failed, warnings)
 
     def run(self, example: Example, setting: _Setting) -> Ran:
         if example not in self.runs:
