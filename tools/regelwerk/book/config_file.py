@@ -8,6 +8,7 @@ from dataclasses import replace
 from regelwerk.book.files.folder import Folder
 from regelwerk.document.data import Data
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import _
 
 MAX_INHERITED_FILES = 10
 
@@ -18,8 +19,8 @@ def with_inherited(folder: Folder, name: str, own: dict[str, Data], depth: int =
     if (parent := entries.pop("INHERIT", None)) is None:
         return entries
     if depth >= MAX_INHERITED_FILES:
-        message = f"More than {MAX_INHERITED_FILES} files inherit from each other."
-        raise parent.refusal("limit-inherit", message, "Check that none inherits from itself.")
+        message = _("More than {limit} files inherit from each other.", limit=MAX_INHERITED_FILES)
+        raise parent.refusal("limit-inherit", message, _("Check that none inherits from itself."))
     name = posixpath.join(posixpath.dirname(name), parent.text())
     inherited = read_yaml(folder.read(name, parent.location)).entries()
     return _merged(with_inherited(folder, name, inherited, depth + 1), entries)

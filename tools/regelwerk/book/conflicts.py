@@ -12,6 +12,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Span
 from regelwerk.document.walk import find
+from regelwerk.messages import _
 
 BOOK_MARK, _WIKI_MARK = "<<<<<<< book", ">>>>>>> wiki"
 _COPY = ".wiki-conflict"
@@ -41,8 +42,8 @@ def conflicts(book: Book) -> Iterator[Diagnostic]:
 
 
 def unsettled_copy(book: Book, name: str) -> Diagnostic:
-    message = "This file holds the wiki's side of a conflict that is not settled yet."
-    hint = "Take from it what the book should have, then delete it."
+    message = _("This file holds the wiki's side of a conflict that is not settled yet.")
+    hint = _("Take from it what the book should have, then delete it.")
     return error("wiki-conflict", Location(book.settings.path_of(name)), message, hint)
 
 
@@ -57,8 +58,8 @@ def conflicts_on(page: Page) -> list[Diagnostic]:
         is_example = not is_ours and any(start < mark.start() < end for start, end in code)
         closes_reported = is_open and mark[0].startswith(">")
         if not is_example and not closes_reported:
-            message = "A conflict is not settled yet: two versions of this text stand here."
-            hint = "Keep what should hold, and delete the lines `<<<<<<<`, `=======` and `>>>>>>>`."
+            message = _("A conflict is not settled yet: two versions of this text stand here.")
+            hint = _("Keep what should hold, and delete the lines `<<<<<<<`, `=======` and `>>>>>>>`.")
             found.append(error("wiki-conflict", page.source.locate(Span(*mark.span())), message, hint))
         is_open = mark[0].startswith("<")
     return found

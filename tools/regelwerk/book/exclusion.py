@@ -11,6 +11,7 @@ from functools import cache
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 
 EXCLUDING_KEYS = ("exclude_docs", "draft_docs")
 
@@ -33,8 +34,15 @@ class Exclusion:
         for pattern in filter(str.strip, self.patterns):
             is_harmless = _is_valid(pattern) and _JUST_IN_CASE.fullmatch(pattern)
             if not is_harmless and not any(map(_matcher((pattern,)), names)):
-                message = f"`{pattern}` under `{self.key}` matches no file, so it keeps nothing from being published."
-                hint = f"Write `{self.key}: |`, and below it one name a line, as seen from inside the rules folder."
+                message = _(
+                    "`{pattern}` under `{key}` matches no file, so it keeps nothing from being published.",
+                    pattern=pattern,
+                    key=self.key,
+                )
+                hint = _(
+                    "Write `{key}: |`, and below it one name a line, as seen from inside the rules folder.",
+                    key=self.key,
+                )
                 yield warning("settings-excludes-nothing", self.location, message, hint)
 
 

@@ -13,10 +13,11 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, suggestion
 from regelwerk.document.ids import Naming, clean_id
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import N_, _
 
 Language = Literal["de", "en"]
 CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
-_SHAPE = "List `- regelwerk:` under `plugins:`, and indent its settings further than the word `regelwerk`."
+_SHAPE = N_("List `- regelwerk:` under `plugins:`, and indent its settings further than the word `regelwerk`.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ def read_settings(folder: Folder, config_file: str | None = None) -> Settings:
     settings = Settings(title, name, rules, language=_theme_language(config.get("theme")))
     settings = _with_exclusions(settings, folder, config)
     if "regelwerk" in config:
-        raise config["regelwerk"].refusal("settings-wrong-value", "These settings are not read here.", _SHAPE)
+        raise config["regelwerk"].refusal("settings-wrong-value", _("These settings are not read here."), _(_SHAPE))
     own = _plugin_entry(config.get("plugins"))
     return _with_own(settings, folder, own) if own else settings
 
@@ -81,7 +82,7 @@ def _with_exclusions(settings: Settings, folder: Folder, config: dict[str, Data]
     try:
         config = with_inherited(folder, settings.config_file, config)
     except BookError as problem:  # only the site cannot do without that file
-        hint = "Mend `INHERIT`. Until then, what the inherited file excludes is published in the wiki."
+        hint = _("Mend `INHERIT`. Until then, what the inherited file excludes is published in the wiki.")
         settings = replace(settings, warnings=(*(replace(one.as_warning(), hint=hint) for one in problem.diagnostics),))
     return replace(settings, exclusions=read_exclusions(config))
 
@@ -96,8 +97,10 @@ def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
         settings = replace(settings, games=tuple(_game(folder, settings, game) for game in own["games"].one_or_more()))
     if "glossary" in own:
         if not folder.path(f"{settings.rules}/{own['glossary'].text()}", own["glossary"].location).is_file():
-            message = f"There is no page `{own['glossary'].text()}`."
-            raise own["glossary"].refusal("settings-wrong-value", message, f"Name it as seen from `{settings.rules}/`.")
+            message = _("There is no page `{name}`.", name=own["glossary"].text())
+            raise own["glossary"].refusal(
+                "settings-wrong-value", message, _("Name it as seen from `{rules}/`.", rules=settings.rules)
+            )
         settings = replace(settings, glossary=own["glossary"].text())
     return replace(settings, wiki=_wiki(own["wiki"])) if "wiki" in own else settings
 
@@ -125,11 +128,15 @@ def _plugin_entry(plugins: Data | None) -> Data | None:
     for entry in entries:
         for name, key in entry.keys.items():
             if name != "regelwerk" and nearest(name, ["regelwerk"], cutoff=0.85):
-                raise key.refusal("settings-wrong-value", f"There is no plugin `{name}`.", "Did you mean `regelwerk`?")
+                raise key.refusal(
+                    "settings-wrong-value",
+                    _("There is no plugin `{name}`.", name=name),
+                    _("Did you mean `{name}`?", name="regelwerk"),
+                )
         if isinstance(entry.value, dict) and "regelwerk" in entry.value:
             if entry is not plugins and (beside := next((key for key in entry.keys if key != "regelwerk"), None)):
-                message = f"`{beside}` stands beside `regelwerk`, not below it."
-                raise entry.keys[beside].refusal("settings-wrong-value", message, _SHAPE)
+                message = _("`{beside}` stands beside `regelwerk`, not below it.", beside=beside)
+                raise entry.keys[beside].refusal("settings-wrong-value", message, _(_SHAPE))
             return entry.value["regelwerk"]
     return None
 
@@ -144,7 +151,7 @@ def _folder_name(folder: Folder, entry: Data) -> str:
     folder.path(name, entry.location)
     if name == ".":
         raise entry.refusal(
-            "settings-wrong-value", "This must be a folder inside the book.", "Name one, such as `rules`."
+            "settings-wrong-value", _("This must be a folder inside the book."), _("Name one, such as `rules`.")
         )
     return name
 
@@ -152,6 +159,8 @@ def _folder_name(folder: Folder, entry: Data) -> str:
 def _game(folder: Folder, settings: Settings, entry: Data) -> str:
     name, rules = _folder_name(folder, entry), folder.path(settings.rules)
     if rules.is_dir() and not folder.path(f"{settings.rules}/{name}", entry.location).is_dir():
-        hint = suggestion(name, sorted(path.name for path in rules.iterdir() if path.is_dir()), "Or create it.")
-        raise entry.refusal("settings-wrong-value", f"There is no folder `{settings.rules}/{name}`.", hint)
+        hint = suggestion(name, sorted(path.name for path in rules.iterdir() if path.is_dir()), _("Or create it."))
+        raise entry.refusal(
+            "settings-wrong-value", _("There is no folder `{rules}/{name}`.", rules=settings.rules, name=name), hint
+        )
     return name

@@ -13,6 +13,7 @@ from regelwerk.book.files.folder import Folder
 from regelwerk.book.settings import CONFIG_FILES
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 
 _STARTER = Path(__file__).with_name("starter")
 
@@ -30,8 +31,9 @@ def start_book(root: Path, origin: str | None) -> list[str]:
         del files[".gitignore"]
     taken = [name for name in dict.fromkeys([*files, *CONFIG_FILES]) if os.path.lexists(root / name)]
     if taken := taken or [f"{name}/" for name in ("rules", "proposals") if any((root / name).rglob("*.md"))]:
-        message = f"This folder already has {', '.join(f'`{name}`' for name in taken)}. Nothing was written."
-        hint = "Name a new folder. One that has `rules/*.md` is a book already: run `regelwerk check` in it."
+        names = ", ".join(f"`{name}`" for name in taken)
+        message = _("This folder already has {names}. Nothing was written.", names=names)
+        hint = _("Name a new folder. One that has `rules/*.md` is a book already: run `regelwerk check` in it.")
         raise refusal("book-exists", Location(str(root)), message, hint)
     root.mkdir(parents=True, exist_ok=True)
     commit(Folder(root), files)

@@ -11,6 +11,7 @@ from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location
+from regelwerk.messages import _, one_of
 
 
 def name_in_rules(book: Book, typed: str) -> str:
@@ -32,10 +33,11 @@ def pages_named(book: Book, typed: str) -> list[Page]:
 def page_named(book: Book, typed: str) -> Page:
     pages, at = pages_named(book, typed), Location(book.settings.rules)
     if not pages:
-        raise refusal("page-missing", at, f"There is no page `{typed}`.", suggestion(typed, book.pages))
+        raise refusal("page-missing", at, _("There is no page `{name}`.", name=typed), suggestion(typed, book.pages))
     if pages[1:]:
-        hint = "Write " + " or ".join(f"`{page.name}`" for page in pages[:8]) + "."
-        raise refusal("page-ambiguous", at, f"`{typed}` fits several pages.", hint)
+        names = one_of(f"`{page.name}`" for page in pages[:8])
+        hint = _("Write {names}.", names=names)
+        raise refusal("page-ambiguous", at, _("`{typed}` fits several pages.", typed=typed), hint)
     return pages[0]
 
 
@@ -45,7 +47,7 @@ def game_named(book: Book, typed: str) -> str:
         return folder
     if not pages_named(book, typed):
         hint = suggestion(typed, [*book.settings.games, *book.pages])
-        raise refusal("page-missing", Location("--page"), f"There is no page `{typed}`.", hint)
+        raise refusal("page-missing", Location("--page"), _("There is no page `{name}`.", name=typed), hint)
     return book.game_of(page_named(book, typed).name)
 
 
@@ -56,6 +58,13 @@ def section_named(book: Book, page: Page, anchor: str) -> Section:
         (one for one in page.outline.sections if isinstance(found, ToPage) and one.anchor == found.section), None
     )
     if section is None:
-        hint = suggestion(anchor_of(anchor, page.naming), page.derived(anchors_of), "Leave out the part from `#` on.")
-        raise refusal("link-missing-anchor", Location(page.path), f"`{page.name}` has no heading `#{anchor}`.", hint)
+        hint = suggestion(
+            anchor_of(anchor, page.naming), page.derived(anchors_of), _("Leave out the part from `#` on.")
+        )
+        raise refusal(
+            "link-missing-anchor",
+            Location(page.path),
+            _("`{name}` has no heading `#{anchor}`.", name=page.name, anchor=anchor),
+            hint,
+        )
     return section

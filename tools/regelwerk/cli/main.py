@@ -16,6 +16,7 @@ from regelwerk.cli import terminal
 from regelwerk.cli.help_texts import click_translated, in_terminal_language
 from regelwerk.document.diagnostics import BookError, nearest
 from regelwerk.messages import LANGUAGES, _, sentences, speaking, terminal_language
+from regelwerk.messages.system_errors import reason_of
 
 _COMMANDS = {
     "init": "init:init",
@@ -114,7 +115,7 @@ def main() -> None:
             cli(prog_name="regelwerk")
         except OSError as problem:
             where = f"{problem.filename}: " if problem.filename else ""
-            _give_up(where + (problem.strerror or str(problem)), _("Check the path, your rights and the free space."))
+            _give_up(where + reason_of(problem), _("Check the path, your rights and the free space."))
         except Exception as problem:
             if os.environ.get("REGELWERK_DEBUG"):
                 raise

@@ -19,6 +19,8 @@ from regelwerk.book.files.folder import STATE_FOLDER, Folder
 from regelwerk.book.files.journal import JOURNAL, Entry, content_of, settle, write_journal
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
 from regelwerk.document.source import Location, Source, Span
+from regelwerk.messages import _
+from regelwerk.messages.system_errors import reason_of
 
 LOCK_SECONDS = 30
 
@@ -49,8 +51,8 @@ def edited(folder: Folder, edits: Iterable[Edit]) -> dict[str, bytes]:
 
 
 def saved_meanwhile(path: str) -> BookError:
-    message = "This file was saved while the command ran. Nothing was changed."
-    return refusal("file-changed-meanwhile", Location(path), message, "Run the command again.")
+    message = _("This file was saved while the command ran. Nothing was changed.")
+    return refusal("file-changed-meanwhile", Location(path), message, _("Run the command again."))
 
 
 def state_folder(folder: Folder) -> Path:
@@ -75,8 +77,8 @@ def locked(folder: Folder) -> Iterator[list[Diagnostic]]:
         lock = FileLock(folder.path(f"{STATE_FOLDER}/lock"), timeout=LOCK_SECONDS, is_singleton=True)
         lock.acquire()
     except Timeout:
-        message = "Another regelwerk command is changing this book."
-        raise refusal("book-locked", Location("."), message, "Wait for it to end, then try again.") from None
+        message = _("Another regelwerk command is changing this book.")
+        raise refusal("book-locked", Location("."), message, _("Wait for it to end, then try again.")) from None
     except OSError as problem:
         raise _not_written(".", problem) from None
     try:
@@ -130,14 +132,17 @@ def _entry(folder: Folder, name: str, new: bytes | None) -> Entry:
         raise saved_meanwhile(name)
     # A rename would replace a read-only file without asking, and root may write to any.
     if old is not None and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
-        message = "This file is read-only, and the command would change it. Nothing was changed."
-        raise refusal("file-read-only", Location(name), message, "Allow writing to it, then run the command again.")
+        message = _("This file is read-only, and the command would change it. Nothing was changed.")
+        raise refusal("file-read-only", Location(name), message, _("Allow writing to it, then run the command again."))
     if new is None and path.is_symlink():
-        message = "This is a symbolic link, and the command would move or delete it. Nothing was changed."
-        raise refusal("file-not-written", Location(name), message, "Move or delete the link by hand.")
+        message = _("This is a symbolic link, and the command would move or delete it. Nothing was changed.")
+        raise refusal("file-not-written", Location(name), message, _("Move or delete the link by hand."))
     return Entry(name, path.resolve(), old, new)
 
 
 def _not_written(name: str, problem: OSError) -> BookError:
-    message = f"The change could not be written: {problem.strerror or problem}. No file was changed."
-    return refusal("file-not-written", Location(name), message, "Check the free space and your rights, then try again.")
+    reason = reason_of(problem)
+    message = _("The change could not be written: {reason}. No file was changed.", reason=reason)
+    return refusal(
+        "file-not-written", Location(name), message, _("Check the free space and your rights, then try again.")
+    )

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location, Source, Span
+from regelwerk.messages import N_, _
 
 MAX_ACCENTS = 100
 
@@ -21,7 +22,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
-_SAVE_AS_UTF8 = "Open it in your editor and save it with the encoding UTF-8."
+_SAVE_AS_UTF8 = N_("Open it in your editor and save it with the encoding UTF-8.")
 # In Windows-1252 these are rare signs; in the Mac and DOS code pages they are the umlauts.
 _OTHER_CODE_PAGE = re.compile(r"[ŠšŸ]|[A-Za-z][„”†§™€][a-zá]|[a-z]Ž|Ž[a-z]")
 
@@ -44,8 +45,8 @@ def _composed(source: Source) -> str:
     """Sorting the accents of one letter takes quadratic time."""
     for signs in re.finditer(rf"[^\w\s\x00-\u02ff]{{{MAX_ACCENTS + 1},}}", source.text):
         if "a" * (MAX_ACCENTS + 1) in "".join("a" if unicodedata.category(one)[0] == "M" else " " for one in signs[0]):
-            message = f"A letter here carries more than {MAX_ACCENTS} accents."
-            raise refusal("limit-accents", source.locate(signs.start()), message, "Retype the word.")
+            message = _("A letter here carries more than {limit} accents.", limit=MAX_ACCENTS)
+            raise refusal("limit-accents", source.locate(signs.start()), message, _("Retype the word."))
     return unicodedata.normalize("NFC", source.text)
 
 
@@ -66,8 +67,8 @@ def edit(path: str, content: bytes, edits: Iterable[tuple[Span, str]], *, verbat
     try:
         return decoded.mark + "".join([*result, decoded.text[done:]]).encode(decoded.encoding)
     except UnicodeEncodeError as problem:
-        message = f"This file is saved as Windows-1252, which has no `{problem.object[problem.start]}`."
-        raise refusal("file-encoding", Location(path), message, _SAVE_AS_UTF8) from None
+        message = _("This file is saved as Windows-1252, which has no `{sign}`.", sign=problem.object[problem.start])
+        raise refusal("file-encoding", Location(path), message, _(_SAVE_AS_UTF8)) from None
 
 
 def as_saved(path: str, content: bytes, span: Span) -> str:
@@ -114,10 +115,12 @@ def _decode(path: str, content: bytes) -> _Decoded:
     except UnicodeDecodeError as problem:
         line = content.count(b"\n", 0, problem.start) + 1
         if mark or (text := _as_windows_text(content)) is None:
-            raise _unreadable(path, line, f"is not valid {encoding.upper()}, nor plainly Windows-1252") from None
+            message = _("This file is not valid {encoding}, nor plainly Windows-1252.", encoding=encoding.upper())
+            raise _unreadable(path, line, message) from None
         decoded = _Decoded(b"", "cp1252", text)
     if "\0" in decoded.text:
-        raise _unreadable(path, 0, "holds zero bytes: it is UTF-16 without a byte order mark, or no text at all")
+        message = _("This file holds zero bytes: it is UTF-16 without a byte order mark, or no text at all.")
+        raise _unreadable(path, 0, message)
     return decoded
 
 
@@ -133,5 +136,5 @@ def _as_windows_text(content: bytes) -> str | None:
     return None if _OTHER_CODE_PAGE.search(text) else text
 
 
-def _unreadable(path: str, line: int, reason: str) -> BookError:
-    return refusal("file-encoding", Location(path, line, min(line, 1)), f"This file {reason}.", _SAVE_AS_UTF8)
+def _unreadable(path: str, line: int, message: str) -> BookError:
+    return refusal("file-encoding", Location(path, line, min(line, 1)), message, _(_SAVE_AS_UTF8))

@@ -11,6 +11,8 @@ from pathlib import Path
 from regelwerk.book.files.encoding import decode
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal
 from regelwerk.document.source import Location, Source
+from regelwerk.messages import _
+from regelwerk.messages.system_errors import reason_of
 
 MAX_TEXT_BYTES = 5_000_000
 STATE_FOLDER = ".regelwerk"
@@ -39,8 +41,10 @@ class Folder:
         except (OSError, ValueError, RuntimeError):
             inside = False
         if not inside:
-            hint = "Copy the file into the book's folder, and name it from there."
-            raise refusal("file-outside-book", asked_at or Location(name), f"`{name}` leads out of the book.", hint)
+            hint = _("Copy the file into the book's folder, and name it from there.")
+            raise refusal(
+                "file-outside-book", asked_at or Location(name), _("`{name}` leads out of the book.", name=name), hint
+            )
         return path
 
     def read_bytes(self, name: str, asked_at: Location | None = None) -> bytes:
@@ -99,18 +103,20 @@ def read_found(name: str, path: Path) -> Source:
 
 def unreadable(place: Location, name: str, problem: OSError) -> BookError:
     if isinstance(problem, FileNotFoundError):
-        return refusal("file-missing", place, f"There is no file `{name}`.", "Check its name and folder.")
-    message = f"`{name}` cannot be read: {problem.strerror}."
-    return refusal("file-unreadable", place, message, "Check that it is a file, and that you may read it.")
+        return refusal(
+            "file-missing", place, _("There is no file `{name}`.", name=name), _("Check its name and folder.")
+        )
+    message = _("`{name}` cannot be read: {reason}.", name=name, reason=reason_of(problem))
+    return refusal("file-unreadable", place, message, _("Check that it is a file, and that you may read it."))
 
 
 def _read(path: Path, name: str, asked_at: Location | None) -> bytes:
     try:
         if path.stat().st_size > MAX_TEXT_BYTES:
-            message = f"`{name}` is larger than {MAX_TEXT_BYTES // 1_000_000} MB."
-            raise refusal("limit-file-size", asked_at or Location(name), message, "Split it into several files.")
+            message = _("`{name}` is larger than {limit} MB.", name=name, limit=MAX_TEXT_BYTES // 1000000)
+            raise refusal("limit-file-size", asked_at or Location(name), message, _("Split it into several files."))
         if not path.is_file():
-            raise OSError(0, "it is no ordinary file")
+            raise OSError(0, _("it is no ordinary file"))
         return path.read_bytes()
     except OSError as problem:
         raise unreadable(asked_at or Location(name), name, problem) from None
@@ -135,4 +141,6 @@ def _is_leftover(name: str) -> bool:
 
 def _refuse_undecodable_name(name: str) -> None:
     if not name.isascii() and (shown := name.encode("utf-8", "replace").decode()) != name:
-        raise refusal("file-encoding", Location(shown), "This file's name is not valid UTF-8.", "Rename the file.")
+        raise refusal(
+            "file-encoding", Location(shown), _("This file's name is not valid UTF-8."), _("Rename the file.")
+        )

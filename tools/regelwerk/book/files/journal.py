@@ -19,12 +19,13 @@ from pathlib import Path, PurePosixPath
 from regelwerk.book.files.folder import STATE_FOLDER, Folder
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import N_, _, joined
 
 JOURNAL = f"{STATE_FOLDER}/journal"
 RESCUED = "regelwerk-rescued"
 """Keeps old texts that could not be put back. It is in plain sight, since the state folder may be deleted at will."""
 
-_RESCUED_HINT = "Compare the two, take what the book still needs, then delete the old text."
+_RESCUED_HINT = N_("Compare the two, take what the book still needs, then delete the old text.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +79,9 @@ def settle(folder: Folder, reached: int | None = None) -> list[Diagnostic]:
 
 def rescued_files(folder: Folder) -> list[Diagnostic]:
     """A reminder for each, until the author deletes it."""
-    message = "This is the text that a file of the book had before a command was cut off."
+    message = _("This is the text that a file of the book had before a command was cut off.")
     names = [name for name, _ in folder.files(RESCUED, [])]
-    return [warning("file-rescued", Location(name), message, _RESCUED_HINT) for name in names]
+    return [warning("file-rescued", Location(name), message, _(_RESCUED_HINT)) for name in names]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,25 +116,28 @@ class _Found:
 
 def _interrupted(names: Sequence[str], stays: bool) -> Diagnostic:
     if stays:
-        message = "A command was cut off just after it had changed these files. Its change stays:"
-        hint = "Run `regelwerk check`."
+        message = _("A command was cut off just after it had changed these files. Its change stays:")
+        hint = _("Run `regelwerk check`.")
     else:
-        message = "A command was cut off while it changed these files. Its change is undone:"
-        hint = "Run that command again."
-    return warning("file-change-interrupted", Location("."), "\n".join([message, *names]), hint)
+        message = _("A command was cut off while it changed these files. Its change is undone:")
+        hint = _("Run that command again.")
+    return warning("file-change-interrupted", Location("."), joined("\n", [message, *names]), hint)
 
 
 def _rescue(folder: Folder, file: _Found) -> Diagnostic:
     if not file.existed:
-        message = "The command that was cut off made this file. It was edited since, so it stays as it is."
-        return warning("file-change-interrupted", Location(file.name), message, "Delete it if you do not want it.")
+        message = _("The command that was cut off made this file. It was edited since, so it stays as it is.")
+        return warning("file-change-interrupted", Location(file.name), message, _("Delete it if you do not want it."))
     usual = PurePosixPath(RESCUED, folder.path(file.name).relative_to(folder.root).as_posix())
     names = (str(usual.with_stem(f"{usual.stem}-{number}") if number > 1 else usual) for number in count(1))
     kept = next(name for name in names if not os.path.lexists(folder.path(name)))
     folder.path(kept).parent.mkdir(parents=True, exist_ok=True)
     file.old.replace(folder.path(kept))
-    message = f"This file was edited after the command was cut off, so it stays as it is. Its old text is in `{kept}`."
-    return warning("file-change-interrupted", Location(file.name), message, _RESCUED_HINT)
+    message = _(
+        "This file was edited after the command was cut off, so it stays as it is. Its old text is in `{kept}`.",
+        kept=kept,
+    )
+    return warning("file-change-interrupted", Location(file.name), message, _(_RESCUED_HINT))
 
 
 def _write(path: Path, content: bytes, like: Path | None = None) -> None:

@@ -18,6 +18,8 @@ from filelock import FileLock, Timeout
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
+from regelwerk.messages import _
+from regelwerk.messages.system_errors import reason_of
 
 MARKER = ".regelwerk-output"
 """Lists the subfolders that regelwerk wrote, one a line."""
@@ -30,8 +32,8 @@ def refuse_inside_book(book: Book, out: Path, names: Sequence[str]) -> None:
     for name in (book.settings.rules, book.settings.proposals):
         folder = book.folder.path(name).resolve()
         if any((out / one).resolve().is_relative_to(folder) for one in (".", *names)):
-            message = f"The output would lie in `{name}/`, and be read as part of the book."
-            raise refusal("output-inside-book", Location(str(out)), message, "Choose another folder with `--out`.")
+            message = _("The output would lie in `{name}/`, and be read as part of the book.", name=name)
+            raise refusal("output-inside-book", Location(str(out)), message, _("Choose another folder with `--out`."))
 
 
 @contextmanager
@@ -54,8 +56,9 @@ def replacing(out: Path, names: Sequence[str]) -> Iterator[Path]:
                 _take_back(scratch, out, names)
                 raise
     except OSError as problem:
-        message = f"The output could not be written: {problem.strerror or problem}. The previous output is unchanged."
-        hint = "Check the free space and your rights, or choose another folder with `--out`."
+        reason = reason_of(problem)
+        message = _("The output could not be written: {reason}. The previous output is unchanged.", reason=reason)
+        hint = _("Check the free space and your rights, or choose another folder with `--out`.")
         raise refusal("output-not-written", Location(str(out)), message, hint) from None
 
 
@@ -90,8 +93,8 @@ def _refuse_foreign(out: Path, names: Sequence[str]) -> None:
     for name in names:
         path = out / name
         if name not in _ours(out) and path.exists() and (path.is_file() or any(path.iterdir())):
-            message = "This folder holds files that regelwerk did not write, so it is left alone."
-            hint = "Choose another folder with `--out`, or move this one away."
+            message = _("This folder holds files that regelwerk did not write, so it is left alone.")
+            hint = _("Choose another folder with `--out`, or move this one away.")
             raise refusal("output-foreign-folder", Location(str(path)), message, hint)
 
 
