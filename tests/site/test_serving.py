@@ -39,7 +39,7 @@ def test_it_follows_changes_and_shows_errors_instead_of_dying(write_book, comman
             write_book({"proposals/01-finte.md": "---\ntitle: Finte\nstatus: erledigt\n---\n"})
             wait_for(server, url, "proposals/01-finte.md:3:9")
             write_book({"mkdocs.yml": CONFIG.replace("regelwerk", "{regelwerk: {gmaes: []}}")})
-            wait_for(server, url, "Did you mean <code>games</code>?")
+            wait_for(server, url, "Meinst du <code>games</code>?")
             write_book({"mkdocs.yml": CONFIG, "rules/index.md": "# Wieder heil"})
             wait_for(server, url, "Wieder heil")
         finally:

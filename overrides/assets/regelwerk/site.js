@@ -24,7 +24,8 @@
       }
       for (const button of buttons) button.setAttribute("aria-pressed", button.value === status);
       const shown = rows.filter((row) => !row.hidden).length;
-      output.textContent = shown < rows.length ? output.dataset.words.replace("{}", shown).replace("{}", rows.length) : "";
+      const words = output.dataset.words.replace("{shown}", shown).replace("{total}", rows.length);
+      output.textContent = shown < rows.length ? words : "";
       board.querySelector(".rw-nothing").hidden = shown > 0;
       return { status, owner, page };
     }

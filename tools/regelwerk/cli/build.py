@@ -74,7 +74,7 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
     from regelwerk.site.engines.config import read_config
     from regelwerk.site.engines.server import serve_site, sources_of
 
-    def rebuild(out: Path, url: str) -> list[Path]:
+    def rebuild(out: Path, url: str) -> tuple[list[Path], str]:
         book = with_applied(_with_drafts(open_book()), with_ids)
         config, report = read_config(book), check_book(book)
         config.values["site_url"] = url
@@ -83,7 +83,8 @@ def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
             warnings = build_site(book, config, out, shown_errors=errors, progress=advance)
         report = replace(report, diagnostics=(*report.diagnostics, *warnings))
         show_report(report, what_was_checked(book, report))
-        return [*sources_of(book), *([book.folder.root / config.overrides] if config.overrides else ())]
+        overrides = [book.folder.root / config.overrides] if config.overrides else []
+        return [*sources_of(book), *overrides], book.settings.language
 
     serve_site(
         rebuild,

@@ -14,6 +14,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import _, ngettext
 from regelwerk.presentation.proposals import step_of
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
@@ -41,10 +42,13 @@ def rule_page(stage: Stage, page: Page) -> Draft:
     parts = [*writer.finished([*parts, writer.footnote_list()]), _backlinks(stage, page, here)]
     parts = [_trial_banner(stage, page), *titled(page, parts)]
     if not (searched := len(page.outline.sections) + len(writer.footnotes) <= MAX_SEARCHED_SECTIONS):
-        message = (
-            f"This page has more than {MAX_SEARCHED_SECTIONS:,} headings and footnotes, so the search leaves it out."
+        message = _(
+            "This page has more than {limit:,} headings and footnotes, so the search leaves it out.",
+            limit=MAX_SEARCHED_SECTIONS,
         )
-        writer.problems.append(warning("limit-sections", Location(page.path), message, "Split it into several pages."))
+        writer.problems.append(
+            warning("limit-sections", Location(page.path), message, _("Split it into several pages."))
+        )
     return Draft(title_of(page), parts, page.derived(meta_of), page.path, searched, writer.problems)
 
 
@@ -120,9 +124,9 @@ def _trial_banner(stage: Stage, page: Page) -> str:
     book = stage.book
     if book.base is None or book.base.pages.get(page.name) is page:
         return ""
-    listed = ", ".join(book.applied)
-    words = stage.say(f"mit Vorschlag {listed}", f"with proposal {listed}")
-    said = tag("span", [tag("strong", stage.say("Vorschau", "Preview")), words])
+    wholes = {one.partition(".")[0] for one in book.applied}
+    words = ngettext("with proposal {ids}", "with proposals {ids}", len(wholes), ids=", ".join(book.applied))
+    said = tag("span", [tag("strong", stage.say(_("Preview"))), stage.say(words)])
     return tag("div", said, "rw-banner", role="note", **UNSEARCHED)
 
 
@@ -141,13 +145,15 @@ def _with_markers(writer: Writer, parts: list[str]) -> list[str]:
 
 def _marker(writer: Writer, proposals: Sequence[Proposal]) -> str:
     stage = writer.stage
-    word = stage.say("Vorschlag", "Proposal")
     links = [
         tag(
             "a",
-            [tag("span", f"{word} {one.id}", "rw-marker-id"), tag("span", escape(one.title), "rw-marker-title")],
+            [
+                tag("span", stage.say(_("Proposal {id}", id=one.id)), "rw-marker-id"),
+                tag("span", escape(one.title), "rw-marker-title"),
+            ],
             href=stage.addresses.to_proposal(writer.here, one),
-            title=stage.say(f"„{one.title}“ würde hier etwas ändern.", f"“{one.title}” would change something here."),
+            title=stage.say(_("“{title}” would change something here.", title=one.title)),
         )
         for one in proposals
     ]
@@ -160,8 +166,10 @@ def _backlinks(stage: Stage, page: Page, here: str) -> str:
     titles = sorted((book.pages[name].title, name) for name in names if name in stage.addresses.pages)
     if not titles:
         return ""
-    items = [tag("li", link(stage.addresses.to_page(here, name), _told_apart(book, page, name))) for _, name in titles]
-    label = stage.say("Hierher verweisen", "Pages that link here")
+    items = [
+        tag("li", link(stage.addresses.to_page(here, name), _told_apart(book, page, name))) for _title, name in titles
+    ]
+    label = stage.say(_("Pages that link here"))
     if len(items) > _OPEN_BACKLINKS:
         content = [tag("details", [tag("summary", f"{label} ({len(items)})"), tag("ul", items)], "rw-fold")]
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from regelwerk.book.book import Book
-from regelwerk.document.language import in_language
+from regelwerk.messages import translated
 from regelwerk.site.addresses import Addresses
 from regelwerk.site.extensions import OwnSyntax
 
@@ -20,5 +20,6 @@ class Stage:
     def language(self) -> str:
         return self.book.settings.language
 
-    def say(self, german: str, english: str) -> str:
-        return in_language(self.language, german, english)
+    def say(self, message: str, english: str = "") -> str:
+        """In the book's language, whatever the terminal speaks."""
+        return english if english and self.language == "en" else translated(message, self.language)

@@ -13,7 +13,7 @@ from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.links import linking_pages
 from regelwerk.checks.publishing import is_published, published_media
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.document.language import in_language
+from regelwerk.messages import _
 from regelwerk.site.addresses import Addresses
 from regelwerk.site.errors import error_notice
 from regelwerk.site.extensions import own_syntax
@@ -70,17 +70,19 @@ def stage_site(
         review = review_pages(stage)
     pages = _rule_pages(stage, shown_errors, progress)
     contents = Contents(stage, {name: page.title for name, page in pages.items()})
-    title = book.settings.title or (pages["index.md"].title if "index.md" in pages else _default_title(book))
+    title = book.settings.title or (pages["index.md"].title if "index.md" in pages else stage.say(_("Rulebook")))
     media = {addresses.media[name]: path for name, path in published_media(book).items()}
     has_start = "index.md" in pages or "index.html" in media
     drafts = review if has_start else {"index.md": contents.start_page(title), **review}
-    pages |= {name: draft.staged(error_notice(shown_errors, draft.source)) for name, draft in drafts.items()}
+    pages |= {
+        name: draft.staged(error_notice(shown_errors, draft.source, stage.language)) for name, draft in drafts.items()
+    }
     unlisted = frozenset(stage.addresses.previews.values())
     if not wishes.nav and any(name in wishes.plugins for name in _NAV_PLUGINS):
         return Site(book, title, pages, media, None, unlisted)
     nav = own_nav(stage, wishes.nav) if wishes.nav else contents.nav()
     if not has_start or (nav[:1] == ["index.md"] and not wishes.nav and pages["index.md"].title == title):
-        nav = [{stage.say("Start", "Home"): "index.md"}, *(entry for entry in nav if entry != "index.md")]
+        nav = [{stage.say(_("Home")): "index.md"}, *(entry for entry in nav if entry != "index.md")]
     if review and stage.addresses.board not in (listed := names_in(nav)):
         board = review[stage.addresses.board]
         nav.append({inert(board.title): [name for name in review if name not in unlisted and name not in listed]})
@@ -89,13 +91,9 @@ def stage_site(
 
 def _rule_pages(stage: Stage, shown_errors: Sequence[Diagnostic], progress: Progress | None) -> dict[str, StagedPage]:
     def work(page: Page) -> StagedPage:
-        return rule_page(stage, page).staged(error_notice(shown_errors, page.path))
+        return rule_page(stage, page).staged(error_notice(shown_errors, page.path, stage.language))
 
     book, names = stage.book, stage.addresses.pages
     for shared in (linking_pages, pending_changes):
         book.derived(shared)  # before the work is spread over processes
     return dict(zip(names.values(), map_pages(work, [book.pages[name] for name in names], progress), strict=True))
-
-
-def _default_title(book: Book) -> str:
-    return in_language(book.settings.language, "Regelwerk", "Rulebook")

@@ -10,7 +10,7 @@ from typing import Any
 
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import BookError, Diagnostic
-from regelwerk.document.language import in_language
+from regelwerk.messages import _, translated
 
 STYLES = [f"assets/regelwerk/{name}.css" for name in ("site", "rules", "proposals", "figures", "print")]
 SCRIPTS = [f"assets/regelwerk/{name}.js" for name in ("site", "figures")]
@@ -72,14 +72,14 @@ def escaped_once(html: str) -> str:
 
 
 def toc_settings(given: Mapping[str, Any], language: str) -> dict[str, Any]:
-    title = in_language(language, "Link zu diesem Abschnitt", "Link to this section")
+    title = translated(_("Link to this section"), language)
     return {"permalink": True, "permalink_title": title, **given}
 
 
 def _palette(language: str) -> list[dict[str, Any]]:
     modes = (
-        ("light", "default", "weather-night", in_language(language, "Dunkel anzeigen", "Switch to dark")),
-        ("dark", "slate", "weather-sunny", in_language(language, "Hell anzeigen", "Switch to light")),
+        ("light", "default", "weather-night", translated(_("Switch to dark"), language)),
+        ("dark", "slate", "weather-sunny", translated(_("Switch to light"), language)),
     )
     return [
         {

@@ -21,13 +21,19 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import Diagnostic, suggestion, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import N_, _
 from regelwerk.site.engines.plain_values import plain_value, scalar
 from regelwerk.site.extensions import has_no_effect, own_syntax, short_name
 
 TEXT_KEYS = ("site_name", "site_description", "site_author", "repo_name")
 """Plain text, also where it looks like a number or like `No`. Themes write it into a page as they get it."""
 _SET_BY_THE_BUILD = ("docs_dir", "site_dir", "watch", "strict", "config_file_path", "mdx_configs")
-_RUNNING_KEYS = {"hooks": "Hooks are Python programs", "extra_templates": "Such templates can run Python"}
+_RUNNING_KEYS = {
+    "hooks": N_("`hooks` is left out of this build. Hooks are Python programs, and a book never runs code."),
+    "extra_templates": N_(
+        "`extra_templates` is left out of this build. Such templates can run Python, and a book never runs code."
+    ),
+}
 _RUNNING_PLUGINS = """
     api-autonav gen-files group include include-markdown info macros markdown-exec markdownextradata mkdocs-autoapi
     mkdocs-jupyter mkdocs-simple-hooks mkdocstrings monorepo multirepo projects table-reader"""
@@ -40,7 +46,7 @@ _UNUSED_FUNCTION = re.compile(r"(?:name|object/apply):pymdownx\.(?:slugs|superfe
 """These shape anchors and fences, which are the checker's to decide."""
 _SECRET = re.compile("PASSWORD|SECRET|TOKEN", re.IGNORECASE)
 _NAMES_A_FILE = re.compile("dir|file|path|dict|icons")
-_PLAIN_MKDOCS = "Remove it, or build with plain `mkdocs build`, which runs it, if you trust this book."
+_PLAIN_MKDOCS = N_("Remove it, or build with plain `mkdocs build`, which runs it, if you trust this book.")
 
 
 @dataclass
@@ -62,8 +68,8 @@ def read_config(book: Book) -> Config:
         config.places[key] = data.location
         if key in _RUNNING_KEYS:
             if not data.is_empty and data.value != ():
-                message = f"`{key}` is left out of this build. {_RUNNING_KEYS[key]}, and a book never runs code."
-                config.warnings.append(warning("site-config-runs-code", data.location, message, _PLAIN_MKDOCS))
+                message = _(_RUNNING_KEYS[key])
+                config.warnings.append(warning("site-config-runs-code", data.location, message, _(_PLAIN_MKDOCS)))
         elif key == "plugins":
             _add_plugins(config, book, data)
         elif key == "markdown_extensions":
@@ -89,15 +95,20 @@ def _add_theme(config: Config, book: Book, data: Data) -> None:
     if folder := config.values["theme"].pop("custom_dir", None):
         entry = data.entries()["custom_dir"]
         if not book.folder.path(str(folder), entry.location).is_dir():
-            raise entry.refusal("site-config", f"There is no folder `{folder}`.", "Create it, or remove this line.")
+            raise entry.refusal(
+                "site-config", _("There is no folder `{folder}`.", folder=folder), _("Create it, or remove this line.")
+            )
         config.overrides = posixpath.normpath(str(folder))
 
 
 def _add_plugins(config: Config, book: Book, data: Data) -> None:
     for name, options in _named(data):
         if name.text().rpartition("/")[2] in _RUNNING_PLUGINS.split():
-            message = f"The plugin `{name.value}` is left out of this build: it can run a book's code or read any file."
-            config.warnings.append(warning("site-config-runs-code", name.location, message, _PLAIN_MKDOCS))
+            message = _(
+                "The plugin `{name}` is left out of this build: it can run a book's code or read any file.",
+                name=name.value,
+            )
+            config.warnings.append(warning("site-config-runs-code", name.location, message, _(_PLAIN_MKDOCS)))
         elif name.text() != "regelwerk":
             config.plugins[name.text()] = _options(book, options)
 
@@ -106,23 +117,26 @@ def _add_extensions(config: Config, book: Book, data: Data) -> None:
     installed = entry_points(group="markdown.extensions").names
     for name, options in _named(data):
         if has_no_effect(name.text()):
-            message = f"The extension `{name.value}` has no effect: the site shows pages as they were checked."
-            hint = "Its syntax shows as typed. Write it in ordinary Markdown, and remove this entry."
+            message = _(
+                "The extension `{name}` has no effect: the site shows pages as they were checked.", name=name.value
+            )
+            hint = _("Its syntax shows as typed. Write it in ordinary Markdown, and remove this entry.")
             config.warnings.append(warning("site-extension-unused", name.location, message, hint))
         elif short_name(name.text()) in installed or re.fullmatch(r"pymdownx\.[a-z]+", name.text()):
             config.extensions[short_name(name.text())] = given = _options(book, options)
             _try_out(name, given)
         else:  # MkDocs would import any module of that name, and call any class in it
-            hint = suggestion(name.text(), installed, "Or install the package that has it.")
-            raise name.refusal("site-config", f"`{name.value}` is no installed Markdown extension.", hint)
+            hint = suggestion(name.text(), installed, _("Or install the package that has it."))
+            raise name.refusal("site-config", _("`{name}` is no installed Markdown extension.", name=name.value), hint)
 
 
 def _try_out(name: Data, options: dict[str, Any]) -> None:
     try:
         own_syntax({name.text(): options})
     except Exception as problem:  # an extension may raise anything about its options
-        message = f"The extension `{name.value}` cannot be set up: {type(problem).__name__}: {problem}."
-        raise name.refusal("site-config", message, "Check its name and its options.") from None
+        reason = f"{type(problem).__name__}: {problem}"
+        message = _("The extension `{name}` cannot be set up: {reason}.", name=name.value, reason=reason)
+        raise name.refusal("site-config", message, _("Check its name and its options.")) from None
 
 
 def _named(data: Data) -> Iterator[tuple[Data, Data | None]]:
@@ -168,7 +182,9 @@ def _tagged(data: Data) -> Any:
     if data.tag.startswith("tag:yaml.org,2002:") and not data.tag.startswith(_PYTHON_TAG):
         return data.text() if data.tag.endswith(":str") else _value(replace(data, tag=""))
     shown = data.tag.replace("tag:yaml.org,2002:", "!!")
-    raise data.refusal("site-config-runs-code", f"`{shown}` could run code, which a book never does.", _PLAIN_MKDOCS)
+    raise data.refusal(
+        "site-config-runs-code", _("`{shown}` could run code, which a book never does.", shown=shown), _(_PLAIN_MKDOCS)
+    )
 
 
 def _from_environment(data: Data) -> Any:
@@ -176,8 +192,8 @@ def _from_environment(data: Data) -> Any:
     default = _value(names[-1]) if len(names) > 1 else None
     for name in names[:-1] or names:
         if _SECRET.search(name.text()):
-            message = f"`{name.value}` looks like a secret, and the site could publish it."
-            raise name.refusal("site-config", message, "Remove it, or give the variable another name.")
+            message = _("`{name}` looks like a secret, and the site could publish it.", name=name.value)
+            raise name.refusal("site-config", message, _("Remove it, or give the variable another name."))
         if name.text() in os.environ:
             return scalar(os.environ[name.text()])
     return default

@@ -19,6 +19,7 @@ from mkdocs.plugins import BasePlugin
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import _, joined
 from regelwerk.site.engines.config import Config
 from regelwerk.site.engines.mkdocs_events import StagedSitePlugin
 from regelwerk.site.engines.sandbox import confine_templates
@@ -27,7 +28,6 @@ from regelwerk.site.theme import copy_overrides
 
 _SETTLED = "Excluding '"
 """How MkDocs starts its warning about README.md beside index.md, which the staged tree keeps apart."""
-_HINT = "Look at what mkdocs.yml says about it."
 
 
 def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Progress) -> list[Diagnostic]:
@@ -47,8 +47,10 @@ def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Progress) 
         try:
             build(config)
         except TemplateNotFound as problem:
-            hint = "Look for its name in mkdocs.yml, in the overrides, and in the front matter of the pages."
-            raise refusal("site-engine", place, f"The theme has no icon or template `{problem.name}`.", hint) from None
+            hint = _("Look for its name in mkdocs.yml, in the overrides, and in the front matter of the pages.")
+            raise refusal(
+                "site-engine", place, _("The theme has no icon or template `{name}`.", name=problem.name), hint
+            ) from None
         except OSError:
             raise
         except (Exception, SystemExit) as problem:  # other people's plugins and templates may raise anything
@@ -74,9 +76,14 @@ def _config(site: Site, given: Config, overrides: Path, out: Path, place: Locati
     for key, doubt in doubts:
         logging.getLogger("mkdocs").warning(f"`{key}`: {doubt}")
     if failures:
-        (key, problem), *_ = failures
-        hint = "Mend this setting, or install what it names."
-        raise refusal("site-config", given.places.get(key, place), f"MkDocs refuses `{key}`: {problem}", hint)
+        key, problem = failures[0]
+        hint = _("Mend this setting, or install what it names.")
+        raise refusal(
+            "site-config",
+            given.places.get(key, place),
+            _("MkDocs refuses `{key}`: {problem}", key=key, problem=problem),
+            hint,
+        )
     return config
 
 
@@ -84,8 +91,8 @@ def _failure(place: Location, problem: BaseException, found: list[Diagnostic]) -
     if os.environ.get("REGELWERK_DEBUG"):
         raise problem
     said = [one.message for one in errors_in(found)] or [str(problem)]
-    message = f"MkDocs could not build the site ({type(problem).__name__}).\n" + "\n".join(said)
-    return refusal("site-engine", place, message, "Check the theme, its overrides and the plugins.")
+    message = joined("\n", [_("MkDocs could not build the site ({kind}).", kind=type(problem).__name__), *said])
+    return refusal("site-engine", place, message, _("Check the theme, its overrides and the plugins."))
 
 
 @contextmanager
@@ -97,7 +104,7 @@ def _logged(place: Location) -> Iterator[list[Diagnostic]]:
             finding = error if record.levelno >= logging.ERROR else warning
             said = record.getMessage()
             if record.name != "mkdocs.livereload" and not said.startswith(_SETTLED):
-                found.append(finding("site-engine", place, said, _HINT))
+                found.append(finding("site-engine", place, said, _("Look at what mkdocs.yml says about it.")))
 
     logger, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)
     propagates, logger.propagate = logger.propagate, False
@@ -113,6 +120,6 @@ class _ProgressPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def __init__(self, advance: Progress, total: int) -> None:
         self.advance, self.total, self.done = advance, total, 0
 
-    def on_post_page(self, output: str, /, **_: Any) -> None:
+    def on_post_page(self, output: str, /, **_others: Any) -> None:
         self.done += 1
         self.advance(self.done, self.total)

@@ -18,6 +18,7 @@ from mkdocs.theme import Theme
 
 from regelwerk.book.book import Book
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import _
 from regelwerk.site.engines.config import TEXT_KEYS
 from regelwerk.site.staged import StagedPage, inert
 from regelwerk.site.staging import Site
@@ -55,7 +56,13 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
             file.abs_src_path, file.inclusion = str(self.site.media[file.src_uri]), InclusionLevel.INCLUDED
         taken = {page.dest_uri: page.src_uri for page in pages}
         for file in (file for file in media if file.dest_uri in taken):
-            _log.warning(f"`{file.src_uri}` is not on the site: the page `{taken[file.dest_uri]}` has its address.")
+            _log.warning(
+                _(
+                    "`{file}` is not on the site: the page `{page}` has its address.",
+                    file=file.src_uri,
+                    page=taken[file.dest_uri],
+                )
+            )
         return Files([*others, *pages, *(file for file in media if not file.is_documentation_page())])
 
     @event_priority(-100)

@@ -17,6 +17,7 @@ from regelwerk.book.files.loader import load_book
 from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in, refusal
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.site.extensions import has_no_effect
 from regelwerk.site.staging import Site, Wishes, stage_site
 
@@ -35,7 +36,7 @@ def site_for(config: MkDocsConfig, *, serving: bool, last: Site | None) -> Site:
     site = stage_site(book, _wishes(config), errors_in(found) if serving else ())
     _report([*found, *site.warnings])
     for name in filter(has_no_effect, config.markdown_extensions):
-        _log.info(f"The extension `{name}` has no effect on the book's pages: its syntax shows as typed.")
+        _log.info(_("The extension `{name}` has no effect on the book's pages: its syntax shows as typed.", name=name))
     return site
 
 
@@ -43,8 +44,12 @@ def _book(config: MkDocsConfig, serving: bool) -> Book:
     file = Path(config.config_file_path)
     book = load_book(file.parent, config_file=file.name if file.is_file() else None)
     if book.folder.path(book.settings.rules).resolve() != Path(config.docs_dir).resolve():
-        message = f"MkDocs reads the pages in `{config.docs_dir}`, regelwerk those in `{book.settings.rules}`."
-        raise refusal("site-config", Location(file.name), message, "Name the folder in this file, as `docs_dir`.")
+        message = _(
+            "MkDocs reads the pages in `{docs_dir}`, regelwerk those in `{rules}`.",
+            docs_dir=config.docs_dir,
+            rules=book.settings.rules,
+        )
+        raise refusal("site-config", Location(file.name), message, _("Name the folder in this file, as `docs_dir`."))
     prepare_outlines(book)
     # MkDocs may have read them from a file outside the book, or have got them from another plugin.
     specs = {key: config[key] for key in EXCLUDING_KEYS if config[key] and not (serving and key == "draft_docs")}
@@ -67,4 +72,5 @@ def _report(diagnostics: Iterable[Diagnostic]) -> None:
 
 
 def _described(found: Diagnostic) -> str:
-    return f"{found.location}: {found.severity}[{found.code}]: {found.message}\n{found.hint}"
+    severity = _("error") if found.severity == "error" else _("warning")
+    return f"{found.location}: {severity}[{found.code}]: {found.message}\n{found.hint}"

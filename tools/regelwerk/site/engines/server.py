@@ -18,13 +18,14 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.site.errors import error_page
 
 _FILE_LINE = re.compile(r"""\bfile: *["']?([^"'\n#,}]*\w)""")
 
-Build = Callable[[Path, str], list[Path]]
-"""Builds into a folder, for the server's URL, and gives the paths to watch."""
+Build = Callable[[Path, str], tuple[list[Path], str]]
+"""Builds into a folder, for the server's URL. Gives the paths to watch, and the book's language."""
 
 
 def sources_of(book: Book) -> list[Path]:
@@ -80,10 +81,13 @@ def serve_site(
     with tempfile.TemporaryDirectory(prefix="regelwerk-") as scratch:
         served, fresh = Path(scratch, "served"), Path(scratch, "fresh")
         watched: set[tuple[Path, Path]] = set()
+        language = ""  # of the last book that could be built
 
         def rebuild() -> None:
+            nonlocal language
             shutil.rmtree(fresh, ignore_errors=True)
-            watch(server, build(fresh, server.url), watched)
+            paths, language = build(fresh, server.url)
+            watch(server, paths, watched)
             shutil.rmtree(served, ignore_errors=True)
             fresh.rename(served)
 
@@ -93,7 +97,7 @@ def serve_site(
             except BookError as problem:
                 on_failure(problem)
                 for page in served.rglob("*.html"):
-                    page.write_text(error_page(problem.diagnostics), "utf-8")
+                    page.write_text(error_page(problem.diagnostics, language), "utf-8")
 
         server = _Server(rebuild_or_explain, host, port, str(served))
         server.on_ready = on_ready
@@ -115,8 +119,8 @@ class _Server(LiveReloadServer):
         try:
             super().server_bind()
         except OSError as problem:
-            message = f"The preview cannot listen there: {problem.strerror}."
-            raise refusal("serve-address", Location(self.url), message, "Choose another `--port`.") from None
+            message = _("The preview cannot listen there: {strerror}.", strerror=problem.strerror)
+            raise refusal("serve-address", Location(self.url), message, _("Choose another `--port`.")) from None
 
     def server_activate(self) -> None:
         super().server_activate()

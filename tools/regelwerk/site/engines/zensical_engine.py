@@ -17,6 +17,7 @@ import yaml
 
 from regelwerk.document.diagnostics import Diagnostic, refusal, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import _, joined
 from regelwerk.site.engines.config import TEXT_KEYS, Config
 from regelwerk.site.staged import inert
 from regelwerk.site.staging import Site
@@ -28,7 +29,7 @@ _SITE, _OVERRIDES = "regelwerk-site", "regelwerk-overrides"
 def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic]:
     place = Location(site.book.settings.config_file or "mkdocs.yml")
     if find_spec("zensical") is None:
-        raise refusal("site-engine", place, "Zensical is not installed.", "Run `pip install zensical`.")
+        raise refusal("site-engine", place, _("Zensical is not installed."), _("Run `pip install zensical`."))
     with tempfile.TemporaryDirectory(prefix="regelwerk-", dir=out.resolve().parent) as scratch:
         root = Path(scratch)
         write_tree(site, root / site.book.settings.rules)
@@ -38,15 +39,20 @@ def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic
         run = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace", check=False)
         if run.returncode or not (root / _SITE).is_dir():
             said = re.sub(r"\x1b\[[0-9;]*m", "", run.stderr or run.stdout).strip().splitlines()[-5:]
-            message = "\n".join(["Zensical could not build the site.", *said])
-            raise refusal("site-engine", place, message, "Check the theme, its overrides and the plugins.")
+            message = joined("\n", [_("Zensical could not build the site."), *said])
+            raise refusal("site-engine", place, message, _("Check the theme, its overrides and the plugins."))
         for page in (root / _SITE).rglob("*.html"):
             if page.is_file() and page.relative_to(root / _SITE).as_posix() not in site.media:
                 page.write_text(escaped_once(page.read_text("utf-8")), "utf-8")
         shutil.copytree(root / _SITE, out, dirs_exist_ok=True)
-    hint = "Look at the site, or build with `--engine mkdocs`."
+    hint = _("Look at the site, or build with `--engine mkdocs`.")
     return [
-        warning("site-engine", place, f"Zensical skips the plugin `{name}` unless it has one of that name.", hint)
+        warning(
+            "site-engine",
+            place,
+            _("Zensical skips the plugin `{name}` unless it has one of that name.", name=name),
+            hint,
+        )
         for name in given.plugins
         if name.rpartition("/")[2] != "search"
     ]

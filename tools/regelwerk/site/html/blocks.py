@@ -17,6 +17,7 @@ from regelwerk.document.grid import is_header_row
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_blocks
+from regelwerk.messages import _
 from regelwerk.presentation.words import RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
 from regelwerk.site.html.executables import executable_html, verdict
@@ -56,8 +57,10 @@ class Writer(InlineWriter):
     def _safe(self, html: str) -> list[str]:
         if not is_too_deep(html):
             return sanitized(html)
-        message = f"More than {MAX_OPEN_TAGS} HTML tags are open at once, so the site shows this page as typed."
-        self.problems.append(warning("limit-nesting", Location(self.page.path), message, "Close the tags."))
+        message = _(
+            "More than {limit} HTML tags are open at once, so the site shows this page as typed.", limit=MAX_OPEN_TAGS
+        )
+        self.problems.append(warning("limit-nesting", Location(self.page.path), message, _("Close the tags.")))
         return [_code(tree.CodeBlock(self.page.source.text))]
 
     def finished(self, parts: Iterable[str]) -> list[str]:
@@ -131,7 +134,7 @@ class Writer(InlineWriter):
             return ""
         back = ""
         if label in self.footnote_numbers:
-            title = self.stage.say("Zurück zum Text", "Back to the text")
+            title = self.stage.say(_("Back to the text"))
             href = f"#fnref:{self.footnote_numbers[label]}"
             back = self.slot(tag("a", "", "rw-back", href=href, aria_label=title))
         number = self.footnote_numbers.setdefault(label, len(self.footnote_numbers) + 1)

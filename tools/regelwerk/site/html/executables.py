@@ -12,7 +12,7 @@ from regelwerk.blocks.outcomes import Outcome
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.walk import plain_text
-from regelwerk.messages import _, translated
+from regelwerk.messages import _, pgettext
 from regelwerk.site.html.listings import folded_listing
 from regelwerk.site.html.tags import UNSEARCHED, tag
 
@@ -25,7 +25,7 @@ def executable_html(writer: Writer, node: tree.Executable) -> str:
         words = (
             "figure|state|move|part|before|after|instead|timeline|needs|impossible|roll|let|if|else|for|do|once|say|bar"
         )
-        label = translated(_("Procedure"), writer.stage.language)
+        label = writer.stage.say(_("Procedure"))
         return writer.slot(folded_listing(label, node.text, words.split("|")))
     if node.kind == "action":
         with suppress(BookError):
@@ -42,7 +42,7 @@ def executable_html(writer: Writer, node: tree.Executable) -> str:
 def _card(writer: Writer, node: tree.Executable) -> str:
     action, table = writer.presenter.card(node)
     say = writer.stage.say
-    kind = say("Reaktion", "Reaction") if action.kind == "reaction" else say("Aktion", "Action")
+    kind = say(_("Reaction")) if action.kind == "reaction" else say(pgettext("kind of card", "Action"))
     rows = tuple(row for row in table.children if plain_text(row.children[1:]) != kind or row is not table.children[0])
     table = replace(table, children=rows)  # the head says it
     head = [tag("strong", escape(action.title or _spelt_out(action.name))), tag("span", kind, "rw-card-kind")]
@@ -59,7 +59,7 @@ def _example(writer: Writer, node: tree.Executable, caption: list[tree.Block], t
     say = writer.stage.say
     title = " ".join(writer.inlines(block.children) for block in caption if isinstance(block, tree.Paragraph))
     if not title:
-        title = tag("strong", say("Chancen", "Odds") if node.kind == "odds" else say("Beispiel", "Example"))
+        title = tag("strong", say(_("Odds")) if node.kind == "odds" else say(_("Example")))
     parts = [
         tag(
             "p",
@@ -75,12 +75,12 @@ def _example(writer: Writer, node: tree.Executable, caption: list[tree.Block], t
 def verdict(writer: Writer, outcomes: Sequence[Outcome]) -> str:
     say = writer.stage.say
     if not all(outcome.passed for outcome in outcomes):
-        words, css = say("weicht von den Regeln ab", "differs from the rules"), "rw-failed"
+        words, css = say(_("differs from the rules")), "rw-failed"
     elif any(outcome.is_test for outcome in outcomes):
-        words, css = say("geprüft", "checked"), "rw-checked"
+        words, css = say(_("checked")), "rw-checked"
     else:
-        words, css = say("berechnet", "computed"), "rw-checked"
-    title = say("Aus den Regeln dieses Buchs nachgerechnet.", "Worked out from the rules of this book.")
+        words, css = say(_("computed")), "rw-checked"
+    title = say(_("Worked out from the rules of this book."))
     return writer.slot(tag("span", words, f"rw-verdict {css}", title=title, **UNSEARCHED))
 
 

@@ -17,6 +17,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_inlines
+from regelwerk.messages import _
 from regelwerk.site.extensions import OwnSyntax
 from regelwerk.site.html.links import is_on_other_host
 from regelwerk.site.html.sanitizer import is_free_id, removed_from
@@ -81,8 +82,10 @@ class InlineWriter:
         if node.format != "html":
             return wiki_html(node.text, self.book, self.page) if node.format == "dokuwiki" else None
         if removed := removed_from(node.text):
-            message = f"The site leaves out `{removed}`: a page can neither run code nor load from elsewhere."
-            hint = "Remove it, or link to it. Scripts and styles go under `extra_javascript` and `extra_css`."
+            message = _(
+                "The site leaves out `{removed}`: a page can neither run code nor load from elsewhere.", removed=removed
+            )
+            hint = _("Remove it, or link to it. Scripts and styles go under `extra_javascript` and `extra_css`.")
             self.problems.append(warning("site-html-removed", self.page.source.locate(node.span), message, hint))
         return node.text
 
@@ -117,7 +120,7 @@ class InlineWriter:
         shown, outcome = self.presenter.claim(node), self.presenter.outcome_of(node)
         html = self.inlines(shown, explain=explain)
         if outcome and not outcome.passed:
-            title = self.stage.say("Die Regeln ergeben: ", "The rules give: ") + (outcome.value or "?")
+            title = self.stage.say(_("The rules give: {value}", value=outcome.value or "?"))
             return tag("span", html, "rw-wrong", title=title)
         return tag("span", html, "rw-claim") if " " in html and len(plain_text(shown)) <= _SHORT_CLAIM else html
 
@@ -159,8 +162,8 @@ class InlineWriter:
         if node.linking == "linkonly":
             return tag("a", escape(node.alt or posixpath.basename(node.target)), href=node.target)
         if is_on_other_host(node.target):
-            message = "The site asks no other host for anything, so it only links to this image."
-            hint = f"Save a copy in `{self.book.settings.rules}/`, and show that."
+            message = _("The site asks no other host for anything, so it only links to this image.")
+            hint = _("Save a copy in `{rules}/`, and show that.", rules=self.book.settings.rules)
             self.problems.append(warning("site-external-image", self.page.source.locate(node.span), message, hint))
         others = [(key, value) for key, value in node.attributes if key != "wiki"]
         self.has_foreign_html |= bool(others)

@@ -12,6 +12,7 @@ from regelwerk.book.links import External, Missing, MissingAnchor, ToMedia, ToPa
 from regelwerk.book.page import Page
 from regelwerk.checks.publishing import is_kept_back, is_published
 from regelwerk.dokuwiki.interwiki import url_of
+from regelwerk.messages import _
 from regelwerk.site.addresses import relative
 from regelwerk.site.html.tags import attributes_in, opening, tag
 from regelwerk.site.stage import Stage
@@ -71,7 +72,7 @@ class Linker:
             return opening("a", {"class": "rw-unlinked", "id": attributes.get("id")})
         if _INTERWIKI.match(target) or target.startswith("\\"):
             return opening("a", attributes | {"class": "rw-unlinked", "title": target})
-        title = self.stage.say("Dieses Ziel gibt es nicht.", "This target does not exist.")
+        title = self.stage.say(_("This target does not exist."))
         return opening("a", attributes | {"class": "rw-missing", "title": title})
 
     def _image(self, attributes: dict[str, str]) -> str:
@@ -83,7 +84,7 @@ class Linker:
         if source and is_on_other_host(source):
             return tag("a", escape(label), "rw-elsewhere", href=source)
         if not source or not (source.startswith("data:") or isinstance(resolve(self.book, self.page, target), ToMedia)):
-            title = self.stage.say("Dieses Bild gibt es nicht.", "This image does not exist.")
+            title = self.stage.say(_("This image does not exist."))
             return tag("span", escape(label), "rw-missing", title=title)
         if player := _PLAYERS.get(posixpath.splitext(source)[1].lower()):
             return tag(player, escape(label), src=source, controls=True, preload="none", width=attributes.get("width"))

@@ -9,6 +9,7 @@ from html import escape
 
 from regelwerk.checks.proposals.board import Entry, board_of
 from regelwerk.document import tree
+from regelwerk.messages import _, ngettext
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Status
@@ -26,22 +27,20 @@ def board_page(stage: Stage) -> Draft:
     entries = board_of(stage.book).entries
     title, introduction = _introduction(stage)
     rows = [_row(stage, one) for entry in entries for one in entry.with_items]
-    labels = (say("Nr.", "No."), say("Vorschlag", "Proposal"), "Status", say("Zuständig", "Owner"))
+    labels = (say(_("No.")), say(_("Proposal")), say(_("Status")), say(_("Owner")))
     table = [tag("thead", tag("tr", (tag("th", label) for label in labels))), tag("tbody", rows)]
-    nothing = tag(
-        "p", say("Kein Vorschlag passt zu dieser Auswahl.", "No proposal matches."), "rw-nothing", hidden=True
-    )
+    nothing = tag("p", say(_("No proposal matches.")), "rw-nothing", hidden=True)
     board = [_counts(stage), _filters(stage), tag("table", table, "rw-proposals"), nothing]
     parts = [*introduction, _to_preview(stage), tag("div", board, "rw-board")]
     url = stage.addresses.url_from_board
     if picture := dependencies_html(catalog_of(stage.book), url, stage.language):
-        parts += [heading(2, "rw-needs", say("Was baut worauf auf", "Which needs which")), picture]
+        parts += [heading(2, "rw-needs", say(_("Which needs which"))), picture]
     return Draft(title, parts, {"hide": ["toc"]}, searched=False)
 
 
 def _introduction(stage: Stage) -> tuple[str, list[str]]:
     """A README.md or index.md among the proposals stands above the board."""
-    here, title = stage.addresses.board, stage.say("Vorschläge", "Proposals")
+    here, title = stage.addresses.board, stage.say(_("Proposals"))
     page = next(
         (stage.book.proposal_pages[name] for name, staged in stage.addresses.proposals.items() if staged == here), None
     )
@@ -50,37 +49,35 @@ def _introduction(stage: Stage) -> tuple[str, list[str]]:
     writer = Writer(stage, stage.book, page, here)
     parts = writer.finished([*writer.draft(page.document.children), writer.footnote_list()])
     match page.document.children:
-        case (tree.Heading(level=1), *_):
+        case (tree.Heading(level=1), *_rest):
             return page.title, parts
     return title, [heading(1, "rw-board", title), *parts]
 
 
 def _to_preview(stage: Stage) -> str:
     say, addresses = stage.say, stage.addresses
-    words = say("Ein Vorschlag gilt erst, wenn er übernommen ist.", "A proposal applies only once it is adopted.")
+    words = say(_("A proposal applies only once it is adopted."))
     if not addresses.previews:
         return tag("p", words)
-    preview = link(relative(addresses.board, addresses.preview_list), say("Vorschau", "preview"))
-    shows = say(
-        f"Die {preview} zeigt die Regeln mit allen offenen.", f"The {preview} shows the rules with all pending ones."
-    )
+    preview = link(relative(addresses.board, addresses.preview_list), say(_("preview")))
+    shows = say(_("The {preview} shows the rules with all pending ones.", preview=preview))
     return tag("p", [words, shows])
 
 
 def _counts(stage: Stage) -> str:
     buttons = [_count(stage, status) for status in (None, *Status)]
-    return tag("div", buttons, "rw-counts", role="group", aria_label="Status")
+    return tag("div", buttons, "rw-counts", role="group", aria_label=stage.say(_("Status")))
 
 
 def _count(stage: Stage, status: Status | None) -> str:
     """Items are counted apart from whole proposals."""
     found = [one for one in catalog_of(stage.book).by_id.values() if status in (None, one.status)]
     items = sum(one.is_item for one in found)
-    noun = stage.say("Punkt", "item") if items == 1 else stage.say("Punkte", "items")
+    counted = stage.say(ngettext("{count} item", "{count} items", items))
     words = [
         tag("strong", str(len(found) - items)),
-        status_word(status, stage.language) if status else stage.say("alle", "all"),
-        tag("small", f"+\u00a0{items}\u00a0{noun}") if items else "",
+        status_word(status, stage.language) if status else stage.say(_("all")),
+        tag("small", f"+ {counted}".replace(" ", "\u00a0")) if items else "",
     ]
     key, pressed = (status.english, "false") if status else ("", "true")
     css = f"rw-count rw-is-{key or 'any'}"
@@ -89,20 +86,21 @@ def _count(stage: Stage, status: Status | None) -> str:
 
 def _filters(stage: Stage) -> str:
     say, entries = stage.say, board_of(stage.book).by_id.values()
-    owners = {_owner_key(entry): entry.owner or say("niemand", "nobody") for entry in entries}
+    owners = {_owner_key(entry): entry.owner or say(_("nobody")) for entry in entries}
     names = {name for entry in entries for name in entry.pages}
     titles = Counter(page_title(stage, name) for name in names)
     pages = {name: title if titles[title := page_title(stage, name)] == 1 else f"{title} ({name})" for name in names}
     selects = [
-        _select(stage, "owner", say("Zuständig", "Owner"), owners),
-        _select(stage, "page", say("Seite", "Page"), pages),
+        _select(stage, "owner", say(_("Owner")), owners),
+        _select(stage, "page", say(_("Page")), pages),
     ]
-    shown = tag("output", data_words=say("{} von {} angezeigt", "{} of {} shown"), aria_live="polite")
+    words = say(_("{shown} of {total} shown", shown="{shown}", total="{total}"))  # site.js fills them in
+    shown = tag("output", data_words=words, aria_live="polite")
     return tag("div", [*selects, shown], "rw-filters", hidden=True)
 
 
 def _select(stage: Stage, name: str, label: str, options: Mapping[str, str]) -> str:
-    ordered = [("", stage.say("alle", "all")), *sorted(options.items(), key=lambda pair: (pair[1].casefold(), pair[0]))]
+    ordered = [("", stage.say(_("all"))), *sorted(options.items(), key=lambda pair: (pair[1].casefold(), pair[0]))]
     select = tag("select", (tag("option", escape(text), value=value) for value, text in ordered), name=name)
     return tag("label", [tag("span", label), select])
 
@@ -117,8 +115,8 @@ def _row(stage: Stage, entry: Entry) -> str:
     if not proposal.is_item or entry.state != "ready":
         details.append(state_in_words(stage, here, entry))
     if count := len(entry.questions):
-        one, many = stage.say("offene Frage", "open question"), stage.say("offene Fragen", "open questions")
-        details.append(f"{count}\u00a0{one if count == 1 else many}")
+        questions = ngettext("{count} open question", "{count} open questions", count)
+        details.append(stage.say(questions).replace(" ", "\u00a0", 1))
     subject = [link(stage.addresses.to_proposal(here, proposal), proposal.title, "rw-subject")]
     cells = [
         tag("td", proposal.id),

@@ -10,7 +10,7 @@ from html import escape
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.walk import plain_text
-from regelwerk.messages import _, translated
+from regelwerk.messages import _
 from regelwerk.presentation.words import admonition_title
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, tag, text_of
@@ -88,12 +88,12 @@ def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: 
     if old and new:
         old, new = marked_words(old, new)
     elif not old and not new and any(map(tree.is_hidden, (*removed, *added))):
-        said = translated(_("This changes a block that readers do not see."), after.stage.language)
+        said = after.stage.say(_("This changes a block that readers do not see."))
         return tag("div", said, "rw-context", **UNSEARCHED)
     (old,), (new,) = before.fill_slots([old]), after.fill_slots([new])
-    old_label, new_label = (say("Vorher", "Before"), say("Nachher", "After"))
+    old_label, new_label = (say(_("Before")), say(_("After")))
     if not old or not new:
-        old_label, new_label = say("Entfällt", "Removed"), say("Neu", "New")
+        old_label, new_label = say(_("Removed")), say(_("New"))
     return tag("div", [side(old_label, old, "rw-before"), side(new_label, new, "rw-after")], "rw-sides")
 
 
@@ -125,11 +125,11 @@ def _in_short(writer: Writer, block: tree.Block) -> str:
         case tree.Admonition():
             return f"[{plain_text(admonition_title(block, writer.stage.language)) or '…'}]"
         case tree.Table() | tree.Executable("table"):
-            return say("[Tabelle]", "[Table]")
+            return say(_("[Table]"))
         case tree.Executable("rules"):
-            return say("[Formeln]", "[Formulas]")
+            return say(_("[Formulas]"))
         case tree.Executable("action"):
-            return say("[Aktionskarte]", "[Action card]")
+            return say(_("[Action card]"))
         case tree.Executable():
-            return say("[Beispiel]", "[Example]")
+            return say(_("[Example]"))
     return "[…]"

@@ -13,6 +13,7 @@ from regelwerk.checks.links import references_of
 from regelwerk.checks.results import results_of
 from regelwerk.checks.touched import touched_pages
 from regelwerk.document import tree
+from regelwerk.messages import _, ngettext
 from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
@@ -44,7 +45,7 @@ def previewed_names(preview: Book, affected: list[Page]) -> list[str]:
     names = dict.fromkeys(page.name for page in affected)
     waiting = list(affected)
     for page in waiting:
-        for _, reference in references_of(preview, page):
+        for _source, reference in references_of(preview, page):
             found = resolve(preview, page, reference.target)
             if not isinstance(found, ToPage | MissingAnchor) or found.is_proposal or found.page.name in names:
                 continue
@@ -59,7 +60,7 @@ def preview_page(stage: Stage, page: Page) -> Draft:
     writer = Writer(stage, stage.addresses.preview, page, here)
     parts = draft_page(writer) if stage.book.pages.get(page.name) is page else _with_changes_marked(writer)
     parts = titled(page, writer.finished([*parts, writer.footnote_list()]))
-    title = f"{stage.say('Vorschau', 'Preview')}: {title_of(page)}"
+    title = stage.say(_("Preview: {title}", title=title_of(page)))
     return Draft(title, [_banner(stage, page, here), *parts], {"hide": ["navigation", "footer"]}, searched=False)
 
 
@@ -68,14 +69,11 @@ def preview_list(stage: Stage, overlay: Overlay, affected: list[Page]) -> Draft:
     tiles = []
     for page in affected:
         ids = dict.fromkeys(step.patch.proposal for step in overlay.steps if step.after.name == page.name)
-        why = say("Vorschlag ", "Proposal ") + ", ".join(ids) if ids else say("andere Werte", "other values")
-        tiles.append(tile(link(relative(here, stage.addresses.previews[page.name]), page.title), escape(why)))
-    intro = say(
-        "So lesen sich die Regeln, wenn alle offenen Vorschläge übernommen werden. Nichts davon gilt schon.",
-        "This is how the rules read if all pending proposals are adopted. None of it applies yet.",
-    )
+        why = ngettext("Proposal {ids}", "Proposals {ids}", len(ids), ids=", ".join(ids)) if ids else _("other values")
+        tiles.append(tile(link(relative(here, stage.addresses.previews[page.name]), page.title), escape(say(why))))
+    intro = say(_("This is how the rules read if all pending proposals are adopted. None of it applies yet."))
     left_out = [by_id[number] for number in dict.fromkeys(patch.proposal for patch in overlay.unplaced)]
-    title = say("Vorschau", "Preview")
+    title = say(_("Preview"))
     parts = [heading(1, "rw-preview", title), tag("p", intro), tag("ul", tiles, "rw-tiles"), _missing(stage, left_out)]
     return Draft(title, parts, {"hide": ["toc"]}, searched=False)
 
@@ -83,10 +81,7 @@ def preview_list(stage: Stage, overlay: Overlay, affected: list[Page]) -> Draft:
 def _missing(stage: Stage, proposals: list[Proposal]) -> str:
     here = stage.addresses.preview_list
     links = [link(stage.addresses.to_proposal(here, one), f"{one.id}. {one.title}") for one in proposals]
-    words = stage.say(
-        "Nicht ganz enthalten, weil ihre Stelle neben den anderen fehlt:",
-        "Not fully included, since their place is gone beside the others:",
-    )
+    words = stage.say(_("Not fully included, since their place is gone beside the others:"))
     return tag("p", [words, ", ".join(links)]) if links else ""
 
 
@@ -98,12 +93,12 @@ def _values(book: Book, page: Page) -> object:
 def _banner(stage: Stage, page: Page, here: str) -> str:
     say, addresses = stage.say, stage.addresses
     standing = addresses.pages.get(page.name)
-    words = say("mit allen offenen Vorschlägen", "with all pending proposals")
+    words = say(_("with all pending proposals"))
     links = [
-        link(relative(here, standing), say("Geltende Fassung", "Current rules")) if standing else "",
-        link(relative(here, addresses.preview_list), say("Alle Seiten der Vorschau", "All pages of the preview")),
+        link(relative(here, standing), say(_("Current rules"))) if standing else "",
+        link(relative(here, addresses.preview_list), say(_("All pages of the preview"))),
     ]
-    said = tag("span", [tag("strong", say("Vorschau", "Preview")), words])
+    said = tag("span", [tag("strong", say(_("Preview"))), words])
     return tag("div", [said, tag("span", links, "rw-banner-links")], "rw-banner", role="note")
 
 

@@ -8,6 +8,7 @@ from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import Entry, board_of
 from regelwerk.checks.proposals.impact import impact_of
 from regelwerk.document import tree
+from regelwerk.messages import _
 from regelwerk.presentation.proposals import place_in_words, rule_text, step_of
 from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
@@ -35,7 +36,7 @@ def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
     parts = [heading(1, anchor, title), _facts(stage, writer.here, entry), *writer.finished(writer.draft(blocks))]
     if any(one.status.is_pending and one.patches for one in proposal.with_items):
         impact = impact_html(stage, writer.here, impact_of(stage.book.standing, [proposal]))
-        parts += [heading(2, "rw-impact", stage.say("Auswirkungen", "Impact")), impact]
+        parts += [heading(2, "rw-impact", stage.say(_("Impact"))), impact]
     parts += writer.finished([*_notes(writer, proposal), writer.footnote_list()])
     return Draft(title, parts, _BELOW_THE_RULES, source=proposal.page.path, warnings=writer.problems)
 
@@ -61,10 +62,10 @@ class _ProposalWriter(Writer):
 
     def _place(self, patch: Patch) -> str:
         say = self.stage.say
-        name = patch.name if len(patch.name) < 3 else say(f"„{patch.name}“", f"“{patch.name}”")
-        part = tag("span", escape(f"{say('Teil', 'Part')} {name}"), "rw-part") if name else ""
+        name = patch.name if len(patch.name) < 3 else _("“{text}”", text=patch.name)
+        part = tag("span", escape(say(_("Part {name}", name=name))), "rw-part") if name else ""
         place = self.inlines(place_in_words(self.stage.book, patch), explain=False)
-        return tag("p", [part, tag("strong", say("Wo.", "Where.")), place], "rw-place")
+        return tag("p", [part, tag("strong", say(_("Where."))), place], "rw-place")
 
     def _change(self, patch: Patch) -> str:
         stage, step = self.stage, step_of(self.stage.book, patch)
@@ -72,7 +73,7 @@ class _ProposalWriter(Writer):
         if step is None or step.stood:
             after = Writer(stage, book, text, self.here, excerpt=True)
             shown = " ".join(after.finished(after.draft(text.document.children)))
-            html = side(stage.say("Regeltext", "Rule text"), shown, "rw-plain")
+            html = side(stage.say(_("Rule text")), shown, "rw-plain")
         else:
             after = Writer(stage, book, step.after, self.here, excerpt=True)
             html = change_html(Writer(stage, _without(stage.book, patch), step.before, self.here, excerpt=True), after)
@@ -85,14 +86,14 @@ class _ProposalWriter(Writer):
             return ""
         button = tag(
             "button",
-            say("Für DokuWiki kopieren", "Copy for DokuWiki"),
+            say(_("Copy for DokuWiki")),
             "rw-copy",
             type="button",
             hidden=True,
-            data_done=say("Kopiert", "Copied"),
+            data_done=say(_("Copied")),
             aria_live="polite",
         )
-        summary = tag("summary", say("Wiki-Text anzeigen", "Show wiki markup"))
+        summary = tag("summary", say(_("Show wiki markup")))
         text = tag("details", [summary, tag("pre", escape(markup), "rw-markup")], "rw-fold")
         return tag("div", [button, text], "rw-wiki", **UNSEARCHED)
 
@@ -109,12 +110,12 @@ def _facts(stage: Stage, here: str, entry: Entry) -> str:
     pages = [name for name in entry.pages if name in addresses.previews and entry.state not in ("decided", "blocked")]
     previews = [link(relative(here, addresses.previews[name]), addresses.preview.pages[name].title) for name in pages]
     facts = {
-        "Status": " ".join([status_mark(stage, proposal.status), state_in_words(stage, here, entry)]),
-        say("Zuständig", "Owner"): escape(entry.owner) or say("niemand", "nobody"),
-        say("Setzt voraus", "Requires"): proposal_links(stage, here, proposal.requires, titles=True),
-        say("Nötig für", "Needed by"): proposal_links(stage, here, entry.needed_by),
-        say("Punkte", "Items"): "<br>".join(_item(stage, here, item) for item in entry.items),
-        say("Vorschau", "Preview"): ", ".join(previews),
+        say(_("Status")): " ".join([status_mark(stage, proposal.status), state_in_words(stage, here, entry)]),
+        say(_("Owner")): escape(entry.owner) or say(_("nobody")),
+        say(_("Requires")): proposal_links(stage, here, proposal.requires, titles=True),
+        say(_("Needed by")): proposal_links(stage, here, entry.needed_by),
+        say(_("Items")): "<br>".join(_item(stage, here, item) for item in entry.items),
+        say(_("Preview")): ", ".join(previews),
     }
     rows = (tag("dt", label) + tag("dd", value) for label, value in facts.items() if value)
     return tag("div", tag("dl", rows), "rw-facts", **UNSEARCHED)
@@ -128,10 +129,7 @@ def _item(stage: Stage, here: str, entry: Entry) -> str:
 
 def _notes(writer: Writer, proposal: Proposal) -> list[str]:
     say = writer.stage.say
-    if proposal.notes_heading:
-        title = writer.block(proposal.notes_heading)
-    else:
-        title = heading(2, "rw-notes", say("Notizen", "Notes"))
+    title = writer.block(proposal.notes_heading) if proposal.notes_heading else heading(2, "rw-notes", say(_("Notes")))
     if not proposal.notes:
-        return [title, tag("p", say("Noch keine.", "None yet."), "rw-quiet")]
+        return [title, tag("p", say(_("None yet.")), "rw-quiet")]
     return [title, tag("ul", (tag("li", writer.draft(note.blocks)) for note in proposal.notes), "rw-notes")]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from html import escape
 
 from regelwerk.checks.proposals.board import Entry
+from regelwerk.messages import N_, _
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Status
@@ -45,12 +46,12 @@ def state_in_words(stage: Stage, here: str, entry: Entry) -> str:
     if entry.state == "decided":
         return ""
     relations = (
-        (say("blockiert durch", "blocked by"), entry.blocked_by),
-        (say("wartet auf", "waits for"), entry.waits_for),
-        (say("nur zusammen mit", "only together with"), entry.together),
-        (say("widerspricht", "clashes with"), entry.clashes),
+        (N_("blocked by {ids}"), entry.blocked_by),
+        (N_("waits for {ids}"), entry.waits_for),
+        (N_("only together with {ids}"), entry.together),
+        (N_("clashes with {ids}"), entry.clashes),
     )
-    parts = [f"{words} {proposal_links(stage, here, ids)}" for words, ids in relations if ids]
+    parts = [say(_(words, ids=proposal_links(stage, here, ids))) for words, ids in relations if ids]
     if entry.faults:
-        parts.insert(0, say("hat Fehler", "has errors"))
-    return "; ".join(parts) or say("kann entschieden werden", "ready to be decided")
+        parts.insert(0, say(_("has errors")))
+    return "; ".join(parts) or say(_("ready to be decided"))

@@ -23,6 +23,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find
+from regelwerk.messages import N_, _
 from regelwerk.presentation.blocks import Presenter
 from regelwerk.presentation.plain import is_left_out
 from regelwerk.wiki.merge.cells import cell_edits
@@ -35,14 +36,14 @@ from regelwerk.wiki.merge.word_edits import retyped
 
 Placed = TypeVar("Placed", tree.Block, Unit)
 _JOINED_PARTS = 10
-_BOTH = "This text was changed in the book and in the wiki."
-_UNKNOWN = "The book and the wiki differ here, and no earlier sync tells which is newer."
-_GENERATED = "The wiki's edit cannot be carried back: that text is generated from rules or examples."
-_UNSEEN = "The wiki's edit cannot be carried back without losing a box, an anchor or HTML that stands here."
-_SETTLE = "Both texts stand in the file. Keep what should hold, delete the three marks, then push."
-_SETTLE_RULES = (
-    "Both texts stand in the file, but only the first holds rules and examples. "
-    "Make the wiki's edit there if it should hold, delete the second text and the three marks, then push."
+_BOTH = N_("This text was changed in the book and in the wiki.")
+_UNKNOWN = N_("The book and the wiki differ here, and no earlier sync tells which is newer.")
+_GENERATED = N_("The wiki's edit cannot be carried back: that text is generated from rules or examples.")
+_UNSEEN = N_("The wiki's edit cannot be carried back without losing a box, an anchor or HTML that stands here.")
+_SETTLE = N_("Both texts stand in the file. Keep what should hold, delete the three marks, then push.")
+_SETTLE_RULES = N_(
+    "Both texts stand in the file, but only the first holds rules and examples. Make the wiki's edit there if it "
+    "should hold, delete the second text and the three marks, then push."
 )
 
 
@@ -106,7 +107,9 @@ class PageMerge:
         marks = re.finditer(f"^{BOOK_MARK}$", text, re.MULTILINE)
         places = (result.source.locate(Span(*mark.span())) for mark in marks)
         conflicts = (draft.conflict for draft in drafts if draft.conflict)
-        found = [error("wiki-conflict", place, *conflict) for place, conflict in zip(places, conflicts, strict=False)]
+        found = [
+            error("wiki-conflict", place, *map(_, conflict)) for place, conflict in zip(places, conflicts, strict=False)
+        ]
         edits = [*line_edits(self.page.source, text), *(edit for draft in drafts for edit in draft.elsewhere)]
         sent = {id(block) for index in self.sent for block in self.units[index].blocks}
         before = [block for block in self.page.document.children if id(block) not in sent]
@@ -313,6 +316,6 @@ def lost_claims(before: Sequence[tree.Block], after: Sequence[tree.Block], place
         for blocks in (before, after)
     )
     for formula in old - new:
-        message = f"The edit in the wiki took away the words of the claim `{{= {formula}}}`."
-        hint = "If the new text still states that value, make it a claim again."
+        message = _("The edit in the wiki took away the words of the claim `{{= {formula}}}`.", formula=formula)
+        hint = _("If the new text still states that value, make it a claim again.")
         yield warning("wiki-claim-removed", place, message, hint)
