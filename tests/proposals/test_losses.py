@@ -39,7 +39,7 @@ def test_revise_shows_the_edit_that_it_counts_as_seen(book_with, run):
 def test_accept_all_names_what_it_leaves_out(book_with, run):
     root = book_with(REJECTED, proposal(FINTE, header="requires: [1]"), proposal(patch("do: end", "x")))
     for _ in range(2):
-        assert "require a rejected proposal: 2." in run(root, "proposal", "accept", "all").output
+        assert "requires a rejected proposal: 2." in run(root, "proposal", "accept", "all").output
 
 
 def test_a_note_is_kept_though_the_proposal_is_adopted_already(book_with, run):
@@ -71,7 +71,7 @@ def test_reject_names_the_items_that_stay(book_with, run):
     patches = patch("item: 1 | do: start", "Anfang."), patch("item: 2 | do: end", "Ende.")
     root = book_with(proposal(*patches, header="items: [{title: a}, {title: b}]"))
     run(root, "proposal", "accept", "1.1")
-    assert "which stay in the rules: 1.1." in run(root, "proposal", "reject", 1, "--note", "Nein").output
+    assert "which stays in the rules: 1.1." in run(root, "proposal", "reject", 1, "--note", "Nein").output
 
 
 def test_assign_names_the_old_owners_and_keeps_comments(book_with, run):

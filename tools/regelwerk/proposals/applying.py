@@ -10,6 +10,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import PatchedPage
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, suggestion
 from regelwerk.document.source import Piece, Source, Span
+from regelwerk.messages import _
 from regelwerk.proposals.bodies import telling_line
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
@@ -78,12 +79,14 @@ def _shared_step(book: Book, patch: Patch, page: Page | None) -> Step:
     if patch.do == "create":
         return book.standing.derived(_create, patch, page)
     if page is None:
-        hint = suggestion(patch.place.page, book.pages, "`do: create` makes a new page.")
+        hint = suggestion(patch.place.page, book.pages, _("`do: create` makes a new page."))
         if patch.place.page in book.media:
-            hint = (
+            hint = _(
                 "A patch changes only pages. Replace the `table` block that names this file with one that has `rows:`."
             )
-        raise refusal("patch-no-place", patch.location_of("page"), f"There is no page `{patch.place.page}`.", hint)
+        raise refusal(
+            "patch-no-place", patch.location_of("page"), _("There is no page `{name}`.", name=patch.place.page), hint
+        )
     return book.standing.derived(_step, patch, page)
 
 
@@ -140,11 +143,14 @@ def _create(book: Book, patch: Patch, page: Page | None) -> Step:
     if page is not None:
         if stands(catalog_of(book), page, patch, None):
             return _standing(page, patch, Target("page", (), 0))
-        message = f"The page `{name}` exists already."
-        raise refusal("patch-no-place", patch.location_of("page"), message, "Choose another name.")
+        message = _("The page `{name}` exists already.", name=name)
+        raise refusal("patch-no-place", patch.location_of("page"), message, _("Choose another name."))
     if not name.endswith(".md") or any(part.startswith(".") for part in name.split("/")):
         raise refusal(
-            "patch-invalid", patch.location_of("page"), f"`{name}` is no page's name.", "Write it like `finte.md`."
+            "patch-invalid",
+            patch.location_of("page"),
+            _("`{name}` is no page's name.", name=name),
+            _("Write it like `finte.md`."),
         )
     empty = book.blank_page(name)
     text = Source.joined(body.path, [body.piece(0, len(body.text)), Piece("\n", body, len(body.text))])

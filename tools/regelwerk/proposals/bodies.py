@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Piece, Source, Span
+from regelwerk.messages import _
 from regelwerk.proposals.model import Patch
 from regelwerk.proposals.parts import body_blocks
 
@@ -21,8 +22,11 @@ def shifted(patch: Patch, level: int) -> Source:
     changes = []
     for heading in headings if shift else ():
         if heading.level + shift > 6:
-            message = f"At its place this heading would have level {heading.level + shift}, but there are only six."
-            raise refusal("patch-invalid", patch.body.locate(heading.span), message, "Make it a bold line instead.")
+            message = _(
+                "At its place this heading would have level {level}, but there are only six.",
+                level=heading.level + shift,
+            )
+            raise refusal("patch-invalid", patch.body.locate(heading.span), message, _("Make it a bold line instead."))
         changes.append((Span(heading.span.start, heading.text_span.start), "#" * (heading.level + shift) + " "))
         if (underline := patch.body.text.rfind("\n", *heading.span)) >= 0:
             changes.append((Span(underline, heading.span.end), ""))
@@ -55,11 +59,15 @@ def as_entries(patch: Patch, block: tree.Block, page_text: str) -> Source:
             return body.excerpt(start := body.text.index("\n", blocks[0].span.start) + 1, start + len(text))
         case (tree.Paragraph(), [tree.Paragraph()]) | (tree.Executable(), _):
             return body
-    wanted = {tree.List: "items of the same kind of list", tree.Table: "table rows"}.get(
-        type(block), "words of one paragraph"
-    )
-    message = f"`do: {patch.do}` adds to this block, so the text must be {wanted}."
-    raise refusal("patch-invalid", body.locate(0), message, "Change the text, or use `do: before` or `do: after`.")
+        case tree.List(), _:
+            message = _(
+                "`do: {do}` adds to this block, so the text must be items of the same kind of list.", do=patch.do
+            )
+        case tree.Table(), _:
+            message = _("`do: {do}` adds to this block, so the text must be table rows.", do=patch.do)
+        case _:
+            message = _("`do: {do}` adds to this block, so the text must be words of one paragraph.", do=patch.do)
+    raise refusal("patch-invalid", body.locate(0), message, _("Change the text, or use `do: before` or `do: after`."))
 
 
 def telling_line(patch: Patch) -> str:

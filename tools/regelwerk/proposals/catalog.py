@@ -11,6 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, error, refusal, suggestion
 from regelwerk.document.source import Location
+from regelwerk.messages import _, ngettext
 from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.patch_reading import parse_id
 from regelwerk.proposals.reading import id_in_name, read_proposal
@@ -55,8 +56,14 @@ class Catalog:
             return self.by_id[number]
         if problems := self.broken.get(number.partition(".")[0]):
             raise BookError(*problems)
-        hint = f"The proposals are: {', '.join(self.by_id)}." if self.by_id else "`regelwerk proposal new` drafts one."
-        raise refusal("proposal-unknown", asked_at or Location("proposals"), f"There is no proposal `{typed}`.", hint)
+        hint = (
+            _("The proposals are: {ids}.", ids=", ".join(self.by_id))
+            if self.by_id
+            else _("`regelwerk proposal new` drafts one.")
+        )
+        raise refusal(
+            "proposal-unknown", asked_at or Location("proposals"), _("There is no proposal `{id}`.", id=typed), hint
+        )
 
     def on_page(self, page: Page) -> Proposal | None:
         proposal = self.by_id.get(id_in_name(page.name) or "")
@@ -70,9 +77,9 @@ class Catalog:
         patches = [one for one in self.get(number, patch.location_of("part")).patches if one is not patch]
         found = [one for one in patches if not name or one.name.casefold() == name.casefold()]
         if len(found) != 1:
-            message = f"Proposal {number} has {len(found) or 'no'} patches" + (f" named `{name}`." if name else ".")
+            message = _no_single_patch(number, name, len(found))
             names = [f"{number} {one.name}" for one in patches if one.name]
-            hint = suggestion(f"{number} {name}", names, "A patch gets its name with `name: B`.")
+            hint = suggestion(f"{number} {name}", names, _("A patch gets its name with `name: B`."))
             raise refusal("patch-no-place", patch.location_of("part"), message, hint)
         return found[0]
 
@@ -124,6 +131,24 @@ def catalog_of(book: Book) -> Catalog:
     return book.standing.derived(_read_catalog)
 
 
+def _no_single_patch(number: str, name: str, count: int) -> str:
+    if count and name:
+        return ngettext(
+            "Proposal {id} has {count} patch named `{name}`.",
+            "Proposal {id} has {count} patches named `{name}`.",
+            count,
+            id=number,
+            name=name,
+        )
+    if count:
+        return ngettext("Proposal {id} has {count} patch.", "Proposal {id} has {count} patches.", count, id=number)
+    return (
+        _("Proposal {id} has no patches named `{name}`.", id=number, name=name)
+        if name
+        else _("Proposal {id} has no patches.", id=number)
+    )
+
+
 def _live_items(proposal: Proposal) -> list[Proposal]:
     return [item for item in proposal.items if item.status is not Status.REJECTED]
 
@@ -138,9 +163,11 @@ def _read_catalog(book: Book) -> Catalog:
         number, reading = id_in_name(page.name) or page.name, page.derived(read_proposal)
         problems.setdefault(number, []).extend(reading.problems)
         if (first := first_pages.setdefault(number, page)) is not page:
-            message = f"`{first.path}` and `{page.path}` are both proposal {number}."
+            message = _(
+                "`{first}` and `{second}` are both proposal {id}.", first=first.path, second=page.path, id=number
+            )
             problems[number].append(
-                error("proposal-duplicate-id", Location(page.path), message, "Give one of them a free number.")
+                error("proposal-duplicate-id", Location(page.path), message, _("Give one of them a free number."))
             )
         elif reading.proposal:
             proposals[number] = reading.proposal
@@ -155,17 +182,22 @@ def _read_catalog(book: Book) -> Catalog:
 
 def _refuse_beyond_limits(catalog: Catalog) -> None:
     """Patches on one page are compared in pairs, and each proposal is tried with all that it requires."""
-    hint = "Merge some of them, or move those that can wait out of the proposals folder."
+    hint = _("Merge some of them, or move those that can wait out of the proposals folder.")
     on_page: Counter[str] = Counter()
     for proposal in catalog.pending:
         for patch in proposal.patches:
             on_page[patch.place.page] += 1
             if on_page[patch.place.page] > MAX_PENDING_PATCHES_ON_A_PAGE:
-                message = f"More than {MAX_PENDING_PATCHES_ON_A_PAGE} patches are pending for `{patch.place.page}`."
+                message = _(
+                    "More than {limit} patches are pending for `{page}`.",
+                    limit=MAX_PENDING_PATCHES_ON_A_PAGE,
+                    page=patch.place.page,
+                )
                 raise refusal("limit-patches", patch.location, message, hint)
         if len({one.number for one in catalog.brings(proposal)} - {proposal.number}) > MAX_PENDING_REQUIREMENTS:
-            message = (
-                f"This requires more than {MAX_PENDING_REQUIREMENTS} pending proposals, directly or through others."
+            message = _(
+                "This requires more than {limit} pending proposals, directly or through others.",
+                limit=MAX_PENDING_REQUIREMENTS,
             )
             raise refusal("limit-requirements", proposal.location_of("requires"), message, hint)
 
@@ -187,13 +219,18 @@ def _page_of(book: Book, catalog: Catalog, patch: Patch) -> str:
     chain = [patch]
     while (part := catalog.part(chain[-1])) is not None:
         if part in chain:
-            message = "These patches are each placed at the other."
+            message = _("These patches are each placed at the other.")
             raise refusal(
-                "patch-no-place", patch.location_of("part"), message, "Give one of them a `page` and a `section`."
+                "patch-no-place", patch.location_of("part"), message, _("Give one of them a `page` and a `section`.")
             )
         chain.append(part)
     names = [one.place.page for one in chain if one.place.page]
     names = [name if name in book.pages or f"{name}.md" not in book.pages else f"{name}.md" for name in names]
     if names[0] != names[-1]:
-        raise refusal("patch-no-place", patch.location_of("page"), f"That part is on `{names[-1]}`.", "Remove `page`.")
+        raise refusal(
+            "patch-no-place",
+            patch.location_of("page"),
+            _("That part is on `{page}`.", page=names[-1]),
+            _("Remove `page`."),
+        )
     return names[0]

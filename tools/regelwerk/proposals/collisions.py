@@ -13,6 +13,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location, Span
+from regelwerk.messages import _
 from regelwerk.proposals.applying import Step, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
@@ -66,8 +67,8 @@ def text_clashes(book: Book, proposals: Sequence[Proposal]) -> list[Clash]:
         ids = (one.proposal.id, other.proposal.id)
         is_open = ids not in found and _are_near(one, other) and not catalog.are_related(one.proposal, other.proposal)
         if is_open and (reason := _collision(book, one, other)):
-            message = f"Proposals {ids[0]} and {ids[1]} {reason}\nThe other patch: {one.step.patch.location}"
-            hint = "Reject one, or let one require the other and rework its patch to fit the other's text."
+            message = reason + "\n" + _("The other patch: {place}", place=one.step.patch.location)
+            hint = _("Reject one, or let one require the other and rework its patch to fit the other's text.")
             found[ids] = Clash(ids, True, error("proposal-clash", _place(other.step.patch), message, hint))
     return list(found.values())
 
@@ -85,8 +86,13 @@ def overtaken_texts(book: Book, proposal: Proposal) -> Iterator[Clash]:
         if same_text:
             pages = {patch.place.page for patch in adopted.patches}
             patch = next((one for one in proposal.patches if one.place.page in pages), proposal.patches[0])
-            message = f"Proposal {proposal.id} edits text that proposal {adopted.id} has changed since."
-            hint = f"Rework this patch or reject it. If it is to overwrite that change, add {adopted.id} to `requires`."
+            message = _(
+                "Proposal {id} edits text that proposal {other} has changed since.", id=proposal.id, other=adopted.id
+            )
+            hint = _(
+                "Rework this patch or reject it. If it is to overwrite that change, add {other} to `requires`.",
+                other=adopted.id,
+            )
             yield Clash((adopted.id, proposal.id), True, error("proposal-clash", _place(patch), message, hint))
 
 
@@ -169,17 +175,24 @@ def _may_disturb(one: _Reach, other: _Reach) -> bool:
 
 
 def _collision(book: Book, one: _Reach, other: _Reach) -> str:
-    page = one.step.patch.place.page
+    named = {"first": one.proposal.id, "second": other.proposal.id, "page": one.step.patch.place.page}
     if _overlap(one.removes, other.removes):
-        return f"both edit the same text on `{page}`."
+        return _("Proposals {first} and {second} both edit the same text on `{page}`.", **named)
     catalog = catalog_of(book)
     first, second = catalog.brings(one.proposal), catalog.brings(other.proposal)
     orders = [apply(book, list(dict.fromkeys(order))) for order in (first + second, second + first)]
     if any(reach.step.patch in overlay.unplaced for overlay in orders for reach in (one, other)):
-        return f"do not fit together on `{page}`: after one of them, the other cannot find its place."
+        return _(
+            "Proposals {first} and {second} do not fit together on `{page}`: "
+            "after one of them, the other cannot find its place.",
+            **named,
+        )
     steps = [step for overlay in orders for step in overlay.steps]
     if any(_overwrites(step, one, other) or _overwrites(step, other, one) for step in steps):
-        return f"do not fit together on `{page}`: one replaces text that the other adds."
+        return _(
+            "Proposals {first} and {second} do not fit together on `{page}`: one replaces text that the other adds.",
+            **named,
+        )
     return ""
 
 

@@ -11,10 +11,12 @@ from regelwerk.book.files.changes import Edit
 from regelwerk.book.settings import Language
 from regelwerk.document import tree
 from regelwerk.document.data import Data
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Span
-from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.model import NOTES_HEADINGS, Patch, Proposal
 from regelwerk.proposals.record import Record, is_record, write_record
+
+_NOTE_LEADS = {"de": ("%d.%m.%Y", "Nr."), "en": ("%Y-%m-%d", "No.")}
+"""A note's date, and the word before an item's number. Both are read back."""
 
 
 def set_fields(proposal: Proposal, values: Mapping[str, str]) -> list[Edit]:
@@ -37,9 +39,9 @@ def set_fields(proposal: Proposal, values: Mapping[str, str]) -> list[Edit]:
 
 def note_line(proposal: Proposal, markdown: str, day: datetime.date, language: Language) -> str:
     """`24.12.2026: Text`, or `24.12.2026, Nr. 2: Text` for an item."""
-    date = in_language(language, day.strftime("%d.%m.%Y"), day.isoformat())
-    item = f", {in_language(language, 'Nr.', 'No.')} {proposal.id.partition('.')[2]}" if proposal.is_item else ""
-    return f"{date}{item}: {' '.join(markdown.split())}"
+    date, number = _NOTE_LEADS[language]
+    item = f", {number} {proposal.id.partition('.')[2]}" if proposal.is_item else ""
+    return f"{day:{date}}{item}: {' '.join(markdown.split())}"
 
 
 def add_notes(whole: Proposal, lines: Sequence[str], language: Language) -> Edit:
@@ -56,7 +58,7 @@ def add_notes(whole: Proposal, lines: Sequence[str], language: Language) -> Edit
         return Edit(file, Span(anchor.span.end, anchor.span.end), items if in_list else f"\n{items}")
     records = takewhile(is_record, reversed(whole.page.document.children))
     end = len(file.text[: min((block.span.start for block in records), default=None)].rstrip("\n"))
-    return Edit(file, Span(end, end), f"\n\n## {in_language(language, 'Notizen', 'Notes')}\n{items}")
+    return Edit(file, Span(end, end), f"\n\n## {NOTES_HEADINGS[language]}\n{items}")
 
 
 def set_patch_field(whole: Proposal, patch: Patch, key: str, value: str) -> Edit:

@@ -17,6 +17,9 @@ from regelwerk.proposals.record import Record
 Operation = Literal["before", "after", "start", "end", "replace", "substitute", "create"]
 BlockKind = Literal["paragraph", "table", "list", "block"]
 
+NOTES_HEADINGS = {"de": "Notizen", "en": "Notes"}
+"""Written in the book's language, and read in either."""
+
 
 class Status(StrEnum):
     OPEN = "offen"

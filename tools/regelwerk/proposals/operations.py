@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, nearest, refusal
 from regelwerk.document.source import Piece, Source, Span
+from regelwerk.messages import _, ngettext
 from regelwerk.proposals.bodies import as_entries, indented, shifted
 from regelwerk.proposals.model import Patch
 from regelwerk.proposals.parts import body_blocks, starts_with_heading
@@ -154,13 +155,23 @@ def _substitute(page: Source, patch: Patch, target: Target) -> list[Replacement]
         return [Replacement(one, patch.body) for one in found]
     if found:
         listed = "".join(f"\n{page.locate(one)}" for one in found[:10])
-        message = f"`{patch.old}` stands {len(found)} times there, not {patch.count}:{listed}"
-        hint = f"Set `count: {len(found)}` to change them all, or narrow the place."
-        raise refusal("patch-several-places", patch.location_of("count", "old"), message, hint)
+        message = ngettext(
+            "`{old}` stands there once, not {wanted} times:",
+            "`{old}` stands {count} times there, not {wanted}:",
+            len(found),
+            old=patch.old,
+            wanted=patch.count,
+        )
+        hint = _("Set `count: {count}` to change them all, or narrow the place.", count=len(found))
+        raise refusal("patch-several-places", patch.location_of("count", "old"), message + listed, hint)
     there, size = page.text[span.start : span.end].split()[:5000], len(patch.old.split())
     close = nearest(patch.old, (" ".join(there[at : at + size]) for at in range(len(there))))
-    hint = f"Did you mean `{close}`?" if close else "Copy the text from the page's source, with its markup."
-    raise refusal("patch-no-place", patch.location_of("old"), f"`{patch.old}` does not stand there.", hint)
+    hint = (
+        _("Did you mean `{name}`?", name=close)
+        if close
+        else _("Copy the text from the page's source, with its markup.")
+    )
+    raise refusal("patch-no-place", patch.location_of("old"), _("`{old}` does not stand there.", old=patch.old), hint)
 
 
 def _append_to_empty(page: Source, body: Source) -> Replacement:

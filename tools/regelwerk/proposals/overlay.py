@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
+from regelwerk.messages import _
 from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import overtaken_texts, text_clashes
@@ -28,8 +29,8 @@ def select(book: Book, wanted: Iterable[str]) -> list[Proposal]:
         if problems := catalog.broken.get(proposal.number):
             raise BookError(*problems)
         if proposal.status is Status.REJECTED and proposal not in chosen:
-            message = f"Proposal {proposal.id} is required here, but was rejected."
-            hint = f"Name it too, to try it all the same, or run `regelwerk proposal reopen {proposal.id}`."
+            message = _("Proposal {id} is required here, but was rejected.", id=proposal.id)
+            hint = _("Name it too, to try it all the same, or run `regelwerk proposal reopen {id}`.", id=proposal.id)
             raise refusal("proposal-blocked", proposal.location_of("status"), message, hint)
     return closure
 

@@ -12,6 +12,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import _
 from regelwerk.proposals.model import BlockKind, Operation, Patch, Place
 
 SEEN_VERSION = "v1"
@@ -65,8 +66,8 @@ def _seen(entry: Data) -> tuple[str, ...] | None:
     if not (words := entry.text().split()):
         return None
     if words[0] != SEEN_VERSION:
-        hint = "Remove the line, or empty it and run `regelwerk proposal revise`, which fills it in."
-        raise entry.refusal("patch-invalid", "This regelwerk did not write this `seen`.", hint)
+        hint = _("Remove the line, or empty it and run `regelwerk proposal revise`, which fills it in.")
+        raise entry.refusal("patch-invalid", _("This regelwerk did not write this `seen`."), hint)
     return tuple(words[1:])
 
 
@@ -75,44 +76,51 @@ def _check_combination(
 ) -> None:
     for key, operation in _ONLY_WITH.items():
         if key in fields and do != operation:
-            message = f"`{key}` has no meaning with `do: {do}`."
-            raise fields[key].refusal("patch-invalid", message, f"Remove it, or use `do: {operation}`.")
+            message = _("`{key}` has no meaning with `do: {do}`.", key=key, do=do)
+            raise fields[key].refusal(
+                "patch-invalid", message, _("Remove it, or use `do: {operation}`.", operation=operation)
+            )
     if do == "substitute":
         if not _text(fields, "old") or "new" not in fields:
             raise refusal(
-                "patch-invalid", at, "`do: substitute` needs `old` and `new`.", 'Add `old: "…"` and `new: "…"`.'
+                "patch-invalid", at, _("`do: substitute` needs `old` and `new`."), _('Add `old: "…"` and `new: "…"`.')
             )
         if body.text:
             raise refusal(
-                "patch-invalid", body.locate(0), "`do: substitute` takes no text below `---`.", "Put it into `new`."
+                "patch-invalid",
+                body.locate(0),
+                _("`do: substitute` takes no text below `---`."),
+                _("Put it into `new`."),
             )
     elif not body.text and not (do == "replace" and has_separator):
-        hint = "Write it below a line `---`. To delete, use `do: replace` with nothing below that line."
-        raise refusal("patch-invalid", at, "This patch has no text.", hint)
+        hint = _("Write it below a line `---`. To delete, use `do: replace` with nothing below that line.")
+        raise refusal("patch-invalid", at, _("This patch has no text."), hint)
     if do == "create" and (extra := [key for key in _PLACE_KEYS[1:] if key in fields]):
-        raise fields[extra[0]].refusal("patch-invalid", f"A new page has no `{extra[0]}`.", "Remove it.")
+        raise fields[extra[0]].refusal("patch-invalid", _("A new page has no `{key}`.", key=extra[0]), _("Remove it."))
 
 
 def _count(entry: Data) -> int:
     if (count := entry.integer(1)) > MAX_SUBSTITUTIONS:
-        message = f"A patch changes at most {MAX_SUBSTITUTIONS} places."
-        raise entry.refusal("limit-patches", message, "Write one for each section, or replace the whole block.")
+        message = _("A patch changes at most {limit} places.", limit=MAX_SUBSTITUTIONS)
+        raise entry.refusal("limit-patches", message, _("Write one for each section, or replace the whole block."))
     return count
 
 
 def _place(fields: Mapping[str, Data], at: Location) -> Place:
     if "page" not in fields and "part" not in fields:
-        raise refusal("patch-invalid", at, "This patch does not say where it goes.", "Add `page: kampf.md`.")
+        raise refusal("patch-invalid", at, _("This patch does not say where it goes."), _("Add `page: kampf.md`."))
     blocks = [(kind, _text(fields, kind)) for kind in _BLOCK_KEYS if kind in fields]
     if len(blocks) > 1:
-        message = f"`{blocks[0][0]}` and `{blocks[1][0]}` each pick one block."
-        raise fields[blocks[1][0]].refusal("patch-invalid", message, "Keep one of them.")
+        message = _("`{first}` and `{second}` each pick one block.", first=blocks[0][0], second=blocks[1][0])
+        raise fields[blocks[1][0]].refusal("patch-invalid", message, _("Keep one of them."))
     if "part" in fields and "section" in fields:
         raise fields["section"].refusal(
-            "patch-invalid", "`part` already says where the patch goes.", "Remove `section`."
+            "patch-invalid", _("`part` already says where the patch goes."), _("Remove `section`.")
         )
     if "occurrence" in fields and "section" not in fields and not blocks:
-        raise fields["occurrence"].refusal("patch-invalid", "`occurrence` of what?", "Add `section`, or remove it.")
+        raise fields["occurrence"].refusal(
+            "patch-invalid", _("`occurrence` of what?"), _("Add `section`, or remove it.")
+        )
     return Place(
         page=_page_name(fields["page"]) if "page" in fields else "",
         section=_text(fields, "section"),
@@ -125,16 +133,18 @@ def _place(fields: Mapping[str, Data], at: Location) -> Place:
 def _page_name(entry: Data) -> str:
     name = posixpath.normpath(entry.text().strip().replace("\\", "/"))
     if name.startswith(("/", "../")) or name == ".." or re.match(r"[A-Za-z]:/", name):
-        message = f"`{entry.value}` leads out of the rules folder."
-        raise entry.refusal("file-outside-book", message, "Name the page as seen from that folder, such as `kampf.md`.")
+        message = _("`{value}` leads out of the rules folder.", value=entry.value)
+        raise entry.refusal(
+            "file-outside-book", message, _("Name the page as seen from that folder, such as `kampf.md`.")
+        )
     return name
 
 
 def _part(entry: Data) -> tuple[str, str]:
     words = re.fullmatch(r"(\d+(?:\.\d+)?)[\s:/#-]*(.*)", entry.text().strip())
     if words is None or (number := parse_id(words[1])) is None:
-        hint = "Write the proposal's number and the `name` of its patch, such as `part: 1 B`."
-        raise entry.refusal("patch-invalid", f"`{entry.value}` names no part.", hint)
+        hint = _("Write the proposal's number and the `name` of its patch, such as `part: 1 B`.")
+        raise entry.refusal("patch-invalid", _("`{value}` names no part.", value=entry.value), hint)
     return number, words[2]
 
 

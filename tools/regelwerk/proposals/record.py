@@ -12,6 +12,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.source import NOWHERE, Source, Span
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.document.yaml_writer import quoted, yaml_lines, yaml_text
+from regelwerk.messages import _
 
 _LABEL = "adopted"
 _VERSION = 2
@@ -72,7 +73,9 @@ def read_record(block: tree.Block, file: Source) -> Record:
     start = file.text.find("\n", *block.span) + 1 or block.span.end
     data = read_yaml(file.excerpt(start, max(start, file.text.rfind("\n", *block.span) + 1)))
     if (version := data.entries().get("version")) and version.integer(1) > _VERSION:
-        raise version.refusal("proposal-record-version", "A newer regelwerk wrote this block.", "Update regelwerk.")
+        raise version.refusal(
+            "proposal-record-version", _("A newer regelwerk wrote this block."), _("Update regelwerk.")
+        )
     fields = data.fields(("version", "date", "changes"), ("item", "overtakes"))
     return Record(
         date=fields["date"].date(),

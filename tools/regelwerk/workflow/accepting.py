@@ -19,6 +19,7 @@ from regelwerk.checks.proposals.requirements import with_missing_requirements
 from regelwerk.checks.proposals.trials import trial_of
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.source import Location, Span
+from regelwerk.messages import _, ngettext, sentences
 from regelwerk.proposals.applying import Overlay, Step, apply_patches
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
@@ -41,10 +42,17 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     is_all = "all" in map(str.lower, ids)
     asked = select(book, ids) if is_all else named(book, ids)
     wanted = _undone(draft, asked)
-    if blocked := is_all and ", ".join(one.id for one in catalog_of(book).pending if one not in wanted):
-        draft.said.append(f"These are left out, since they require a rejected proposal: {blocked}.")
+    if blocked := [one.id for one in catalog_of(book).pending if is_all and one not in wanted]:
+        draft.said.append(
+            ngettext(
+                "This is left out, since it requires a rejected proposal: {ids}.",
+                "These are left out, since they require a rejected proposal: {ids}.",
+                len(blocked),
+                ids=", ".join(blocked),
+            )
+        )
     if not wanted:
-        draft.said = draft.said or ["No proposal is pending."]
+        draft.said = draft.said or [_("No proposal is pending.")]
         write_notes(draft, [one.id for one in asked], note, today)
         return draft
     before, proposals, pasted = _as_pending(book, wanted)
@@ -75,11 +83,16 @@ def _undone(draft: Draft, asked: Sequence[Proposal]) -> list[Proposal]:
         if problems := catalog_of(draft.book).broken.get(proposal.number):
             raise BookError(*problems)
         if proposal.status is Status.REJECTED:
-            hint = f"Run `regelwerk proposal reopen {proposal.id}` first."
-            raise refusal("proposal-rejected", proposal.location_of("status"), f"{label(proposal)} was rejected.", hint)
+            hint = _("Run `regelwerk proposal reopen {id}` first.", id=proposal.id)
+            raise refusal(
+                "proposal-rejected",
+                proposal.location_of("status"),
+                _("{proposal} was rejected.", proposal=label(proposal)),
+                hint,
+            )
         left = [one for one in proposal.with_items if one.status.is_pending or unwritten(draft.book, one)]
         wanted += left
-        draft.said += [] if left else [f"{label(proposal)} is adopted already."]
+        draft.said += [] if left else [_("{proposal} is adopted already.", proposal=label(proposal))]
         draft.warnings += (found for one in proposal.with_items for found in _added_since(draft.book, one))
     return wanted
 
@@ -87,8 +100,10 @@ def _undone(draft: Draft, asked: Sequence[Proposal]) -> list[Proposal]:
 def _added_since(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     number = proposal.id
     for patch in unrecorded_and_absent(book, proposal):
-        message = f"Proposal {number} is adopted already, so this patch is not written. Its text is not in the rules."
-        hint = f"Move it into a new proposal, or run `regelwerk proposal reopen {number}` and accept it again."
+        message = _(
+            "Proposal {id} is adopted already, so this patch is not written. Its text is not in the rules.", id=number
+        )
+        hint = _("Move it into a new proposal, or run `regelwerk proposal reopen {id}` and accept it again.", id=number)
         yield warning("proposal-never-applied", patch.location, message, hint)
 
 
@@ -114,13 +129,17 @@ def _refuse_unmet(book: Book, closure: Sequence[Proposal], ids: Collection[str])
     problems = []
     for proposal in (one for one in closure if one.id in ids):
         unmet = in_order(one for one in catalog.brings(proposal) if one.id not in ids)
-        at, lead = proposal.location_of("requires"), f"{label(proposal)} requires"
+        at = proposal.location_of("requires")
         if rejected := " ".join(one.id for one in unmet if one.status is Status.REJECTED):
-            hint = f"Take it out of `requires`, or run `regelwerk proposal reopen {rejected}`."
-            problems.append(error("proposal-blocked", at, f"{lead} what the group has rejected: {rejected}.", hint))
+            hint = _("Take it out of `requires`, or run `regelwerk proposal reopen {ids}`.", ids=rejected)
+            message = _(
+                "{proposal} requires what the group has rejected: {ids}.", proposal=label(proposal), ids=rejected
+            )
+            problems.append(error("proposal-blocked", at, message, hint))
         elif unmet := [one for one in unmet if catalog.by_id[one.number] is not proposal]:
-            message = f"{lead} what is not in the rules yet:" + "".join(f"\n{one.id} {one.title}" for one in unmet)
-            hint = f"Accept them in one call: `regelwerk proposal accept {call}`."
+            message = _("{proposal} requires what is not in the rules yet:", proposal=label(proposal))
+            message += "".join(f"\n{one.id} {one.title}" for one in unmet)
+            hint = _("Accept them in one call: `regelwerk proposal accept {ids}`.", ids=call)
             problems.append(error("proposal-requirement-not-adopted", at, message, hint))
     if problems := problems or [found for one in closure for found in catalog.broken.get(one.number, ())]:
         raise BookError(*problems)
@@ -131,11 +150,12 @@ def _tried(book: Book, proposals: Sequence[Proposal], overlay: Overlay) -> list[
     found = obstacles(book, proposals, overlay) or new_findings(book, overlay.book)
     if errors := errors_in(found):
         listed = " ".join(sorted((one.id for one in proposals), key=id_order))
-        hint = (
-            "Mend the errors above; for an example or link on a page, add a patch to the proposal that mends it. "
-            f"`regelwerk proposal impact {listed}` shows all effects."
+        hint = _(
+            "Mend the errors above; for an example or link on a page, add a patch to the proposal that mends "
+            "it. `regelwerk proposal impact {ids}` shows all effects.",
+            ids=listed,
         )
-        last = error("proposal-refused", Location(book.settings.proposals), "Nothing was accepted or changed.", hint)
+        last = error("proposal-refused", Location(book.settings.proposals), _("Nothing was accepted or changed."), hint)
         raise BookError(*dict.fromkeys(_explained(book, proposals, errors)), last)
     pages = list(dict.fromkeys(step.after.name for step in overlay.steps))
     return [
@@ -164,8 +184,8 @@ def _write(draft: Draft, step: Step) -> Iterator[Change]:
     for replacement in reversed(step.replacements):
         content, (start, end), new = draft.content(path), replacement.span, replacement.text.text
         if step.patch.do == "create" and content is not None:
-            message = f"There is a file `{path}` already."
-            raise refusal("patch-no-place", step.patch.location_of("page"), message, "Choose another name.")
+            message = _("There is a file `{path}` already.", path=path)
+            raise refusal("patch-no-place", step.patch.location_of("page"), message, _("Choose another name."))
         old, saved = draft.text(path)[start:end], encoding.as_saved(path, content or b"", replacement.span)
         draft.replace(path, [(replacement.span, new)])
         written = Span(start, start + len(new))
@@ -223,8 +243,9 @@ def _summary(proposal: Proposal, changes: Sequence[Change], overlay: Overlay) ->
     stood = ", ".join(
         dict.fromkeys(step.after.name for step in overlay.steps if step.stood and step.patch in proposal.patches)
     )
-    return (
-        f"{label(proposal)} is adopted"
-        + (f": written into {pages}." if pages else ".")
-        + (f" Text that already stood on {stood} was not written again." if stood else "")
+    return sentences(
+        _("{proposal} is adopted: written into {pages}.", proposal=label(proposal), pages=pages)
+        if pages
+        else _("{proposal} is adopted.", proposal=label(proposal)),
+        _("Text that already stood on {pages} was not written again.", pages=stood) if stood else "",
     )

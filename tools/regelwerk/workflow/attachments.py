@@ -5,6 +5,7 @@ from __future__ import annotations
 from regelwerk.book.links import ToMedia, resolve
 from regelwerk.checks.links import references_of
 from regelwerk.document.diagnostics import refusal
+from regelwerk.messages import _
 from regelwerk.presentation.proposals import rule_text
 from regelwerk.proposals.applying import Overlay
 from regelwerk.workflow.draft import Draft
@@ -19,6 +20,8 @@ def copy_attachments(draft: Draft, overlay: Overlay) -> None:
                 continue
             path = book.settings.path_of(found.name)
             if draft.copies.setdefault(found.wanted_at, path) != path or book.folder.path(found.wanted_at).exists():
-                message = f"This file would be copied to `{found.wanted_at}`, but another one has that name."
-                raise refusal("patch-invalid", source.locate(reference.span), message, "Rename one of them.")
-    draft.said += (f"Copied {path} to {copy}." for copy, path in draft.copies.items())
+                message = _(
+                    "This file would be copied to `{path}`, but another one has that name.", path=found.wanted_at
+                )
+                raise refusal("patch-invalid", source.locate(reference.span), message, _("Rename one of them."))
+    draft.said += (_("Copied {path} to {copy}.", path=path, copy=copy) for copy, path in draft.copies.items())

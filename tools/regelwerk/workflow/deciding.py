@@ -12,6 +12,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.markdown.inline_writer import write_inlines
+from regelwerk.messages import _, ngettext
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block, seen_value
 from regelwerk.proposals.editing import add_notes, note_line, set_fields, set_patch_field
@@ -30,12 +31,27 @@ def reject(book: Book, ids: Sequence[str], note: str, today: datetime.date) -> D
     set_statuses(draft, dict.fromkeys((one.id for one in rejected), Status.REJECTED))
     write_notes(draft, [one.id for one in asked], note, today)
     for one in asked:
-        if staying := ", ".join(item.id for item in one.items if item.status is Status.ADOPTED):
-            draft.said.append(f"{label(one)} is rejected, except for these items, which stay in the rules: {staying}.")
+        if staying := [item.id for item in one.items if item.status is Status.ADOPTED]:
+            draft.said.append(
+                ngettext(
+                    "{proposal} is rejected, except for this item, which stays in the rules: {ids}.",
+                    "{proposal} is rejected, except for these items, which stay in the rules: {ids}.",
+                    len(staying),
+                    proposal=label(one),
+                    ids=", ".join(staying),
+                )
+            )
         else:
-            draft.said.append(f"{label(one)} is rejected.")
+            draft.said.append(_("{proposal} is rejected.", proposal=label(one)))
     if blocked := needed_by(book, rejected):
-        draft.said.append(f"This blocks {', '.join(blocked)}, until they no longer require it.")
+        draft.said.append(
+            ngettext(
+                "This blocks {ids}, until that no longer requires it.",
+                "This blocks {ids}, until they no longer require it.",
+                len(blocked),
+                ids=", ".join(blocked),
+            )
+        )
     return draft
 
 
@@ -46,7 +62,7 @@ def revise(book: Book, ids: Sequence[str], note: str, today: datetime.date) -> D
     write_notes(draft, [one.id for one in asked], note, today)
     draft.warnings += (found for whole in asked for one in whole.with_items for found in _overwritten(book, one))
     renew_seen(draft, [one.id for whole in asked for one in whole.with_items])
-    draft.said += [f"{label(one)} is marked as revised." for one in asked]
+    draft.said += [_("{proposal} is marked as revised.", proposal=label(one)) for one in asked]
     return draft
 
 
@@ -54,16 +70,19 @@ def assign(book: Book, ids: Sequence[str], owner: str) -> Draft:
     draft, owner = Draft(book), " ".join(owner.split())
     for proposal in named(book, ids):
         draft.edit(set_fields(catalog_of(draft.book).get(proposal.id), {"owner": yaml_text(owner)}))
-        draft.said.append(f"{label(proposal)} now has " + (f"the owner {owner}." if owner else "no owner."))
+        if owner:
+            draft.said.append(_("{proposal} now has the owner {owner}.", proposal=label(proposal), owner=owner))
+        else:
+            draft.said.append(_("{proposal} now has no owner.", proposal=label(proposal)))
         if proposal.owner not in ("", owner):
-            draft.said.append(f"Until now it was with {proposal.owner}.")
+            draft.said.append(_("Until now it was with {owner}.", owner=proposal.owner))
     return draft
 
 
 def annotate(book: Book, ids: Sequence[str], note: str, today: datetime.date) -> Draft:
     draft, asked = Draft(book), named(book, ids)
     write_notes(draft, [one.id for one in asked], note, today)
-    draft.said += [f"{label(one)} has the note." for one in asked]
+    draft.said += [_("{proposal} has the note.", proposal=label(one)) for one in asked]
     return draft
 
 
@@ -72,7 +91,10 @@ def named(book: Book, ids: Iterable[str]) -> list[Proposal]:
 
 
 def label(proposal: Proposal) -> str:
-    return f"{'Item' if proposal.is_item else 'Proposal'} {proposal.id} ({proposal.title})"
+    """It stands as the subject of a sentence."""
+    if proposal.is_item:
+        return _("Item {id} ({title})", id=proposal.id, title=proposal.title)
+    return _("Proposal {id} ({title})", id=proposal.id, title=proposal.title)
 
 
 def set_statuses(draft: Draft, statuses: Mapping[str, Status]) -> None:
@@ -109,8 +131,8 @@ def swallowed(proposal: Proposal) -> BookError:
     """For a file in which what is added at the end would never be read."""
     last = [block for block in proposal.page.document.children if not is_record(block)][-1:]
     place = proposal.page.source.locate(last[0].span.start if last else 0)
-    message = "A fence or comment is not closed, and would swallow what is added to this file. Nothing was changed."
-    return refusal("proposal-not-editable", place, message, "Close it, with its backticks or with `-->`.")
+    message = _("A fence or comment is not closed, and would swallow what is added to this file. Nothing was changed.")
+    return refusal("proposal-not-editable", place, message, _("Close it, with its backticks or with `-->`."))
 
 
 def renew_seen(draft: Draft, ids: Iterable[str]) -> None:
@@ -128,11 +150,14 @@ def _overwritten(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     for step in own_overlay(book, proposal).steps:
         is_own = step.patch.proposal == proposal.id and step.patch.do == "replace" and not step.stood
         if is_own and (block := drifted_block(step.before, step.patch, step.target)):
-            message = (
-                f"This was edited after proposal {proposal.id} was written. "
-                "From now on it counts as seen, and accepting the proposal overwrites it."
+            message = _(
+                "This was edited after proposal {id} was written. From now on it counts as seen, and accepting "
+                "the proposal overwrites it.",
+                id=proposal.id,
             )
-            hint = f"Check with `regelwerk proposal diff {proposal.id}` that the patch has taken the edit over."
+            hint = _(
+                "Check with `regelwerk proposal diff {id}` that the patch has taken the edit over.", id=proposal.id
+            )
             yield warning("proposal-drifted", step.before.source.locate(block.span), message, hint)
 
 
@@ -152,6 +177,6 @@ def _refuse_adopted(book: Book, proposals: Iterable[Proposal]) -> None:
 
 
 def _adopted(proposal: Proposal) -> BookError:
-    message = f"{label(proposal)} is adopted: its text is in the rules."
-    hint = f"`regelwerk proposal reopen {proposal.id}` takes it back out."
+    message = _("{proposal} is adopted: its text is in the rules.", proposal=label(proposal))
+    hint = _("`regelwerk proposal reopen {id}` takes it back out.", id=proposal.id)
     return refusal("proposal-adopted", proposal.location_of("status"), message, hint)

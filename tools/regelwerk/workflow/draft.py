@@ -14,6 +14,7 @@ from regelwerk.book.files.changes import Edit, commit, saved_meanwhile
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in
 from regelwerk.document.source import Location, Span
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 
 
@@ -86,9 +87,10 @@ class Draft:
         if not self.changes:
             return
         if damage := added_errors(catalog_of(self.original).problems, catalog_of(self.book).problems, self.moved):
-            message = "The change would leave a proposal unreadable. Nothing was changed."
+            message = _("The change would leave a proposal unreadable. Nothing was changed.")
             raise BookError(
-                *damage, error("proposal-not-editable", Location(damage[0].location.path), message, "Make it by hand.")
+                *damage,
+                error("proposal-not-editable", Location(damage[0].location.path), message, _("Make it by hand.")),
             )
         for path in self.changes:
             if self._on_disk(path) != self._read[path]:  # an editor knows nothing of the lock

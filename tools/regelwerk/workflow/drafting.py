@@ -10,15 +10,15 @@ from regelwerk.book.book import Book
 from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
-from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
 from regelwerk.document.ids import clean_id
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_writer import yaml_text
+from regelwerk.messages import _, translated
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
-from regelwerk.proposals.model import Operation
+from regelwerk.proposals.model import NOTES_HEADINGS, Operation, Patch
 from regelwerk.proposals.overlay import own_overlay, with_proposals
 from regelwerk.proposals.places import matching_sections, section_paths
 from regelwerk.proposals.reading import id_in_name
@@ -44,7 +44,7 @@ def new_proposal(book: Book, request: Request) -> Draft:
     slug = re.sub(r"[\W_]+", "-", clean_id(request.title))[:_SLUG_LENGTH].strip("-")
     path = f"{book.settings.proposals}/{number:02}{'-' * bool(slug)}{slug}.md"
     request = replace(request, requires=tuple(catalog_of(book).get(one).id for one in request.requires))
-    keys, body = _place(book, request), in_language(book.settings.language, "Der neue Regeltext.", "The new rule text.")
+    keys, body = _place(book, request), translated(_("The new rule text."), book.settings.language)
     if keys and request.do != "create":
         step = _placed(_drafted(book, path, request, keys, body), str(number))
         if step.target.kind != "page" or request.do == "replace":
@@ -54,9 +54,15 @@ def new_proposal(book: Book, request: Request) -> Draft:
     draft = _drafted(book, path, request, keys, body)
     if "#" in request.page and (request.do == "create" or "section" in request.place):
         draft.said.append(
-            f"`#{request.page.partition('#')[2]}` is not used, since the other options say where it goes."
+            _(
+                "`#{anchor}` is not used, since the other options say where it goes.",
+                anchor=request.page.partition("#")[2],
+            )
         )
-    draft.said += [f"Drafted {path}.", f"Edit it, then see what it does with `regelwerk proposal impact {number}`."]
+    draft.said += [
+        _("Drafted {path}.", path=path),
+        _("Edit it, then see what it does with `regelwerk proposal impact {number}`.", number=number),
+    ]
     return draft
 
 
@@ -95,15 +101,17 @@ def _drafted(book: Book, path: str, request: Request, keys: Mapping[str, str], b
         f"requires: [{', '.join(request.requires)}]",
         "---",
         "",
-        in_language(language, "Was soll sich ändern, und warum?", "What should change, and why?"),
+        translated(_("What should change, and why?"), language),
         "",
         *(patch if keys else []),
-        in_language(language, "## Notizen", "## Notes"),
+        f"## {NOTES_HEADINGS[language]}",
         "",
     ]
     draft = Draft(book)
     if draft.content(path) is not None:
-        raise refusal("proposal-duplicate-id", Location(path), "This file exists already.", "Choose another title.")
+        raise refusal(
+            "proposal-duplicate-id", Location(path), _("This file exists already."), _("Choose another title.")
+        )
     draft.put(path, "\n".join(lines).encode())
     if keys.get("do") == "create":
         _placed(draft, id_in_name(path) or "")
@@ -116,15 +124,18 @@ def _placed(draft: Draft, number: str) -> Step:
     problems = catalog.broken.get(number, ())
     if not problems:
         proposal = catalog.get(number)
-        overlay = own_overlay(draft.book, proposal)
-        if not (problems := overlay.unplaced.get(proposal.patches[0], ())):
+        overlay, patch = own_overlay(draft.book, proposal), proposal.patches[0]
+        if not (problems := tuple(_with_option_hint(one, patch) for one in overlay.unplaced.get(patch, ()))):
             return next(step for step in overlay.steps if step.patch.proposal == number)
-    raise BookError(
-        *(
-            replace(one, location=Location("proposal new"), hint=one.hint.replace("`occurrence: ", "`--occurrence "))
-            for one in problems
-        )
-    )
+    raise BookError(*(replace(one, location=Location("proposal new")) for one in problems))
+
+
+def _with_option_hint(found: Diagnostic, patch: Patch) -> Diagnostic:
+    """`occurrence` counts sections; only without a section does it count blocks."""
+    is_counted = not patch.place.section or found.location == patch.location_of("section")
+    if found.code == "patch-several-places" and is_counted:
+        return replace(found, hint=_("Add `--occurrence 2` for the second, or say more exactly which."))
+    return found
 
 
 def _as_patch_text(step: Step) -> str:

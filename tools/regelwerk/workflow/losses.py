@@ -9,6 +9,7 @@ from dataclasses import replace
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Span
+from regelwerk.messages import _
 from regelwerk.proposals.history import replaced_text
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.presence import unwritten
@@ -25,9 +26,14 @@ def dropped_definitions(draft: Draft) -> Iterator[Diagnostic]:
         kept = {found[1].lower() for found in _DEFINITION.finditer(page.source.text)}
         for found in (one for one in _DEFINITION.finditer(old.source.text) if one[1].lower() not in kept):
             if use := re.search(rf"{re.escape(found[1])}(?![(\[{{])", page.source.text, re.IGNORECASE):
-                message = f"This turns into plain text, since the line that defined it is removed:\n{found[0].strip()}"
+                message = _("This turns into plain text, since the line that defined it is removed:")
                 place = page.source.locate(Span(*use.span()))
-                yield warning("proposal-old-text-dropped", place, message, "Put that line back on the page.")
+                yield warning(
+                    "proposal-old-text-dropped",
+                    place,
+                    message + f"\n{found[0].strip()}",
+                    _("Put that line back on the page."),
+                )
 
 
 def forgotten_texts(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
@@ -35,8 +41,13 @@ def forgotten_texts(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     for change in proposal.record.changes if proposal.record else ():
         page, old = book.pages.get(change.page), replaced_text(change).strip()
         if old and not (page and " ".join(old.split()) in " ".join(page.source.text.split())):
-            message = f"Proposal {proposal.id} had replaced this text, which is not back on `{change.page}`:\n{old}"
-            hint = "If you still need it, copy it from here: the `adopted` block that held it is removed."
+            message = _(
+                "Proposal {id} had replaced this text, which is not back on `{page}`:\n{old}",
+                id=proposal.id,
+                page=change.page,
+                old=old,
+            )
+            hint = _("If you still need it, copy it from here: the `adopted` block that held it is removed.")
             yield warning("proposal-old-text-dropped", proposal.location_of("status"), message, hint)
 
 

@@ -19,6 +19,7 @@ from regelwerk.document.diagnostics import BookError, error, refusal, warning
 from regelwerk.document.source import Location, Span
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.document.yaml_writer import yaml_text
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_patch_field
 from regelwerk.proposals.overlay import own_overlay
@@ -31,17 +32,19 @@ from regelwerk.workflow.retitling import Retitling
 def move(book: Book, old: str, new: str) -> Draft:
     """`old` is a page, and `new` its new name or folder; or `old` is `page#anchor`, and `new` the new title."""
     if problems := catalog_of(book).problems:
-        message = "The links in a proposal that cannot be read could not be mended. Nothing was changed."
-        raise BookError(*problems, error("move-refused", Location(book.settings.proposals), message, "Mend it first."))
+        message = _("The links in a proposal that cannot be read could not be mended. Nothing was changed.")
+        raise BookError(
+            *problems, error("move-refused", Location(book.settings.proposals), message, _("Mend it first."))
+        )
     name, is_heading, anchor = old.partition("#")
     page, draft = page_named(book, name), Draft(book)
     edits = _retitle(draft, page, anchor, new) if is_heading else _move_page(draft, page, new)
     if errors := added_errors(check_book(book).diagnostics, check_book(draft.book).diagnostics, draft.moved):
-        message = "After this move the book would have the errors above. Nothing was changed."
-        hint = "Choose another name, or first change what they point at."
+        message = _("After this move the book would have the errors above. Nothing was changed.")
+        hint = _("Choose another name, or first change what they point at.")
         raise BookError(*errors, error("move-refused", Location(page.path), message, hint))
     files = sorted({draft.moved.get(edit.file.path, edit.file.path) for edit in edits})
-    draft.said += [f"Mended {path}." for path in files] or ["Nothing points at it."]
+    draft.said += [_("Mended {path}.", path=path) for path in files] or [_("Nothing points at it.")]
     return draft
 
 
@@ -75,14 +78,14 @@ class _Sequel(Draft):
 def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
     edits = _move_pages(draft, {page.name: _new_name(draft, page, typed)})
     path, excludes = draft.moved[page.path], draft.original.settings.excludes
-    draft.said.append(f"Moved {page.path} to {path}.")
+    draft.said.append(_("Moved {page} to {path}.", page=page.path, path=path))
     if excludes(page.path) != excludes(path):
         message = (
-            "Under its new name this page is excluded, so it leaves the site and the wiki."
+            _("Under its new name this page is excluded, so it leaves the site and the wiki.")
             if excludes(path)
-            else "This page was excluded. Under its new name it is published on the site and in the wiki."
+            else _("This page was excluded. Under its new name it is published on the site and in the wiki.")
         )
-        hint = "If that is not meant, mend `exclude_docs` or `draft_docs` in mkdocs.yml."
+        hint = _("If that is not meant, mend `exclude_docs` or `draft_docs` in mkdocs.yml.")
         draft.warnings.append(warning("move-changes-exclusion", Location(path), message, hint))
     return edits
 
@@ -116,7 +119,15 @@ def _retitle(draft: Draft, page: Page, anchor: str, typed: str) -> list[Edit]:
     draft.warnings += retitling.losses()
     update_records(draft, everything, retitling.retarget, retitling.in_replaced_text)
     renew_seen(draft, _drifted(draft.book) - _drifted(book))
-    draft.said.append(f"Renamed „{section.title}“ on {page.path} to „{retitling.title}“ (#{retitling.anchor}).")
+    draft.said.append(
+        _(
+            "Renamed „{old}“ on {page} to „{new}“ (#{anchor}).",
+            old=section.title,
+            page=page.path,
+            new=retitling.title,
+            anchor=retitling.anchor,
+        )
+    )
     return edits
 
 
@@ -129,20 +140,23 @@ def _new_name(draft: Draft, page: Page, typed: str) -> str:
     book, name, at = draft.original, name_in_rules(draft.original, typed), Location(page.path)
     if "#" in name:
         raise refusal(
-            "move-invalid", at, "A page cannot become a heading.", f"To rename a heading, name it: `{page.name}#…`."
+            "move-invalid",
+            at,
+            _("A page cannot become a heading."),
+            _("To rename a heading, name it: `{page}#…`.", page=page.name),
         )
     if not name or name.endswith("/"):
         name += posixpath.basename(page.name)
     name = posixpath.normpath(name if name.lower().endswith(PAGE_ENDINGS) else f"{name}.md")
     path = f"{book.settings.rules}/{name}"
     if name.startswith(("/", "../")) or re.match(r"[A-Za-z]:/", name) or path.startswith(book.settings.proposals + "/"):
-        hint = "Name the page as seen from that folder, such as `kampf/parade.md`."
-        raise refusal("file-outside-book", at, f"`{typed}` leads out of the rules folder.", hint)
+        hint = _("Name the page as seen from that folder, such as `kampf/parade.md`.")
+        raise refusal("file-outside-book", at, _("`{path}` leads out of the rules folder.", path=typed), hint)
     if re.search(r"(?:^|/)\.|[:*?\"<>|\x00-\x1f]", name):
-        message = f"`{name}` would be hidden, or is no file name on every system."
-        raise refusal("move-invalid", at, message, "Use letters, digits, `-` and `_`, with `/` between folders.")
+        message = _("`{name}` would be hidden, or is no file name on every system.", name=name)
+        raise refusal("move-invalid", at, message, _("Use letters, digits, `-` and `_`, with `/` between folders."))
     if draft.content(path) is not None:
-        raise refusal("move-invalid", Location(path), "This page exists already.", "Choose another name.")
+        raise refusal("move-invalid", Location(path), _("This page exists already."), _("Choose another name."))
     return name
 
 
@@ -151,10 +165,10 @@ def _new_title(book: Book, page: Page, typed: str) -> str:
     name, has_anchor, title = typed.partition("#")
     names_page = name.lower().endswith(PAGE_ENDINGS)
     if names_page and (not has_anchor or name_in_rules(book, name) not in (page.name, posixpath.basename(page.name))):
-        message = "A heading can be renamed, but not moved to another page."
-        raise refusal("move-invalid", Location(page.path), message, "Give just its new title.")
+        message = _("A heading can be renamed, but not moved to another page.")
+        raise refusal("move-invalid", Location(page.path), message, _("Give just its new title."))
     if not (title := " ".join((title if names_page or not name else typed).split())):
-        raise refusal("move-invalid", Location(page.path), "The new title is empty.", "Give one.")
+        raise refusal("move-invalid", Location(page.path), _("The new title is empty."), _("Give one."))
     return title
 
 

@@ -13,6 +13,7 @@ from regelwerk.checks.proposals.pending import check_proposals
 from regelwerk.checks.proposals.process import check_places
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location
+from regelwerk.messages import _, ngettext
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_record
 from regelwerk.proposals.history import Entry, record_edits
@@ -39,7 +40,8 @@ def reopen(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
         draft = _reopened(book, asked, by_hand)
     except _Held as held:
         call = " ".join(one.id for one in in_order(_all_that_must_go(book, [*asked, *held.others], by_hand)))
-        hint = f"Reopen them in one call: `regelwerk proposal reopen {call}{' --by-hand' * by_hand}`."
+        call += " --by-hand" * by_hand
+        hint = _("Reopen them in one call: `regelwerk proposal reopen {call}`.", call=call)
         raise BookError(*held.diagnostics[:-1], replace(held.diagnostics[-1], hint=hint)) from None
     write_notes(draft, [one.id for one in asked], note, today)
     return draft
@@ -81,12 +83,19 @@ def _reopened(book: Book, asked: Sequence[Proposal], by_hand: bool) -> Draft:
         ]
     for one in reopened:
         pages = ", ".join(dict.fromkeys(change.page for change in one.record.changes)) if one.record else ""
-        undone = f": taken out of {pages}" if pages and not by_hand else ""
-        draft.said.append(
-            f"{label(one)} is open {'already' if one.status is Status.OPEN and not one.record else 'again'}{undone}."
-        )
+        if pages and not by_hand:
+            draft.said.append(_("{proposal} is open again: taken out of {pages}.", proposal=label(one), pages=pages))
+        elif one.status is Status.OPEN and not one.record:
+            draft.said.append(_("{proposal} is open already.", proposal=label(one)))
+        else:
+            draft.said.append(_("{proposal} is open again.", proposal=label(one)))
     for one in in_order({entry.proposal for entry, change in restated.items() if change != entry.change}):
-        draft.said.append(f"{label(one)} stays adopted. Its `adopted` block is updated, since its text stands nearby.")
+        draft.said.append(
+            _(
+                "{proposal} stays adopted. Its `adopted` block is updated, since its text stands nearby.",
+                proposal=label(one),
+            )
+        )
     return draft
 
 
@@ -101,7 +110,11 @@ def _refuse_if_required(book: Book, adopted: Sequence[Proposal]) -> None:
     for proposal in leaving:  # grows, to name all that would have to go too
         leaving += [one for one in others if one not in leaving and proposal in catalog.needs(one)]
     if staying := in_order(leaving[len(adopted) :]):
-        message = "These adopted proposals are built on it, so nothing was changed:"
+        message = ngettext(
+            "This adopted proposal is built on it, so nothing was changed:",
+            "These adopted proposals are built on it, so nothing was changed:",
+            len(staying),
+        )
         listed = "".join(f"\n{one.id} {one.title}" for one in staying)
         raise _Held(staying, error("proposal-still-required", adopted[0].location_of("status"), message + listed, ""))
 
@@ -110,14 +123,21 @@ def _refuse_if_pasted(draft: Draft, adopted: Sequence[Proposal]) -> None:
     for proposal in (one for one in adopted if not (one.record and one.record.changes)):
         absent = {patch for patch, presence in unwritten(draft.original, proposal).items() if presence == "absent"}
         if len(absent | _gone_with_it(draft, proposal)) < len(proposal.patches):
-            message = f"{label(proposal)} was pasted in by hand, so there is no record of what stood there before."
+            message = _(
+                "{proposal} was pasted in by hand, so there is no record of what stood there before.",
+                proposal=label(proposal),
+            )
             raise BookError(error("proposal-no-record", proposal.location_of("status"), message, _by_hand(proposal)))
 
 
 def _refuse_if_shared(draft: Draft, adopted: Sequence[Proposal]) -> None:
     others = (one for one in catalog_of(draft.original).by_id.values() if one.record and one not in adopted)
     if sharing := [one for one in others if _gone_with_it(draft, one)]:
-        message = "These adopted proposals bring the same text, and would lose it too, so nothing was changed:"
+        message = ngettext(
+            "This adopted proposal brings the same text, and would lose it too, so nothing was changed:",
+            "These adopted proposals bring the same text, and would lose it too, so nothing was changed:",
+            len(sharing),
+        )
         listed = "".join(f"\n{one.id} {one.title}" for one in sharing)
         raise _Held(sharing, error("proposal-still-required", adopted[0].location_of("status"), message + listed, ""))
 
@@ -134,9 +154,11 @@ def _take_out(draft: Draft, adopted: Sequence[Proposal]) -> dict[Entry, Change]:
     if undoing.lost:
         raise BookError(*(_edited_since(book, one) for one in {one.proposal: one for one in undoing.lost}.values()))
     for entry, later in undoing.covered.items():
-        message = (
-            f"{label(later)} was adopted later, and changed the text at this edit of proposal {entry.proposal.id}. "
-            "It has to be reopened first. Nothing was changed."
+        message = _(
+            "{proposal} was adopted later, and changed the text at this edit of proposal {id}. It has to be "
+            "reopened first. Nothing was changed.",
+            proposal=label(later),
+            id=entry.proposal.id,
         )
         raise _Held(undoing.covered.values(), error("proposal-edited-since", _place(book, entry), message, ""))
     return undoing.restated
@@ -145,11 +167,16 @@ def _take_out(draft: Draft, adopted: Sequence[Proposal]) -> dict[Entry, Change]:
 def _edited_since(book: Book, entry: Entry) -> Diagnostic:
     number, page = entry.proposal.id, entry.change.page
     if page not in book.pages:
-        message = f"The text that proposal {number} wrote was on `{page}`, which is gone. Nothing was changed."
+        message = _(
+            "The text that proposal {id} wrote was on `{page}`, which is gone. Nothing was changed.",
+            id=number,
+            page=page,
+        )
     else:
-        message = (
-            f"The text that proposal {number} wrote here has been edited since, and reopening would lose that. "
-            "Nothing was changed."
+        message = _(
+            "The text that proposal {id} wrote here has been edited since, and reopening would lose that. "
+            "Nothing was changed.",
+            id=number,
         )
     return error("proposal-edited-since", _place(book, entry), message, _by_hand(entry.proposal))
 
@@ -166,15 +193,17 @@ def _place(book: Book, entry: Entry) -> Location:
 def _by_hand(proposal: Proposal) -> str:
     call = f"`regelwerk proposal reopen {proposal.id} --by-hand`"
     if proposal.record and any(change.replaced for change in proposal.record.changes):
-        return f"Take the text out yourself (the `adopted` block in its file has the old text), then run {call}."
-    return f"Take the text out yourself, then run {call}."
+        return _(
+            "Take the text out yourself (the `adopted` block in its file has the old text), then run {call}.", call=call
+        )
+    return _("Take the text out yourself, then run {call}.", call=call)
 
 
 def _check_result(draft: Draft) -> None:
     before, after = draft.original, draft.book
     if errors := added_errors(check_rules(before), check_rules(after), {}):
-        message = "Without that text the rules would have the errors above. Nothing was changed."
-        hint = "First remove what relies on it, or reopen the proposal that brought that too."
+        message = _("Without that text the rules would have the errors above. Nothing was changed.")
+        hint = _("First remove what relies on it, or reopen the proposal that brought that too.")
         last = error("proposal-refused", Location(before.settings.proposals), message, hint)
         writers = [writer_of(after, one.location) for one in errors]
         if all(writers):

@@ -17,6 +17,7 @@ from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.markdown.inline_writer import write_inlines
+from regelwerk.messages import _
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.editing import set_patch_field
@@ -44,9 +45,13 @@ class Retitling:
         """The new title is plain text, and takes the place of all that the old one held."""
         if not all(isinstance(node, tree.Text) for node in self._heading.children):
             typed = self.page.source.text[slice(*self._heading.text_span)]
-            message = f"The new title drops the links, claims, footnotes and styles of the old one:\n{typed}"
+            message = _(
+                "The new title drops the links, claims, footnotes and styles of the old one:\n{typed}", typed=typed
+            )
             place = self.page.source.locate(self._heading.text_span)
-            yield warning("move-markup-dropped", place, message, "Type those that you still need into the new title.")
+            yield warning(
+                "move-markup-dropped", place, message, _("Type those that you still need into the new title.")
+            )
 
     def covers(self, edit: Edit) -> bool:
         """Whether the edit lies inside the old title, which is replaced as a whole."""
@@ -84,7 +89,7 @@ class Retitling:
                 yield proposal, patch, next((one for one in steps if one.patch is patch and not one.stood), None)
 
     def _in_patch_texts(self) -> Iterator[Edit]:
-        for _, patch, step in self._patches():
+        for _proposal, patch, step in self._patches():
             if step is None:
                 holds_it = any(block is self._heading for block in find_part(self.page, patch))
             else:

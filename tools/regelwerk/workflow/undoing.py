@@ -11,6 +11,7 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.history import Entry, Layer, entries_by_page, layers_of, restated, swapped, with_texts
 from regelwerk.proposals.model import Proposal
@@ -96,12 +97,13 @@ def _put_back(draft: Draft, name: str, layer: Layer) -> None:
         return
     draft.replace(page.path, [(layer.span, change.replaced)], verbatim=change.verbatim)
     if layer.is_guess:
-        message = (
-            f"The page has changed around the edit of proposal {layer.entry.proposal.id}, "
-            "so its place is not certain. The edit is undone here."
+        message = _(
+            "The page has changed around the edit of proposal {id}, so its place is not certain. The edit is "
+            "undone here.",
+            id=layer.entry.proposal.id,
         )
         place = draft.book.pages[name].source.locate(layer.start + len(layer.old) - len(layer.old.lstrip()))
-        hint = "Check that the text is whole, and stands in the right order."
+        hint = _("Check that the text is whole, and stands in the right order.")
         draft.warnings.append(warning("proposal-place-unsure", place, message, hint))
 
 
@@ -113,5 +115,7 @@ def _left_without_heading(page: Page, layer: Layer) -> Iterator[Diagnostic]:
     is_new = below and not isinstance(below, tree.Heading) and re.match(r"\s*(#|$)", change.below)
     headings = [one for one in page.outline.sections if written.start <= one.start < written.end]
     if below and is_new and headings and not re.search(r"(?m)^#", layer.old):
-        message = f"This was added below „{headings[-1].title}“. It stays, though that heading is taken out."
-        yield warning("proposal-text-left", page.source.locate(below.span), message, "Move it or remove it.")
+        message = _(
+            "This was added below „{title}“. It stays, though that heading is taken out.", title=headings[-1].title
+        )
+        yield warning("proposal-text-left", page.source.locate(below.span), message, _("Move it or remove it."))
