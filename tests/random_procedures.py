@@ -1,4 +1,4 @@
-"""Small seeded books whose proposals add, change, remove and reorder clauses, and the cards and rules that those use."""
+"""Seeded books whose proposals add, change, remove and reorder clauses, and the cards and rules that they use."""
 
 from proposal_books import patch, proposal, substitution
 

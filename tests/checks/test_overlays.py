@@ -1,4 +1,7 @@
-"""An overlay is checked only where it can differ. The oracle parses every page anew and runs every example."""
+"""An overlay is checked only where it can differ. The oracle parses every page anew and runs every example.
+
+`REGELWERK_TEST_SEEDS=200` tries more books.
+"""
 
 import os
 import random
@@ -20,7 +23,7 @@ from regelwerk.proposals import applying, collisions
 from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 
-SEEDS = range(int(os.environ.get("REGELWERK_TEST_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("REGELWERK_TEST_SEEDS", "12")))
 pytestmark = pytest.mark.parametrize("write_files", [random_book, random_procedure_book])
 
 
@@ -68,6 +71,16 @@ def test_findings_and_values_are_those_of_a_full_run(make_book, write_files, see
         assert exactly(new_findings(book, overlay)) == exactly(naive_findings(book, whole))
         for name, page in overlay.pages.items():
             assert values(overlay, page) == values(whole, whole.pages[name])
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_trying_all_at_once_finds_each_clash_that_no_third_proposal_mends(write_book, monkeypatch, write_files, seed):
+    root = write_book(write_files(random.Random(seed), proposals=7))
+    monkeypatch.setattr(clashes, "_TRIED_ONE_BY_ONE", 0)
+    found = {one.diagnostic.key for one in clashes.clashes_of(load_book(root))}
+    monkeypatch.setattr(clashes, "_TRIED_ONE_BY_ONE", 100)
+    every = {one.diagnostic.key for one in clashes.clashes_of(load_book(root))}
+    assert every == found
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from regelwerk.book.book import Book
-from regelwerk.checks.pages import new_findings
+from regelwerk.book.passages import by_passage
+from regelwerk.checks.example_nodes import Example, examples_in
+from regelwerk.checks.pages import check_definitions, check_page, new_findings
 from regelwerk.checks.proposals.footprints import Thing, footprint_of
-from regelwerk.checks.proposals.trials import prose_findings, prose_verdicts, trial_of
-from regelwerk.checks.touched import touched_verdicts
+from regelwerk.checks.proposals.trials import Trial, prose_findings, prose_verdicts, trial_of
+from regelwerk.checks.results import verdicts_of
+from regelwerk.checks.touched import touched_passages, touched_verdicts
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
 from regelwerk.proposals.applying import apply
@@ -31,7 +34,8 @@ def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Cl
     """What fails with two of these, but with neither alone. Pairs that already clash, `apart`, are not tried."""
     catalog = catalog_of(book)
     blamed: dict[tuple[Location, str], list[set[Proposal]]] = defaultdict(list)
-    pairs = [(catalog.closure(pair), pair) for pair in _suspected(book, _interacting(book, proposals), apart)]
+    suspected = _suspected(book, _interacting(book, proposals), {clash.proposals[1] for clash in apart})
+    pairs = [(catalog.closure(pair), pair) for pair in suspected]
     found = []
     for closure, (one, other) in sorted(pairs, key=lambda entry: len(entry[0])):
         ids = {member.id for member in closure}
@@ -85,40 +89,67 @@ def _interacting(book: Book, proposals: Sequence[Proposal]) -> list[_Pair]:
     return sorted(unrelated, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
 
 
-def _suspected(book: Book, pairs: list[_Pair], apart: Sequence[Clash]) -> list[_Pair]:
+def _suspected(book: Book, pairs: list[_Pair], left_out: set[str]) -> list[_Pair]:
     """Many pairs are first tried all at once, and then only those that have a part in what failed.
 
     So a clash that a third proposal mends may go unnamed. `--with` and `accept` still stop at its failure.
     """
     if len(pairs) <= _TRIED_ONE_BY_ONE:
         return pairs
-    catalog, left_out = catalog_of(book), {clash.proposals[1] for clash in apart}
+    catalog = catalog_of(book)
     members = {one for pair in pairs for one in pair if left_out.isdisjoint(each.id for each in catalog.brings(one))}
     closure = catalog.closure(members)
     if (together := apply(book, closure)).unplaced:
         return pairs
+    broken = {found.location.path for found in errors_in(_definition_findings(together.book))}
+    if spoilers := {one.id for one in closure if one.page.path in broken} - left_out:
+        return _suspected(book, pairs, left_out | spoilers)  # one broken clause would fail every scene of its game
     prose = (verdict for one in members for verdict in prose_verdicts(together.book, one.page))
     failed = [one for one in (*touched_verdicts(together.book), *prose) if one.failed]
     of_examples = {found.location for one in failed for found in one.diagnostics}
     paths = {found.location.path for found in _failures(book, closure, *members) if found.location not in of_examples}
     if not paths <= {one.page.path for one in members}:
         return pairs
-    places = {one.example.location for one in failed}
-    at_fault = paths | {piece.source.path for one in failed for piece in one.example.typed}
+    examples = {one.example.location: one.example for one in failed}
+    at_fault = {piece.source.path for one in failed for piece in one.example.typed}
 
     def is_suspect(one: Proposal, other: Proposal) -> bool:
-        shared = places & footprint_of(book, one).examples & footprint_of(book, other).examples
-        return bool(shared or at_fault & {one.page.path, other.page.path}) or not {one, other} <= members
+        if paths & (files := {one.page.path, other.page.path}) or not {one, other} <= members:
+            return True
+        shared = examples.keys() & footprint_of(book, one).examples & footprint_of(book, other).examples
+        return bool(shared or at_fault & files) and _fails_at(book, (one, other), examples)
 
     return [pair for pair in pairs if is_suspect(*pair)]
+
+
+def _definition_findings(overlay: Book) -> Iterator[Diagnostic]:
+    passages = (one for touched in touched_passages(overlay) for one in touched.passages)
+    return (found for one in passages for found in check_definitions(overlay, one))
+
+
+def _fails_at(book: Book, pair: _Pair, examples: Mapping[Location, Example]) -> bool:
+    """Whether the pair fails in a new way in the passages of these examples. No other example is run."""
+    closure = catalog_of(book).closure(pair)
+    overlay, known = apply(book, closure).book, {*_found_alone(book, closure)}
+    verdicts = [verdict for one in pair for verdict in prose_verdicts(overlay, one.page)]
+    for name in {one.passage.name for one in examples.values()} & overlay.pages.keys():
+        page = overlay.pages[name]
+        own = (one for found in by_passage(page, examples_in) for one in found if one.location in examples)
+        verdicts += verdicts_of(overlay, page, dict.fromkeys(one.passage for one in own))
+        known |= {one.key for one in check_page(book, book.pages[name])} if name in book.pages else set()
+    return any(found.key not in known for one in verdicts for found in errors_in(one.diagnostics))
+
+
+def _found_alone(book: Book, closure: Sequence[Proposal]) -> dict[tuple[Location, str], tuple[Trial, Diagnostic]]:
+    trials = [trial_of(book, one) for one in closure]
+    return {found.key: (trial, found) for trial in trials for found in (*trial.faults, *trial.breaks)}
 
 
 def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[Diagnostic]:
     overlay = apply(book, closure)
     if overlay.unplaced:
         return []
-    trials = [trial_of(book, one) for one in closure]
-    alone = {found.key: (trial, found) for trial in trials for found in (*trial.faults, *trial.breaks)}
+    alone = _found_alone(book, closure)
     prose = (found for one in pair if not one.is_item for found in prose_findings(overlay.book, one.page))
     together = dict.fromkeys((*new_findings(book, overlay.book), *prose))
     if not (new := [one for one in errors_in(together) if one.key not in alone]):
