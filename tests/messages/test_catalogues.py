@@ -112,3 +112,35 @@ def test_no_message_is_worded_before_the_language_is_known(modules):
         f"{path.name}:{one.lineno}" for path, tree in modules.items() for one in at_import(tree) if is_message(one)
     ]
     assert early == []
+
+
+def test_the_extraction_misses_no_call(layers, modules):
+    extracted = {forms(message.id)[0] for catalogue in layers.values() for message in catalogue}
+    calls = (call for module in modules.values() for call in filter(is_message, ast.walk(module)))
+    texts = (call.args[call.func.id == "pgettext"] for call in calls)
+    assert {text.value for text in texts if isinstance(text, ast.Constant)} - extracted == set()
+
+
+def test_no_function_calls_an_underscore_that_it_also_assigns_to(modules):
+    """mypy lets a local `_` be anything."""
+
+    def own_nodes(node):
+        for part in ast.iter_child_nodes(node):
+            if not isinstance(part, ast.FunctionDef | ast.Lambda | ast.comprehension):
+                yield part
+                yield from own_nodes(part)
+
+    def binds(scope):
+        targets = [name for one in getattr(scope, "generators", ()) for name in ast.walk(one.target)]
+        nodes = targets or own_nodes(scope)
+        return any(
+            getattr(one, "arg", "") == "_" or (getattr(one, "id", "") == "_" and isinstance(one.ctx, ast.Store))
+            for one in nodes
+        )
+
+    def calls(scope):
+        return any(is_message(one) and one.func.id == "_" for one in ast.walk(scope))
+
+    kinds = ast.FunctionDef | ast.Lambda | ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+    scopes = ((path, one) for path, tree in modules.items() for one in ast.walk(tree) if isinstance(one, kinds))
+    assert [f"{path.name}:{one.lineno}" for path, one in scopes if binds(one) and calls(one)] == []

@@ -47,3 +47,10 @@ def test_init_and_build(repository, tmp_path, origin):
     assert "Schwert" in (built / "dokuwiki/pages/kampf.txt").read_text("utf-8")
     assert (built / "site/assets/regelwerk/figures.css").is_file()
     assert (tmp_path / "Mein Spiel/.github/workflows/regelwerk.yml").is_file()
+
+    # Root may write anywhere, so a file stands where the compiled catalogue would be kept.
+    kept = tmp_path / "lib/regelwerk/messages/__pycache__"
+    shutil.rmtree(kept, ignore_errors=True)
+    kept.touch()
+    without_compiler = "import sys; sys.modules['babel'] = None; from regelwerk.cli.main import main; main()"
+    assert "Keine Fehler." in python("-c", without_compiler, "--language", "de", "-C", "Mein Spiel", "check")

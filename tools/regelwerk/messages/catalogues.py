@@ -1,4 +1,4 @@
-"""The gettext catalogues. Like Python's own modules, they are compiled when first needed and kept in `__pycache__`."""
+"""The gettext catalogues. A wheel holds them compiled. A checkout compiles them when needed, into `__pycache__`."""
 
 from __future__ import annotations
 
@@ -15,32 +15,40 @@ FOLDER = Path(__file__).parent
 
 @cache
 def catalogue(language: str) -> NullTranslations:
-    texts = [path.read_bytes() for path in sorted((FOLDER / language).glob("*.po"))]
-    if not texts:
+    if not (texts := _texts(language)):
         return NullTranslations()
-    compiled = FOLDER / "__pycache__" / f"{language}.mo"
-    checksum = hashlib.sha256(b"".join(texts)).digest()
+    kept, checksum = FOLDER / "__pycache__" / f"{language}.mo", _checksum(texts)
+    for file in (FOLDER / kept.name, kept):
+        with suppress(OSError):
+            if (content := file.read_bytes()).endswith(checksum):
+                return GNUTranslations(io.BytesIO(content))
+    content = compiled(language)
     with suppress(OSError):
-        if (content := compiled.read_bytes()).endswith(checksum):
-            return GNUTranslations(io.BytesIO(content))
-    content = _compiled(texts, language) + checksum
-    with suppress(OSError):
-        compiled.parent.mkdir(exist_ok=True)
-        draft = compiled.with_suffix(f".{os.getpid()}.tmp")
+        kept.parent.mkdir(exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}.tmp")
         draft.write_bytes(content)
-        draft.replace(compiled)
+        draft.replace(kept)
     return GNUTranslations(io.BytesIO(content))
 
 
-def _compiled(texts: list[bytes], language: str) -> bytes:
+def compiled(language: str) -> bytes:
+    """A `.mo` file, followed by the checksum of its sources."""
     from babel.messages.catalog import Catalog
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 
-    whole, content = Catalog(language, fuzzy=False), io.BytesIO()
+    texts, whole, content = _texts(language), Catalog(language, fuzzy=False), io.BytesIO()
     for text in texts:
         for message in read_po(io.BytesIO(text)):
             if message.id:
                 whole[message.id] = message
     write_mo(content, whole)
-    return content.getvalue()
+    return content.getvalue() + _checksum(texts)
+
+
+def _texts(language: str) -> list[bytes]:
+    return [path.read_bytes() for path in sorted((FOLDER / language).glob("*.po"))]
+
+
+def _checksum(texts: list[bytes]) -> bytes:
+    return hashlib.sha256(b"".join(texts)).digest()
