@@ -3,54 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from itertools import groupby
 from typing import Any
 
 from regelwerk.checks.proposals.impact import Impact
-from regelwerk.checks.proposals.impact_text import RuleChange
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import ids_as_json
-from regelwerk.cli.terminal import counted, listed
-from regelwerk.document import tree
-from regelwerk.document.diagnostics import Diagnostic, errors_in
-from regelwerk.document.source import Location
+from regelwerk.document import nodes, tree
 from regelwerk.markdown.writer import write_blocks
+from regelwerk.messages import _, all_of, ngettext, pgettext
+from regelwerk.presentation.impact import Group, groups, summary, verdict
 from regelwerk.proposals.model import Proposal
 from regelwerk.workflow.deciding import label
 
 
-@dataclass(frozen=True, slots=True)
-class _Part:
-    title: str
-    header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
-    """The first cell names the file, and is printed once for all its rows."""
-
-
 def as_text(impact: Impact, asked: Sequence[Proposal]) -> str:
-    lines = [heading(_title(asked)), *(line for sentence in _summary(impact, asked) for line in wrapped(sentence, 0))]
-    for part in _parts(impact):
-        lines += ["", heading(part.title)]
-        for file, rows in groupby(part.rows, key=lambda row: row[0]):
+    lines = [heading(_title(asked)), *(line for sentence in _sentences(impact, asked) for line in wrapped(sentence, 0))]
+    for group in groups(impact):
+        lines += ["", heading(group.title)]
+        for file, rows in groupby(_rows(impact, group), key=lambda row: row[0]):
             lines += [f"  {one_line(file)}", *aligned([row[1:] for row in rows], indent=4, wrap=True)]
     return "\n".join(lines)
 
 
 def as_markdown(impact: Impact, asked: Sequence[Proposal]) -> str:
-    def words(text: str) -> tuple[tree.Inline, ...]:
-        return (tree.Text(one_line(text)),) if text.strip() else ()
-
-    blocks: list[tree.Block] = [tree.Heading(2, words(_title(asked)))]
-    blocks.append(tree.List(tuple(tree.Item((tree.Paragraph(words(one)),)) for one in _summary(impact, asked))))
-    for part in _parts(impact):
-        used = [at for at in range(len(part.header)) if any(row[at] for row in part.rows)]
-        rows = (
-            tree.Row(tuple(tree.Cell(words(row[at]), header=row is part.header) for at in used))
-            for row in (part.header, *part.rows)
-        )
-        blocks += [tree.Heading(3, words(part.title)), tree.Table(tuple(rows))]
+    blocks: list[tree.Block] = [tree.Heading(2, nodes.inlines(one_line(_title(asked))))]
+    blocks.append(nodes.bullets(_sentences(impact, asked)))
+    for group in groups(impact):
+        file = _("File") if group.effects[0].place else _("Page")
+        header = (file, _("Line"), _("Change"), *group.labels, _("Old → new"), _("Text"))
+        columns = (column for column in zip(header, *_rows(impact, group), strict=True) if any(column[1:]))
+        head, *body = ([*map(one_line, row)] for row in zip(*columns, strict=True))
+        blocks += [tree.Heading(3, nodes.inlines(group.title)), nodes.table(head, body)]
     return terminal.printable(write_blocks(blocks)).rstrip("\n")
 
 
@@ -81,106 +67,29 @@ def _flat(change: Any) -> dict[str, object]:
 
 
 def _title(asked: Sequence[Proposal]) -> str:
-    return label(asked[0]) if len(asked) == 1 else f"Proposals {listed([one.id for one in asked])}"
+    ids = all_of(one.id for one in asked)
+    return label(asked[0]) if len(asked) == 1 else ngettext("Proposal {ids}", "Proposals {ids}", len(asked), ids=ids)
 
 
-def _summary(impact: Impact, asked: Sequence[Proposal]) -> Iterator[str]:
-    if not impact.proposals:
-        yield "It is adopted already, so it changes nothing more."
-        return
-    numbers = {one.number for one in asked}
-    if partners := [one for one in impact.proposals if one.partition(".")[0] not in numbers]:
-        yield f"Shown together with {listed(partners)}, since they require each other."
-    if impact.needs:
-        yield f"Needs {listed(impact.needs)} first. What is shown here comes on top of that."
-    if impact.needed_by:
-        yield f"Rejecting it would block {listed(impact.needed_by)}."
-    if impact.is_complete:
-        moved = counted(len(impact.values), "value changes", "values change") if impact.values else "No value changes"
-        odds = f", and {counted(len(impact.odds), 'figure')} in the odds" if impact.odds else ""
-        yield f"{moved} in today's examples{odds}." + (
-            f" It brings {counted(impact.examples, 'new example')}." if impact.examples else ""
-        )
-    yield _verdict(impact)
+def _sentences(impact: Impact, asked: Sequence[Proposal]) -> list[str]:
+    return [*summary(impact, asked), *([verdict(impact)] if impact.proposals else ())]
 
 
-def _verdict(impact: Impact) -> str:
-    if impact.blocked_by:
-        return f"It cannot be accepted: it requires {listed(impact.blocked_by)}, which the group has rejected."
-    if not impact.is_complete:
-        return "It cannot be applied as it stands, so what is shown here is not all."
-    errors = sum(one.fails for one in impact.values) + len(errors_in(impact.links + impact.problems))
-    if errors:
-        mend = f"Mend {'that' if errors == 1 else 'them'} in the proposal."
-        return f"It cannot be accepted yet: {counted(errors, 'place')} below would be wrong. {mend}"
-    rivals = [*dict.fromkeys(one for clash in impact.clashes for one in clash.proposals if one not in impact.proposals)]
-    return "It breaks nothing" + (f", but clashes with {listed(rivals)}." if rivals else ".")
+def _rows(impact: Impact, group: Group) -> Iterator[tuple[str, ...]]:
+    """The file, the line, the change, the names, the values and the remark."""
+    for one in group.effects:
+        file = one.place.path if one.place else impact.after.settings.path_of(one.page)
+        line = _("line {line}", line=one.place.line) if one.place and one.place.line else ""
+        for change, *names in _formulas(one.change, *one.formulas) if one.formulas else [(one.change, *one.names)]:
+            yield file, line, change, *names, _arrow(*one.values) if one.values else "", one.remark
 
 
-def _parts(impact: Impact) -> list[_Part]:
-    def path(page: str) -> str:
-        return f"{impact.after.settings.rules}/{page}"
-
-    parts = [
-        _Part(
-            "Sections",
-            ("Page", "Change", "Section"),
-            [(path(one.page), one.change, one.title or "(top of the page)") for one in impact.sections],
-        ),
-        _Part(
-            "Rules", ("Page", "Change", "Rule"), [(path(one.page), *row) for one in impact.rules for row in _rule(one)]
-        ),
-        _Part(
-            "Table cells",
-            ("Page", "Table", "Row", "Column", "Old → new"),
-            [(path(one.page), one.table, one.row, one.column, _arrow(one.old, one.new)) for one in impact.cells],
-        ),
-        _Part(
-            "Examples whose values change",
-            ("File", "Line", "Example", "Old → new", "Text"),
-            [
-                (*_place(one.location), one.subject, _arrow(one.old, one.new), "the text would be wrong" * one.fails)
-                for one in impact.values
-            ],
-        ),
-        _Part(
-            "Odds that shift",
-            ("File", "Line", "Odds", "Case", "Old → new"),
-            [
-                (
-                    *_place(one.location),
-                    ", ".join(filter(None, (one.title, one.series))),
-                    one.case,
-                    _arrow(one.old, one.new),
-                )
-                for one in impact.odds
-            ],
-        ),
-        _findings("Links that would break", impact.links),
-        _findings("Problems", impact.problems),
-        _findings("Clashes", [one.diagnostic for one in impact.clashes]),
-    ]
-    return [part for part in parts if part.rows]
-
-
-def _rule(change: RuleChange) -> list[tuple[str, str]]:
-    if change.kind == "rule" and change.old and change.new:
-        (old_head, _, old), (new_head, _, new) = change.old.partition(" = "), change.new.partition(" = ")
-        if old_head == new_head and len(old + new) < 60:
-            return [("changed", f"{new_head} = {_arrow(old, new)}")]
-        return [("was", change.old), ("becomes", change.new)]
-    shown = (change.new or change.old or "") if change.kind == "rule" else f"{change.kind} {change.name}"
-    return [(change.change, shown)]
-
-
-def _findings(title: str, found: Sequence[Diagnostic]) -> _Part:
-    rows: list[tuple[str, ...]] = [(*_place(one.location), one.message.partition("\nrules used:")[0]) for one in found]
-    return _Part(title, ("File", "Line", "What"), rows)
-
-
-def _place(location: Location) -> tuple[str, str]:
-    return location.path, f"line {location.line}" if location.line else ""
+def _formulas(change: str, before: str, after: str) -> list[tuple[str, str]]:
+    (old_head, _sign, old), (new_head, _sign, new) = before.partition(" = "), after.partition(" = ")
+    if old_head == new_head and len(old + new) < 60:
+        return [(change, f"{new_head} = {_arrow(old, new)}")]
+    return [(pgettext("impact", "was"), before), (pgettext("impact", "becomes"), after)]
 
 
 def _arrow(old: str | None, new: str | None) -> str:
-    return f"{old or '(none)'} → {new or '(none)'}"
+    return " → ".join(side or _("(none)") for side in (old, new))

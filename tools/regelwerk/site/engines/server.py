@@ -19,6 +19,7 @@ from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Location
 from regelwerk.messages import _
+from regelwerk.messages.system_errors import reason_of
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.site.errors import error_page
 
@@ -119,7 +120,7 @@ class _Server(LiveReloadServer):
         try:
             super().server_bind()
         except OSError as problem:
-            message = _("The preview cannot listen there: {strerror}.", strerror=problem.strerror)
+            message = _("The preview cannot listen there: {reason}.", reason=reason_of(problem))
             raise refusal("serve-address", Location(self.url), message, _("Choose another `--port`.")) from None
 
     def server_activate(self) -> None:

@@ -18,6 +18,7 @@ from xml.parsers.expat import ExpatError
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.messages import N_, _, ngettext
+from regelwerk.messages.system_errors import reason_of
 from regelwerk.wiki.xml_text import transmittable
 
 MAX_REPLY_BYTES = 64_000_000
@@ -239,20 +240,15 @@ class Connection:
             reason = getattr(problem, "verify_message", None) or problem.reason
             message = _("No secure connection to the wiki could be made: {reason}.", reason=reason)
             return self.down("wiki-unreachable", message, _("Check the address and the server's certificate."))
-        reason = getattr(problem, "strerror", None)
-        if self._last_used or not reason:
+        if not (isinstance(problem, OSError) and problem.strerror):
             message = _("The connection to the wiki was lost: the server broke off its answer.")
-            if reason and not isinstance(problem, ConnectionError):
-                message = _("The connection to the wiki was lost: {reason}.", reason=reason)
-            elif isinstance(problem, ConnectionRefusedError):
-                message = _("The connection to the wiki was lost: the server refuses new connections.")
             return self.down("wiki-unreachable", message, _(_RUN_AGAIN))
-        if isinstance(problem, ConnectionRefusedError):
-            message = _("The wiki cannot be reached: the server refused the connection.")
-        elif isinstance(problem, socket.gaierror):
+        if self._last_used:
+            message = _("The connection to the wiki was lost: {reason}.", reason=reason_of(problem))
+            return self.down("wiki-unreachable", message, _(_RUN_AGAIN))
+        message = _("The wiki cannot be reached: {reason}.", reason=reason_of(problem))
+        if isinstance(problem, socket.gaierror):
             message = _("The wiki cannot be reached: no server named {host} was found.", host=self.address.host)
-        else:
-            message = _("The wiki cannot be reached: {reason}.", reason=reason)
         hint = _("Check the address and your network, and that the wiki is running.")
         return self.down("wiki-unreachable", message, hint)
 

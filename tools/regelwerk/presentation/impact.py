@@ -1,0 +1,173 @@
+"""What proposals would change, in words. The terminal, the site and the wiki only lay it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from regelwerk.book.book import Book
+from regelwerk.book.glossary import abbreviations_for
+from regelwerk.book.names import page_definitions
+from regelwerk.checks.proposals.impact import Impact
+from regelwerk.checks.proposals.impact_text import RuleChange
+from regelwerk.checks.publishing import is_published
+from regelwerk.document.diagnostics import Diagnostic, errors_in
+from regelwerk.document.source import Location
+from regelwerk.document.walk import plain_text
+from regelwerk.expression.spelling.formulas import word_rule
+from regelwerk.expression.syntax import Rule
+from regelwerk.messages import N_, Message, _, all_of, joined, ngettext, pgettext, sentences, translated
+from regelwerk.proposals.model import Proposal
+
+_KINDS = {"table": N_("table {name}"), "action": N_("action {name}"), "procedure": N_("procedure {name}")}
+Pair = tuple[str | None, str | None]
+
+
+class Effect(NamedTuple):
+    """Its texts are messages, or an author's words."""
+
+    page: str
+    """By its name in the rules folder. A finding has only a place."""
+    names: tuple[str, ...]
+    """What it concerns, from wide to narrow."""
+    place: Location | None = None
+    anchor: str = ""
+    change: str = ""
+    values: Pair | None = None
+    """Old and new."""
+    formulas: tuple[str, str] | None = None
+    """Old and new, in place of names."""
+    remark: str = ""
+
+
+class Group(NamedTuple):
+    title: str
+    labels: tuple[str, ...]
+    """Of its effects' names."""
+    effects: list[Effect]
+
+
+def summary(impact: Impact, asked: Sequence[Proposal]) -> Iterator[str]:
+    if not impact.proposals:
+        yield _("It is adopted already, so it changes nothing more.")
+        return
+    numbers = {one.number for one in asked}
+    if partners := [one for one in impact.proposals if one.partition(".")[0] not in numbers]:
+        yield _("Shown together with {ids}, since they require each other.", ids=all_of(partners))
+    if impact.needs:
+        yield _("Needs {ids} first. What is shown here comes on top of that.", ids=all_of(impact.needs))
+    if impact.needed_by:
+        yield _("Rejecting it would block {ids}.", ids=all_of(impact.needed_by))
+    if impact.is_complete:
+        values, odds, new = len(impact.values), len(impact.odds), impact.examples
+        moved = ngettext(
+            "{count:,} value changes in today's examples.", "{count:,} values change in today's examples.", values
+        )
+        yield sentences(
+            moved if values else _("No value changes in today's examples."),
+            ngettext("{count:,} figure shifts in the odds.", "{count:,} figures shift in the odds.", odds)
+            if odds
+            else "",
+            ngettext("It brings {count:,} new example.", "It brings {count:,} new examples.", new) if new else "",
+        )
+
+
+def verdict(impact: Impact) -> str:
+    """Whether it can be accepted. It takes the whole impact, not what readers see of it."""
+    if impact.blocked_by:
+        ids = all_of(impact.blocked_by)
+        return _("It cannot be accepted: it requires {ids}, which the group has rejected.", ids=ids)
+    if not impact.is_complete:
+        return _("It cannot be applied as it stands, so what is shown here is not all.")
+    if errors := sum(one.fails for one in impact.values) + len(errors_in(impact.links + impact.problems)):
+        return ngettext(
+            "It cannot be accepted yet: {count:,} place below would be wrong. Mend that in the proposal.",
+            "It cannot be accepted yet: {count:,} places below would be wrong. Mend them in the proposal.",
+            errors,
+        )
+    rivals = [*dict.fromkeys(one for clash in impact.clashes for one in clash.proposals if one not in impact.proposals)]
+    return _("It breaks nothing, but clashes with {ids}.", ids=all_of(rivals)) if rivals else _("It breaks nothing.")
+
+
+def groups(impact: Impact) -> list[Group]:
+    """Those that are not empty."""
+    sections = [
+        Effect(one.page, (one.title or _("(top of the page)"),), anchor=one.anchor, change=_change(one.change))
+        for one in impact.sections
+    ]
+    cells = [Effect(one.page, (one.table, one.row, one.column), values=(one.old, one.new)) for one in impact.cells]
+    wrong = _("the text would be wrong")
+    values = [
+        Effect(one.page, (one.subject,), one.location, values=(one.old, one.new), remark=wrong if one.fails else "")
+        for one in impact.values
+    ]
+    odds = [
+        Effect(
+            one.page,
+            (joined(", ", filter(None, (one.title, one.series))), one.case),
+            one.location,
+            values=(one.old, one.new),
+        )
+        for one in impact.odds
+    ]
+    found = [
+        Group(_("Sections"), (_("Section"),), sections),
+        Group(_("Rules"), (_("Rule"),), [*map(_rule, impact.rules)]),
+        Group(_("Table cells"), (_("Table"), _("Row"), _("Column")), cells),
+        Group(_("Examples whose values change"), (_("Example"),), values),
+        Group(_("Odds that shift"), (_("Odds"), _("Case")), odds),
+        Group(_("Links that would break"), (_("What"),), [*map(_finding, impact.links)]),
+        Group(_("Problems"), (_("What"),), [*map(_finding, impact.problems)]),
+        Group(_("Clashes"), (_("What"),), [_finding(one.diagnostic) for one in impact.clashes]),
+    ]
+    return [group for group in found if group.effects]
+
+
+def as_published(impact: Impact, whole: Book) -> Impact:
+    """With rules as readers see them, and nothing of the pages that the whole book keeps back.
+
+    A published proposal changes no text of an excluded page, but may change its values or break its links.
+    """
+    path_of = whole.settings.path_of
+    return replace(
+        impact,
+        rules=tuple(_worded(impact, one) for one in impact.rules),
+        cells=tuple(one for one in impact.cells if is_published(whole, path_of(one.page))),
+        values=tuple(one for one in impact.values if is_published(whole, path_of(one.page))),
+        odds=tuple(one for one in impact.odds if is_published(whole, path_of(one.page))),
+        links=tuple(one for one in impact.links if is_published(whole, one.location.path)),
+        problems=tuple(one for one in impact.problems if is_published(whole, one.location.path)),
+        clashes=tuple(one for one in impact.clashes if is_published(whole, one.location.path)),
+    )
+
+
+def _change(change: str) -> str:
+    added, removed = pgettext("impact", "added"), pgettext("impact", "removed")
+    return {"added": added, "removed": removed}.get(change, pgettext("impact", "changed"))
+
+
+def _rule(rule: RuleChange) -> Effect:
+    if rule.kind == "rule" and rule.old and rule.new:
+        return Effect(rule.page, ("",), change=_change(rule.change), formulas=(rule.old, rule.new))
+    name = (rule.new or rule.old or "") if rule.kind == "rule" else _(_KINDS[rule.kind], name=rule.name)
+    return Effect(rule.page, (name,), change=_change(rule.change))
+
+
+def _finding(found: Diagnostic) -> Effect:
+    """Below its first line, a failed example lists the rules that it used."""
+    first_line = Message(lambda language: translated(found.message, language).partition("\n")[0])
+    return Effect("", (first_line if found.code.endswith("-failed") else found.message,), found.location)
+
+
+def _worded(impact: Impact, rule: RuleChange) -> RuleChange:
+    def worded(book: Book, typed: str | None) -> str | None:
+        definitions = page_definitions(book, book.pages[rule.page]) if typed and rule.page in book.pages else ()
+        body = next((one.body for one in definitions if one.name == rule.name), None)
+        if not isinstance(body, Rule) or body.formula is None:
+            return typed
+        return plain_text(word_rule(body, book.settings.language, abbreviations_for(book, rule.page)))
+
+    if rule.kind != "rule":
+        return replace(rule, name=rule.name.replace("_", " "))
+    return replace(rule, old=worded(impact.before, rule.old), new=worded(impact.after, rule.new))
