@@ -67,6 +67,8 @@ def test_check_finds_it_without_running_anything(findings, lines, code, said):
         ("needs x: runde", "formula-wrong-kind", "true or false"),
         ("let x = W6", "procedure-dice", "`roll wurf = 2W6`"),
         ("do mit.tun", "formula-wrong-kind", "a figure"),
+        ("mit.lp = 1", "formula-wrong-kind", "a figure"),
+        ("let x = who\n    x.bonus = 1", "formula-unknown-field", "`A` has no field `bonus`"),
         ("do tun", "limit-recursion", "100 levels"),
         ("for a in 1..900:\n        for b in 1..900:\n            runde += 1", "limit-steps", "steps"),
         ("for a in 1..900:\n        once false:\n            runde += 1", "limit-pending", "500"),
@@ -141,3 +143,11 @@ def test_a_fault_in_a_procedure_is_reported_once_however_many_scenes_it_stops(fi
 def test_a_fence_in_which_no_line_is_a_procedure_stays_code(findings):
     ((code, _line, text),) = findings("1. Würfle.\n2. Ziehe ab.")
     assert (code, "only shown" in text) == ("markdown-fence-label", True)
+
+
+def test_a_key_of_an_addition_that_does_not_run_has_no_effect(findings):
+    additions = "after schlag(gift = 0, leise = false) if bonus > 0 or leise:\n    target.lp −= gift"
+    steps = ("bonus: 1, gift: 1", "leise: false", "gift: 2")
+    scene = "figures: [A]\nsteps:\n" + "".join(f"  - {{does: schlag, target: A, {keys}}}\n" for keys in steps)
+    ((code, line, text),) = findings(BASE + additions, scene)
+    assert (code, "gift: 2" in line, "`gift` has no effect" in text) == ("scene-unused-key", True, True)

@@ -84,6 +84,13 @@ class _Writer:
     def figure(self, node: syntax.Node) -> str:
         return self.value(node, lambda term: f"{term.code} if type({term.code}) is w.figure else w.fail()", "figure")
 
+    def owner(self, field: syntax.Field) -> str:
+        """A figure, or an earlier step."""
+        owner = self.value(field.target)
+        key, node = self.constant(field.name.key), self.constant(field)
+        self.line(f"if type({owner}) is not w.figure or {key} not in ({owner}).spellings: w.owns(x, {node}, {owner})")
+        return owner
+
     def statements(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
             self.statement(statement)
@@ -103,11 +110,7 @@ class _Writer:
             case tree.If():
                 self.choice(statement)
             case tree.For():
-                entries = self.value(statement.over, lambda term: f"c.entries({term.code}, True)", "entries")
-                nodes = [node for one in tree.flattened(statement.body) for node in tree.formulas_of(one) if node]
-                self.line(f"w.spend(x, {self.constant(statement.over)}, len({entries}) * {cost(*nodes)})")
-                with self.block(f"for n.{slot(statement.name.key)} in {entries}"):
-                    self.statements(statement.body)
+                self.loop(statement)
             case tree.Do():
                 actor = self.figure(statement.actor) if statement.actor else "None"
                 arguments = "".join([self.value(value) + ", " for _, value in statement.arguments])
@@ -122,10 +125,20 @@ class _Writer:
                     parts = "".join([self.value(part) + ", " for part in statement.parts])
                     self.line(f"w.story.draw(x, {self.constant(statement)}, ({parts}))")
 
+    def loop(self, loop: tree.For) -> None:
+        entries = self.value(loop.over, lambda term: f"c.entries({term.code}, True)", "entries")
+        nodes = [node for one in tree.flattened(loop.body) for node in tree.formulas_of(one) if node]
+        self.line(f"w.spend(x, {self.constant(loop.over)}, len({entries}) * {cost(*nodes)})")
+        if loop.is_choice:
+            self.line(f"w.choose(x, {self.constant(loop)}, n, {entries})")
+            return
+        with self.block(f"for n.{slot(loop.name.key)} in {entries}"):
+            self.statements(loop.body)
+
     def change(self, change: tree.Change) -> None:
         """What outlives the step is logged, so that a refusal can take it back."""
         if isinstance(change.target, syntax.Field):
-            owner, attribute = self.figure(change.target.target), slot(change.target.name.key)
+            owner, attribute = self.owner(change.target), slot(change.target.name.key)
         else:
             owner, attribute = self.local[change.target.key].split(".")
         value = self.value(change.value)

@@ -132,7 +132,9 @@ class _Checker:
         clause = written.clause
         changed = [one.target for one in clause.statements if isinstance(one, tree.Change)]
         for node in clause.fields:
-            key, kind = node.name.key, "figure" if node in changed else self.kind(node.target, clause)
+            key, kind = node.name.key, self.kind(node.target, clause)
+            if node in changed and kind != "step" and (kind or key not in self.program.step_names or key in _TAKEN):
+                kind = "figure"
             if kind == "figure" and (key not in self.figure_fields or (key == NAME and node in changed)):
                 message = _("Figures have no field `{name}`.", name=node.name.spelling)
                 declare = _("Or declare it in a procedure: `figure {name} = 0`.", name=node.name.spelling)

@@ -13,7 +13,7 @@ from regelwerk.play import compiler
 from regelwerk.play.compiler import Places, Replaced, Routine
 from regelwerk.play.parser import ANY, START
 from regelwerk.play.program import DOES, STEPS, Program, Written
-from regelwerk.play.statements import Once
+from regelwerk.play.statements import For, Once, Statement
 
 NAME = "name"
 
@@ -44,6 +44,7 @@ class Machine:
         self.step: type[Fields] = type("Step", (Fields,), {"spellings": program.step_names, **unset})
         self.routine, self.part, self.move = cache(self._routine), cache(self._part), cache(self._move)
         self._onces: dict[tuple[Written, int], tuple[Routine, Routine]] = {}
+        self._choices: dict[tuple[Written, int], Routine] = {}
         self._formulas: dict[tuple[Written, int], Routine] = {}
 
     def places(self, written: Written) -> Places:
@@ -63,9 +64,17 @@ class Machine:
 
     def once(self, written: Written, once: Once) -> tuple[Routine, Routine]:
         if (written, id(once)) not in self._onces:
-            body = compiler.body_code(once.body, self.places(written), self.replaced).function(x=written)
+            body = self._lines(written, once.body)
             self._onces[written, id(once)] = self.compile(written, once.condition, is_condition=True), body
         return self._onces[written, id(once)]
+
+    def choice(self, written: Written, choice: For) -> Routine:
+        if (written, id(choice)) not in self._choices:
+            self._choices[written, id(choice)] = self._lines(written, choice.body)
+        return self._choices[written, id(choice)]
+
+    def _lines(self, written: Written, body: tuple[Statement, ...]) -> Routine:
+        return compiler.body_code(body, self.places(written), self.replaced).function(x=written)
 
     def _routine(self, written: Written) -> Routine:
         return compiler.clause_code(written.clause, self.places(written), self.replaced).function(x=written)

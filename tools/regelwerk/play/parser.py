@@ -20,8 +20,8 @@ from regelwerk.play.statements import Clause, Statement
 MAX_INDENTS = 10
 MARGIN_WORDS = ("figure", "state", "move", "part", "before", "after", "instead", "timeline")
 CARD, ANY, START = "card", "any", "start"
-_STATEMENT_WORDS = ("needs", "impossible", "roll", "let", "if", "else", "for", "do", "once", "say", "bar")
-_OPENS = re.compile(r"(?:move|part|before|after|instead|if|else|for|once)\b", re.IGNORECASE)
+_STATEMENT_WORDS = ("needs", "impossible", "roll", "let", "if", "else", "for", "choose", "do", "once", "say", "bar")
+_OPENS = re.compile(r"(?:move|part|before|after|instead|if|else|for|choose|once)\b", re.IGNORECASE)
 _COMMENT = re.compile(r"""("[^"]*"|'[^']*'|[„“][^“”"]*[“”"])|\s*#.*""")
 _LINE = re.compile(r"^([^\S\n]*)([^\s#].*)", re.MULTILINE)
 _HOLE = re.compile(r"\{([^{}]*?)(?::(\+I|\+|I))?\}|[{}]")
@@ -191,10 +191,10 @@ class _LineParser(Parser):
             case "if" | "else":
                 condition = self.value() if word == "if" or self.take("if") else None
                 return tree.If(((condition, self.body()),))
-            case "for":
+            case "for" | "choose":
                 name = self.name()
-                self.expect("in", "for f in figures:")
-                return tree.For(name, self.value(), self.body())
+                self.expect("in", f"{word} f in figures:")
+                return tree.For(name, self.value(), self.body(), word == "choose")
             case "once":
                 return self.once()
             case "do":

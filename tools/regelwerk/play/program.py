@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -161,7 +161,7 @@ class Program:
 
     @cached_property
     def figure_keys(self) -> frozenset[str]:
-        """The step's names of which a field is changed, or of which only figures' fields are read."""
+        """The step's names of which a figure's field is changed, or of which only figures' fields are read."""
         fields: defaultdict[str, set[str]] = defaultdict(set)
         found = set()
         for clause in (one.clause for one in self.clauses):
@@ -169,7 +169,7 @@ class Program:
             for node in clause.fields:
                 if isinstance(node.target, Name) and node.target.key not in clause.loops:
                     fields[node.target.key].add(node.name.key)
-                    found |= {node.target.key} if node in changed else set()
+                    found |= {node.target.key} if node in changed and node.name.key not in self.step_names else set()
         found |= {key for key, read in fields.items() if read <= self.figure_fields.keys()}
         return frozenset(found & self.step_names.keys())
 
@@ -182,6 +182,12 @@ class Program:
                 if isinstance(node.target, Name) and len(lists := clause.loops.get(node.target.key, ())) == 1:
                     fields[min(lists)].add(node.name.key)
         return frozenset(key for key, read in fields.items() if read <= self.figure_fields.keys() - {"name"} and key)
+
+    def heeds(self, move: str, key: str, ran: Collection[Written]) -> bool:
+        """Whether a key can have made a difference to a step in which these clauses ran."""
+        return any(key in one.clause.bound or key in one.clause.read for one in ran) or any(
+            key in one.clause.in_head for one in self.reached(move, True)
+        )
 
     def mentions(self, key: str) -> bool:
         return any(key in written.clause.read for written in self.clauses)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from fractions import Fraction
 from functools import cache, partial
 
@@ -97,6 +98,8 @@ class _Player:
     def run(self, script: Script) -> None:
         self.begin_step(script.fields)
         opening = Opening(self.given, script.fields)
+        for written in (*self.program.figure_fields.values(), *self.program.state_fields.values()):
+            self.ran(written)
         with reported_in(script.data):
             opening.fill_fields()
             opening.run_start()
@@ -138,15 +141,13 @@ class _Player:
             self.play.add_refusal(story.refusal(keys, needs, refused.args[2]))
             self.play.comparisons.append(compare_refusal(expect, subject, rule, needs.name.spelling))
             return
-        unused = [
-            name
-            for name in fields
-            if name not in (WHO, DOES, EXPECT, *given) and name_key(name) not in map(name_key, self.thrown)
-        ]
+        heeded = (name for name in given if self.program.heeds(move.key, name_key(name), story.clauses))
+        used = {WHO, DOES, EXPECT, *map(name_key, (*heeded, *self.thrown))}
+        unused = [name for name in fields if name_key(name) not in used]
         self.given.warnings += [unused_key(fields[name], name) for name in unused]
         before, after = self.now, Snapshot.of(self.world)
         self.now = after
-        values = cache(partial(_values, names, story, after))
+        values = cache(partial(_values, copy(names), story, after))
         cells = View(partial(story.cells, keys, given | self.thrown, before, after), str)
         turn = Turn(view(lambda: after.named() | values()), cells, tuple(story.bars))
         self.play.steps.append(PlayedStep(turn, "", self.markers()))
@@ -169,7 +170,6 @@ class _Player:
     def throw(self, written: Written, roll: Let, names: Fields) -> Operand:
         value = self.world.slow.unthrown(written, roll.value, names)
         if written.clause.word in ("figure", "state"):
-            self.ran(written)
             if isinstance(value, Random):
                 name = f"{names.label}.{roll.name.spelling}" if isinstance(names, Figure) else roll.name.spelling
                 message = _("`{name}` is thrown, so the scene must give it.", name=name)

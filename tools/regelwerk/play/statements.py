@@ -50,6 +50,8 @@ class For:
     name: Name
     over: Node
     body: tuple[Statement, ...]
+    is_choice: bool
+    """`choose` stops at the first entry for which the lines are not refused."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +134,12 @@ class Clause:
     def read(self) -> frozenset[str]:
         """The keys of the names that it reads or changes, without those that it calls."""
         return frozenset(node.key for node, local in self.nodes if isinstance(node, Name) and node.key not in local)
+
+    @cached_property
+    def in_head(self) -> frozenset[str]:
+        """The keys of the names in its condition and its defaults, which are read even where it does not run."""
+        roots = filter(None, (self.formula, *(one.default for one in self.parameters)))
+        return frozenset(node.key for root in roots for node, _ in syntax.walk(root) if isinstance(node, Name))
 
     @cached_property
     def calls(self) -> frozenset[tuple[str, int]]:

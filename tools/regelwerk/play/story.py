@@ -27,11 +27,25 @@ from regelwerk.play.views import Snapshot
 class StepStory:
     language: str
     abbreviations: Callable[[], Collection[str]]
-    ran: Callable[[Written], None]
+    note: Callable[[Written], None]
+    clauses: set[Written] = field(default_factory=set)
+    """Those that ran."""
     inner: list[Fields] = field(default_factory=list)
     """The moves that the step did."""
     remarks: dict[str, list[str]] = field(default_factory=dict)
     bars: list[Bar] = field(default_factory=list)
+
+    def ran(self, written: Written) -> None:
+        self.clauses.add(written)
+        self.note(written)
+
+    def bookmark(self) -> Callable[[], None]:
+        kept = self.inner[:], {column: texts[:] for column, texts in self.remarks.items()}, self.bars[:]
+
+        def go_back() -> None:
+            self.inner, self.remarks, self.bars = kept
+
+        return go_back
 
     def did(self, inner: Fields) -> None:
         self.inner.append(inner)

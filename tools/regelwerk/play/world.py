@@ -8,7 +8,7 @@ from typing import NoReturn, Protocol
 from regelwerk.document.diagnostics import refusal
 from regelwerk.expression import syntax
 from regelwerk.expression.compiled.linker import Linker
-from regelwerk.expression.compiled.records import Fields, slot
+from regelwerk.expression.compiled.records import Fields, slot, unknown_field
 from regelwerk.expression.dice import Random
 from regelwerk.expression.evaluation import reported_at
 from regelwerk.expression.evaluator import Frame
@@ -46,6 +46,9 @@ class Story(Protocol):
     def ran(self, written: Written) -> None: ...
 
     def did(self, inner: Fields) -> None: ...
+
+    def bookmark(self) -> Callable[[], None]:
+        """What takes back all that is noted from here on."""
 
     def say(self, column: str, value: Operand) -> None: ...
 
@@ -89,11 +92,42 @@ class World:
             if self.pending and is_counted:
                 self._run_due()
         except Refused:
-            self.depth = 0
-            for owner, attribute, value in reversed(log):
-                setattr(owner, attribute, value)
+            self._take_back(0, 0)
             raise
         return names
+
+    def _take_back(self, changes: int, depth: int) -> None:
+        self.depth, log = depth, self.log
+        while len(log) > changes:
+            setattr(*log.pop())
+
+    def choose(self, written: Written, choice: tree.For, names: Fields, entries: Sequence[Operand]) -> None:
+        """If the lines are refused for every entry, the first refusal stands."""
+        lines, attribute = self.machine.choice(written, choice), slot(choice.name.key)
+        changes, depth, before, refusals = len(self.log), self.depth, vars(names).copy(), []
+        for entry in entries:
+            forget = self.story.bookmark() if self.story else None
+            setattr(names, attribute, entry)
+            try:
+                lines(names, self, self.linker)
+                return
+            except Refused as refused:
+                refusals.append(refused)
+            self._take_back(changes, depth)
+            names.__dict__ = before.copy()
+            if forget:
+                forget()
+        if refusals:
+            raise refusals[0]
+        setattr(names, attribute, NONE)
+
+    def owns(self, written: Written, field: syntax.Field, owner: Operand) -> None:
+        """Raises unless this is a figure or a step that has the field."""
+        if not isinstance(owner, Fields):
+            raise wrong_kind(owner, "a figure").at(written.locate(field.target.span))
+        if field.name.key not in owner.spellings:
+            mistake = unknown_field(field.name.spelling, owner.spellings.values(), owner.label)
+            raise mistake.at(written.locate(field.name.span))
 
     def _run_due(self) -> None:
         if due := [one for one in self.pending if one[0](one[2], self, self.linker)]:
