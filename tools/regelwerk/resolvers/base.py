@@ -11,10 +11,10 @@ from typing import ClassVar
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, refusal, suggestion
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Location, Placed
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import Distribution, text_key
+from regelwerk.messages import _, ngettext, translated
 from regelwerk.play.record import Turn
 
 
@@ -36,7 +36,9 @@ class Entry:
     def __getitem__(self, key: str) -> Data:
         """A key that must be there."""
         if (value := self.get(key)) is None:
-            raise self.data.refusal("scene-missing-key", f"`{key}` is needed here.", f"Add `{key}: …`.")
+            raise self.data.refusal(
+                "scene-missing-key", _("`{key}` is needed here.", key=key), _("Add `{key}: …`.", key=key)
+            )
         return value
 
     def get(self, key: str) -> Data | None:
@@ -60,6 +62,11 @@ class RuleBroken(Exception):
         """`rule` is the name in the book that forbids it. The sentences say who may not do what, and why."""
         super().__init__(rule, german, english)
         self.rule, self.german, self.english = rule, german, english
+
+
+def forbidden(rule: str, reason: str) -> RuleBroken:
+    """For a reason from our own catalogues."""
+    return RuleBroken(rule, translated(reason, "de"), translated(reason, "en"))
 
 
 class Resolver(ABC):
@@ -87,7 +94,7 @@ class Resolver(ABC):
         return {}
 
     def say(self, german: str, english: str) -> str:
-        return in_language(self.rules.language, german, english)
+        return english if self.rules.language == "en" else german
 
     def cell(self, table: str, key: str, column: str, at: Location) -> int:
         """The whole number in a rule table's row and column."""
@@ -98,8 +105,11 @@ class Resolver(ABC):
         """For what no single rule of the book answers. Errors in it are reported at `at`."""
         value = self.rules.evaluate(Placed(formula, at), local)
         if not isinstance(value, Fraction) or value.denominator != 1:
-            message = f"This needs a whole number from the book, but gets `{format_value(value, self.rules.language)}`."
-            raise refusal("formula-wrong-kind", at, message, "Mend the rule or table that it comes from.")
+            message = _(
+                "This needs a whole number from the book, but gets `{value}`.",
+                value=format_value(value, self.rules.language),
+            )
+            raise refusal("formula-wrong-kind", at, message, _("Mend the rule or table that it comes from."))
         return value.numerator
 
     def throw(self, given: Data, die: str) -> int:
@@ -108,16 +118,27 @@ class Resolver(ABC):
         results = [result for result, _ in roll.chances] if isinstance(roll, Distribution) else [roll]
         if (number := given.integer()) not in results:
             spelt, lowest, highest = (format_value(one, self.rules.language) for one in (roll, results[0], results[-1]))
-            message = f"{number} cannot be rolled here: `{die}` is {spelt}."
-            raise impossible(given, message, f"Give a throw from {lowest} to {highest}.")
+            message = _("{number} cannot be rolled here: `{die}` is {spelt}.", number=number, die=die, spelt=spelt)
+            raise impossible(
+                given, message, _("Give a throw from {lowest} to {highest}.", lowest=lowest, highest=highest)
+            )
         return number
 
     def throws(self, given: Data, *dice: str) -> list[int]:
         """One throw for each of these dice."""
         throws = given.one_or_more()
         if len(throws) != len(dice):
-            message = f"This step needs {len(dice)} throw{'s' * (len(dice) != 1)}, but gives {len(throws)}."
-            raise impossible(given, message, f"Give one for {', then one for '.join(f'`{die}`' for die in dice)}.")
+            message = ngettext(
+                "This step needs {count} throw, but gives {given}.",
+                "This step needs {count} throws, but gives {given}.",
+                len(dice),
+                given=len(throws),
+            )
+            listed = ", ".join(f"`{die}`" for die in dice)
+            hint = ngettext(
+                "Give one for {dice}.", "Give one for each of {dice}, in this order.", len(dice), dice=listed
+            )
+            raise impossible(given, message, hint)
         return [self.throw(*pair) for pair in zip(throws, dice, strict=True)]
 
 
@@ -126,7 +147,9 @@ def figure_named(name: Data, figures: Iterable[str]) -> str:
     by_folded = {text_key(figure): figure for figure in figures}
     if (figure := by_folded.get(text_key(name.text()))) is None:
         raise impossible(
-            name, f"There is no figure `{name.value}` in this scene.", suggestion(name.text(), by_folded.values())
+            name,
+            _("There is no figure `{name}` in this scene.", name=name.value),
+            suggestion(name.text(), by_folded.values()),
         )
     return figure
 

@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
+from regelwerk.messages import _
 from regelwerk.resolvers.base import Resolver
 
 GROUP = "regelwerk.resolvers"
@@ -28,13 +29,15 @@ def installed() -> dict[str, EntryPoint]:
 
 def resolver_named(name: Data) -> type[Resolver]:
     if (point := installed().get(name.text().strip().lower())) is None:
-        hint = suggestion(name.text(), sorted(installed()), "Or install the package that brings it.")
-        raise name.refusal("scene-unknown-resolver", f"There is no resolver `{name.value}`.", hint)
+        hint = suggestion(name.text(), sorted(installed()), _("Or install the package that brings it."))
+        raise name.refusal("scene-unknown-resolver", _("There is no resolver `{value}`.", value=name.value), hint)
     try:
         resolver = point.load()
-        if not (isinstance(resolver, type) and issubclass(resolver, Resolver)):
-            raise TypeError("it is no subclass of Resolver")
     except Exception as problem:
-        message = f"The resolver `{point.value}` cannot be loaded: {problem}."
-        raise name.refusal("scene-resolver-failed", message, "Reinstall its package, or tell its author.") from None
-    return resolver
+        reason = str(problem)
+    else:
+        if isinstance(resolver, type) and issubclass(resolver, Resolver):
+            return resolver
+        reason = _("it is no subclass of Resolver")
+    message = _("The resolver `{value}` cannot be loaded: {reason}.", value=point.value, reason=reason)
+    raise name.refusal("scene-resolver-failed", message, _("Reinstall its package, or tell its author."))

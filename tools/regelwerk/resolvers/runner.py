@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from regelwerk.book.parameters import formula_in
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, error
-from regelwerk.document.language import in_language
 from regelwerk.expression.values import Value
-from regelwerk.messages import from_wordings
+from regelwerk.messages import N_, _, from_wordings, translated
 from regelwerk.play.comparison import as_value
 from regelwerk.play.expectations import compare, compare_refusal, expected_refusal, step_subject
 from regelwerk.play.record import Play, PlayedStep, Turn, illegal_step
@@ -46,7 +46,7 @@ class _Player:
                     resolver = self.replayed(scene)
         with self.guarding(self.script.data):
             self.play.state = _frozen(resolver.state())
-        _refuse_unused(scene, "scene")
+        _refuse_unused(scene, N_("`{key}` has no effect on this scene."))
 
     def filled_in(self, data: Data) -> Data:
         return filled_in(data, lambda one: self.scope.evaluate(formula_in(one), self.parameters), self.scope.language)
@@ -68,12 +68,12 @@ class _Player:
         except RuleBroken as broken:
             if expect is None or rule is None:
                 raise
-            self.play.add_refusal(in_language(self.scope.language, broken.german, broken.english))
+            self.play.add_refusal(translated(_reason(broken), self.scope.language))
             self.play.comparisons.append(compare_refusal(expect, subject, rule, broken.rule))
             return False
-        _refuse_unused(step, "step")
-        cells = {str(heading): str(cell) for heading, cell in turn.cells.items()}
-        turn = Turn(_frozen(turn.values), cells, tuple(turn.bars))
+        _refuse_unused(step, N_("`{key}` has no effect on this step."))
+        cells = {self.shown(heading): self.shown(cell) for heading, cell in turn.cells.items()}
+        turn = Turn(_frozen(turn.values), cells, tuple(replace(bar, label=self.shown(bar.label)) for bar in turn.bars))
         self.accepted.append(step)
         self.play.steps.append(PlayedStep(turn, "", dict(resolver.markers())))
         if expect is not None and rule is not None:
@@ -81,6 +81,9 @@ class _Player:
         elif expect is not None:
             self.play.comparisons += compare(expect, turn.values, subject, self.scope.language)
         return True
+
+    def shown(self, text: str) -> str:
+        return str(translated(text, self.scope.language))
 
     @contextmanager
     def guarding(self, data: Data) -> Iterator[None]:
@@ -90,24 +93,32 @@ class _Player:
             raise
         except RuleBroken as broken:
             definition = self.scope.definition(broken.rule)
-            reason = from_wordings({"de": broken.german, "en": broken.english})
-            raise illegal_step(data, broken.rule, definition.location if definition else None, reason) from None
+            raise illegal_step(
+                data, broken.rule, definition.location if definition else None, _reason(broken)
+            ) from None
         except Exception as problem:  # resolvers may come from other packages
-            message = (
-                f"The resolver `{self.script.text('resolver')}` failed here ({type(problem).__name__}: {problem})."
+            message = _(
+                "The resolver `{name}` failed here ({kind}: {problem}).",
+                name=self.script.text("resolver"),
+                kind=type(problem).__name__,
+                problem=str(problem),
             )
             raise data.refusal(
-                "scene-resolver-failed", message, "This is a fault in the resolver. Tell its author."
+                "scene-resolver-failed", message, _("This is a fault in the resolver. Tell its author.")
             ) from problem
+
+
+def _reason(broken: RuleBroken) -> str:
+    return from_wordings({"de": broken.german, "en": broken.english})
 
 
 def _frozen(values: Mapping[str, object]) -> dict[str, Value]:
     return {name: as_value(value) for name, value in values.items() if value is not None}
 
 
-def _refuse_unused(entry: Entry, what: str) -> None:
+def _refuse_unused(entry: Entry, fault: str) -> None:
     if unused := [
-        error("scene-unused-key", value.location, f"`{key}` has no effect on this {what}.", "Remove it.")
+        error("scene-unused-key", value.location, _(fault, key=key), _("Remove it."))
         for key, value in entry.fields.items()
         if key not in entry.asked
     ]:

@@ -11,15 +11,16 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import text_key
+from regelwerk.messages import N_, _, all_of, joined, pgettext
 from regelwerk.play.opening import figure_names
 from regelwerk.play.record import Turn
-from regelwerk.resolvers.base import Entry, Resolver, RuleBroken, figure_named, impossible
+from regelwerk.resolvers.base import Entry, Resolver, figure_named, forbidden, impossible
 
 _ACTIONS = {
-    "angriff": ("Angriff auf {}", "attack on {}"),
-    "anrennen": ("Ansturm auf {}", "charge at {}"),
-    "lösen": ("Rückzug aus dem Kampf", "retreat from the fight"),
-    "anderes": ("andere Aktion", "another action"),
+    "angriff": N_("attack on {targets}"),
+    "anrennen": N_("charge at {targets}"),
+    "lösen": N_("retreat from the fight"),
+    "anderes": N_("another action"),
 }
 _WAYS_TO_DISENGAGE = ("frei", "attacke", "zusatzangriff")
 
@@ -42,8 +43,14 @@ class ReversedInitiative(Resolver):
         self.ties = self._figures(scene.get("ties"))
         for first, second in combinations(self.ini, 2):
             if self.ini[first] == self.ini[second] and not {first, second} <= set(self.ties):
-                hint = f"Say who counts as faster, the faster first: `ties: [{first}, {second}]`."
-                raise impossible(figures, f"{first} and {second} have the same initiative.", hint)
+                hint = _(
+                    "Say who counts as faster, the faster first: `ties: [{first}, {second}]`.",
+                    first=first,
+                    second=second,
+                )
+                raise impossible(
+                    figures, _("{first} and {second} have the same initiative.", first=first, second=second), hint
+                )
         self.melee = set(self._figures(scene["melee"]) if "melee" in scene else self.ini)
         self.disengage = scene["disengage"].choice(_WAYS_TO_DISENGAGE) if "disengage" in scene else ""
         self.round = 1
@@ -64,15 +71,15 @@ class ReversedInitiative(Resolver):
         preempts = who != next(iter(self.declared))
         values, outcome = ({}, "") if declares else self._carry_out(who, plan, step)
         if declares:
-            verb = self.say("will vorziehen", "wants to pre-empt") if preempts else self.say("sagt an", "declares")
+            verb = _("wants to pre-empt") if preempts else pgettext("scene", "declares")
         else:
-            verb = self.say("zieht vor", "pre-empts") if preempts else self.say("handelt", "acts")
-        what = self.say(*_ACTIONS[plan.action]).format(self._listed(plan.targets))
+            verb = pgettext("scene", "pre-empts") if preempts else pgettext("scene", "acts")
+        what = _(_ACTIONS[plan.action], targets=all_of(plan.targets))
         cells = {
-            self.say("Runde", "Round"): str(self.round),
-            self.say("Wer", "Who"): f"{who} ({self.ini[who]})",
-            self.say("Handlung", "Action"): f"{verb}: {what}",
-            **({self.say("Folge", "Outcome"): outcome} if outcome else {}),
+            pgettext("scene", "Round"): str(self.round),
+            pgettext("scene", "Who"): f"{who} ({self.ini[who]})",
+            pgettext("scene", "Action"): joined(": ", (verb, what)),
+            **({pgettext("scene", "Outcome"): outcome} if outcome else {}),
         }
         return Turn({**self.state(), "preempts": preempts, **values}, cells)
 
@@ -102,47 +109,33 @@ class ReversedInitiative(Resolver):
         """Acting without a declaration declares too."""
         if who in self.declared:
             if (again or plan != self.declared[who]) and self.rules.flag("bindung_an_die_ansage", at=step.location):
-                raise RuleBroken(
-                    "bindung_an_die_ansage",
-                    f"{who} muss ausführen, was angesagt ist.",
-                    f"{who} must carry out what was declared.",
-                )
+                raise forbidden("bindung_an_die_ansage", _("{who} must carry out what was declared.", who=who))
         elif not self._is_able(who, step):
-            raise RuleBroken("handeln_am_boden", f"{who} liegt am Boden.", f"{who} is down.")
+            raise forbidden("handeln_am_boden", _("{who} is down.", who=who))
         elif not self._has_action(who, step):
-            raise RuleBroken(
-                "aktionen_je_runde",
-                f"{who} hat in dieser Runde schon gehandelt.",
-                f"{who} has acted in this round already.",
-            )
+            raise forbidden("aktionen_je_runde", _("{who} has acted in this round already.", who=who))
         elif self.declared:
             self._require_right_to_preempt(who, step)
         else:
             waiting = [other for other in self.ini if other != who and self._has_action(other, step)]
             if first := next((one for one in waiting if not self._holds("pflicht_zur_ansage", who, one, step)), ""):
-                raise RuleBroken(
-                    "pflicht_zur_ansage", f"{first} muss vor {who} ansagen.", f"{first} must declare before {who}."
-                )
+                raise forbidden("pflicht_zur_ansage", _("{first} must declare before {who}.", first=first, who=who))
             self.preempted = []
         self.declared[who] = plan
 
     def _require_right_to_preempt(self, who: str, step: Entry) -> None:
         if not self._holds("recht_zum_vorziehen", who, first := next(iter(self.declared)), step):
-            raise RuleBroken(
-                "recht_zum_vorziehen", f"{who} kann {first} nicht zuvorkommen.", f"{who} cannot pre-empt {first}."
-            )
+            raise forbidden("recht_zum_vorziehen", _("{who} cannot pre-empt {first}.", who=who, first=first))
         for earlier in self.preempted:
             if earlier != who and not self._holds("vortritt", earlier, who, step):
-                raise RuleBroken(
-                    "vortritt",
-                    f"{who} hätte vor {earlier} vorziehen müssen.",
-                    f"{who} would have had to pre-empt before {earlier}.",
+                raise forbidden(
+                    "vortritt", _("{who} would have had to pre-empt before {earlier}.", who=who, earlier=earlier)
                 )
 
     def _carry_out(self, who: str, plan: _Plan, step: Entry) -> tuple[dict[str, object], str]:
         for other in self.declared:
             if other != who and not self._holds("vortritt", who, other, step):
-                raise RuleBroken("vortritt", f"{other} handelt vor {who}.", f"{other} acts before {who}.")
+                raise forbidden("vortritt", _("{other} acts before {who}.", other=other, who=who))
         del self.declared[who]
         self.order.append(who)
         self.preempted.append(who)
@@ -153,30 +146,36 @@ class ReversedInitiative(Resolver):
         reached = [one for one in plan.targets if one not in self.fallen]
         if plan.action == "anrennen":
             self.melee |= {who, *reached}
-            return {"foiled": False}, self.say("steht im Nahkampf", "is in the melee")
+            return {"foiled": False}, _("is in the melee")
         if not (reached := [one for one in reached if {who, one} <= self.melee]):
-            return {"foiled": True}, self.say("geht ins Leere", "strikes air")
+            return {"foiled": True}, pgettext("scene", "strikes air")
         return {"foiled": False}, self._fell(reached, step)
 
     def _leave_melee(self, who: str, step: Entry) -> tuple[dict[str, object], str]:
         if who not in self.melee:
-            raise impossible(step["does"], f"{who} is not in the melee.", "Use `does: anderes` for other movement.")
+            raise impossible(
+                step["does"], _("{who} is not in the melee.", who=who), _("Use `does: anderes` for other movement.")
+            )
         way, attackers, notes = self._way_to_disengage(step), [], []
         if way == "attacke":
             if not step["success"].flag():
-                note = self.say("Attacke misslingt, bleibt im Kampf", "the attack fails, stays in the fight")
+                note = _("the attack fails, stays in the fight")
                 return {"foiled": True, "free_attacks": []}, note
-            notes.append(self.say("Attacke gelingt", "the attack succeeds"))
+            notes.append(_("the attack succeeds"))
         elif way == "zusatzangriff":
             attackers = self._others(who, step["against"])
             if absent := [one for one in attackers if one not in self.melee]:
-                raise impossible(step["against"], f"{absent[0]} is not in the melee.", "Name those who still fight.")
-            listed = self._listed(tuple(attackers))
-            notes.append(self.say(f"sofort ein zusätzlicher Angriff für {listed}", f"a free attack for {listed}"))
+                raise impossible(
+                    step["against"],
+                    _("{absent} is not in the melee.", absent=absent[0]),
+                    _("Name those who still fight."),
+                )
+            listed = all_of(attackers)
+            notes.append(_("a free attack for {listed}", listed=listed))
             if fall := self._fell([who], step):
-                return {"foiled": True, "free_attacks": attackers}, f"{notes[0]}; {fall}"
+                return {"foiled": True, "free_attacks": attackers}, joined("; ", (notes[0], fall))
         self.melee.remove(who)
-        return {"foiled": False, "free_attacks": attackers}, "; ".join([*notes, self.say("entkommt", "gets away")])
+        return {"foiled": False, "free_attacks": attackers}, joined("; ", [*notes, pgettext("scene", "gets away")])
 
     def _way_to_disengage(self, step: Entry) -> str:
         if self.disengage:
@@ -186,19 +185,23 @@ class ReversedInitiative(Resolver):
         if text_key(setting) not in _WAYS_TO_DISENGAGE:
             place = definition.location if (definition := self.rules.definition(rule)) else step.location
             hint = suggestion(setting, _WAYS_TO_DISENGAGE)
-            raise refusal("formula-wrong-kind", place, f"`{setting}` is no way to disengage.", hint)
+            raise refusal("formula-wrong-kind", place, _("`{setting}` is no way to disengage.", setting=setting), hint)
         return text_key(setting)
 
     def _fell(self, within_reach: list[str], step: Entry) -> str:
         victims = self._figures(step.get("falls"))
         for victim in victims:
             if victim not in within_reach or victim in self.fallen:
-                raise impossible(step["falls"], f"This step cannot bring down {victim}.", "Name a figure that it hits.")
+                raise impossible(
+                    step["falls"],
+                    _("This step cannot bring down {victim}.", victim=victim),
+                    _("Name a figure that it hits."),
+                )
             self.fallen.append(victim)
             self.melee.discard(victim)
             if not self._is_able(victim, step):
                 self.declared.pop(victim, None)
-        return "; ".join(self.say(f"{victim} geht zu Boden", f"{victim} falls") for victim in victims)
+        return joined("; ", [_("{victim} falls", victim=victim) for victim in victims])
 
     def _has_action(self, who: str, step: Entry) -> bool:
         return self._is_able(who, step) and self.order.count(who) < self.rules.integer(
@@ -220,8 +223,5 @@ class ReversedInitiative(Resolver):
 
     def _others(self, who: str, names: Data) -> list[str]:
         if not (others := sorted(self._figures(names))) or who in others:
-            raise impossible(names, f"{who} needs an opponent here.", "Name another figure of the scene.")
+            raise impossible(names, _("{who} needs an opponent here.", who=who), _("Name another figure of the scene."))
         return others
-
-    def _listed(self, figures: tuple[str, ...]) -> str:
-        return self.say(" und ", " and ").join(figures)

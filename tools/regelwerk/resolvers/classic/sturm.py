@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from regelwerk.book.scope import Scope
 from regelwerk.document.diagnostics import BookError
 from regelwerk.expression.values import text_key
+from regelwerk.messages import _, joined, pgettext
 from regelwerk.play.opening import figure_names
 from regelwerk.play.record import Turn
-from regelwerk.resolvers.base import Entry, Resolver, RuleBroken, figure_named, impossible
+from regelwerk.resolvers.base import Entry, Resolver, figure_named, forbidden, impossible
 
 MAX_EFFECT_ROUNDS = 100
 
@@ -43,7 +44,9 @@ class Sturm(Resolver):
         super().__init__(scene, rules)
         listed = {side: members.one_or_more() for side, members in scene["sides"].entries().items()}
         if not listed or not all(listed.values()):
-            raise impossible(scene["sides"], "Each side needs a figure.", "Write `sides: {Spieler: [Heli, Gammi]}`.")
+            raise impossible(
+                scene["sides"], _("Each side needs a figure."), _("Write `sides: {{Spieler: [Heli, Gammi]}}`.")
+            )
         self.figures = figure_names(member for members in listed.values() for member in members)
         self.sides = {side: [member.text() for member in members] for side, members in listed.items()}
         self.order: list[str] = []
@@ -86,28 +89,26 @@ class Sturm(Resolver):
     def _switch_mode(self, step: Entry) -> Turn:
         sides, in_rounds = list(self.sides), step["mode"].choice(("rundenmodus", "frei")) == "rundenmodus"
         if in_rounds == bool(self.order):
-            raise impossible(step["mode"], "The scene is in this mode already.", "Remove the step.")
+            raise impossible(step["mode"], _("The scene is in this mode already."), _("Remove the step."))
         first = sides.index(step["begins"].choice(sides)) if in_rounds else 0
         self.order = sides[first:] + sides[:first] if in_rounds else []
         self.turns, self.acted, self.unfinished, self.effects, self.latest_target = 0, Counter(), {}, [], ""
         if not in_rounds:
-            return Turn({}, self._cells(0, "", self.say("zurück zur freien Handlung", "back to free action"), []))
-        note = self.say(f"zuerst am Zug: {self.side}", f"first to move: {self.side}")
-        return Turn({}, self._cells(self.round, "", self.say("Rundenmodus", "round mode"), [note]))
+            return Turn({}, self._cells(0, "", _("back to free action"), []))
+        note = _("first to move: {side}", side=self.side)
+        return Turn({}, self._cells(self.round, "", pgettext("scene", "round mode"), [note]))
 
     def _react(self, step: Entry) -> Turn:
         who, reaction = figure_named(step["who"], self.figures), step["reacts"].text()
         if who != self.latest_target:
-            hint = f"Put the reaction after an action with `target: {who}`."
-            raise impossible(step["reacts"], f"The latest action was not aimed at {who}.", hint)
+            hint = _("Put the reaction after an action with `target: {who}`.", who=who)
+            raise impossible(step["reacts"], _("The latest action was not aimed at {who}.", who=who), hint)
         if (effect := self._immobility(who)) and not self._holds("reaktion_bei_bewegungsunfähigkeit", step):
-            raise RuleBroken(
-                "reaktion_bei_bewegungsunfähigkeit",
-                f"{who} ist {effect} und kann nicht reagieren.",
-                f"{who} is {effect} and cannot react.",
+            raise forbidden(
+                "reaktion_bei_bewegungsunfähigkeit", _("{who} is {effect} and cannot react.", who=who, effect=effect)
             )
         return Turn(
-            {}, self._cells(self.latest_round, who, self.say(f"Reaktion: {reaction}", f"reaction: {reaction}"), [])
+            {}, self._cells(self.latest_round, who, pgettext("scene", "reaction: {reaction}", reaction=reaction), [])
         )
 
     def _act(self, step: Entry) -> Turn:
@@ -133,30 +134,23 @@ class Sturm(Resolver):
     def _take_turn(self, who: str, step: Entry) -> None:
         if self._is_stuck(who, step):
             effect = self._immobility(who)
-            raise RuleBroken(
-                "handeln_bei_bewegungsunfähigkeit",
-                f"{who} ist {effect} und verliert den Zug.",
-                f"{who} is {effect} and loses the turn.",
+            raise forbidden(
+                "handeln_bei_bewegungsunfähigkeit", _("{who} is {effect} and loses the turn.", who=who, effect=effect)
             )
         if who not in self.sides[self.side] and not self._holds("handeln_im_zug_der_gegner", step):
-            raise RuleBroken(
+            raise forbidden(
                 "handeln_im_zug_der_gegner",
-                f"{who} muss warten, bis die Seite „{self.side}“ fertig ist.",
-                f"{who} must wait until the side “{self.side}” has finished.",
+                _("{who} must wait until the side “{side}” has finished.", who=who, side=self.side),
             )
         if not self._has_action(who, step):
-            raise RuleBroken(
-                "handlungen_je_runde",
-                f"{who} hat in dieser Runde schon gehandelt.",
-                f"{who} has acted in this round already.",
-            )
+            raise forbidden("handlungen_je_runde", _("{who} has acted in this round already.", who=who))
         self.acted[who] += 1
 
     def _progress(self, who: str, name: str, step: Entry, notes: list[str]) -> dict[str, object]:
         """The same `does` again continues a long action. Anything else drops it."""
         begun = self.unfinished.pop(who, None)
         if begun and text_key(begun.name) != text_key(name):
-            notes.append(self.say(f"{begun.name} bleibt unvollendet", f"{begun.name} stays unfinished"))
+            notes.append(pgettext("scene", "{begun} stays unfinished", begun=begun.name))
             begun = None
         kind = step.text("kind", begun.kind if begun else self._kind_of(name, step))
         rounds = self.cell("dauer", kind, "runden", (step.get("kind") or step).location)
@@ -164,7 +158,7 @@ class Sturm(Resolver):
         if progress < rounds:
             self.unfinished[who] = _LongAction(name, kind, progress)
         if rounds > 1:
-            notes.append(self.say(f"{progress} von {rounds} Runden", f"{progress} of {rounds} rounds"))
+            notes.append(pgettext("scene", "{progress} of {rounds} rounds", progress=progress, rounds=rounds))
         return {"progress": progress, "done": progress >= rounds}
 
     def _kind_of(self, action: str, step: Entry) -> str:
@@ -183,9 +177,9 @@ class Sturm(Resolver):
             if counts := not tries or len(tries) < self.rules.integer("versuche_je_aktion", at=step.location):
                 tries.append(highest)
             result = tries[-1]
-        notes.append(self.say(f"höchster Wurf {highest}", f"highest roll {highest}"))
+        notes.append(pgettext("scene", "highest roll {highest}", highest=highest))
         if not counts:
-            notes.append(self.say(f"es bleibt bei {result}", f"the earlier {result} stands"))
+            notes.append(_("the earlier {result} stands", result=result))
         return {"highest": highest, "result": result, "counts": counts}
 
     def _highest(self, step: Entry) -> int:
@@ -205,17 +199,15 @@ class Sturm(Resolver):
         name, lasts = step["effect"].text(), step["lasts"].integer(1)
         last_round = self.rules.integer("letzte_runde", self.round, lasts, at=step.location)
         if last_round - self.round > MAX_EFFECT_ROUNDS:
-            message = f"An effect in a scene lasts at most {MAX_EFFECT_ROUNDS} rounds."
-            raise step["lasts"].refusal("limit-scene", message, "Use a shorter one.")
+            message = _("An effect in a scene lasts at most {limit} rounds.", limit=MAX_EFFECT_ROUNDS)
+            raise step["lasts"].refusal("limit-scene", message, _("Use a shorter one."))
         self.effects.append(_Effect(name, target, who, last_round, step.flag("immobile")))
-        return self.say(f"{target} ist {name} bis Runde {last_round}", f"{target} is {name} until round {last_round}")
+        return _("{target} is {name} until round {last_round}", target=target, name=name, last_round=last_round)
 
     def _expire(self, causer: str) -> list[str]:
         over = [effect for effect in self.effects if effect.causer == causer and effect.last_round <= self.round]
         self.effects = [effect for effect in self.effects if effect not in over]
-        return [
-            self.say(f"{one.target} ist nicht mehr {one.name}", f"{one.target} is no longer {one.name}") for one in over
-        ]
+        return [_("{target} is no longer {one}", target=one.target, one=one.name) for one in over]
 
     def _move_on(self, step: Entry) -> list[str]:
         """Hand the turn on until somebody can act. Effects also end when their causer loses a turn."""
@@ -229,7 +221,7 @@ class Sturm(Resolver):
                 continue
             for who in waiting:
                 self.unfinished.pop(who, None)
-                if (note := self.say(f"{who} setzt aus", f"{who} loses a turn")) not in notes:
+                if (note := _("{who} loses a turn", who=who)) not in notes:
                     notes.append(note)
             self.turns += 1
             if self.side == self.order[0]:
@@ -249,8 +241,8 @@ class Sturm(Resolver):
 
     def _cells(self, round_number: int, who: str, what: str, notes: list[str]) -> dict[str, str]:
         return {
-            **({self.say("Runde", "Round"): str(round_number)} if round_number else {}),
-            self.say("Wer", "Who"): who,
-            self.say("Handlung", "Action"): what,
-            **({self.say("Folge", "Outcome"): "; ".join(notes)} if notes else {}),
+            **({pgettext("scene", "Round"): str(round_number)} if round_number else {}),
+            pgettext("scene", "Who"): who,
+            pgettext("scene", "Action"): what,
+            **({pgettext("scene", "Outcome"): joined("; ", notes)} if notes else {}),
         }

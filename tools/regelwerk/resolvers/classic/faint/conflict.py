@@ -8,20 +8,23 @@ from math import floor
 
 from regelwerk.document.data import Data
 from regelwerk.expression.values import text_key
+from regelwerk.messages import N_, _, joined, ngettext, one_of, pgettext
 from regelwerk.play.opening import figure_names
 from regelwerk.play.record import Turn
-from regelwerk.resolvers.base import Entry, Resolver, RuleBroken, figure_named, impossible
+from regelwerk.resolvers.base import Entry, Resolver, figure_named, forbidden, impossible
 from regelwerk.resolvers.classic.faint.players import Players, read_skills
 
-ATTACKS = {
-    "angriff": ("greift an", "attacks"),
-    "unvorsichtig": ("greift unvorsichtig an", "attacks recklessly"),
-    "vorsichtig": ("verteidigt sich vorsichtig", "defends cautiously"),
-    "unterstützend": ("greift unterstützend an", "attacks in support"),
-    "talentiert": ("greift talentiert an", "attacks with a skill"),
-    "heldentat": ("wagt eine Heldentat", "dares a heroic deed"),
-    "passen": ("verzichtet", "passes"),
-}
+
+def attacks() -> dict[str, str]:
+    return {
+        "angriff": pgettext("scene", "attacks"),
+        "unvorsichtig": pgettext("scene", "attacks recklessly"),
+        "vorsichtig": pgettext("scene", "defends cautiously"),
+        "unterstützend": _("attacks in support"),
+        "talentiert": _("attacks with a skill"),
+        "heldentat": _("dares a heroic deed"),
+        "passen": pgettext("conflict", "passes"),
+    }
 
 
 @dataclass
@@ -41,7 +44,11 @@ class Conflict:
         self.at = step.location
         self.before = {who: ap for who, ap in players.ap.items() if who != leader}
         if not self.before:
-            raise impossible(step["who"], f"{leader} is alone in this scene.", "A conflict needs a further figure.")
+            raise impossible(
+                step["who"],
+                _("{leader} is alone in this scene.", leader=leader),
+                _("A conflict needs a further figure."),
+            )
         self.bottom = self._integer("untergrenze")
         self.factor = self._integer("faktor", list(self.before.values()))
         self.level = self.rules.row("schwierigkeit", step["level"].text(), at=step["level"].location).cells[0].text
@@ -53,7 +60,7 @@ class Conflict:
         self.targets: Counter[str] = Counter()
         self.skills_used: Counter[tuple[str, str]] = Counter()
         if not self._standing(self.before):
-            raise impossible(step["does"], "No player has any AP for a conflict.", "Let them earn some first.")
+            raise impossible(step["does"], _("No player has any AP for a conflict."), _("Let them earn some first."))
 
     @property
     def points(self) -> int:
@@ -75,33 +82,46 @@ class Conflict:
         values = {"round": self.round, "damage": blow.damage}
         cells = self._cells(who, does, blow, target, list(changes))
         if ending := self._move_on():
-            cells[self.resolver.say("Danach", "Afterwards")] += f"; {ending}"
+            cells[pgettext("scene", "Afterwards")] += "; " + ending
         return Turn(values, cells)
 
     def _difficulty(self, step: Entry) -> int:
         most = floor(self.rules.number("obergrenze", list(self.before.values()), self.level, at=self.at))
         if (points := step.integer("points", most, minimum=self.bottom + 1)) > most:
-            raise RuleBroken(
+            raise forbidden(
                 "obergrenze",
-                f"{points} Konfliktpunkte sind zu viel; „{self.level}“ erlaubt hier höchstens {most}.",
-                f"{points} conflict points are too many; “{self.level}” allows at most {most} here.",
+                _(
+                    "{points} conflict points are too many; “{level}” allows at most {most} here.",
+                    points=points,
+                    level=self.level,
+                    most=most,
+                ),
             )
         if points <= self.bottom:
-            raise impossible(step["level"], "This conflict would have no points.", "Let the players earn AP first.")
+            raise impossible(
+                step["level"], _("This conflict would have no points."), _("Let the players earn AP first.")
+            )
         return points
 
     def _split_off(self, villains: Data) -> None:
         entries = villains.entries()
         for key, name in zip(entries, figure_names(villains.keys.values()), strict=True):
             if text_key(name) in map(text_key, self.players.ap):
-                raise impossible(villains.keys[key], f"`{name}` is a player.", "Give the villain a name of its own.")
+                raise impossible(
+                    villains.keys[key], _("`{name}` is a player.", name=name), _("Give the villain a name of its own.")
+                )
             villain = entries[key]
             fields = (
                 villain.fields(("points",), ("skills",)) if isinstance(villain.value, dict) else {"points": villain}
             )
             if (points := fields["points"].integer(self.bottom + 1)) > (left := self.opponents[self.leader]):
-                message = f"{name} would get {points} conflict points, but only {left} are left."
-                raise impossible(fields["points"], message, "Give the villains fewer points.")
+                message = _(
+                    "{name} would get {points} conflict points, but only {left} are left.",
+                    name=name,
+                    points=points,
+                    left=left,
+                )
+                raise impossible(fields["points"], message, _("Give the villains fewer points."))
             self.opponents |= {self.leader: left - points, name: points}
             self.players.skills[text_key(name)] = (
                 read_skills(fields["skills"], self._integer("maximum_je_fertigkeit")) if "skills" in fields else {}
@@ -111,21 +131,16 @@ class Conflict:
         self._require_standing(who)
         side = self.leader if who in self.opponents else who
         if not (left := self._attacks_left(side)):
-            raise RuleBroken(
+            raise forbidden(
                 "angriffe_des_kl" if side == self.leader else "angriffe_je_spieler",
-                f"{side} hat in dieser Runde keinen Angriff mehr.",
-                f"{side} has no attack left in this round.",
+                _("{side} has no attack left in this round.", side=side),
             )
         others = [
             self.players.ap[name] for name in self._standing(self.before) if name != who and self._attacks_left(name)
         ]
         own = self._stock(who)[who]
         if side != self.leader and others and not self.rules.flag("vortritt_beim_angriff", own, others, at=self.at):
-            raise RuleBroken(
-                "vortritt_beim_angriff",
-                f"{who} ist mit {own} AP noch nicht an der Reihe.",
-                f"With {own} AP, it is not yet {who}'s turn.",
-            )
+            raise forbidden("vortritt_beim_angriff", _("With {own} AP, it is not yet {who}'s turn.", who=who, own=own))
         self.attacks[side] += left if passes else 1
 
     def _attacks_left(self, side: str) -> int:
@@ -136,14 +151,17 @@ class Conflict:
     def _target(self, who: str, step: Entry) -> str:
         if who in self.before and "target" not in step:
             return self._standing(self.opponents)[0]
-        target = self._figure(step["target"], self.opponents if who in self.before else self.before, "target")
+        target = self._figure(
+            step["target"],
+            self.opponents if who in self.before else self.before,
+            N_("{figure} cannot be the target here."),
+        )
         self._require_standing(target)
         if who in self.opponents:
             if self.targets[target] >= self._integer("angriffe_je_ziel"):
-                raise RuleBroken(
+                raise forbidden(
                     "angriffe_je_ziel",
-                    f"{self.leader} darf {target} in dieser Runde nicht noch einmal angreifen.",
-                    f"{self.leader} may not attack {target} again in this round.",
+                    _("{leader} may not attack {target} again in this round.", leader=self.leader, target=target),
                 )
             self.targets[target] += 1
         return target
@@ -168,30 +186,32 @@ class Conflict:
             blow.damage += self._integer("zusatzschaden_durch_talent", points, self.factor)
         elif does == "heldentat":
             if who in self.opponents:
-                raise impossible(step["who"], f"{who} is no player in this conflict.", "Only players do heroic deeds.")
+                raise impossible(
+                    step["who"], _("{who} is no player in this conflict.", who=who), _("Only players do heroic deeds.")
+                )
             self.players.call_deed(who, self.rules, step)
             blow.changes = {who: -self._integer("verlust_bei_heldentat", throws)}
         return blow
 
     def _ally(self, who: str, name: Data) -> str:
         side = self.opponents if who in self.opponents else self.before
-        ally = self._figure(name, {one: points for one, points in side.items() if one != who}, "ally")
+        ally = self._figure(
+            name, {one: points for one, points in side.items() if one != who}, N_("{figure} cannot be the ally here.")
+        )
         self._require_standing(ally)
         return ally
 
-    def _figure(self, name: Data, allowed: dict[str, int], role: str) -> str:
+    def _figure(self, name: Data, allowed: dict[str, int], fault: str) -> str:
         if (figure := figure_named(name, [*self.before, *self.opponents])) not in allowed:
-            hint = f"Name {' or '.join(allowed)}." if allowed else "Choose another manoeuvre."
-            raise impossible(name, f"{figure} cannot be the {role} here.", hint)
+            hint = _("Name {figures}.", figures=one_of(allowed)) if allowed else _("Choose another manoeuvre.")
+            raise impossible(name, _(fault, figure=figure), hint)
         return figure
 
     def _use_skill(self, who: str, name: Data) -> tuple[str, int]:
         skill, points = self.players.skill(who, name)
         if self.skills_used[who, skill] >= self._integer("einsätze_je_fertigkeit"):
-            raise RuleBroken(
-                "einsätze_je_fertigkeit",
-                f"{who} hat {skill} in diesem Konflikt schon eingesetzt.",
-                f"{who} has used {skill} in this conflict already.",
+            raise forbidden(
+                "einsätze_je_fertigkeit", _("{who} has used {skill} in this conflict already.", who=who, skill=skill)
             )
         self.skills_used[who, skill] += 1
         return skill, points
@@ -202,8 +222,7 @@ class Conflict:
         if not (opponents := self._standing(self.opponents)) or not players:
             self.outcome = "verloren" if opponents else "gewonnen"
             self.players.ap |= self.before
-            english = "lost" if opponents else "won"
-            return self.resolver.say(f"Konflikt {self.outcome}, AP wie zuvor", f"conflict {english}, AP as before")
+            return _("conflict lost, AP as before") if opponents else _("conflict won, AP as before")
         has_target = any(self.targets[name] < self._integer("angriffe_je_ziel") for name in players)
         if not any(map(self._attacks_left, [*players, *[self.leader] * has_target])):
             self.round += 1
@@ -212,36 +231,31 @@ class Conflict:
         return ""
 
     def _cells(self, who: str, does: str, blow: _Blow, target: str, changed: list[str]) -> dict[str, str]:
-        say = self.resolver.say
-        result = [f"{say('Wurf', 'roll')} {' + '.join(map(str, blow.throws))}"] if blow.throws else []
-        if target:
-            victim = "" if target == self.leader else say(f" an {target}", f" to {target}")
-            result.append(f"{blow.damage} {say('Schaden', 'damage')}{victim}")
+        throws = " + ".join(map(str, blow.throws))
+        result = [pgettext("scene", "roll {throws}", throws=throws)] if throws else []
+        if target == self.leader:
+            result.append(pgettext("scene", "{damage} damage", damage=blow.damage))
+        elif target:
+            result.append(pgettext("scene", "{damage} damage to {target}", damage=blow.damage, target=target))
         standing = [f"{name} {self.players.ap[name]} AP" for name in changed if name in self.before]
         if any(name in self.opponents for name in changed):
             standing += [
                 f"{name} {self.opponents[name]}" for name in changed if name in self.opponents.keys() - {self.leader}
             ]
-            standing.append(f"{self.points} {say('Konfliktpunkte', 'conflict points')}")
+            standing.append(ngettext("{count} conflict point", "{count} conflict points", self.points))
         return {
-            say("Runde", "Round"): str(self.round),
-            say("Wer", "Who"): who,
-            say("Handlung", "Action"): say(*ATTACKS[does]) + (f" ({blow.skill})" if blow.skill else ""),
-            say("Ergebnis", "Result"): ": ".join(result),
-            say("Danach", "Afterwards"): ", ".join(standing),
+            pgettext("scene", "Round"): str(self.round),
+            pgettext("scene", "Who"): who,
+            pgettext("scene", "Action"): attacks()[does] + (f" ({blow.skill})" if blow.skill else ""),
+            pgettext("scene", "Result"): joined(": ", result),
+            pgettext("scene", "Afterwards"): joined(", ", standing),
         }
 
     def _require_standing(self, name: str) -> None:
         if self._stock(name)[name] <= self.bottom:
             if name == self.leader:
-                raise RuleBroken(
-                    "untergrenze",
-                    "Alle übrigen Konfliktpunkte gehören Schurken.",
-                    "All remaining conflict points belong to villains.",
-                )
-            raise RuleBroken(
-                "untergrenze", f"{name} ist aus dem Konflikt ausgeschieden.", f"{name} is out of the conflict."
-            )
+                raise forbidden("untergrenze", _("All remaining conflict points belong to villains."))
+            raise forbidden("untergrenze", _("{name} is out of the conflict.", name=name))
 
     def _standing(self, side: dict[str, int]) -> list[str]:
         return [name for name in side if self._stock(name)[name] > self.bottom]

@@ -9,8 +9,9 @@ from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.expression.values import text_key
+from regelwerk.messages import _
 from regelwerk.play.opening import figure_names
-from regelwerk.resolvers.base import Entry, RuleBroken, figure_named, impossible
+from regelwerk.resolvers.base import Entry, figure_named, forbidden, impossible
 
 
 @dataclass
@@ -29,22 +30,24 @@ class Players:
         for skill, points in skills.items():
             if text_key(skill) == text_key(name.text()):
                 return skill, points
-        hint = suggestion(name.text(), skills, f"Or list it in the scene: `skills: {{{who}: {{{name.value}: 3}}}}`.")
-        raise impossible(name, f"{who} has no skill `{name.value}`.", hint)
+        hint = suggestion(
+            name.text(),
+            skills,
+            _("Or list it in the scene: `skills: {{{who}: {{{value}: 3}}}}`.", who=who, value=name.value),
+        )
+        raise impossible(name, _("{who} has no skill `{value}`.", who=who, value=name.value), hint)
 
     def spend(self, who: str, amount: int, step: Entry) -> None:
         if amount > self.ap[who]:
-            message = f"{who} would spend {amount} AP here, but has only {self.ap[who]}."
-            raise impossible(step.data, message, f"Give {who} more AP, or let the step cost less.")
+            message = _(
+                "{who} would spend {amount} AP here, but has only {ap}.", who=who, amount=amount, ap=self.ap[who]
+            )
+            raise impossible(step.data, message, _("Give {who} more AP, or let the step cost less.", who=who))
         self.ap[who] -= amount
 
     def call_deed(self, who: str, rules: Scope, step: Entry) -> None:
         if self.deeds[who] >= rules.integer("heldentaten_je_abend", at=step.location):
-            raise RuleBroken(
-                "heldentaten_je_abend",
-                f"{who} hat an diesem Abend keine Heldentat mehr.",
-                f"{who} has no heroic deed left this evening.",
-            )
+            raise forbidden("heldentaten_je_abend", _("{who} has no heroic deed left this evening.", who=who))
         self.deeds[who] += 1
 
 
@@ -56,7 +59,7 @@ def read_players(scene: Entry, rules: Scope) -> Players:
     else:
         ap = dict.fromkeys(figure_names(figures.items()), rules.integer("ap_zu_beginn", at=figures.location))
     if not ap:
-        raise impossible(figures, "This scene has no figures.", "List them, as in `figures: [Ron, Greg]`.")
+        raise impossible(figures, _("This scene has no figures."), _("List them, as in `figures: [Ron, Greg]`."))
     skills = {}
     if listed := scene.get("skills"):
         most = rules.integer("maximum_je_fertigkeit", at=listed.location)

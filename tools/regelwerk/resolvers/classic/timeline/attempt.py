@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from regelwerk.messages import _
 from regelwerk.play.record import Bar
 from regelwerk.resolvers.base import Entry, impossible
 from regelwerk.resolvers.classic.timeline.board import Board, Deed, Figure
@@ -27,8 +28,8 @@ class Happening:
     def who(self) -> str:
         return self.figure.name
 
-    def note(self, german: str, english: str) -> None:
-        self.notes.append(self.rules.say(german, english))
+    def note(self, remark: str) -> None:
+        self.notes.append(remark)
 
 
 @dataclass(kw_only=True)
@@ -68,8 +69,10 @@ def read_attempt(step: Entry, board: Board, rules: Rules) -> Attempt:
     figure, card = board.figure(step["who"]), rules.card(step["does"])
     eg, mg = degrees({key: value for key in ("eg", "mg") if (value := step.get(key))})
     if (vz := step.get("vz")) and card.vz is not None and vz.integer() != card.vz:
-        message = f"The card of `{card.name}` gives it VZ {card.vz}, not {vz.integer()}."
-        raise impossible(vz, message, "Remove `vz`: it is only for actions whose card leaves it open.")
+        message = _(
+            "The card of `{name}` gives it VZ {vz}, not {integer}.", name=card.name, vz=card.vz, integer=vz.integer()
+        )
+        raise impossible(vz, message, _("Remove `vz`: it is only for actions whose card leaves it open."))
     return Attempt(
         step,
         board,
@@ -93,5 +96,5 @@ def _target(step: Entry, board: Board, figure: Figure, card: Card) -> Figure | N
     if (target := board.figure(name)) is not figure:
         return target
     if is_hostile or card.is_reaction:
-        raise impossible(name, f"{figure.name} cannot be their own target.", "Name the opponent.")
+        raise impossible(name, _("{name} cannot be their own target.", name=figure.name), _("Name the opponent."))
     return None

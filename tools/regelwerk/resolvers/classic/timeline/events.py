@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from regelwerk.messages import _, pgettext
 from regelwerk.resolvers.classic.timeline import holding, orientation, sections
 from regelwerk.resolvers.classic.timeline.attempt import Happening
 
-_EVENTS = {
-    "wounded": ("wird verwundet", "is wounded"),
-    "drops": ("lässt los", "lets go"),
-    "joins": ("kommt hinzu", "joins the fight"),
-    "loses_sight": ("sieht nichts", "cannot see"),
-    "stands_up": ("steht auf", "stands up"),
-    "gives_up": ("gibt das Warten auf", "stops waiting"),
-}
+
+def _events() -> dict[str, str]:
+    return {
+        "wounded": pgettext("scene", "is wounded"),
+        "drops": pgettext("scene", "lets go"),
+        "joins": _("joins the fight"),
+        "loses_sight": pgettext("scene", "cannot see"),
+        "stands_up": pgettext("scene", "stands up"),
+        "gives_up": pgettext("scene", "stops waiting"),
+    }
 
 
 def happen(step: Happening) -> str:
     """Returns the words for it."""
-    event = step.step["event"].choice(_EVENTS)
+    event = step.step["event"].choice(_events())
     match event:
         case "wounded" | "drops":
             step.rules.need("verliert_fortschritt")
@@ -30,8 +33,8 @@ def happen(step: Happening) -> str:
             orientation.disturb(step, orientation.STANDING_UP)
         case "loses_sight":
             vz = step.step["vz"].integer()
-            step.note(f"{vz}\u00a0VZ lang", f"for {vz}\u00a0VZ")
+            step.note(pgettext("scene", "for {vz}\u00a0VZ", vz=vz))
             orientation.disturb(step, orientation.NO_SIGHT, vz)
         case "gives_up":
             holding.give_up(step)
-    return step.rules.say(*_EVENTS[event])
+    return _events()[event]

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import NoReturn
 
 from regelwerk.document.diagnostics import BookError, refusal
+from regelwerk.messages import _, all_of, pgettext, sentences
 from regelwerk.play.record import Bar
-from regelwerk.resolvers.base import Entry, RuleBroken, impossible
+from regelwerk.resolvers.base import Entry, forbidden, impossible
 from regelwerk.resolvers.classic.timeline import order, surprise, windows
 from regelwerk.resolvers.classic.timeline.attempt import Attempt, Happening
 from regelwerk.resolvers.classic.timeline.board import Deed, Hold
@@ -21,8 +22,8 @@ _TRIGGER_KEYS = ("by", "at", "eg", "mg", "mishap", "meters", "gait")
 def hold(attempt: Attempt) -> None:
     step, rules = attempt.step, attempt.rules
     for key in (key for key in ("faster", "success", "eg", "mg") if key in step):
-        hint = "Move it to the step in which the held action is carried out."
-        raise step[key].refusal("scene-unused-key", "Nothing is rolled when a figure begins to wait.", hint)
+        hint = _("Move it to the step in which the held action is carried out.")
+        raise step[key].refusal("scene-unused-key", _("Nothing is rolled when a figure begins to wait."), hint)
     held = rules.card(step["holds"]) if "holds" in step else None
     weapon, surcharge = _weapon(attempt)
     if surprise.lies_in_wait(attempt):
@@ -31,11 +32,7 @@ def hold(attempt: Attempt) -> None:
         surprise.call_initiative(attempt.board, rules)
         order.take_turn(attempt)
     if not step.flag("prepared", True):
-        raise RuleBroken(
-            attempt.card.name,
-            f"{attempt.who} hat die Handlung nicht vorbereitet.",
-            f"{attempt.who} has not prepared the action.",
-        )
+        raise forbidden(attempt.card.name, _("{who} has not prepared the action.", who=attempt.who))
     attempt.full_vz = attempt.vz = attempt.duration = attempt.card.vz or 0
     attempt.figure.hold = Hold(attempt.card, attempt.end, held, weapon, surcharge)
     attempt.notes += filter(None, (held.title if held else "", weapon))
@@ -57,14 +54,14 @@ def release(attempt: Attempt, hold: Hold) -> None:
     windows.look(attempt, trigger, cause, delay)
     if surprise.lies_in_wait(attempt):
         if "at" in trigger:
-            raise impossible(trigger["at"], "There is no INI before initiative is called.", "Remove `at`.")
+            raise impossible(trigger["at"], _("There is no INI before initiative is called."), _("Remove `at`."))
         surprise.strike_first(attempt)
     else:
         moment = _moment(attempt, trigger, hold, cause)
         attempt.values["trigger"], attempt.start = moment, moment + delay
         order.refuse_if_passed(attempt)
-        attempt.note(f"Auslöser bei {signed(moment)}", f"trigger at {signed(moment)}")
-    attempt.note(f"Reaktionszeit {delay}\u00a0IP", f"reaction time {delay}\u00a0IP")
+        attempt.note(pgettext("scene", "trigger at {moment}", moment=signed(moment)))
+    attempt.note(_("reaction time {delay}\u00a0IP", delay=delay))
     if cause:
         _weigh_priority(attempt, cause)
     _check_precedes_push(attempt)
@@ -78,10 +75,10 @@ def give_up(step: Happening) -> None:
     surprise.call_initiative(board, step.rules)
     stops = sorted({board.now, *(one.ini for one in board.next_up())})
     if (moment := step.step.integer("at", board.now)) not in stops:
-        raise RuleBroken(
+        places = all_of(map(signed, stops))
+        raise forbidden(
             "ini_nach_dem_aufgeben",
-            f"Der Zeiger hält nicht bei {signed(moment)}, sondern bei {' und '.join(map(signed, stops))}.",
-            f"The pointer does not stop at {moment}, but at {' and '.join(map(str, stops))}.",
+            _("The pointer does not stop at {moment}, but at {places}.", moment=signed(moment), places=places),
         )
     hold, figure.hold, board.now = figure.hold, None, moment
     figure.ini = step.rules.integer("ini_nach_dem_aufgeben", moment)
@@ -90,17 +87,17 @@ def give_up(step: Happening) -> None:
 
 def refuse_without_hold(step: Happening, rule: str) -> NoReturn:
     step.rules.need(rule)
-    raise RuleBroken(rule, f"{step.who} hält nichts bereit.", f"{step.who} holds no action.")
+    raise forbidden(rule, _("{who} holds no action.", who=step.who))
 
 
 def close(step: Happening, hold: Hold, until: int) -> None:
     """However the wait ends: its bar, and what it has cost."""
     if until > hold.since:
-        step.bars.append(Bar(step.who, hold.since, until, "wait", step.rules.say("wartet", "waits")))
+        step.bars.append(Bar(step.who, hold.since, until, "wait", pgettext("scene", "waits")))
     if hold.weapon:
         step.values["exhaustion"] = cost = step.rules.integer("erschöpfung", hold.weapon, until - hold.since)
         if cost:
-            step.note(f"{cost} Erschöpfung", f"{cost} exhaustion")
+            step.note(pgettext("scene", "{cost} exhaustion", cost=cost))
 
 
 def _weapon(attempt: Attempt) -> tuple[str, int]:
@@ -111,28 +108,21 @@ def _weapon(attempt: Attempt) -> tuple[str, int]:
     except BookError as problem:
         if (found := problem.diagnostics[0]).code != "table-no-row":
             raise
-        raise BookError(replace(found, hint=f"Leave `weapon` out for one without a surcharge. {found.hint}")) from None
+        hint = sentences(_("Leave `weapon` out for one without a surcharge."), found.hint)
+        raise BookError(replace(found, hint=hint)) from None
     cell = row.cells[-1]
     if not isinstance(cell.value, Fraction) or cell.value.denominator != 1:
-        message = f"`{cell.text}` is no whole number of IP."
-        raise refusal("formula-wrong-kind", cell.location, message, "Write it like `2 IP`.")
+        message = _("`{text}` is no whole number of IP.", text=cell.text)
+        raise refusal("formula-wrong-kind", cell.location, message, _("Write it like `2 IP`."))
     return row.label, int(cell.value)
 
 
 def _check_declared(attempt: Attempt, hold: Hold) -> None:
     who = attempt.who
     if "trigger" not in attempt.step:
-        raise RuleBroken(
-            hold.card.name,
-            f"{who} hält bereit und handelt erst, wenn der Auslöser eintritt.",
-            f"{who} is holding an action, and acts only on its `trigger`.",
-        )
+        raise forbidden(hold.card.name, _("{who} is holding an action, and acts only on its `trigger`.", who=who))
     if hold.held not in (None, attempt.card) or attempt.card == hold.card:
-        raise RuleBroken(
-            hold.card.name,
-            f"{who} hat eine andere Handlung angesagt.",
-            f"{who} declared a different action.",
-        )
+        raise forbidden(hold.card.name, _("{who} declared a different action.", who=who))
 
 
 def _cause(attempt: Attempt, trigger: Entry) -> Deed | None:
@@ -142,8 +132,8 @@ def _cause(attempt: Attempt, trigger: Entry) -> Deed | None:
     figure = attempt.board.figure(name)
     deeds = attempt.board.deeds_of(figure)
     if figure is attempt.figure or not deeds:
-        message = f"{figure.name} has done nothing that could be the trigger."
-        raise impossible(name, message, "Put that action before this step, or give the moment with `at`.")
+        message = _("{name} has done nothing that could be the trigger.", name=figure.name)
+        raise impossible(name, message, _("Put that action before this step, or give the moment with `at`."))
     moment, latest_first = trigger.integer("at", attempt.board.now), deeds[::-1]
     running = [deed for deed in latest_first if not deed.card.is_reaction and moment < deed.end]
     begun = [deed for deed in latest_first if deed.start <= moment]
@@ -154,11 +144,13 @@ def _moment(attempt: Attempt, trigger: Entry, hold: Hold, cause: Deed | None) ->
     moment = trigger.integer("at", max(cause.start, hold.since) if cause else attempt.board.now)
     place = trigger.get("at") or trigger.data
     if moment < hold.since:
-        message = f"{attempt.who} has only been waiting since INI {hold.since}."
-        raise impossible(place, message, f"Let the trigger occur at {hold.since} or later.")
+        message = _("{who} has only been waiting since INI {since}.", who=attempt.who, since=hold.since)
+        raise impossible(place, message, _("Let the trigger occur at {since} or later.", since=hold.since))
     if cause and not cause.start <= moment <= cause.end:
-        message = f"{cause.figure.name}'s action runs from INI {cause.start} to {cause.end}."
-        raise impossible(place, message, "Let the trigger occur within it, or remove `by`.")
+        message = _(
+            "{name}'s action runs from INI {start} to {end}.", name=cause.figure.name, start=cause.start, end=cause.end
+        )
+        raise impossible(place, message, _("Let the trigger occur within it, or remove `by`."))
     order.advance_pointer(attempt, moment)
     return moment
 
@@ -167,10 +159,10 @@ def _reaction_time(attempt: Attempt, trigger: Entry, hold: Hold) -> int:
     rules, (eg, mg) = attempt.rules, degrees(trigger.fields)
     if trigger.flag("mishap"):
         if eg:
-            raise impossible(trigger["eg"], "A check with a mishap has no EG.", "Keep either `eg` or `mishap`.")
+            raise impossible(trigger["eg"], _("A check with a mishap has no EG."), _("Keep either `eg` or `mishap`."))
         delay = rules.integer("reaktionszeit_bei_pech")
         attempt.modifier += rules.integer("nachteil_bei_pech")
-        attempt.note("Pech", "mishap")
+        attempt.note(pgettext("scene", "mishap"))
     else:
         rolled = rules.integer("reaktionszeit_bei_misserfolg", mg) if mg else rules.integer("reaktionszeit", eg)
         delay = rolled + hold.surcharge
@@ -182,14 +174,12 @@ def _reaction_time(attempt: Attempt, trigger: Entry, hold: Hold) -> int:
 def _weigh_priority(attempt: Attempt, cause: Deed) -> None:
     attempt.values["priority"] = has_priority = attempt.rules.flag("hat_vorrang", attempt.start, cause.end)
     attempt.precedes = cause if has_priority else None
-    attempt.note(*(("Vorrang", "priority") if has_priority else ("kein Vorrang", "no priority")))
+    attempt.note(pgettext("scene", "priority") if has_priority else pgettext("scene", "no priority"))
 
 
 def _check_precedes_push(attempt: Attempt) -> None:
     if (stagger := attempt.figure.stagger) and attempt.postponed and attempt.precedes is not stagger.deed:
         who, other = attempt.who, stagger.deed.figure.name
-        raise RuleBroken(
-            "hat_vorrang",
-            f"{who} hat keinen Vorrang vor dem Stoß von {other} und taumelt.",
-            f"{who} has no priority over {other}'s push, and staggers.",
+        raise forbidden(
+            "hat_vorrang", _("{who} has no priority over {other}'s push, and staggers.", who=who, other=other)
         )

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from regelwerk.document.data import Data
 from regelwerk.expression.spelling.notation import parse_number
+from regelwerk.messages import _
 from regelwerk.resolvers.base import Entry, impossible
 from regelwerk.resolvers.classic.timeline.board import Board
 
@@ -35,8 +36,8 @@ def check_values(step: Entry, board: Board) -> None:
             grade(value)
     degrees(step.fields)
     if all(key in step and step.fields[key].flag() for key in ("retreat", "full_speed")):
-        message = "An ordered retreat is no move at full speed."
-        raise impossible(step["full_speed"], message, "Keep either `retreat` or `full_speed`.")
+        message = _("An ordered retreat is no move at full speed.")
+        raise impossible(step["full_speed"], message, _("Keep either `retreat` or `full_speed`."))
 
 
 def grade(value: Data | None) -> int:
@@ -45,7 +46,9 @@ def grade(value: Data | None) -> int:
         return 0
     number = parse_number(value.text(), "en")
     if number is None or number.denominator != 1:
-        raise value.refusal("yaml-wrong-value", f"`{value.value}` is no grade.", "Write it like `2`, `II` or `− I`.")
+        raise value.refusal(
+            "yaml-wrong-value", _("`{value}` is no grade.", value=value.value), _("Write it like `2`, `II` or `− I`.")
+        )
     return int(number)
 
 
@@ -54,9 +57,11 @@ def degrees(fields: Mapping[str, Data]) -> tuple[int, int]:
     eg, mg = grade(fields.get("eg")), grade(fields.get("mg"))
     for key, degree, outcome in (("eg", eg, True), ("mg", mg, False)):
         if degree < 0:
-            raise impossible(fields[key], "A degree is never negative.", "Use `eg` for success, and `mg` for failure.")
+            raise impossible(
+                fields[key], _("A degree is never negative."), _("Use `eg` for success, and `mg` for failure.")
+            )
         if degree and "success" in fields and fields["success"].flag() != outcome:
-            raise impossible(fields[key], f"`{key}` contradicts `success`.", "Remove one of them.")
+            raise impossible(fields[key], _("`{key}` contradicts `success`.", key=key), _("Remove one of them."))
     if eg and mg:
-        raise impossible(fields["mg"], "A check cannot both succeed and fail.", "Keep either `eg` or `mg`.")
+        raise impossible(fields["mg"], _("A check cannot both succeed and fail."), _("Keep either `eg` or `mg`."))
     return eg, mg

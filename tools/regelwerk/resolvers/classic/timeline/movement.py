@@ -5,15 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 
 from regelwerk.expression.values import text_key
-from regelwerk.resolvers.base import RuleBroken
+from regelwerk.messages import N_, _, pgettext
+from regelwerk.resolvers.base import forbidden
 from regelwerk.resolvers.classic.timeline.attempt import Attempt
 from regelwerk.resolvers.classic.timeline.board import Deed, Path
 from regelwerk.resolvers.classic.timeline.rules import Group
 
 _REACH = {
-    "leaves": ("löst sich von", "leaves"),
-    "passes": ("vorbei an", "passes"),
-    "enters": ("hin zu", "closes with"),
+    "leaves": N_("leaves {names}"),
+    "passes": N_("passes {names}"),
+    "enters": N_("closes with {names}"),
 }
 
 
@@ -25,7 +26,7 @@ def move(attempt: Attempt, deed: Deed) -> None:
     if path.is_retreat:
         _check_retreat(attempt)
     if path.is_full_speed:
-        attempt.note("maximale Bewegung", "at full speed")
+        attempt.note(_("at full speed"))
     if path.field:
         _contest_field(attempt, deed)
     if attempt.rules.has("wirkt_ab"):
@@ -44,17 +45,17 @@ def locate_target(attempt: Attempt, deed: Deed) -> None:
             )
             attempt.values["position"] = meters
             share = f"{meters}/{way.path.meters}\u00a0m"
-            attempt.note(f"{way.figure.name} ist bei {share}", f"{way.figure.name} is at {share}")
+            attempt.note(pgettext("scene", "{figure} is at {share}", figure=way.figure.name, share=share))
             return
 
 
 def _path(attempt: Attempt) -> Path:
     step, reach = attempt.step, {}
-    for key, (german, english) in _REACH.items():
+    for key, remark in _REACH.items():
         names = [figure.name for figure in attempt.board.several(step.get(key))]
         reach[key] = frozenset(names)
         if names:
-            attempt.note(f"{german} {', '.join(names)}", f"{english} {', '.join(names)}")
+            attempt.note(_(remark, names=", ".join(names)))
     return Path(
         meters=step["meters"].integer() if "meters" in step else None,
         is_retreat=step.flag("retreat"),
@@ -67,26 +68,25 @@ def _path(attempt: Attempt) -> Path:
 def _check_retreat(attempt: Attempt) -> None:
     """Without `gs`, the step is taken at its word."""
     attempt.rules.need("ist_geordneter_rückzug")
-    attempt.note("geordneter Rückzug", "ordered retreat")
+    attempt.note(pgettext("scene", "ordered retreat"))
     if "gs" not in attempt.step:
         return
     meters, speed = attempt.step["meters"].integer(), attempt.step["gs"].integer()
     if not attempt.rules.flag("ist_geordneter_rückzug", meters, speed):
-        raise RuleBroken(
+        raise forbidden(
             "ist_geordneter_rückzug",
-            f"{meters} Meter sind bei GS {speed} zu weit für einen geordneten Rückzug.",
-            f"With GS {speed}, {meters} metres are too far for an ordered retreat.",
+            _("With GS {speed}, {meters} metres are too far for an ordered retreat.", meters=meters, speed=speed),
         )
 
 
 def _contest_field(attempt: Attempt, deed: Deed) -> None:
     field = deed.path.field
-    attempt.note(f"Zielfeld: {field}", f"to: {field}")
+    attempt.note(pgettext("scene", "to: {field}", field=field))
     for other in reversed(attempt.board.deeds):
         is_rival = other.figure is not deed.figure and text_key(other.path.field) == text_key(field)
         if is_rival and not attempt.board.is_past(other) and attempt.rules.flag("gleichzeitig", deed.end, other.end):
             loser = other if attempt.step["wins"].flag() else deed
             loser.path = replace(loser.path, field="")
             attempt.values["stopped"] = name = loser.figure.name
-            attempt.note(f"{name} bleibt davor stehen", f"{name} stops short of it")
+            attempt.note(_("{name} stops short of it", name=name))
             return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from regelwerk.expression.syntax.numerals import ROMAN_OF
+from regelwerk.messages import ngettext
 
 
 def signed(number: int) -> str:
@@ -18,8 +19,13 @@ def as_modifier(number: int) -> str:
     return f"{sign}\u00a0{roman(abs(number))}"
 
 
-def dice(count: int, german: str, english: str) -> tuple[str, str]:
-    """`gelb` and `yellow` give „2 gelbe Würfel“ and “2 yellow dice”."""
-    if count == 1:
-        return f"1 {german}er Würfel", f"1 {english} die"
-    return f"{count} {german}e Würfel", f"{count} {english} dice"
+def yellow_dice(count: int) -> str:
+    return ngettext("{count} yellow die", "{count} yellow dice", count)
+
+
+def orange_dice(count: int) -> str:
+    return ngettext("{count} orange die", "{count} orange dice", count)
+
+
+def red_dice(count: int) -> str:
+    return ngettext("{count} red die", "{count} red dice", count)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from regelwerk.resolvers.base import RuleBroken
+from regelwerk.messages import _
+from regelwerk.resolvers.base import forbidden
 from regelwerk.resolvers.classic.timeline import reactions
 from regelwerk.resolvers.classic.timeline.attempt import Attempt
 from regelwerk.resolvers.classic.timeline.board import Deed
@@ -20,7 +21,7 @@ def seize(attempt: Attempt) -> None:
 def _provocations(attempt: Attempt) -> list[Deed]:
     """The opponents' deeds that may have come near the figure, or else their latest at all."""
     if not (deeds := reactions.deeds_of_opponents(attempt)):
-        raise RuleBroken("ist_auslöser", "Es gibt keine Bewegung, die das auslöst.", "There is no move to provoke it.")
+        raise forbidden("ist_auslöser", _("There is no move to provoke it."))
     return [deed for deed in deeds if attempt.who in deed.path.touches or _is_unmapped(deed)] or deeds[:1]
 
 
@@ -34,10 +35,13 @@ def _check(attempt: Attempt, deed: Deed) -> None:
     step = attempt.step
     _check_provokes(attempt, deed)
     if not attempt.rules.flag("kann_gelegenheit_nutzen", step.flag("armed", True), step.flag("noticed", True)):
-        raise RuleBroken(
+        raise forbidden(
             "kann_gelegenheit_nutzen",
-            f"{attempt.who} braucht dafür eine Nahkampfwaffe und muss {deed.figure.name} bemerkt haben.",
-            f"{attempt.who} needs a melee weapon for that, and must have noticed {deed.figure.name}.",
+            _(
+                "{who} needs a melee weapon for that, and must have noticed {figure}.",
+                who=attempt.who,
+                figure=deed.figure.name,
+            ),
         )
     reactions.check_open(attempt, deed)
 
@@ -46,15 +50,17 @@ def _check_provokes(attempt: Attempt, deed: Deed) -> None:
     who, path, other = attempt.who, deed.path, deed.figure.name
     attacks_me = deed.card.group == Group.ATTACK and deed.target is attempt.figure
     if attempt.rules.flag("ist_ausnahme", deed.card.name, path.meters or 0, attacks_me):
-        raise RuleBroken(
+        raise forbidden(
             "ist_ausnahme",
-            f"Mit „{deed.card.title}“ gibt sich {other} hier keine Blöße.",
-            f"{other}'s “{deed.card.title}” gives {who} no opportunity to attack.",
+            _(
+                "{other}'s “{card}” gives no opportunity to attack.",
+                card=deed.card.title,
+                other=other,
+            ),
         )
     passes = who in path.passes or _is_unmapped(deed)
     if not attempt.rules.flag("ist_auslöser", who in path.leaves, passes, who in path.enters):
-        raise RuleBroken(
+        raise forbidden(
             "ist_auslöser",
-            f"{deed.figure.name} löst sich nicht von {who} und läuft auch nicht vorbei.",
-            f"{deed.figure.name} neither leaves {who}'s reach nor passes through it.",
+            _("{figure} neither leaves {who}'s reach nor passes through it.", figure=deed.figure.name, who=who),
         )

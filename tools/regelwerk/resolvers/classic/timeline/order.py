@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from regelwerk.resolvers.base import RuleBroken
+from regelwerk.messages import _
+from regelwerk.resolvers.base import forbidden
 from regelwerk.resolvers.classic.timeline.attempt import Attempt, Happening
 from regelwerk.resolvers.classic.timeline.board import Deed
 from regelwerk.resolvers.classic.timeline.notation import signed
@@ -21,11 +22,15 @@ def advance_pointer(step: Happening, ini: int) -> None:
     """The pointer passes nobody who has yet to act."""
     for first in step.board.next_up()[:1]:
         if not step.rules.flag("ist_am_zug", ini, first.ini):
-            raise RuleBroken(
+            raise forbidden(
                 "ist_am_zug",
-                f"{step.who} ist bei INI {signed(ini)} noch nicht am Zug: "
-                f"Vorher handelt {first.name} bei {signed(first.ini)}.",
-                f"It is not {step.who}'s turn at INI {ini} yet: {first.name} acts first, at {first.ini}.",
+                _(
+                    "It is not {who}'s turn at INI {ini} yet: {first} acts first, at {first_ini}.",
+                    who=step.who,
+                    ini=signed(ini),
+                    first=first.name,
+                    first_ini=signed(first.ini),
+                ),
             )
     step.board.now = max(step.board.now, ini)
 
@@ -33,10 +38,14 @@ def advance_pointer(step: Happening, ini: int) -> None:
 def refuse_if_passed(attempt: Attempt) -> None:
     """The pointer never goes back."""
     if (start := attempt.start) < (now := attempt.board.now):
-        raise RuleBroken(
+        raise forbidden(
             "ist_am_zug",
-            f"{attempt.who} hätte bei INI {signed(start)} handeln müssen, der Zeiger steht schon bei {signed(now)}.",
-            f"{attempt.who} would act at INI {start}, but the steps before have taken the pointer to {now}.",
+            _(
+                "{who} would act at INI {start}, but the steps before have taken the pointer to {now}.",
+                who=attempt.who,
+                start=signed(start),
+                now=signed(now),
+            ),
         )
 
 
@@ -49,10 +58,13 @@ def refuse_if_simultaneous(attempt: Attempt, deed: Deed) -> None:
     if (closest == deed.start or attempt.rules.has("gleichzeitig")) and attempt.rules.flag(
         "gleichzeitig", closest, deed.start
     ):
-        raise RuleBroken(
+        raise forbidden(
             "gleichzeitig",
-            f"{attempt.who} hat bei INI {signed(closest)} gleichzeitig selbst gehandelt und kann nicht reagieren.",
-            f"{attempt.who} began an action at the same time, at INI {closest}, and cannot react.",
+            _(
+                "{who} began an action at the same time, at INI {closest}, and cannot react.",
+                who=attempt.who,
+                closest=signed(closest),
+            ),
         )
 
 
@@ -61,8 +73,6 @@ def _declare_in_order(attempt: Attempt) -> None:
     rivals = {tied.advantage: tied for tied in attempt.board.next_up() if tied.advantage != figure.advantage}
     for advantage, rival in rivals.items():
         if attempt.rules.flag("sagt_zuerst_an", advantage, figure.advantage):
-            raise RuleBroken(
-                "sagt_zuerst_an",
-                f"Bei Gleichstand sagt {rival.name} vor {figure.name} an.",
-                f"In a tie, {rival.name} declares before {figure.name}.",
+            raise forbidden(
+                "sagt_zuerst_an", _("In a tie, {rival} declares before {figure}.", rival=rival.name, figure=figure.name)
             )

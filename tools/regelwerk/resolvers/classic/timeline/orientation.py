@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from regelwerk.resolvers.base import RuleBroken
+from regelwerk.messages import _
+from regelwerk.resolvers.base import forbidden
 from regelwerk.resolvers.classic.timeline.attempt import Attempt, Happening
 from regelwerk.resolvers.classic.timeline.rules import Group
 
@@ -12,16 +13,12 @@ ARRIVAL, STANDING_UP, NO_SIGHT = "Ankunft", "Aufstehen", "keine Sicht"
 def disturb(step: Happening, cause: str, vz: int = 0) -> None:
     step.figure.is_disoriented |= step.rules.flag("muss_sich_orientieren", cause, vz)
     if step.figure.is_disoriented:
-        step.note("muss sich orientieren", "must get their bearings")
+        step.note(_("must get their bearings"))
 
 
 def require_bearings(attempt: Attempt) -> None:
     if attempt.figure.is_disoriented and attempt.card.group != Group.ORIENTING:
-        raise RuleBroken(
-            "muss_sich_orientieren",
-            f"{attempt.who} muss sich erst orientieren.",
-            f"{attempt.who} must get their bearings first.",
-        )
+        raise forbidden("muss_sich_orientieren", _("{who} must get their bearings first.", who=attempt.who))
 
 
 def graded_vz(attempt: Attempt, vz: int) -> int:

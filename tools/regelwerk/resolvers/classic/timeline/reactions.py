@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from regelwerk.resolvers.base import RuleBroken, impossible
+from regelwerk.messages import _, pgettext
+from regelwerk.resolvers.base import RuleBroken, forbidden, impossible
 from regelwerk.resolvers.classic.timeline import order, surprise
 from regelwerk.resolvers.classic.timeline.attempt import Attempt
 from regelwerk.resolvers.classic.timeline.board import Deed, Figure
@@ -18,15 +19,22 @@ def defend(attempt: Attempt) -> None:
     protected = _protected(attempt)
     deeds = [deed for deed in deeds_of_opponents(attempt) if deed.target is protected]
     if not deeds:
-        source = attempt.target.name if attempt.target else ""
-        raise RuleBroken(
+        if source := attempt.target:
+            raise forbidden(
+                "darf_reagieren",
+                _(
+                    "No action of {source} is aimed at {protected}, so there is nothing to react to.",
+                    protected=protected.name,
+                    source=source.name,
+                ),
+            )
+        raise forbidden(
             "darf_reagieren",
-            f"Gegen {protected.name} richtet sich keine Handlung{source and f' von {source}'}.",
-            f"No action{source and f' of {source}'} is aimed at {protected.name}, so there is nothing to react to.",
+            _("No action is aimed at {protected}, so there is nothing to react to.", protected=protected.name),
         )
     deed = answer(attempt, deeds, check_open)
     if deed is not deeds[0]:
-        attempt.note(f"gegen {deed.figure.name}", f"against {deed.figure.name}")
+        attempt.note(pgettext("scene", "against {figure}", figure=deed.figure.name))
     surprise.suffer_from_behind(attempt, deed)
     if protected is not attempt.figure:
         _stand_by(attempt, protected)
@@ -56,16 +64,20 @@ def check_open(attempt: Attempt, deed: Deed) -> None:
     figure, rules, other = attempt.figure, attempt.rules, deed.figure.name
     surprise.check_awareness(attempt, deed)
     if deed.answered_by.count(figure) >= rules.integer("reaktionen_je_handlung"):
-        raise RuleBroken(
+        raise forbidden(
             "reaktionen_je_handlung",
-            f"Auf diese Handlung von {other} hat {figure.name} schon reagiert.",
-            f"{figure.name} has already reacted to this action of {other}.",
+            _("{figure} has already reacted to this action of {other}.", other=other, figure=figure.name),
         )
     if not rules.flag("darf_reagieren", start := _start(attempt, deed), deed.end):
-        raise RuleBroken(
+        raise forbidden(
             "darf_reagieren",
-            f"{figure.name} kommt bei INI {signed(start)} zu spät, {other} ist bei {signed(deed.end)} fertig.",
-            f"{figure.name} is too late at INI {start}: {other}'s action ends at {deed.end}.",
+            _(
+                "{figure} is too late at INI {start}: {other}'s action ends at {deed_end}.",
+                figure=figure.name,
+                start=signed(start),
+                other=other,
+                deed_end=signed(deed.end),
+            ),
         )
     order.refuse_if_simultaneous(attempt, deed)
 
@@ -99,10 +111,8 @@ def _protected(attempt: Attempt) -> Figure:
     if is_for_others:
         return ally_of(attempt)
     if "ally" in attempt.step:
-        raise RuleBroken(
-            "schützt_andere",
-            f"Mit {card.title} schützt {attempt.who} nur sich selbst.",
-            f"With {card.title}, {attempt.who} protects nobody else.",
+        raise forbidden(
+            "schützt_andere", _("With {card}, {who} protects nobody else.", card=card.title, who=attempt.who)
         )
     return attempt.figure
 
@@ -112,18 +122,16 @@ def ally_of(attempt: Attempt) -> Figure:
     step = attempt.step
     name = step["target" if "ally" not in step and attempt.target and not attempt.card.is_reaction else "ally"]
     if (ally := attempt.board.figure(name)) is attempt.figure:
-        raise impossible(name, f"{attempt.who} cannot be their own ally.", "Name another figure.")
+        raise impossible(name, _("{who} cannot be their own ally.", who=attempt.who), _("Name another figure."))
     return ally
 
 
 def _stand_by(attempt: Attempt, ally: Figure) -> None:
     step, rules = attempt.step, attempt.rules
     if not rules.flag("kann_beistehen", step.integer("distance", 1), step.flag("in_reach", True)):
-        raise RuleBroken(
-            "kann_beistehen",
-            f"{attempt.who} steht zu weit weg, um für {ally.name} einzuspringen.",
-            f"{attempt.who} is too far away to step in for {ally.name}.",
+        raise forbidden(
+            "kann_beistehen", _("{who} is too far away to step in for {ally}.", who=attempt.who, ally=ally.name)
         )
     attempt.modifier += rules.integer("nachteil_für_andere") + rules.integer("vorteil_für_andere", step.text("weapon"))
     attempt.values["ally_ini"] = attempt.board.ini_of(ally)
-    attempt.note(f"für {ally.name}", f"for {ally.name}")
+    attempt.note(pgettext("scene", "for {ally}", ally=ally.name))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.ids import clean_id
+from regelwerk.messages import _
 from regelwerk.play.opening import figure_names
 from regelwerk.play.record import Turn
 from regelwerk.resolvers.base import Entry, Resolver, RuleBroken
@@ -67,7 +68,7 @@ class Timeline(Resolver):
 def _set_up(scene: Entry) -> Board:
     listed = scene["figures"]
     if not listed.entries():
-        raise listed.refusal("scene-missing-key", "This scene has no figures.", "Write `figures: {Brakk: 12}`.")
+        raise listed.refusal("scene-missing-key", _("This scene has no figures."), _("Write `figures: {{Brakk: 12}}`."))
     inis = {name: listed.entries()[name].integer() for name in figure_names(listed.keys.values())}
     figures = {name: Figure(name, ini, ini) for name, ini in inis.items()}
     board = Board(figures, min(figure.ini for figure in figures.values()))

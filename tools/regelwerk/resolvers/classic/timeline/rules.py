@@ -8,7 +8,6 @@ from fractions import Fraction
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.data import Data
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Location
 from regelwerk.expression.values import name_key, text_key
 
@@ -60,9 +59,6 @@ class Rules:
 
     def number(self, name: str, *arguments: object) -> Fraction:
         return self.scope.number(name, *map(_plain, arguments), at=self.at)
-
-    def say(self, german: str, english: str) -> str:
-        return in_language(self.scope.language, german, english)
 
     def card(self, name: Data) -> Card:
         action = self.scope.action(name.text().strip(), at=name.location)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from regelwerk.document.diagnostics import refusal
-from regelwerk.resolvers.base import RuleBroken, impossible
+from regelwerk.messages import _, pgettext
+from regelwerk.resolvers.base import forbidden, impossible
 from regelwerk.resolvers.classic.timeline.attempt import Attempt, Happening
 from regelwerk.resolvers.classic.timeline.board import Deed, Work
 
@@ -22,14 +23,17 @@ def split(attempt: Attempt, deed: Deed) -> None:
 def resume(attempt: Attempt, work: Work) -> None:
     """The step may repeat what the first section said, but not change it."""
     if (vz := attempt.step.get("vz")) and vz.integer() not in (work.full_vz, work.vz):
-        message = f"{attempt.who} is in the middle of `{attempt.card.name}`, which began with VZ {work.full_vz}."
-        raise impossible(vz, message, "Remove `vz` to continue it. A step with `event: drops` abandons it.")
+        message = _(
+            "{who} is in the middle of `{name}`, which began with VZ {full_vz}.",
+            who=attempt.who,
+            name=attempt.card.name,
+            full_vz=work.full_vz,
+        )
+        raise impossible(vz, message, _("Remove `vz` to continue it. A step with `event: drops` abandons it."))
     attempt.step.get("calm")
     if _changes_the_check(attempt, work):
-        raise RuleBroken(
-            "wird_geteilt",
-            "Ziel, gelbe Würfel und Probe einer langen Handlung stehen mit ihrem ersten Abschnitt fest.",
-            "A long action's target, yellow dice and check are settled with its first section.",
+        raise forbidden(
+            "wird_geteilt", _("A long action's target, yellow dice and check are settled with its first section.")
         )
     attempt.full_vz, attempt.vz, attempt.faster = work.full_vz, work.vz, work.faster
     attempt.success, attempt.target, (attempt.eg, attempt.mg) = work.deed.success, work.deed.target, work.degrees
@@ -47,10 +51,10 @@ def endanger(step: Happening, work: Work, cause: str) -> None:
     card = work.deed.card
     if step.rules.flag("verliert_fortschritt", cause, card.group, work.needs_calm):
         step.board.cancel(work.deed)
-        step.note(f"{card.title}: Fortschritt verloren", f"{card.title}: progress lost")
+        step.note(_("{card}: progress lost", card=card.title))
     else:
         state = f"{work.progress}/{work.vz}"
-        step.note(f"{card.title} bleibt bei {state}", f"{card.title} stays at {state}")
+        step.note(pgettext("scene", "{card} stays at {state}", card=card.title, state=state))
 
 
 def _changes_the_check(attempt: Attempt, work: Work) -> bool:
@@ -66,7 +70,12 @@ def _advance(attempt: Attempt, work: Work) -> None:
     if (length := attempt.rules.integer("abschnitt")) < 1:
         definition = attempt.rules.scope.definition("abschnitt")
         place = definition.location if definition else attempt.rules.at
-        raise refusal("scene-impossible", place, f"Sections of {length} VZ never end.", "Make `abschnitt` 1 or more.")
+        raise refusal(
+            "scene-impossible",
+            place,
+            _("Sections of {length} VZ never end.", length=length),
+            _("Make `abschnitt` 1 or more."),
+        )
     work.deed.end = attempt.start + work.vz - work.progress
     attempt.duration = min(length, work.vz - work.progress)
     work.progress += attempt.duration

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from regelwerk.resolvers.base import Entry, RuleBroken, impossible
+from regelwerk.messages import _, pgettext
+from regelwerk.resolvers.base import Entry, forbidden, impossible
 from regelwerk.resolvers.classic.timeline.attempt import Attempt
 from regelwerk.resolvers.classic.timeline.board import Board, Deed, Opening
 from regelwerk.resolvers.classic.timeline.rules import Rules
@@ -17,10 +18,12 @@ def open_fight(scene: Entry, board: Board, rules: Rules) -> None:
     surprised, unaware, attackers = (board.several(scene.get(key)) for key in ("surprised", "unaware", "attackers"))
     for key, listed, earlier in (("unaware", unaware, surprised), ("attackers", attackers, surprised + unaware)):
         for figure in (one for one in listed if one in earlier):
-            raise impossible(scene[key], f"{figure.name} is listed in two roles.", "Keep one of them.")
+            raise impossible(scene[key], _("{name} is listed in two roles.", name=figure.name), _("Keep one of them."))
     attackers = attackers or [one for one in board.figures.values() if one not in surprised + unaware]
     if unaware and not attackers:
-        raise impossible(scene["unaware"], "Nobody is left to attack the unaware.", "Add the attacker to `figures`.")
+        raise impossible(
+            scene["unaware"], _("Nobody is left to attack the unaware."), _("Add the attacker to `figures`.")
+        )
     board.opening = Opening(attackers, surprised, unaware)
     if unaware:
         board.now = Rules(rules.scope, scene["unaware"].location).integer("ini_des_erstschlags")
@@ -33,10 +36,8 @@ def call_initiative(board: Board, rules: Rules) -> None:
         return
     if opening.unaware and not opening.have_struck:
         names = ", ".join(attacker.name for attacker in opening.attackers)
-        raise RuleBroken(
-            "ini_des_erstschlags",
-            f"Initiative wird erst nach dem Erstschlag ({names}) gewürfelt.",
-            f"Initiative is not rolled until after the first strike ({names}).",
+        raise forbidden(
+            "ini_des_erstschlags", _("Initiative is not rolled until after the first strike ({names}).", names=names)
         )
     if opening.attackers and rules.has("ini_der_überraschten"):
         fastest, was_struck = min(attacker.ini for attacker in opening.attackers), bool(opening.have_struck)
@@ -56,7 +57,7 @@ def lies_in_wait(attempt: Attempt) -> bool:
 
 def strike_first(attempt: Attempt) -> None:
     attempt.start, attempt.is_first_strike = attempt.board.now, True
-    attempt.note("Erstschlag", "first strike")
+    attempt.note(pgettext("scene", "first strike"))
 
 
 def after_first_strike(attempt: Attempt) -> int:
@@ -75,28 +76,20 @@ def approach(attempt: Attempt, deed: Deed) -> None:
     if attempt.step.flag("unseen"):
         attempt.rules.need("kann_reagieren")
         deed.is_unseen = True
-        attempt.note("unbemerkt", "unnoticed")
+        attempt.note(pgettext("scene", "unnoticed"))
     if attempt.step.flag("behind"):
         attempt.rules.need("nachteil_im_rücken")
         deed.is_from_behind = True
-        attempt.note("in den Rücken", "from behind")
+        attempt.note(pgettext("scene", "from behind"))
 
 
 def check_awareness(attempt: Attempt, deed: Deed) -> None:
     opening, is_target = attempt.board.opening, deed.target is attempt.figure
     is_unaware = (is_target and deed.is_unseen) or (opening and attempt.figure in opening.unaware)
     if is_unaware and not attempt.rules.flag("kann_reagieren", _UNAWARE):
-        raise RuleBroken(
-            "kann_reagieren",
-            f"{attempt.who} ist ahnungslos und kann nicht reagieren.",
-            f"{attempt.who} is unaware of the attack and cannot react.",
-        )
+        raise forbidden("kann_reagieren", _("{who} is unaware of the attack and cannot react.", who=attempt.who))
     if attempt.board.is_past(deed):
-        raise RuleBroken(
-            "ini_des_erstschlags",
-            "Der Erstschlag ist mit dem Ruf „Initiative!“ vorbei.",
-            "The first strike was over when initiative was called.",
-        )
+        raise forbidden("ini_des_erstschlags", _("The first strike was over when initiative was called."))
 
 
 def suffer_from_behind(attempt: Attempt, deed: Deed) -> None:

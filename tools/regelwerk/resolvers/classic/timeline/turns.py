@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from regelwerk.messages import joined, pgettext
 from regelwerk.play.record import Bar, Turn
 from regelwerk.resolvers.classic.timeline.attempt import Attempt, Happening
 from regelwerk.resolvers.classic.timeline.notation import signed
@@ -35,13 +36,13 @@ def turn_of_action(attempt: Attempt) -> Turn:
         label += f" → {target.name}"
     vz = signed(attempt.duration)
     if not attempt.is_section and attempt.vz != attempt.full_vz:
-        vz += attempt.rules.say(f" statt {attempt.full_vz}", f" instead of {attempt.full_vz}")
+        vz = pgettext("scene", "{vz} instead of {full_vz}", vz=vz, full_vz=attempt.full_vz)
     attempt.values = values | attempt.values
     return turn_of(attempt, label, signed(attempt.start), vz)
 
 
 def turn_of(step: Happening, what: str, start: str = "", vz: str = "") -> Turn:
-    figure, say = step.figure, step.rules.say
+    figure = step.figure
     values = {
         "who": figure.name,
         "ini": step.board.ini_of(figure),
@@ -51,14 +52,14 @@ def turn_of(step: Happening, what: str, start: str = "", vz: str = "") -> Turn:
         "disoriented": figure.is_disoriented,
     }
     cells = {
-        say("Figur", "Figure"): figure.name,
-        say("Handlung", "Action"): what,
-        say("Beginn", "Start"): start,
+        pgettext("scene", "Figure"): figure.name,
+        pgettext("scene", "Action"): what,
+        pgettext("scene", "Start"): start,
         "VZ": vz,
-        say("Neuer INI", "New INI"): say("wartet", "waits") if figure.hold else signed(figure.ini),
+        pgettext("scene", "New INI"): pgettext("scene", "waits") if figure.hold else signed(figure.ini),
     }
     if step.notes:
-        cells[say("Anmerkung", "Remark")] = "; ".join(step.notes)
+        cells[pgettext("scene", "Remark")] = joined("; ", step.notes)
     return Turn(values | step.values, cells, tuple(step.bars))
 
 
@@ -69,5 +70,5 @@ def _bar(attempt: Attempt, label: str) -> Bar:
     if attempt.card.is_reaction:
         return Bar(attempt.who, start, end, "reaction", label)
     if attempt.is_first_strike:
-        return Bar(attempt.who, start, start, "action", attempt.rules.say("Erstschlag", "First strike"))
+        return Bar(attempt.who, start, start, "action", pgettext("scene", "First strike"))
     return Bar(attempt.who, start, end, "move" if attempt.card.group == Group.MOVE else "action", label)

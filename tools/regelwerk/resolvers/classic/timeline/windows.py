@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from regelwerk.expression.spelling.notation import format_value
-from regelwerk.resolvers.base import Entry, RuleBroken
+from regelwerk.messages import _, pgettext
+from regelwerk.resolvers.base import Entry, forbidden
 from regelwerk.resolvers.classic.timeline.attempt import Attempt
 from regelwerk.resolvers.classic.timeline.board import Deed
 from regelwerk.resolvers.classic.timeline.notation import as_modifier
@@ -18,14 +19,18 @@ def look(attempt: Attempt, trigger: Entry, cause: Deed | None, delay: int) -> No
     window = _length(attempt, trigger, cause, meters)
     shown = f"{format_value(window, rules.scope.language)}\u00a0IP"
     if not rules.flag("passt_ins_fenster", delay, window):
-        raise RuleBroken(
+        raise forbidden(
             "passt_ins_fenster",
-            f"Das Ziel ist nur {shown} zu sehen, {attempt.who} braucht aber {delay}\u00a0IP.",
-            f"The target shows for only {shown}, but {attempt.who} needs {delay}\u00a0IP.",
+            _(
+                "The target shows for only {shown}, but {who} needs {delay}\u00a0IP.",
+                shown=shown,
+                who=attempt.who,
+                delay=delay,
+            ),
         )
     size = rules.integer("gk_im_fenster", delay, window)
     attempt.values |= {"window": window, "window_meters": meters, "size": size}
-    attempt.note(f"Fenster {shown}", f"window {shown}")
+    attempt.note(pgettext("scene", "window {shown}", shown=shown))
     if size:
         attempt.notes.append(f"GK\u00a0{as_modifier(size)}")
 
