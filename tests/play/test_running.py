@@ -297,6 +297,12 @@ def test_an_entry_of_a_mapping_may_be_read_by_a_later_step(findings):
     assert (code, said.split()[0]) == ("scene-unused-key", "`gewicht`")
 
 
+def test_a_mapping_is_read_by_figure(played):
+    procedure = "move teilen(anteile):\n    let summe = sum(anteile[f] for f in figures if has(anteile[f]))"
+    scene = "figures: [A, B, C]\nsteps: [{does: teilen, anteile: {A: 1, C: 2}, expect: {summe: 3}}]"
+    assert len(played(procedure, scene).comparisons) == 1
+
+
 def test_a_list_of_figures_holds_no_stranger(findings):
     procedure = "figure lp = 1\nmove feger(ziele = []):\n    for z in ziele:\n        z.lp = 0"
     [(code, _line, said)] = findings(procedure, "figures: [Ork]\nsteps: [{does: feger, ziele: [Ork, Troll]}]")

@@ -194,7 +194,8 @@ class Evaluator:
         if isinstance(holder, Lookup):
             return holder.has_row(keys)
         if isinstance(holder, Record) and len(keys) == 1:
-            return holder.has(str(keys[0])) and is_something(self.field(holder, keys[0], frame))
+            name = keys[0].label if isinstance(keys[0], Record) else str(keys[0])
+            return holder.has(name) and is_something(self.field(holder, name, frame))
         if type(holder) is tuple and len(keys) == 1 and type(place := keys[0]) is int:
             return 1 <= abs(place) <= len(holder) and is_something(holder[place - (place > 0)])
         if holder is not NONE:
