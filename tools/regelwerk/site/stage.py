@@ -20,6 +20,6 @@ class Stage:
     def language(self) -> str:
         return self.book.settings.language
 
-    def say(self, message: str, english: str = "") -> str:
+    def say(self, message: str) -> str:
         """In the book's language, whatever the terminal speaks."""
-        return english if english and self.language == "en" else translated(message, self.language)
+        return translated(message, self.language)

@@ -6,7 +6,6 @@ from html import escape
 
 from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import Entry, board_of
-from regelwerk.checks.proposals.impact import impact_of
 from regelwerk.document import tree
 from regelwerk.messages import _
 from regelwerk.presentation.proposals import place_in_words, rule_text, step_of
@@ -35,7 +34,7 @@ def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
         blocks, anchor = blocks[1:], proposal.page.outline.sections[0].anchor
     parts = [heading(1, anchor, title), _facts(stage, writer.here, entry), *writer.finished(writer.draft(blocks))]
     if any(one.status.is_pending and one.patches for one in proposal.with_items):
-        impact = impact_html(stage, writer.here, impact_of(stage.book.standing, [proposal]))
+        impact = impact_html(stage, writer.here, proposal)
         parts += [heading(2, "rw-impact", stage.say(_("Impact"))), impact]
     parts += writer.finished([*_notes(writer, proposal), writer.footnote_list()])
     return Draft(title, parts, _BELOW_THE_RULES, source=proposal.page.path, warnings=writer.problems)
