@@ -10,7 +10,7 @@ from proposal_books import FASTER, FINTE, findings, patch, proposal, snapshot
 from regelwerk.book.files.encoding import decode
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.yaml_reader import read_yaml
-from regelwerk.document.yaml_writer import yaml_lines, yaml_text
+from regelwerk.document.yaml_writer import yaml_lines, yaml_text, yaml_value
 from regelwerk.proposals.catalog import catalog_of
 
 TODAY = datetime.date.today().strftime("%d.%m.%Y")
@@ -117,10 +117,12 @@ def test_control_characters_do_not_reach_the_terminal(book_with, run):
         assert "a?[2Jb" in run(root, *command, color=True).output
 
 
-@given(st.text(st.sampled_from("aä\u0308 \n\r\t\"'\\#:-|`\u00a0\u2028\x85\x7f\ufeff🎲")))
+@given(st.text(st.sampled_from("1,[}&>%+aä\u0308 \n\r\t\"'\\#:-|`\u00a0\u2028\x85\x7f\ufeff🎲")))
 def test_any_text_reads_back_from_yaml(text):
-    for written in (yaml_text(text), yaml_lines(text, indent=0)):
+    for written in (yaml_text(text), yaml_value(text, alone=True), yaml_lines(text, indent=0)):
         assert read_yaml(decode("x", f"key: {written}\n".encode())).entries()["key"].text() == text
+    in_a_row = read_yaml(decode("x", f"{{key: {yaml_value(text)}, next: a}}".encode()))
+    assert in_a_row.entries()["key"].text() == text
 
 
 @pytest.mark.parametrize(

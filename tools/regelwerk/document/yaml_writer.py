@@ -6,13 +6,19 @@ import re
 import unicodedata
 
 _OTHER_TYPES = ("null", "no", "yes", "true", "false", "on", "off", "y", "n")
+_BARE = re.compile(r"(?:[\w+−±½¼¾(]|-\d)(?:[\w +−–±½¼¾×÷().%/'&>-]*[\w½¼¾().%+])?")
+_BARE_ON_A_LINE = re.compile(r"[\w+−±„(](?!.*(?:: | #|[: ]$)).*")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 def yaml_text(text: str) -> str:
-    """Quoted only where it must be."""
-    plain = re.fullmatch(r"[^\W\d](?:[\w .'&()/>-]*[\w.)])?", text) and text.lower() not in _OTHER_TYPES
-    return text if plain and _is_visible(text) else quoted(text)
+    """Quoted also where another program would read a number or a flag."""
+    return yaml_value(text) if re.match(r"[^\W\d]", text) and text.lower() not in _OTHER_TYPES else quoted(text)
+
+
+def yaml_value(text: str, *, alone: bool = False) -> str:
+    """Quoted only where it must be. A value that stands `alone` after its key may hold commas and brackets."""
+    return text if (_BARE_ON_A_LINE if alone else _BARE).fullmatch(text) and _is_visible(text) else quoted(text)
 
 
 def quoted(text: str) -> str:

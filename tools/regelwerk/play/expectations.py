@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -11,6 +10,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Span
+from regelwerk.document.yaml_writer import yaml_value
 from regelwerk.expression.spelling.notation import agrees, format_value, restate
 from regelwerk.expression.values import Value, name_key
 from regelwerk.messages import _
@@ -92,5 +92,4 @@ def _as_yaml(value: Value, language: str) -> str:
         return (
             "{" + ", ".join(f"{_as_yaml(key, language)}: {_as_yaml(one, language)}" for key, one in value.items()) + "}"
         )
-    text = format_value(value, language)
-    return text if re.fullmatch(r"\w[\w ]*", text) else json.dumps(text, ensure_ascii=False)
+    return yaml_value(format_value(value, language))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.differences import longest_run, matches, overlap
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text
 from regelwerk.proposals.model import Patch
@@ -52,10 +53,7 @@ def resembles(one: Words, other: Words) -> bool:
 def find_part(page: Page, patch: Patch) -> tuple[tree.Block, ...]:
     """The run of the page's blocks that is the patch's text, or nothing if less than half of its blocks are left."""
     wanted, present = body_words(patch.body), page.derived(page_words)
-    same = SequenceMatcher(None, wanted, present, autojunk=False).find_longest_match()
-    if same.size:
-        pairs = [(same.a + step, same.b + step) for step in range(same.size)]
-    else:
+    if not (pairs := longest_run(wanted, present)):
         scored = [(_likeness(one, other), a, b) for a, one in enumerate(wanted) for b, other in enumerate(present)]
         pairs = [(a, b) for score, a, b in sorted(scored)[-1:] if score >= _STILL_THE_SAME]
     if pairs:
@@ -80,7 +78,7 @@ def _follow(
 
 def _likeness(one: Words, other: Words) -> float:
     """Between 0 and 1. Whatever is far from the same gives 0."""
-    if one[0] != other[0]:
+    old, new = one[1:], other[1:]
+    if one != other and (one[0] != other[0] or overlap(Counter(old), Counter(new)) < _STILL_THE_SAME):
         return 0
-    matcher = SequenceMatcher(None, one[1:], other[1:])
-    return matcher.ratio() if matcher.quick_ratio() >= _STILL_THE_SAME else 0
+    return 2 * len(matches(old, new)) / len(old + new) if old else 1

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
 from itertools import repeat
 from operator import contains
 from typing import Literal
@@ -15,6 +14,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, by_passage
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
+from regelwerk.document.differences import differences, matches
 from regelwerk.document.source import Span
 from regelwerk.proposals.bodies import as_entries
 from regelwerk.proposals.catalog import Catalog, catalog_of
@@ -91,8 +91,7 @@ def _edited_or_old(page: Page, patch: Patch, target: Target, part: Sequence[tree
     if part[0].span.start < target.span.start or part[-1].span.end > target.span.end:
         return "present"
     wanted, there = _flat(body_words(patch.body)), _flat([*map(words_of, target.blocks)])
-    changes = SequenceMatcher(None, wanted, there, autojunk=len(there) > 2000).get_opcodes()
-    lost = [word for kind, start, end, _, _ in changes if kind != "equal" for word in wanted[start:end]]
+    lost = [wanted[at] for change in differences(wanted, there) for at in change.old]
     is_near = len(lost) <= (1 - _NEARLY_ALL) * len(wanted) and not any(re.search(r"\d|^[IVX]+$", one) for one in lost)
     return "doubtful" if is_near else "absent"
 
@@ -169,8 +168,7 @@ def _holds_entries(page: Page, patch: Patch, block: tree.Block) -> bool:
 def _holds_edited_entries(page: Page, patch: Patch, block: tree.Block) -> bool:
     if isinstance(block, tree.Paragraph):
         wanted = _flat([*map(words_of, body_blocks(patch.body))])
-        kept = SequenceMatcher(None, wanted, words_of(block)[1:]).get_matching_blocks()
-        return resembles(("", *wanted), ("", *(word for a, _, size in kept for word in wanted[a : a + size])))
+        return resembles(("", *wanted), ("", *(wanted[at] for at in matches(wanted, words_of(block)[1:]))))
     there = _entries_of(page, block)
     found = [any(resembles(new, old) for old in there) for new in _entries(patch.body.text)]
     return 2 * sum(found) >= len(found)

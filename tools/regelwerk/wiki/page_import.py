@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
 
 from regelwerk.book.book import Book
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, warning
+from regelwerk.document.differences import differences
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import rewrite, walk
 from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
@@ -24,7 +24,6 @@ from regelwerk.wiki.addresses import ToBook, ToWiki
 from regelwerk.wiki.markup import write_blocks
 
 _ROUNDS = 8
-_MAX_ALIGNED_PARTS = 2000
 _Parts = Sequence[tuple[Span, str]]
 
 
@@ -123,9 +122,5 @@ def _differing(wanted: _Parts, found: _Parts) -> list[int]:
     if len(old) == len(new):
         differing = [index for index in range(len(old)) if old[index] != new[index]]
         return [index for index in differing if index == differing[0] or plain_old[index] != plain_new[index]]
-    if len(old) > _MAX_ALIGNED_PARTS:
-        same = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-        return [next(same, len(old) - 1)]
-    changes = SequenceMatcher(None, plain_old, plain_new).get_opcodes()
-    ranges = (range(start, max(end, start + 1)) for kind, start, end, _, _ in changes if kind != "equal")
+    ranges = (change.old or [change.old.start] for change in differences(plain_old, plain_new))
     return sorted({min(index, len(old) - 1) for indexes in ranges for index in indexes})

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 
 from regelwerk.document.source import Span
-
-_BARE_IN_YAML = re.compile(r"(?:[\w+−±½¼¾(]|-\d)(?:[\w +−–±½¼¾×÷().%/-]*[\w½¼¾().%+])?")
-_BARE_ON_A_LINE = re.compile(r"[\w+−±„(](?!.*(?:: | #|:$))[^\t\n]*")
+from regelwerk.document.yaml_writer import quoted, yaml_value
 
 
 def in_csv(text: str, file: str, span: Span) -> str:
@@ -22,6 +19,6 @@ def in_yaml(text: str, file: str, span: Span) -> str:
     typed = file[slice(*span)]
     is_alone = re.fullmatch(r"[^\[{]*: *", file[file.rfind("\n", 0, span.start) + 1 : span.start])
     is_alone = is_alone if re.match(r" *(?:#|\n|\Z)", file[span.end : span.end + 80]) or typed.endswith("\n") else None
-    is_bare = (_BARE_ON_A_LINE if is_alone else _BARE_IN_YAML).fullmatch(text) and not typed.startswith(('"', "'"))
+    spelt = quoted(text) if typed.startswith(('"', "'")) else yaml_value(text, alone=bool(is_alone))
     before = " " if file[span.start - 1 : span.start] == ":" else ""
-    return before + (text if is_bare else json.dumps(text, ensure_ascii=False)) + typed[len(typed.rstrip()) :]
+    return before + spelt + typed[len(typed.rstrip()) :]

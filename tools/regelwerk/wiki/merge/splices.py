@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from regelwerk.book.files.changes import Edit
+from regelwerk.document.differences import differences
 from regelwerk.document.source import Source, Span
-from regelwerk.wiki.merge.differences import differences
 
 
 def spliced(text: str, within: Span, replacements: Iterable[tuple[Span, str]]) -> str:

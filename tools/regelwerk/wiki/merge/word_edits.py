@@ -14,8 +14,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from regelwerk.document.differences import Change, differences, matches
 from regelwerk.document.source import Span
-from regelwerk.wiki.merge.differences import Change, differences, matches
 
 NO_MARK = "\0"
 """Put before a word at the start of a line, it keeps `6.` from being taken for the mark of a list."""
