@@ -9,6 +9,7 @@ from fractions import Fraction
 from regelwerk.document.data import Data
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import Value
+from regelwerk.messages import _
 
 MAX_STEPS = 200
 MAX_REFUSALS = 25
@@ -43,19 +44,21 @@ def read_script(data: Data, further_keys: Iterable[str]) -> Script:
     fields = data.fields(("steps",), (*_OWN_KEYS, *further_keys))
     steps = fields["steps"].items()
     if not steps:
-        raise fields["steps"].refusal("scene-missing-key", "This scene has no steps.", "List them below `steps:`.")
+        raise fields["steps"].refusal(
+            "scene-missing-key", _("This scene has no steps."), _("List them below `steps:`.")
+        )
     if len(steps) > MAX_STEPS:
         raise steps[MAX_STEPS].refusal(
-            "limit-scene", f"A scene has at most {MAX_STEPS} steps.", "Split it into several."
+            "limit-scene", _("A scene has at most {limit} steps.", limit=MAX_STEPS), _("Split it into several.")
         )
     for key in ("show", "expect"):
         if key in fields and "sweep" not in fields:
-            hint = "Remove it. What a step should give goes into that step's `expect`."
-            raise fields[key].refusal("scene-unused-key", f"`{key}` belongs to a scene with `sweep`.", hint)
+            hint = _("Remove it. What a step should give goes into that step's `expect`.")
+            raise fields[key].refusal("scene-unused-key", _("`{key}` belongs to a scene with `sweep`.", key=key), hint)
     script = Script(data, fields, steps)
     if len(refusals := script.refusals) > MAX_REFUSALS:
-        message = f"A scene has at most {MAX_REFUSALS} refused steps."
-        raise refusals[MAX_REFUSALS].refusal("limit-scene", message, "Split it into several.")
+        message = _("A scene has at most {limit} refused steps.", limit=MAX_REFUSALS)
+        raise refusals[MAX_REFUSALS].refusal("limit-scene", message, _("Split it into several."))
     return script
 
 

@@ -132,7 +132,7 @@ class StepStory:
 
 def _lane(value: Operand) -> str:
     if not isinstance(value, Figure):
-        raise wrong_kind(value, "a figure")
+        raise wrong_kind(value, _("a figure"))
     return value.label
 
 
