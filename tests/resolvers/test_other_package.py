@@ -96,7 +96,7 @@ def test_a_step_keeps_its_values_when_the_resolver_changes_them_later(check_with
 def test_the_exports_are_documented_and_load_on_first_use():
     import regelwerk.resolvers
 
-    table = MANUAL.partition("exports\n")[2].partition("\n## ")[0]
+    table = MANUAL.partition("exports\n")[2].partition("\n### ")[0]
     assert sorted(re.findall(r"^\| `(\w+)", table, re.MULTILINE)) == sorted(regelwerk.resolvers.__all__)
     assert all(getattr(regelwerk.resolvers, name) for name in regelwerk.resolvers.__all__)
     probe = "import sys, regelwerk.resolvers; sys.exit('regelwerk.book.scope' in sys.modules)"
