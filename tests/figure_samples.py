@@ -3,9 +3,12 @@
 import json
 from fractions import Fraction
 
+from regelwerk.blocks.odds import chart_picture
+from regelwerk.blocks.scene import timeline_picture
 from regelwerk.book.odds import Odds, Series
 from regelwerk.play.record import Bar, Play, PlayedStep, Turn
 from regelwerk.resolvers.base import Resolver
+from regelwerk.site.html.pictures import picture_html
 
 AWKWARD = "<b>\"Jörg\" & 'Söhne'</b> {{ 7*7 }} {% x %} *a* <script>alert(1)</script>"
 
@@ -107,3 +110,12 @@ class Race(Resolver):
 
     def markers(self):
         return self.times
+
+
+def timeline_html(play, title, language):
+    picture = timeline_picture(play, title, language)
+    return picture_html(picture, language) if picture else ""
+
+
+def odds_html(odds, language):
+    return picture_html(chart_picture(odds, language), language)

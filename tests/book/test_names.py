@@ -2,10 +2,11 @@ from fractions import Fraction as F
 
 import pytest
 
-from regelwerk.book.actions import read_action
-from regelwerk.book.names import definitions, page_definitions, page_problems
-from regelwerk.book.odds import evaluate_odds
+from regelwerk.blocks.action.reader import read_action
+from regelwerk.blocks.odds import evaluate_odds
+from regelwerk.book.names import definitions, page_definitions
 from regelwerk.book.scope import scope_for
+from regelwerk.checks.definitions import check_definitions
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Source
 from regelwerk.expression.meanings import UnknownName
@@ -44,7 +45,7 @@ def rules(text):
 
 
 def problems(book):
-    found = (problem for page in book.pages.values() for problem in page_problems(book, page))
+    found = (problem for page in book.pages.values() for problem in check_definitions(book, page))
     return [(str(problem.location), problem.code) for problem in dict.fromkeys(found)]
 
 
@@ -59,7 +60,7 @@ def book(make_book):
 
 def test_definitions(book):
     assert not problems(book)
-    assert [(one.kind, one.name) for one in definitions(book)][-3:] == [
+    assert [(one.sort.word, one.name) for one in definitions(book)][-3:] == [
         *[("rule", "ungenutzt"), ("table", "gangart"), ("action", "gehen")]
     ]
     fenster = scope_for(book).definition("Fenster")
@@ -141,10 +142,10 @@ def test_each_fault_is_one_error_at_its_place(make_book, text, expected):
 
 def test_a_name_defined_twice_names_both_places(make_book):
     book = make_book({"rules/a.md": rules("gehen = 1"), "rules/kampf.md": KAMPF})
-    (found,) = page_problems(book, book.pages["kampf.md"])
+    (found,) = check_definitions(book, book.pages["kampf.md"])
     assert (found.location.line, found.message) == (
         21,
-        "`gehen` is defined twice: here, and as a rule at rules/a.md:2:1.",
+        "`gehen` is defined twice: here, and as the rule at rules/a.md:2:1.",
     )
 
 

@@ -2,8 +2,8 @@ from fractions import Fraction as F
 
 import pytest
 
-from regelwerk.book.names import page_problems
 from regelwerk.book.scope import scope_for
+from regelwerk.checks.definitions import check_definitions
 from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Source
@@ -37,7 +37,7 @@ def failure(book, formula):
 
 
 def problems(book):
-    return [(found.code, found.message) for found in page_problems(book, book.pages["kampf/t.md"])]
+    return [(found.code, found.message) for found in check_definitions(book, book.pages["kampf/t.md"])]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_rows_from_elsewhere_give_the_clean_table(book_with, source, content):
 )
 def test_problems_with_rows_from_elsewhere(book_with, source, content, code, place):
     book = book_with(f"```table\nname: t\n{source}\n```\n", w_csv=content)
-    assert [(found.code, str(found.location)) for found in page_problems(book, book.pages["kampf/t.md"])] == [
+    assert [(found.code, str(found.location)) for found in check_definitions(book, book.pages["kampf/t.md"])] == [
         (code, place)
     ]
 
@@ -336,7 +336,7 @@ def test_real_gaps_are_named_in_the_reading_that_is_meant(book_with):
     assert problems(book_with(page(["2,12 | 1", "3–10 | 1"], "roll: 2W6"))) == [("table-gap", "No row covers 11.")]
     assert problems(book_with(page(["11–26 | 1", "41–66 | 1"], "roll: W66"))) == [("table-gap", "No row covers 31–36.")]
     book = book_with(page(["11–16 | 1", "21–27 | 1", "31–66 | 1"], "roll: W66"))
-    assert "mend the key `21–27`" in page_problems(book, book.pages["kampf/t.md"])[0].hint
+    assert "mend the key `21–27`" in check_definitions(book, book.pages["kampf/t.md"])[0].hint
 
 
 def test_digit_dice_are_rolled_as_digits(book_with, run):
@@ -355,7 +355,7 @@ def test_digit_dice_are_rolled_as_digits(book_with, run):
 )
 def test_english_thousands_in_a_german_column_are_doubted(book_with, cells, hint):
     book = book_with(page([f"k{number} | {cell}" for number, cell in enumerate(cells)]))
-    found = page_problems(book, book.pages["kampf/t.md"])
+    found = check_definitions(book, book.pages["kampf/t.md"])
     assert [(one.severity, one.hint) for one in found] == ([("warning", hint)] if hint else [])
 
 

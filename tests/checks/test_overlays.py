@@ -59,7 +59,7 @@ def values(book, page):
         (one.location, one.value, [found.key for found in one.diagnostics], [use.definition for use in one.uses])
         for one in results.outcomes
     ]
-    return outcomes, [*results.by_block], [*results.scenes]
+    return outcomes, [*results.by_block], [one.result is None for one in results.outcomes]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

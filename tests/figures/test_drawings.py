@@ -12,12 +12,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from figure_samples import AWKWARD, HUNDRED, ODDS, PLAYS, TWELVE, odds_of, play_of, proposal_files
+from figure_samples import (
+    AWKWARD,
+    HUNDRED,
+    ODDS,
+    PLAYS,
+    TWELVE,
+    odds_html,
+    odds_of,
+    play_of,
+    proposal_files,
+    timeline_html,
+)
 from regelwerk.figures.lettering import width_of, wrapped
 from regelwerk.figures.narration import narrate
 from regelwerk.figures.scales import round_ticks
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.site.html.pictures import dependencies_html, odds_html, timeline_html
+from regelwerk.site.html.pictures import dependencies_html
 
 XLINK = "{http://www.w3.org/1999/xlink}href"
 

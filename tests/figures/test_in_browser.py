@@ -13,8 +13,8 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from playwright.sync_api import expect
 
-from figure_samples import AWKWARD, ODDS, PLAYS, play_of
-from regelwerk.site.html.pictures import dependencies_html, odds_html, timeline_html
+from figure_samples import AWKWARD, ODDS, PLAYS, odds_html, play_of, timeline_html
+from regelwerk.site.html.pictures import dependencies_html
 
 SETTINGS = """
 site_name: Bilder

@@ -53,7 +53,7 @@ def test_impossible_throws_in_a_claim_are_reported_at_it(book, old, new, said):
 
 def test_sturms_odds_table_agrees_with_counting(book):
     """Two throws a die decide every MW up to 12."""
-    [odds] = results_of(book, book.pages["sturm/mindestwurf.md"]).odds.values()
+    [odds] = (one.result for one in results_of(book, book.pages["sturm/mindestwurf.md"]).outcomes if one.kind == "odds")
     totals = [first + second if first == 6 else first for first, second in product(range(1, 7), repeat=2)]
     for series in odds.series:
         misses = sum(total < int(series.label.removeprefix("MW ")) for total in totals)

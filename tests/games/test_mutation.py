@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from regelwerk.book.book import Book
+from regelwerk.book.definitions import Definition
 from regelwerk.book.files.loader import load_book
-from regelwerk.book.names import Definition, definitions, page_definitions
+from regelwerk.book.names import definitions, page_definitions
 from regelwerk.checks.report import all_outcomes
 from regelwerk.checks.results import results_of
 from regelwerk.document.source import Piece, Source

@@ -36,5 +36,5 @@ def played(make_book):
 
 
 def first_scene(book):
-    (scene,) = results_of(book, book.pages["index.md"]).scenes.values()
+    (scene,) = (one.result for one in results_of(book, book.pages["index.md"]).outcomes if one.kind == "scene")
     return scene.result

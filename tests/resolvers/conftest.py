@@ -21,7 +21,7 @@ class Played:
 
     @property
     def result(self):
-        [scene] = self.results.scenes.values()
+        [scene] = (one.result for one in self.results.outcomes if one.kind == "scene")
         return scene.result
 
     @property

@@ -71,7 +71,7 @@ def as_checked(book, page):
 
     def shown(node):
         if isinstance(node, tree.Executable):
-            return presenter.block(node) if node.kind == "table" else ()
+            return presenter.shown(node).blocks if node.kind == "table" else ()
         return presenter.claim(node) if isinstance(node, tree.Claim) else None
 
     return rewrite(page.document, shown)

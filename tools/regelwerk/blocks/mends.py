@@ -33,8 +33,8 @@ def new_claim_text(typed: str, shown: str, value: Value, language: str) -> str |
     return next((one for one in _candidates(typed, shown, new) if _reading(one) == (new, markup)), None)
 
 
-def new_claim_text_in_card(typed: str, shown: str, value: Value, language: str) -> str | None:
-    """A card's text stands in YAML, where some characters would end it."""
+def new_claim_text_in_yaml(typed: str, shown: str, value: Value, language: str) -> str | None:
+    """In a block's text, where some characters would end it."""
     new = new_claim_text(typed, shown, value, language)
     return None if new is None or any(new.count(sign) > typed.count(sign) for sign in "\"'\\:#") else new
 

@@ -4,34 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Span
+from regelwerk.messages import Message, _, joined, sentences, translated
 
 if TYPE_CHECKING:
-    from regelwerk.book.odds import Odds
     from regelwerk.book.scope import Use
     from regelwerk.play.comparison import Comparison
-    from regelwerk.play.record import Play
-    from regelwerk.play.sweep import Sweep
 
-Kind = Literal["example", "claim", "scene", "odds"]
+CLAIM = "claim"
 _LISTED_RULES = 8
 _LISTED_MISMATCHES = 10
 
 
+class Failure(NamedTuple):
+    """How a value is reported that differs from the text."""
+
+    code: str
+    is_about_formula: bool = True
+
+
+_WRONG_ANSWER = Failure("example-failed")
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """One question of an `example` block, one claim, one scene, or one `odds` block."""
+    """One claim, or one thing that a block has run: a question, or the block as a whole."""
 
-    kind: Kind
+    kind: str
+    """The label of its block, or `CLAIM`."""
     page: str
     """The page's path. In an overlay, the location may lie in a proposal instead."""
     location: Location
     subject: str
     value: str = ""
-    """What the rules gave, as readers see it. Empty for scenes and odds."""
+    """What the rules gave, as readers see it. Empty where that is more than one value."""
     comparisons: tuple[Comparison, ...] = ()
     errors: tuple[Diagnostic, ...] = ()
     """Why it could not be run to its end."""
@@ -39,6 +48,11 @@ class Outcome:
     missed: frozenset[str] = frozenset()
     """The keys of the names that it asked for in vain, as a resolver does for an optional rule."""
     warnings: tuple[Diagnostic, ...] = ()
+    failure: Failure = _WRONG_ANSWER
+    always_counts: bool = False
+    """That it runs to its end is a test in itself."""
+    result: Any = field(default=None, compare=False, repr=False)
+    """All that it gave. Only its kind reads this."""
 
     @property
     def passed(self) -> bool:
@@ -46,8 +60,8 @@ class Outcome:
 
     @property
     def is_test(self) -> bool:
-        """A claim without text and an `odds` block only show values, so they count only when they fail."""
-        return bool(self.comparisons or self.errors) or self.kind == "scene"
+        """What only shows values, such as a claim without text, counts only when it fails."""
+        return bool(self.comparisons or self.errors) or self.always_counts
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -57,25 +71,20 @@ class Outcome:
     def _mismatch(self, wrong: Comparison) -> Diagnostic:
         used = [*dict.fromkeys(f"{use.definition.name} ({use.definition.location.file_and_line})" for use in self.uses)]
         if len(used) > _LISTED_RULES:
-            used[_LISTED_RULES:] = [f"and {len(used) - _LISTED_RULES} more"]
-        subject = wrong.subject if self.kind == "scene" else f"`{wrong.subject}`"
-        said = f"the text says {wrong.expected}" if wrong.expected else "the text gives no value"
-        lines = [f"The rules give {wrong.actual} for {subject}, but {said}."]
-        lines += [f"{'rules used:' if not index else '':<11} {rule}" for index, rule in enumerate(used)]
-        hint = "Mend the rule or the text."
+            used[_LISTED_RULES:] = [_("and {count} more", count=len(used) - _LISTED_RULES)]
+        subject = f"`{wrong.subject}`" if self.failure.is_about_formula else wrong.subject
+        values = {"actual": wrong.actual, "subject": subject, "expected": wrong.expected}
+        if wrong.expected:
+            said = _("The rules give {actual} for {subject}, but the text says {expected}.", **values)
+        else:
+            said = _("The rules give {actual} for {subject}, but the text gives no value.", **values)
+        label = _("rules used:") + " "
+        indent = Message(lambda language: " " * len(translated(label, language)))
+        lines = [(indent if at else label) + rule for at, rule in enumerate(used)]
+        hint = _("Mend the rule or the text.")
         if wrong.mend:
-            hint = "Mend the rule or the text. If the rules are right, `regelwerk test --update` does it."
-        if self.kind == "claim":
-            return error("claim-failed", wrong.location, "\n".join(lines), hint)
-        if self.kind == "scene":
-            return error("scene-failed", wrong.location, "\n".join(lines), hint)
-        return error("example-failed", wrong.location, "\n".join(lines), hint)
-
-
-@dataclass(frozen=True, slots=True)
-class Scene:
-    title: str
-    result: Play | Sweep
+            hint = sentences(hint, _("If the rules are right, `regelwerk test --update` does it."))
+        return error(self.failure.code, wrong.location, joined("\n", [said, *lines]), hint)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,5 +92,3 @@ class PageResults:
     outcomes: tuple[Outcome, ...] = ()
     by_block: Mapping[Span, tuple[Outcome, ...]] = field(default_factory=dict)
     """The outcomes of each executable block, by its span in the page."""
-    scenes: Mapping[Span, Scene] = field(default_factory=dict)
-    odds: Mapping[Span, Odds] = field(default_factory=dict)

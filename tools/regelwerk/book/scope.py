@@ -11,7 +11,8 @@ from random import Random
 
 from regelwerk.book.actions import Action
 from regelwerk.book.book import Book
-from regelwerk.book.names import PROCEDURES, Definition, clash, definitions, namesakes
+from regelwerk.book.definitions import CARD, TABLE, Definition, Sort
+from regelwerk.book.names import clash, definitions, namesakes
 from regelwerk.book.tables.lookup import CardRecord, TableLookup
 from regelwerk.book.tables.model import Row, RuleTable
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
@@ -27,6 +28,7 @@ from regelwerk.expression.operands import Operand
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Value, name_key, text_key
+from regelwerk.messages import _
 
 _DEFINE_IT = 'Define it in a `rules` block, or put it in "quotes" if it is text.'
 
@@ -83,10 +85,10 @@ class Scope:
         return found[0] if found else None
 
     def actions(self) -> tuple[str, ...]:
-        return self.names.visible("action")
+        return self.names.visible(CARD)
 
     def tables(self) -> tuple[str, ...]:
-        return self.names.visible("table")
+        return self.names.visible(TABLE)
 
     def evaluate(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Value:
         """A formula that depends on dice gives a Distribution."""
@@ -124,7 +126,7 @@ class Scope:
         return value
 
     def table(self, name: str, *, at: Location) -> RuleTable:
-        table = self._of_kind(name, "table", at).body
+        table = self._of_sort(name, TABLE, at).body
         assert isinstance(table, RuleTable)
         return table
 
@@ -138,7 +140,7 @@ class Scope:
             raise mistake.at(at) from None
 
     def action(self, name: str, *, at: Location) -> Action:
-        definition = self._of_kind(name, "action", at)
+        definition = self._of_sort(name, CARD, at)
         action = definition.body
         assert isinstance(action, Action)
         if action.vz_formula is None:
@@ -153,10 +155,10 @@ class Scope:
         constants = []
         for definition in found:
             parameters = definition.body.parameters if isinstance(definition.body, syntax.Rule) else ()
-            errors = [error for one in definition.formulas() for error in unknown_names(one, parameters, self.names)]
+            errors = [error for one in definition.formulas for error in unknown_names(one, parameters, self.names)]
             problems.extend(one for error in errors if not isinstance(error, _Broken) for one in error.diagnostics)
             if not isinstance(definition.body, RuleTable):
-                problems.extend(doubt for one in definition.formulas() for doubt in doubtful_dice(one))
+                problems.extend(doubt for one in definition.formulas for doubt in doubtful_dice(one))
             if isinstance(definition.body, syntax.Rule) and definition.body.name and not parameters and not errors:
                 constants.append(syntax.Formula(definition.body.name, definition.body.source))
         for constant in constants:
@@ -202,13 +204,19 @@ class Scope:
         message = f"`{name}` gives `{format_value(value, self.language)[:80]}`, but {at} needs {expected}."
         return refusal("formula-wrong-kind", definition.location if definition else at, message, hint)
 
-    def _of_kind(self, name: str, kind: str, at: Location) -> Definition:
+    def _of_sort(self, name: str, sort: Sort, at: Location) -> Definition:
         definition = self.names.usable(name_key(name))
         if definition is None:
-            raise unknown_name(name, at, _Names(self, self.game, kind))
-        if definition.kind != kind:
-            message = f"`{name}` is no {kind}: it is the {definition.kind} at {definition.location}."
-            raise refusal("name-wrong-kind", at, message, _Names(self, self.game, kind).hint(name, ()))
+            raise unknown_name(name, at, _Names(self, self.game, sort))
+        if definition.sort != sort:
+            message = _(
+                "`{name}` is no {wanted}: it is the {found} at {place}.",
+                name=name,
+                wanted=_(sort.noun),
+                found=_(definition.sort.noun),
+                place=definition.location,
+            )
+            raise refusal("name-wrong-kind", at, message, _Names(self, self.game, sort).hint(name, ()))
         self.note(definition, None)
         return definition
 
@@ -237,8 +245,8 @@ class _Names:
 
     scope: Scope
     game: str
-    wanted: str = ""
-    """The kind of definition that hints should offer; empty for all."""
+    wanted: Sort | None = None
+    """The definitions that hints should offer, if not all."""
 
     def usable(self, key: str) -> Definition | None:
         found = namesakes(self.scope.book, self.game, key)
@@ -261,8 +269,8 @@ class _Names:
         words = self.scope.book.derived(_table_words)
         return (self.game, text_key(word)) in words or ("", text_key(word)) in words
 
-    def visible(self, kind: str) -> tuple[str, ...]:
-        return self.scope.book.derived(_visible, self.game, kind)
+    def visible(self, sort: Sort) -> tuple[str, ...]:
+        return self.scope.book.derived(_visible, self.game, sort)
 
     def hint(self, name: str, others: Iterable[str]) -> str:
         for game in self.scope.book.settings.games:
@@ -274,17 +282,19 @@ class _Names:
             return f"Did you mean `{match}`?"
         if self.wanted:
             listed = ", ".join(f"`{one}`" for one in self.visible(self.wanted)[:8])
-            return f"Define it in a block labelled `{self.wanted}`" + (f", or use one of {listed}." if listed else ".")
+            return f"Define it in a block labelled `{self.wanted.word}`" + (
+                f", or use one of {listed}." if listed else "."
+            )
         return _DEFINE_IT
 
 
-def _visible(book: Book, game: str, kind: str) -> tuple[str, ...]:
-    named = (one for one in definitions(book) if one.key != PROCEDURES)
-    return tuple({one.name: None for one in named if one.game in (game, "") and kind in (one.kind, "")})
+def _visible(book: Book, game: str, sort: Sort | None) -> tuple[str, ...]:
+    named = (one for one in definitions(book) if not one.is_shared)
+    return tuple({one.name: None for one in named if one.game in (game, "") and sort in (one.sort, None)})
 
 
-def _vocabulary(book: Book, game: str, kind: str) -> Vocabulary:
-    return Vocabulary(_visible(book, game, kind))
+def _vocabulary(book: Book, game: str, sort: Sort | None) -> Vocabulary:
+    return Vocabulary(_visible(book, game, sort))
 
 
 def _table_words(book: Book) -> frozenset[tuple[str, str]]:

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
-from regelwerk.book.names import Definition, definitions
+from regelwerk.book.definitions import Definition
+from regelwerk.book.names import definitions
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.overlay import own_overlay
 
@@ -26,16 +28,21 @@ def check_coverage(book: Book, outcomes: Sequence[Outcome]) -> list[Diagnostic]:
     found: dict[Location, Diagnostic] = {}
     for definition in _all_definitions(book):
         if definition.location not in used:
-            found[definition.location] = _unused(definition.location, f"the {definition.kind} `{definition.name}`")
+            found[definition.location] = _unused(
+                definition.location,
+                _("No example uses the {noun} `{name}`.", noun=_(definition.sort.noun), name=definition.name),
+            )
         elif isinstance(definition.body, RuleTable):
             for row in (row for row in definition.body.rows if row.location not in used_rows):
-                found[row.location] = _unused(row.location, f"the row `{row.label}` of `{definition.name}`")
+                found[row.location] = _unused(
+                    row.location, _("No example uses the row `{row}` of `{name}`.", row=row.label, name=definition.name)
+                )
     return sorted(found.values())
 
 
-def _unused(location: Location, what: str) -> Diagnostic:
-    hint = "Use it in an example, in a claim with a value, or in a scene with `expect`."
-    return warning("coverage-unused", location, f"No example uses {what}.", hint)
+def _unused(location: Location, message: str) -> Diagnostic:
+    hint = _("Use it in an example, in a claim with a value, or in a scene with `expect`.")
+    return warning("coverage-unused", location, message, hint)
 
 
 def _all_definitions(book: Book) -> Iterator[Definition]:

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from regelwerk.blocks.outcomes import Outcome, Scene
+from regelwerk.blocks.kind import kind_of
+from regelwerk.blocks.outcomes import CLAIM, Outcome
 from regelwerk.book.passages import Passage
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import BookError
+from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.source import Location, Piece
 from regelwerk.document.walk import plain_text, walk
 
 if TYPE_CHECKING:
-    from regelwerk.book.odds import Odds
+    from regelwerk.document.data import Data
 
 MAX_NAMED_SCENES = 100
 
@@ -30,17 +31,34 @@ class Example:
     node: tree.Claim | tree.Executable
 
     @property
-    def kind(self) -> str:
-        return self.node.kind if isinstance(self.node, tree.Executable) else "claim"
+    def label(self) -> str:
+        return self.node.kind if isinstance(self.node, tree.Executable) else CLAIM
+
+    @cached_property
+    def runs(self) -> bool:
+        return isinstance(self.node, tree.Claim) or kind_of(self.label).runs(self.node.text)
+
+    @property
+    def reads_scenes(self) -> bool:
+        return isinstance(self.node, tree.Claim) or kind_of(self.label).reads_scenes
+
+    @property
+    def is_scene(self) -> bool:
+        """Here, a scene is any block whose result others on the page can read."""
+        return isinstance(self.node, tree.Executable) and bool(kind_of(self.label).readable)
+
+    @property
+    def is_read_from_below(self) -> bool:
+        return self.is_scene and kind_of(self.label).readable == "also from below"
 
     @cached_property
     def text(self) -> str:
-        """All that it says. A card may take its name from the heading above it."""
+        """All that it says. A block may take its name from the heading above it."""
         node = self.node
         if isinstance(node, tree.Claim):
             return f"{plain_text(node.children)}\n{node.formula}"
         above = [one.title for one in self.passage.outline.sections if one.start < node.span.start][-1:]
-        has_heading = node.kind == "action" and any(re.match(r"[^(]*\w", title) for title in above)
+        has_heading = kind_of(node.kind).defines and any(re.match(r"[^(]*\w", title) for title in above)
         return f"#\n{node.text}" if has_heading else node.text
 
     @cached_property
@@ -50,7 +68,7 @@ class Example:
     @cached_property
     def identity(self) -> tuple[object, ...]:
         """The same in all versions of a page where the example was not edited."""
-        return self.kind, self.text, self.typed
+        return self.label, self.text, self.typed
 
     @cached_property
     def location(self) -> Location:
@@ -63,15 +81,19 @@ class Example:
         return set(map(name_key, re.findall(r"\w+", self.text)))
 
     @cached_property
-    def name(self) -> str:
-        """That by which other examples on the page read this scene."""
+    def name_entry(self) -> Data | None:
         from regelwerk.document.yaml_reader import read_yaml
 
         if isinstance(self.node, tree.Executable) and "name" in self.text.lower():
             with suppress(BookError):
                 entries = read_yaml(self.node.body(self.passage.source)).entries()
-                return next((value.text().strip() for key, value in entries.items() if key.lower() == "name"), "")
-        return ""
+                return next((one for key, one in entries.items() if key.lower() == "name" and one.text()), None)
+        return None
+
+    @cached_property
+    def name(self) -> str:
+        """That by which other examples on the page read this scene."""
+        return self.name_entry.text().strip() if self.name_entry else ""
 
     @cached_property
     def keys(self) -> set[str]:
@@ -89,10 +111,12 @@ class Ran:
     outcomes: tuple[Outcome, ...]
     found: frozenset[str]
     """The keys of the names that it found in the book, used or not."""
-    scene: Scene | None
-    odds: Odds | None
     out_of_steps: Location | None
     """The first example on the page that took too many steps, up to this one."""
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        return self.outcomes[0].errors
 
 
 class Surroundings(NamedTuple):
@@ -111,4 +135,4 @@ def examples_in(passage: Passage) -> tuple[Example, ...]:
 
 
 def scenes_in(passage: Passage) -> tuple[Example, ...]:
-    return tuple(one for one in passage.derived(examples_in) if one.kind == "scene")
+    return tuple(one for one in passage.derived(examples_in) if one.is_scene)

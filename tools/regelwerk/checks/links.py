@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
+from regelwerk.blocks.texts import texts_in_blocks
 from regelwerk.book.book import Book
 from regelwerk.book.links import Forbidden, Missing, MissingAnchor, ToPage, anchors_of, relative_target, resolve
 from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
-from regelwerk.checks.cards import all_card_texts
 from regelwerk.checks.publishing import excluded_link, is_kept_back, is_published
 from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
@@ -29,7 +29,7 @@ def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
     """The page's links and images, those in its action cards included."""
     for reference in page.outline.references:
         yield page.source, reference
-    for source, reading in all_card_texts(page, book.settings.language):
+    for source, reading in texts_in_blocks(page, book.settings.language):
         for reference in outline_of(reading.document, source, page.naming).references:
             yield source, reference
 

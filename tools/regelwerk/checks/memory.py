@@ -112,4 +112,4 @@ def _meaning(book: Book, game: str, key: str) -> str:
 def _words(book: Book) -> set[tuple[str, str]]:
     from regelwerk.book.names import definitions
 
-    return {(one.game, word) for one in definitions(book) if one.kind == "table" for word in one.words}
+    return {(one.game, word) for one in definitions(book) for word in one.words}

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from regelwerk.blocks.texts import texts_in_blocks
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflicts
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage
-from regelwerk.checks.cards import all_card_texts
+from regelwerk.checks.definitions import check_definitions
 from regelwerk.checks.links import check_links
 from regelwerk.checks.results import verdicts_of
 from regelwerk.checks.touched import meets_limit, touched_passages
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
+from regelwerk.document.fences import fence_of
 from regelwerk.document.ids import clean_id, media_id
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find
@@ -23,24 +25,14 @@ from regelwerk.document.walk import find
 
 def check_markdown(book: Book, page: Page) -> Iterator[Diagnostic]:
     yield from page.outline.problems
-    for _, reading in all_card_texts(page, book.settings.language):
+    for _, reading in texts_in_blocks(page, book.settings.language):
         yield from reading.problems
-
-
-def check_definitions(book: Book, page: Page) -> Iterable[Diagnostic]:
-    if not page.outline.executable:
-        return ()
-    from regelwerk.book.actions import Action
-    from regelwerk.book.names import page_definitions, page_problems
-
-    cards = (one.body for one in page_definitions(book, page) if isinstance(one.body, Action))
-    return [*page_problems(book, page), *(doubt for card in cards for doubt in card.doubts)]
 
 
 def check_placement(book: Book, page: Page) -> Iterator[Diagnostic]:
     """Patches belong in proposals, and a heading's anchor must not depend on a rule's value."""
     for node in find(page.document, tree.Executable) if page.outline.executable else ():
-        if node.kind == "patch":
+        if fence_of(node.kind).is_patch:
             message, hint = (
                 "A patch has no effect in a page of the rules.",
                 f"Move it to a file in `{book.settings.proposals}/`.",

@@ -18,8 +18,6 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
 
-_ONLY_DEFINE = ("rules", "table", "procedure", "patch")
-
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -119,22 +117,18 @@ class _PageRun:
         for scene in self.scenes:
             self.run(scene, self.setting_of_scene(scene))
         outcomes: list[Outcome] = []
-        by_block, scenes, odds = {}, {}, {}
+        by_block = {}
         for index, example, setting in self.examples(range(len(passages))):
             ran, span = self.run(example, setting), example.node.span.moved(shift_of(self.page, index))
             outcomes += (own := tuple(map(self.without_early_mends, ran.outcomes)))
             if isinstance(example.node, tree.Executable):
                 by_block[span] = own
-            if ran.scene:
-                scenes[span] = ran.scene
-            if ran.odds:
-                odds[span] = ran.odds
-        return PageResults(tuple(outcomes), by_block, scenes, odds)
+        return PageResults(tuple(outcomes), by_block)
 
     def verdicts(self, passages: Iterable[Passage]) -> list[Verdict]:
         every = passages_of(self.page)
         examples = [*self.examples(range(len(every)) if passages is every else map(every.index, passages))]
-        found = [self.verdict(example, setting) for _, example, setting in examples if example.kind not in _ONLY_DEFINE]
+        found = [self.verdict(example, setting) for _, example, setting in examples if example.runs]
         if self.out_of_steps and "results" not in vars(self):  # which example gets the blame depends on their order
             self.known, _ = {}, self.results
             return self.verdicts(every[index] for index in dict.fromkeys(index for index, _, _ in examples))
@@ -145,12 +139,14 @@ class _PageRun:
         above, following = None, 0
         for index in indexes:
             if index != following:
-                above = next(filter(None, reversed(scenes[:index])), (None,))[-1]
+                earlier = (one for own in reversed(scenes[:index]) for one in reversed(own))
+                above = next((one for one in earlier if one.is_read_from_below), None)
             following = index + 1
             for example in examples[index]:
-                if example.kind == "scene":
-                    yield index, (above := example), self.setting_of_scene(example)
-                elif example.kind in _ONLY_DEFINE or not self.scenes:
+                if example.is_scene:
+                    above = example if example.is_read_from_below else above
+                    yield index, example, self.setting_of_scene(example)
+                elif not (self.scenes and example.reads_scenes):
                     yield index, example, _Setting()
                 else:
                     numbers = {number for word in example.words for number in self.scenes_by_key.get(word, ())}
@@ -206,12 +202,12 @@ class _PageRun:
         return self.runs[example]
 
     def run_anew(self, example: Example, setting: _Setting) -> Ran:
-        if example.kind in _ONLY_DEFINE:
-            return Ran(example, (), frozenset(), None, None, None)
+        if not example.runs:
+            return Ran(example, (), frozenset(), None)
         from regelwerk.checks.examples import run_example  # a book without examples never needs the evaluator
 
-        is_scene = example.kind == "scene"
-        named = [self.played(one) for one in (() if is_scene else self.named) if one not in self.beyond_limit]
+        seen = (one for one in self.named if example.reads_scenes and one not in self.beyond_limit)
+        named = [self.played(one) for one in seen if one.is_read_from_below or one in setting.mentioned]
         above = self.played(setting.above) if setting.above else None
         around = Surroundings(named, above, [*map(self.played, setting.mentioned)], setting.is_beyond_limit)
         ran = run_example(self.book, example, self.scope_page, around, self.out_of_steps)
@@ -235,7 +231,7 @@ class _PageRun:
         typed = [(text, "" if self.is_in_rules(place) else place.file_and_line) for text, place in pieces]
         scenes = [(one.text, one in self.beyond_limit) for one in setting.scenes]
         seen = scenes, setting.above is None, setting.is_beyond_limit
-        return digest((self.page.path, self.game, example.kind, example.text, typed, seen))
+        return digest((self.page.path, self.game, example.label, example.text, typed, seen))
 
     def is_in_rules(self, location: Location) -> bool:
         return location.path == self.page.path and self.page.name in self.book.pages

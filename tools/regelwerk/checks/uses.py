@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regelwerk.book.book import Book
+from regelwerk.book.definitions import RULE, Definition
 from regelwerk.book.links import ToPage, resolve
-from regelwerk.book.names import Definition, definitions, namesakes, page_definitions
+from regelwerk.book.names import definitions, namesakes, page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.typed_names import page_named, pages_named, section_named
 from regelwerk.checks.links import references_of
@@ -21,15 +22,16 @@ from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import own_overlay
 
-Kind = Literal["rule", "table", "action", "procedure", "example", "claim", "scene", "odds", "link", "patch"]
+Role = Literal["definition", "outcome", "link", "patch"]
 _Name = tuple[str, str]
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class Dependent:
     location: Location
-    kind: Kind
+    kind: str
     subject: str
+    role: Role
     proposal: str = ""
     """The pending proposal that it stands in."""
 
@@ -50,13 +52,13 @@ class _View:
     pages: tuple[Page, ...]
     proposal: Proposal | None = None
 
-    def found(self, location: Location, kind: Kind, subject: str) -> Iterator[Dependent]:
+    def found(self, location: Location, kind: str, subject: str, role: Role) -> Iterator[Dependent]:
         if self.proposal is None:
-            yield Dependent(location, kind, subject)
+            yield Dependent(location, kind, subject, role)
         elif is_in_patches(location, self.proposal) or (
             location.path == self.proposal.page.path and self._is_prose(location)
         ):
-            yield Dependent(location, kind, subject, self.proposal.id)
+            yield Dependent(location, kind, subject, role, self.proposal.id)
 
     def _is_prose(self, location: Location) -> bool:
         return (
@@ -77,7 +79,9 @@ def uses_of(book: Book, asked: str, game: str | None = None) -> Uses:
             for one in _definitions(view)
             if one.key == name_key(asked) and (game is None or one.game in (game, ""))
         ]
-        if defined := {found for view, one in meant for found in view.found(one.location, one.kind, _shown(one))}:
+        if defined := {
+            found for view, one in meant for found in view.found(one.location, one.sort.word, _shown(one), "definition")
+        }:
             names = {(one.game, one.key) for _, one in meant}
             patches = _patches_changing(book, names)
             return Uses(meant[0][1].name, tuple(sorted(defined)), _sorted({*_users(views, names), *patches}))
@@ -106,8 +110,10 @@ def _uses_of_section(book: Book, views: list[_View], name: str, anchor: str) -> 
             origins = step.before.source.origins(step.target.span) if step.patch in proposal.patches else []
             touches = any(a == b and x.start < y.end and y.start < x.end for a, x in origins for b, y in places)
             if step.patch in proposal.patches and step.before.name == page.name and (touches or not anchor):
-                found.add(Dependent(step.patch.location, "patch", f"{proposal.title} ({step.patch.do})", proposal.id))
-    defined = tuple(Dependent(one.location, one.kind, _shown(one)) for one in own)
+                found.add(
+                    Dependent(step.patch.location, "patch", f"{proposal.title} ({step.patch.do})", "patch", proposal.id)
+                )
+    defined = tuple(Dependent(one.location, one.sort.word, _shown(one), "definition") for one in own)
     return Uses(f"{page.name}#{anchor}" if anchor else page.name, defined, _sorted(found - {*defined}))
 
 
@@ -140,14 +146,17 @@ def _users(views: list[_View], names: Collection[_Name]) -> Iterator[Dependent]:
             if via := through.get((one.game, one.key)):
                 direct = (via.game, via.key) in names
                 yield from view.found(
-                    one.location, one.kind, _shown(one) + ("" if direct else f"  (through {via.name})")
+                    one.location,
+                    one.sort.word,
+                    _shown(one) + ("" if direct else f"  (through {via.name})"),
+                    "definition",
                 )
         for page in view.pages:
             is_prose = view.proposal and page is view.proposal.page
             for outcome in results_of(view.book, page).outcomes if not is_prose or has_own_examples(page) else ():
                 if any((use.definition.game, use.definition.key) in names for use in outcome.uses):
                     value = f" = {outcome.value}" if outcome.value else ""
-                    yield from view.found(outcome.location, outcome.kind, outcome.subject + value)
+                    yield from view.found(outcome.location, outcome.kind, outcome.subject + value, "outcome")
 
 
 def _built_on(book: Book, names: Collection[_Name]) -> dict[_Name, Definition]:
@@ -176,7 +185,7 @@ def _patches_changing(book: Book, names: Collection[_Name]) -> Iterator[Dependen
             )
             if old and old != new:
                 what = "changes" if new else "removes"
-                yield Dependent(step.patch.location, "patch", f"{proposal.title} ({what} it)", proposal.id)
+                yield Dependent(step.patch.location, "patch", f"{proposal.title} ({what} it)", "patch", proposal.id)
 
 
 def _links(view: _View, to: Page, headings: Collection[Location] | None) -> Iterator[Dependent]:
@@ -198,11 +207,11 @@ def _links(view: _View, to: Page, headings: Collection[Location] | None) -> Iter
                 and destination.page is there
                 and (headings is None or destination.section in anchors)
             ):
-                yield from view.found(source.locate(reference.span), "link", reference.target)
+                yield from view.found(source.locate(reference.span), "link", reference.target, "link")
 
 
 def _shown(definition: Definition) -> str:
-    return definition.text if definition.kind == "rule" else definition.name
+    return definition.text if definition.sort is RULE else definition.name
 
 
 def _sorted(found: Collection[Dependent]) -> tuple[Dependent, ...]:

@@ -8,6 +8,7 @@ from random import Random
 
 import click
 
+from regelwerk.book.definitions import TABLE
 from regelwerk.book.scope import Scope
 from regelwerk.book.tables.model import Cell, Row, RuleTable
 from regelwerk.cli import terminal
@@ -52,7 +53,7 @@ def roll(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...], se
 def _rolled_table(source: Source, scope: Scope) -> RuleTable | None:
     name = source.text.strip()
     definition = scope.definition(name) if name.replace("-", "_").isidentifier() else None
-    if definition is None or definition.kind != "table":
+    if definition is None or definition.sort is not TABLE:
         return None
     table = scope.table(name, at=source.locate(0))
     if not table.roll:

@@ -14,10 +14,10 @@ from regelwerk.cli.options import open_book, with_option
 from regelwerk.cli.proposal_words import id_as_json
 
 _GROUPS = {
-    "Rules built on it": ("rule", "table", "action"),
-    "Examples that use it": ("example", "claim", "scene", "odds"),
-    "Links to it": ("link",),
-    "Pending proposals that touch it": ("patch",),
+    "Rules built on it": "definition",
+    "Examples that use it": "outcome",
+    "Links to it": "link",
+    "Pending proposals that touch it": "patch",
 }
 
 
@@ -37,8 +37,8 @@ def uses(subject: str, page: str | None, style: str, with_ids: tuple[str, ...]) 
         return
     terminal.echo(heading(found.subject))
     _show_group("Defined", found.defined)
-    for title, kinds in _GROUPS.items():
-        _show_group(title, [one for one in found.dependents if one.kind in kinds])
+    for title, role in _GROUPS.items():
+        _show_group(title, [one for one in found.dependents if one.role == role])
     if not found.dependents:
         terminal.echo(one_line(f"Nothing depends on {found.subject}."))
 

@@ -16,8 +16,6 @@ Alignment = Literal["", "left", "center", "right"]
 Addressing = Literal["url", "wiki"]
 """How a target is spelt: as a relative path or URL, or as DokuWiki has it between its brackets."""
 
-EXECUTABLE_KINDS = ("rules", "table", "action", "example", "scene", "odds", "procedure", "patch")
-
 
 @dataclass(frozen=True, slots=True)
 class Text:
@@ -208,7 +206,7 @@ class CodeBlock:
 
 @dataclass(frozen=True, slots=True)
 class Executable:
-    """A fence whose label is one of EXECUTABLE_KINDS."""
+    """A fence whose label is one of `blocks.KINDS`."""
 
     kind: str
     text: str

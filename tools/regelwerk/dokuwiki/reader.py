@@ -13,6 +13,7 @@ from itertools import groupby
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.fences import labels
 from regelwerk.document.source import Source, Span
 from regelwerk.dokuwiki import plugins
 from regelwerk.dokuwiki.code_blocks import read_code
@@ -258,7 +259,7 @@ def _heading(token: Token, span: Span) -> tree.Heading:
 def _code(token: Token, span: Span) -> tree.CodeBlock:
     inside = token.text[len("<code") : -len("</code>")]
     block = read_code(token.text[1:5], inside, span)
-    if ">" not in inside or block.language.lower() in tree.EXECUTABLE_KINDS:
+    if ">" not in inside or block.language.lower() in labels():
         raise Irregular(
             _("This block stays DokuWiki markup, because the label of its code would mean something else in Markdown.")
         )

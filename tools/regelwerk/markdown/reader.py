@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, nearest, warning
-from regelwerk.document.rule_tables import check_html_size, check_size, check_yaml_size, no_header
-from regelwerk.document.source import Source, Span
+from regelwerk.document.fences import fence_of, labels, takes_table
+from regelwerk.document.rule_tables import check_html_size, check_size, no_header
+from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.markdown.extensions import with_level
 from regelwerk.markdown.front_matter import find_front_matter
@@ -25,11 +27,7 @@ from regelwerk.messages import _
 
 _RAW_FENCE = re.compile(r"\{=(\w+)\}")
 _NO_BREAK_AFTER_MARK = re.compile(r"^ *(#{1,6}|!!!|\?\?\?|[-*](?=\u00a0[^\W\dIVX]))\u00a0", re.MULTILINE)
-_FALSE_FENCE = re.compile(rf"([´'‘’‚]{{3}}) ?(?:{'|'.join(tree.EXECUTABLE_KINDS)})\b", re.IGNORECASE)
-_GERMAN_LABELS = {"regel": "rules", "regeln": "rules", "beispiel": "example", "tabelle": "table"}
-_PROCEDURE_LINE = re.compile(
-    r"(?im)^[^\S\n]*(?:(?:figure|state) +\w+ *=|(?:move|part|before|after|instead|timeline) +[^\s:][^\n]*[:(,])"
-)
+_FALSE_FENCE = re.compile(r"([´'‘’‚]{3}) ?(\w+)")
 _DEFINITION_TARGET = re.compile(r"\]:\s*(?:<([^>\n]*)>|(\S+))")
 
 
@@ -85,19 +83,19 @@ class _Builder:
                 break
             if token.level > MAX_DEPTH:
                 raise too_deep(self.source, self.span(token).start)
-            if blocks and isinstance(above := blocks[-1], tree.Executable) and above.kind == "table":
-                self.check_rule_table(above, token)
+            if blocks and takes_table(blocks[-1]):
+                self.check_rule_table(token)
             if token.type != "definition":
                 blocks.append(self.block(token, tokens))
         return _with_hidden_tables(lift_blocks(tuple(blocks), self.source))
 
-    def check_rule_table(self, block: tree.Executable, token: Token) -> None:
-        """What follows a `table` block, before any of its cells is read."""
+    def check_rule_table(self, token: Token) -> None:
+        """What follows a block that takes a table, before any of its cells is read."""
         if token.type == "table":
             rows = token.meta["rows"]
             check_size(sum(len(cells) for _row, cells in rows), self.source.locate(rows[0][0]))
             is_headless = len(rows) > 1 and rows[1][1] and all(cell.start == cell.end for cell in rows[0][1])
-            if is_headless and not re.search(r"(?i)\b(?:rows|file) *:", block.text):
+            if is_headless:
                 corner = rows[1][1][0]
                 if not self.text.startswith("**", corner.start):  # a bold row is meant as the header
                     self.report(no_header(self.text[corner.start : corner.end], self.source.locate(corner)))
@@ -160,7 +158,7 @@ class _Builder:
     def check_marks(self, paragraph: Span) -> None:
         """What looks like the start of another kind of block, and is none."""
         text = self.text[paragraph.start : paragraph.end]
-        if fence := _FALSE_FENCE.match(text):
+        if (fence := _FALSE_FENCE.match(text)) and fence[2].lower() in labels():
             message = _("`{fence}` does not open a block, so this is only shown, not run.", fence=fence[1])
             place = self.source.locate(Span(paragraph.start, paragraph.start + fence.end()))
             self.report(warning("markdown-fence-label", place, message, _("Use three backticks, or `~~~`.")))
@@ -213,36 +211,45 @@ class _Builder:
             )
         if raw := _RAW_FENCE.fullmatch(label):
             return tree.RawBlock(raw[1], text, span)
-        if label.lower() == "table":
-            check_yaml_size(text, self.source.locate(place), in_block=True)
-        if label.lower() == "procedure" and not _PROCEDURE_LINE.search(text):
-            message = _("No line in this block is one of a `{label}`, so it is only shown, not run.", label=label)
-            hint = _("Start with a line such as `{line}`, or give the block another label.", line="figure lp = 10")
-            self.report(warning("markdown-fence-label", self.source.locate(place), message, hint))
-            return tree.CodeBlock(text, label, options.strip(), span)
-        if label.lower() in tree.EXECUTABLE_KINDS:
+        if label.lower() not in labels():
+            self.check_label(label, self.source.locate(place))
+        elif self.is_executable(label, text, self.source.locate(place)):
             offsets = tuple(self.offset_of(line, number) for number, line in enumerate(lines, _lines(token)[0] + 1))
-            hidden = options.strip().lower() == "hidden" and label.lower() != "patch"
-            if options and not hidden:
-                message = _("`{options}` after `{label}` has no meaning.", options=options, label=label)
-                hint = _("Move it into the block, or remove it.")
-                if label.lower() != "patch" and nearest(options.strip(), ("hidden", "versteckt", "verborgen")):
-                    hint = _("Write `hidden` to keep the block from readers.")
-                self.report(error("markdown-fence-label", self.source.locate(place), message, hint))
+            hidden = self.is_hidden(label, options, self.source.locate(place))
             return tree.Executable(label.lower(), text, span, offsets, hidden)
-        word = _GERMAN_LABELS.get(label.lower(), label.strip("{}.:"))
-        if meant := label not in ("", "batch") and nearest(word, tree.EXECUTABLE_KINDS, cutoff=0.8):
-            message = _("A block labelled `{label}` is only shown, not run.", label=label)
-            self.report(
-                warning(
-                    "markdown-fence-label", self.source.locate(place), message, _("Did you mean `{name}`?", name=meant)
-                )
-            )
         return tree.CodeBlock(text, label, options.strip(), span)
+
+    def check_label(self, label: str, place: Location) -> None:
+        word = next((one for one, german in labels().items() if label.lower() in german), label.strip("{}.:"))
+        if meant := label not in ("", "batch") and nearest(word, labels(), cutoff=0.8):
+            message = _("A block labelled `{label}` is only shown, not run.", label=label)
+            self.report(warning("markdown-fence-label", place, message, _("Did you mean `{name}`?", name=meant)))
+
+    def is_executable(self, label: str, text: str, place: Location) -> bool:
+        fence = fence_of(label.lower())
+        if fence.telltale and not re.search(fence.telltale.pattern, text, re.IGNORECASE | re.MULTILINE):
+            message = _("No line in this block is one of a `{label}`, so it is only shown, not run.", label=label)
+            hint = _("Start with a line such as `{line}`, or give the block another label.", line=fence.telltale.sample)
+            self.report(warning("markdown-fence-label", place, message, hint))
+            return False
+        fence.check_size(text, place)
+        return True
+
+    def is_hidden(self, label: str, options: str, place: Location) -> bool:
+        may_hide = not fence_of(label.lower()).is_patch
+        if may_hide and options.strip().lower() == "hidden":
+            return True
+        if options:
+            message = _("`{options}` after `{label}` has no meaning.", options=options, label=label)
+            hint = _("Move it into the block, or remove it.")
+            if may_hide and nearest(options.strip(), ("hidden", "versteckt", "verborgen")):
+                hint = _("Write `hidden` to keep the block from readers.")
+            self.report(error("markdown-fence-label", place, message, hint))
+        return False
 
     def indented_code(self, token: Token) -> tree.CodeBlock:
         span = self.span(token)
-        if fence := re.match(rf"\s*(?:```+|~~~+) *({'|'.join(tree.EXECUTABLE_KINDS)})\b", token.content, re.IGNORECASE):
+        if (fence := re.match(r"\s*(?:```+|~~~+) *(\w+)", token.content)) and fence[1].lower() in labels():
             message = _("This `{fence}` block is indented so far that it is only shown, not run.", fence=fence[1])
             self.report(warning("markdown-fence-label", self.source.locate(span), message, _("Indent it less.")))
         return tree.CodeBlock(token.content.removesuffix("\n"), span=span)
@@ -295,13 +302,11 @@ class _Builder:
 
 
 def _with_hidden_tables(blocks: tuple[tree.Block, ...]) -> tuple[tree.Block, ...]:
-    def hides_table(above: tree.Block) -> bool:
-        is_hidden = isinstance(above, tree.Executable) and above.hidden and above.kind == "table"
-        return is_hidden and not re.search(r"(?i)\b(?:rows|file) *:", getattr(above, "text", ""))
-
-    return tuple(
-        replace(block, hidden=True) if at and isinstance(block, tree.Table) and hides_table(blocks[at - 1]) else block
-        for at, block in enumerate(blocks)
+    return blocks[:1] + tuple(
+        replace(one, hidden=True)
+        if isinstance(one, tree.Table) and tree.is_hidden(above) and takes_table(above)
+        else one
+        for above, one in pairwise(blocks)
     )
 
 

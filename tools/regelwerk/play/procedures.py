@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from regelwerk.book.actions import Action
 from regelwerk.book.book import Book
-from regelwerk.book.names import PROCEDURES, Definition, definitions, namesakes
+from regelwerk.book.definitions import Definition
+from regelwerk.book.names import definitions, namesakes
 from regelwerk.book.scope import Scope
 from regelwerk.book.tables.lookup import CardRecord
 from regelwerk.book.tables.model import RuleTable
@@ -17,6 +18,9 @@ from regelwerk.expression.values import name_key
 from regelwerk.play.faults import faults_of
 from regelwerk.play.machine import Machine
 from regelwerk.play.program import Program, Written
+
+PROCEDURES = "<procedures>"
+"""The key that all clauses share, since any of them may add to any move."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +61,7 @@ def faults_among(book: Book, found: Sequence[Definition]) -> list[Diagnostic]:
 def _procedures(book: Book, game: str) -> Procedures:
     found = namesakes(book, game, PROCEDURES)
     clauses = {one.body: one for one in found if isinstance(one.body, Written)}
-    visible = [one for one in definitions(book) if one.game in (game, "") and one.key != PROCEDURES]
+    visible = [one for one in definitions(book) if one.game in (game, "") and not one.is_shared]
     cards = {
         one.key: one.body for one in visible if isinstance(one.body, Action) and one in namesakes(book, game, one.key)
     }

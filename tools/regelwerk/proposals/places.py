@@ -15,6 +15,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, blocks_from, by_passage, index_at
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.fences import fence_of, takes_table
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, plain_text
@@ -221,20 +222,11 @@ def _block(
 def candidates(blocks: Sequence[tree.Block], kind: BlockKind) -> list[tuple[tree.Block, ...]]:
     runs: list[tuple[tree.Block, ...]] = []
     for block in blocks:
-        if isinstance(block, tree.Table) and runs and _awaits_rows(runs[-1]):
+        if isinstance(block, tree.Table) and runs and takes_table(runs[-1][-1]):
             runs[-1] += (block,)
         else:
             runs.append((block,))
     return [run for run in runs if kind in _kinds(run[0])]
-
-
-def _awaits_rows(run: tuple[tree.Block, ...]) -> bool:
-    last = run[-1]
-    return (
-        isinstance(last, tree.Executable)
-        and last.kind == "table"
-        and not re.search(r"^(rows|file) *:", last.text, re.M)
-    )
 
 
 def _kinds(block: tree.Block) -> tuple[BlockKind, ...]:
@@ -245,7 +237,7 @@ def _kinds(block: tree.Block) -> tuple[BlockKind, ...]:
             return ("list",)
         case tree.Table():
             return ("table",)
-        case tree.Executable("table" | "action"):
+        case tree.Executable(label) if fence_of(label).is_table:
             return ("table", "block")
         case tree.Executable() | tree.Admonition():
             return ("block",)

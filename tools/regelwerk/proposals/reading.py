@@ -10,6 +10,7 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.data import Data, parse_date
 from regelwerk.document.diagnostics import Diagnostic, collecting, error, refusal
+from regelwerk.document.fences import fence_of
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
@@ -71,7 +72,7 @@ def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
     text, heading, below = _split_at_notes(tuple(block for block in page.document.children if not is_record(block)))
     patches: list[Patch] = []
     for node in find(page.document, tree.Executable):
-        if node.kind == "patch":
+        if fence_of(node.kind).is_patch:
             with collecting(problems):
                 patches.append(read_patch(number, node, page.source))
     notes = tuple(_notes(number, below))

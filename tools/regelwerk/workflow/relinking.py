@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from regelwerk.blocks.kind import kind_of
 from regelwerk.book.book import Book
 from regelwerk.book.files import encoding
 from regelwerk.book.files.changes import Edit
@@ -17,7 +18,6 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, walk
-from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.history import (
     Entry,
@@ -168,7 +168,7 @@ def _in_text(book: Book, here: Page, text: Page, retarget: Retarget) -> Iterator
         yield from _retargeted(text.source, found.start(group), Link(found[group], book, here), retarget)
     for node in find(text.document, tree.Executable) if text.outline.executable else ():
         with suppress(BookError):  # a broken block is the check's to report
-            if node.kind == "table" and (file := read_yaml(node.body(text.source)).entries().get("file")):
+            for file in kind_of(node.kind).files(node.body(text.source)):
                 yield from _retargeted(file.excerpt(), 0, Link(file.text(), book, here, is_data=True), retarget)
 
 

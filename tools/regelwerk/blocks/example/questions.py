@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Source, Span
+from regelwerk.messages import _
 
 MAX_NAMED_VALUES = 100
 
@@ -49,13 +50,20 @@ def read_questions(body: Source) -> list[Question]:
         elif (line := _line(text, offset)) and text[line.start] == "#":
             remarks.append(text[line.start : line.end].lstrip("# "))
         elif line:
-            hint = "Start a question with `>>> `, and give its value in the one line below. Remarks start with `#`."
-            raise refusal("example-syntax", body.locate(line), "This line is neither a question nor its answer.", hint)
+            hint = _("Start a question with `>>> `, and give its value in the one line below. Remarks start with `#`.")
+            raise refusal(
+                "example-syntax", body.locate(line), _("This line is neither a question nor its answer."), hint
+            )
         offset = text.find("\n", offset) + 1 or len(text)
     if not any(not question.name for question in questions):
-        raise refusal("example-syntax", body.locate(0), "This example asks nothing.", "Add a line such as `>>> 2 + 2`.")
+        raise refusal(
+            "example-syntax", body.locate(0), _("This example asks nothing."), _("Add a line such as `>>> 2 + 2`.")
+        )
     if len(named := [question for question in questions if question.name]) > MAX_NAMED_VALUES:
-        message, hint = f"This example names more than {MAX_NAMED_VALUES} values.", "Move them into a `rules` block."
+        message, hint = (
+            _("This example names more than {limit} values.", limit=MAX_NAMED_VALUES),
+            _("Move them into a `rules` block."),
+        )
         raise refusal("limit-names", named[MAX_NAMED_VALUES].formula.locate(0), message, hint)
     return questions
 

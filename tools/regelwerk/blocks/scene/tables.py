@@ -1,11 +1,10 @@
-"""A played scene, a sweep or an `odds` block as a table."""
+"""A played scene or a sweep as a table."""
 
 from __future__ import annotations
 
-from regelwerk.book.odds import Odds
 from regelwerk.document import nodes, tree
-from regelwerk.document.language import in_language
 from regelwerk.expression.spelling.notation import format_value
+from regelwerk.messages import _, translated
 from regelwerk.play.record import Play
 from regelwerk.play.sweep import Sweep
 
@@ -13,13 +12,13 @@ from regelwerk.play.sweep import Sweep
 def play_table(play: Play, language: str) -> tree.Table:
     """One row a step, after the header."""
     headings = _merged_headings([list(step.turn.cells) for step in play.steps if step.turn])
-    rows = [nodes.row([in_language(language, "Nr.", "No."), *headings], headers=len(headings) + 1)]
+    rows = [nodes.row([translated(_("No."), language), *headings], headers=len(headings) + 1)]
     for number, step in enumerate(play.steps, 1):
         if step.turn:
             rows.append(nodes.row([str(number), *(step.turn.cells.get(heading, "") for heading in headings)]))
         else:
             words = (
-                nodes.strong(in_language(language, "Nicht erlaubt:", "Not allowed:")),
+                nodes.strong(translated(_("Not allowed:"), language)),
                 tree.Text(f" {step.refusal}"),
             )
             rows.append(
@@ -34,22 +33,14 @@ def sweep_table(sweep: Sweep, language: str, abbreviations: frozenset[str]) -> t
     if second:
         across = [f"{_label(second[0][0], abbreviations)} {format_value(value, language)}" for value in second[0][1]]
     else:
-        across = [in_language(language, "Ergebnis", "Result")]
-    refused = in_language(language, "nicht erlaubt", "not allowed")
+        across = [translated(_("Result"), language)]
+    refused = translated(_("not allowed"), language)
     cells = [refused if result is None else format_value(result, language) for result in sweep.results]
     body = (
         [format_value(value, language), *cells[at * len(across) : (at + 1) * len(across)]]
         for at, value in enumerate(down)
     )
     return nodes.table([_label(first, abbreviations), *across], body, row_headers=True)
-
-
-def odds_table(odds: Odds, language: str) -> tree.Table:
-    body = (
-        [format_value(value, language), *(odds.text(series.values[index], language) for series in odds.series)]
-        for index, value in enumerate(odds.values)
-    )
-    return nodes.table([odds.label, *(series.label for series in odds.series)], body, row_headers=True)
 
 
 def _label(name: str, abbreviations: frozenset[str]) -> str:

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.book.passages import by_passage
+from regelwerk.checks.definitions import check_definitions
 from regelwerk.checks.example_nodes import Example, examples_in
-from regelwerk.checks.pages import check_definitions, check_page, new_findings
+from regelwerk.checks.pages import check_page, new_findings
 from regelwerk.checks.proposals.footprints import Thing, footprint_of
 from regelwerk.checks.proposals.trials import Trial, prose_findings, prose_verdicts, trial_of
 from regelwerk.checks.results import verdicts_of

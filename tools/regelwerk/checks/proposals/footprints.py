@@ -78,7 +78,7 @@ def _offers(book: Book, passages: Sequence[Passage]) -> Counter[tuple[Thing, obj
         if outline.executable:
             from regelwerk.book.names import page_definitions
 
-            offers.update((("name", one.key), (one.kind, one.wording)) for one in page_definitions(book, passage))
+            offers.update((("name", one.key), (one.sort, one.wording)) for one in page_definitions(book, passage))
     if scenes := tuple(scene.text for passage in passages for scene in scenes_in(passage)):
         offers[("scenes", passages[0].name), scenes] = 1
     return offers
@@ -119,4 +119,4 @@ def _verdicts(book: Book, overlay: Book, proposal: Proposal) -> Iterator[Verdict
 
 def _needed(verdict: Verdict) -> set[Thing]:
     needed, example = {("name", key) for key in verdict.reads}, verdict.example
-    return needed if example.kind in ("scene", "odds") else needed | {("scenes", example.passage.name)}
+    return needed | {("scenes", example.passage.name)} if example.reads_scenes else needed

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from regelwerk.blocks.changes import CellChange, OddsShift, ValueChange
 from regelwerk.book.book import Book
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.board import needed_by, outermost
 from regelwerk.checks.proposals.clashes import clashes_of
 from regelwerk.checks.proposals.impact_text import (
-    CellChange,
     RuleChange,
     SectionChange,
     changed_cells,
@@ -18,7 +18,7 @@ from regelwerk.checks.proposals.impact_text import (
     changed_sections,
     diverted_links,
 )
-from regelwerk.checks.proposals.impact_values import OddsShift, ValueChange, changed_values, new_examples, shifted_odds
+from regelwerk.checks.proposals.impact_values import changed_values, new_examples, shifted_odds
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of

@@ -9,22 +9,21 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from regelwerk.book.actions import Action
+from regelwerk.blocks.changes import CellChange, Cells, Change, by_row_and_column, cell_changes
+from regelwerk.blocks.kind import kind_of
 from regelwerk.book.book import Book
+from regelwerk.book.definitions import RULE, Definition
 from regelwerk.book.links import ToPage, resolve
-from regelwerk.book.names import Definition, Kind, page_definitions
+from regelwerk.book.names import page_definitions
 from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.checks.links import linking_pages, references_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Location, Source
+from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
-from regelwerk.markdown.reader import read_inline_markdown
-
-_Cells = dict[tuple[str, str], str]
-"""A table's texts by row and column."""
+from regelwerk.messages import _
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +37,7 @@ class SectionChange:
 
 @dataclass(frozen=True, slots=True)
 class RuleChange:
-    kind: Kind
+    kind: str
     name: str
     page: str
     location: Location
@@ -46,19 +45,12 @@ class RuleChange:
     new: str | None
 
     @property
+    def is_formula(self) -> bool:
+        return self.kind == RULE.word
+
+    @property
     def change(self) -> Literal["added", "changed", "removed"]:
         return "added" if self.old is None else "removed" if self.new is None else "changed"
-
-
-@dataclass(frozen=True, slots=True)
-class CellChange:
-    page: str
-    table: str
-    """The name of a rule table or card; for an ordinary table, the title of its section."""
-    row: str
-    column: str
-    old: str | None
-    new: str | None
 
 
 def changed_sections(before: Page | None, after: Page) -> Iterator[SectionChange]:
@@ -71,43 +63,59 @@ def changed_sections(before: Page | None, after: Page) -> Iterator[SectionChange
             yield SectionChange(after.name, section.title, section.anchor, "added")
         elif texts[partners[section]] != text:
             yield SectionChange(after.name, section.title, section.anchor, "changed")
-    for section, _ in old:
+    for section, __ in old:
         if section not in kept:
             yield SectionChange(after.name, section.title, section.anchor, "removed")
 
 
 def changed_rules(before: Book, after: Book, pages: Sequence[str]) -> Iterator[RuleChange]:
-    for old, new in paired_definitions(before, after, pages):
+    for old, new in _paired_definitions(before, after, pages):
         was, now = (one.text if one else None for one in (old, new))
         if (one := new or old) and was != now:
-            yield RuleChange(one.kind, one.name, one.page, one.location, was, now)
+            yield RuleChange(one.sort.word, one.name, one.page, one.location, was, now)
 
 
 def changed_cells(before: Book, after: Book, pages: Sequence[str]) -> Iterator[CellChange]:
     """Of the tables that both books have."""
-    for old, new in paired_definitions(before, after, pages):
-        if old and new:
-            yield from _differences(new.page, new.name, _cells_of(old), _cells_of(new))
+    yield from (one for one in redefinitions(before, after, pages) if isinstance(one, CellChange))
     for name in filter(before.pages.__contains__, pages):
         olds, partners = _ordinary_tables(before, before.pages[name]), _partners(before.pages[name], after.pages[name])
         for (section, header, number), cells in _ordinary_tables(after, after.pages[name]).items():
             if section in partners and (old_cells := olds.get((partners[section], header, number))):
-                yield from _differences(name, section.title, old_cells, cells)
+                yield from cell_changes(name, section.title, old_cells, cells)
 
 
-def paired_definitions(
+def redefinitions(before: Book, after: Book, pages: Sequence[str]) -> Iterator[Change]:
+    for old, new in _paired_definitions(before, after, pages):
+        if old and new and old.label == new.label:
+            yield from kind_of(new.label).compare_definitions(old, new, after.settings.language)
+
+
+def _paired_definitions(
     before: Book, after: Book, pages: Sequence[str]
 ) -> list[tuple[Definition | None, Definition | None]]:
-    old, new = (
-        {
-            (one.game, one.key): one
-            for name in pages
-            if name in book.pages
-            for one in page_definitions(book, book.pages[name])
-        }
+    """Of those that share a key, the unchanged ones are left out, and the others are paired by their names."""
+    olds, news = (
+        [one for name in pages if name in book.pages for one in page_definitions(book, book.pages[name])]
         for book in (before, after)
     )
+    kept = Counter((one.game, one.text) for one in olds) & Counter((one.game, one.text) for one in news)
+    old, new = _keyed(olds, kept.copy()), _keyed(news, kept)
     return [(old.get(key), new.get(key)) for key in new | old]
+
+
+def _keyed(definitions: Sequence[Definition], kept: Counter[tuple[str, str]]) -> dict[object, Definition]:
+    found: dict[object, Definition] = {}
+    seen: Counter[tuple[str, str]] = Counter()
+    for one in definitions:
+        if not one.is_shared:
+            found[one.game, one.key] = one
+        elif kept[one.game, one.text]:
+            kept[one.game, one.text] -= 1
+        else:
+            seen[one.game, one.name] += 1
+            found[one.game, one.name, seen[one.game, one.name]] = one
+    return found
 
 
 def diverted_links(before: Book, after: Book, pages: Sequence[str]) -> Iterator[Diagnostic]:
@@ -121,10 +129,13 @@ def diverted_links(before: Book, after: Book, pages: Sequence[str]) -> Iterator[
             for source, reference in references_of(after, page):
                 to, place = resolve(after, page, reference.target), source.locate(reference.span)
                 if isinstance(to, ToPage) and to.page.name == name and to.anchor in renumbered and place in known:
-                    message = (
-                        f"This link would lead to another heading: the one it means becomes `#{renumbered[to.anchor]}`."
+                    message = _(
+                        "This link would lead to another heading: the one it means becomes `#{anchor}`.",
+                        anchor=renumbered[to.anchor],
                     )
-                    yield warning("link-diverted", place, message, "Mend it with a patch, or choose another heading.")
+                    yield warning(
+                        "link-diverted", place, message, _("Mend it with a patch, or choose another heading.")
+                    )
 
 
 def _sections(page: Page) -> list[tuple[Section, list[str]]]:
@@ -139,11 +150,11 @@ def _sections(page: Page) -> list[tuple[Section, list[str]]]:
 
 def _partners(before: Page, after: Page) -> dict[Section, Section]:
     """For each section that was there before, what it was: the same heading, or else one retyped with its title."""
-    old = {before.source.locate(section.start): section for section, _ in _sections(before) if section.level}
-    new = [section for section, _ in _sections(after)]
+    old = {before.source.locate(section.start): section for section, __ in _sections(before) if section.level}
+    new = [section for section, __ in _sections(after)]
     partners = {one: old[place] for one in new if one.level and (place := after.source.locate(one.start)) in old}
     kept, left = set(partners.values()), defaultdict[str, deque[Section]](deque)
-    for section, _ in _sections(before):
+    for section, __ in _sections(before):
         if section not in kept:
             left[section.title].append(section)
     for section in new:
@@ -152,32 +163,12 @@ def _partners(before: Page, after: Page) -> dict[Section, Section]:
     return partners
 
 
-def _cells_of(definition: Definition) -> _Cells:
-    match definition.body:
-        case RuleTable() as table:
-            rows = [
-                (
-                    row.label,
-                    [one.text or (one.formula.text if one.formula else "") for one in row.cells[table.key_count :]],
-                )
-                for row in table.rows
-            ]
-            return _by_row_and_column(table.columns[table.key_count :], rows)
-        case Action() as card:
-            return {(row.label, ""): " | ".join(_plain(one.text()) for one in row.cells) for row in card.rows}
-    return {}
-
-
-def _plain(markdown: str) -> str:
-    return plain_text(read_inline_markdown(Source("", markdown)).document.children)
-
-
-def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], _Cells]:
+def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], Cells]:
     """By section, first header and number among those alike."""
     bodies = (one.body for one in page_definitions(book, page))
     rule_rows = {body.rows[0].location.file_and_line for body in bodies if isinstance(body, RuleTable) and body.rows}
-    sections = [section for section, _ in _sections(page)]
-    tables: dict[tuple[Section, str, int], _Cells] = {}
+    sections = [section for section, __ in _sections(page)]
+    tables: dict[tuple[Section, str, int], Cells] = {}
     seen: Counter[tuple[Section, str]] = Counter()
     for table in find(page.document, tree.Table):
         header, *rows = ([plain_text(cell.children) for cell in row.children] or [""] for row in table.children)
@@ -185,29 +176,5 @@ def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], _
         if first.file_and_line not in rule_rows:
             key = sections[bisect_right(sections, table.span.start, key=lambda one: one.start) - 1], header[0]
             seen[key] += 1
-            tables[*key, seen[key]] = _by_row_and_column(header[1:], [(row[0], row[1:]) for row in rows])
+            tables[*key, seen[key]] = by_row_and_column(header[1:], [(row[0], row[1:]) for row in rows])
     return tables
-
-
-def _by_row_and_column(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> _Cells:
-    cells: _Cells = {}
-    labels = _told_apart([label for label, _ in rows])
-    names = _told_apart([*columns, *[""] * (max((len(texts) for _, texts in rows), default=0) - len(columns))])
-    for label, (_, texts) in zip(labels, rows, strict=True):
-        cells.update(((label, column), text) for column, text in zip(names, texts, strict=False))
-    return cells
-
-
-def _told_apart(labels: Sequence[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    names = []
-    for label in labels:
-        seen[label] += 1
-        names.append(label if seen[label] == 1 else f"{label} ({seen[label]})".strip())
-    return names
-
-
-def _differences(page: str, table: str, old: _Cells, new: _Cells) -> Iterator[CellChange]:
-    for row, column in new | old:
-        if (old.get((row, column)) or "") != (new.get((row, column)) or ""):
-            yield CellChange(page, table, row, column, old.get((row, column)), new.get((row, column)))

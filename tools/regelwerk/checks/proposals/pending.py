@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from regelwerk.blocks.kind import kind_of
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
@@ -106,7 +107,7 @@ def _check_file(book: Book, page: Page) -> Iterator[Diagnostic]:
     if (proposal := catalog.on_page(page)) is None:
         return
     for node in find(page.document, tree.Executable) if has_own_examples(page) else ():
-        if node.kind in ("rules", "table", "action"):
+        if kind_of(node.kind).defines:
             message = f"A `{node.kind}` block outside a patch never becomes part of the rules."
             hint = "Move it into a `patch` block."
             yield error("proposal-rule-outside-patch", page.source.locate(node.span), message, hint)

@@ -12,6 +12,7 @@ from regelwerk.checks.pages import new_findings
 from regelwerk.checks.results import Verdict, verdicts_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.fences import fence_of
 from regelwerk.document.source import Location
 from regelwerk.document.walk import walk
 from regelwerk.proposals.applying import Overlay
@@ -93,6 +94,6 @@ def _holds(findings: tuple[Diagnostic, ...], found: Diagnostic) -> bool:
 
 def _has_own_examples(page: Page) -> bool:
     return any(
-        isinstance(node, tree.Claim) or (isinstance(node, tree.Executable) and node.kind != "patch")
+        isinstance(node, tree.Claim) or (isinstance(node, tree.Executable) and not fence_of(node.kind).is_patch)
         for node in walk(page.document)
     )

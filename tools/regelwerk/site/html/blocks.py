@@ -11,7 +11,7 @@ from itertools import groupby, takewhile
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
-from regelwerk.document import tree
+from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import warning
 from regelwerk.document.grid import is_header_row
 from regelwerk.document.source import Location
@@ -20,9 +20,10 @@ from regelwerk.dokuwiki.fallback import shown_blocks
 from regelwerk.messages import _
 from regelwerk.presentation.words import RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
-from regelwerk.site.html.executables import executable_html, verdict
+from regelwerk.site.html import frames
 from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.links import Linker
+from regelwerk.site.html.pictures import picture_html
 from regelwerk.site.html.sanitizer import MAX_OPEN_TAGS, is_too_deep, sanitized
 from regelwerk.site.html.tags import tag
 from regelwerk.site.stage import Stage
@@ -93,7 +94,7 @@ class Writer(InlineWriter):
             case tree.Admonition():
                 return self._admonition(node)
             case tree.Executable():
-                return executable_html(self, node)
+                return self._executable(node)
             case tree.CodeBlock():
                 return _code(node)
             case tree.FootnoteDefinition(label, children):
@@ -128,6 +129,21 @@ class Writer(InlineWriter):
             for label in labels:
                 items[label] = self._footnote(label)
         return tag("div", ["<hr>", tag("ol", items.values())], "footnote") if any(items.values()) else ""
+
+    def _executable(self, node: tree.Executable) -> str:
+        shown = self.presenter.shown(node)
+        match shown.frame, shown.blocks:
+            case "formulas", (tree.List() as formulas,):
+                return self.item_list(formulas, "rw-formulas")
+            case "card", (tree.Table() as table,):
+                return frames.card(shown, self.table(frames.card_rows(shown, table), "rw-card-rows"))
+            case "listing", (tree.CodeBlock(text),):
+                return frames.listing(self, node, shown, text)
+        parts = [self.slot(picture_html(shown.picture, self.stage.language)) if shown.picture else ""]
+        parts += self.draft(shown.blocks)
+        if shown.frame == "example":
+            return frames.example(self, node, shown, parts)
+        return " ".join(filter(None, [*self.draft(nodes.caption(shown.title)), *parts]))
 
     def _footnote(self, label: str) -> str:
         if label not in self.footnotes:
@@ -181,7 +197,7 @@ class Writer(InlineWriter):
         title = self.inlines(admonition_title(node, self.stage.language))
         if title and kind in _EXAMPLE_KINDS and all(one.hidden for one in find(node, tree.Executable)):
             outcomes = [outcome for claim in find(node, tree.Claim) if (outcome := self.presenter.outcome_of(claim))]
-            title += f" {verdict(self, outcomes)}" if outcomes else ""
+            title += f" {frames.verdict(self, outcomes)}" if outcomes else ""
         if node.marker.startswith("???"):
             summary = tag("summary", title or "…")
             return tag("details", [summary, *self.draft(node.children)], css, open=node.marker == "???+")

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING
 
 from regelwerk.book.book import Book
 from regelwerk.book.glossary import terms_for
@@ -18,15 +17,13 @@ from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_inlines
 from regelwerk.messages import _
+from regelwerk.presentation.blocks import Presenter
 from regelwerk.site.extensions import OwnSyntax
 from regelwerk.site.html.links import is_on_other_host
 from regelwerk.site.html.sanitizer import is_free_id, removed_from
 from regelwerk.site.html.tags import opening, tag
 from regelwerk.site.html.wiki_tags import wiki_html
 from regelwerk.site.stage import Stage
-
-if TYPE_CHECKING:
-    from regelwerk.presentation.blocks import Presenter
 
 _SHORT_CLAIM = 12
 _SLOT = re.compile(r'<span data-rw-slot="(\d+)"></span>')
@@ -54,8 +51,6 @@ class InlineWriter:
 
     @cached_property
     def presenter(self) -> Presenter:
-        from regelwerk.presentation.blocks import Presenter  # a book without examples never needs the evaluator
-
         return Presenter(self.book, self.page)
 
     def inlines(self, nodes: Sequence[tree.Inline], *, explain: bool = True) -> str:

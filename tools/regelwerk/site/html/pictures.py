@@ -10,40 +10,31 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from regelwerk.book.odds import Odds
-from regelwerk.document.language import in_language
+from regelwerk.blocks.shown import Picture
 from regelwerk.figures import svg
-from regelwerk.figures.chart import draw_chart
-from regelwerk.figures.narration import narrate
-from regelwerk.figures.timeline import draw_timeline, has_timeline
-from regelwerk.play.record import Play
+from regelwerk.messages import _, pgettext, translated
 from regelwerk.presentation.dependencies import draw_dependencies, needs_in
 from regelwerk.proposals.catalog import Catalog
 from regelwerk.proposals.model import Proposal
 
 WIDE, NARROW = 640, 320
 
-_CONTROL_WORDS = {
-    "control": ("Schritt für Schritt", "Step by step"),
-    "back": ("Zurück", "Back"),
-    "next": ("Weiter", "Next"),
-    "all": ("Alles", "All"),
-    "slider": ("Schritt", "Step"),
-    "whole": ("„Weiter“ spielt den Ablauf Schritt für Schritt.", "“Next” plays the scene step by step."),
-}
 
-
-def timeline_html(play: Play, title: str, language: str) -> str:
-    """figures.js adds the control, and takes the next table in the page for the step table."""
-    if not has_timeline(play):
-        return ""
-    words = {key: in_language(language, *both) for key, both in _CONTROL_WORDS.items()}
-    control = json.dumps({**words, "steps": narrate(play, language)}, ensure_ascii=False)
-    return _figure("rw-timeline", partial(draw_timeline, play, title, language), data_control=control)
-
-
-def odds_html(odds: Odds, language: str) -> str:
-    return _figure("rw-chart", partial(draw_chart, odds, language))
+def picture_html(picture: Picture, language: str) -> str:
+    """For one with steps, figures.js adds the control, and takes the next table in the page for the step table."""
+    if picture.steps is None:
+        return _figure(f"rw-{picture.style}", picture.draw)
+    labels = {
+        "control": _("Step by step"),
+        "back": _("Back"),
+        "next": _("Next"),
+        "all": pgettext("steps of a scene", "All"),
+        "slider": _("Step"),
+        "whole": _("“Next” plays the scene step by step."),
+    }
+    words = {key: translated(label, language) for key, label in labels.items()}
+    control = json.dumps({**words, "steps": picture.steps()}, ensure_ascii=False)
+    return _figure(f"rw-{picture.style}", picture.draw, data_control=control)
 
 
 def dependencies_html(catalog: Catalog, href: Callable[[Proposal], str], language: str) -> str:

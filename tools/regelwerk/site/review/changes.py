@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from html import escape
 
+from regelwerk.blocks.kind import kind_of
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.walk import plain_text
@@ -116,7 +117,7 @@ def _in_short(writer: Writer, block: tree.Block) -> str:
     """Running text as it reads; of anything else, what it is."""
     say = writer.stage.say
     match block:
-        case tree.Executable(hidden=True) | tree.Table(hidden=True) | tree.Executable("procedure"):
+        case tree.Executable(hidden=True) | tree.Table(hidden=True):
             pass
         case tree.Paragraph() | tree.Heading() | tree.Quote():
             return text_of(writer.block(block))
@@ -124,12 +125,8 @@ def _in_short(writer: Writer, block: tree.Block) -> str:
             return " ".join(f"• {text_of(' '.join(writer.draft(item.children[:1])))}" for item in items)
         case tree.Admonition():
             return f"[{plain_text(admonition_title(block, writer.stage.language)) or '…'}]"
-        case tree.Table() | tree.Executable("table"):
-            return say(_("[Table]"))
-        case tree.Executable("rules"):
-            return say(_("[Formulas]"))
-        case tree.Executable("action"):
-            return say(_("[Action card]"))
-        case tree.Executable():
-            return say(_("[Example]"))
+        case tree.Table():
+            return f"[{say(_('Table'))}]"
+        case tree.Executable(label):
+            return f"[{say(_(kind_of(label).noun))}]"
     return "[…]"

@@ -10,6 +10,7 @@ from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import changed_pages
 from regelwerk.checks.links import references_of
+from regelwerk.checks.proposals.impact_values import changed_outcomes
 from regelwerk.checks.results import results_of
 from regelwerk.checks.touched import touched_pages
 from regelwerk.document import tree
@@ -38,7 +39,8 @@ def affected_pages(preview: Book) -> list[Page]:
     """Those whose text changes, and those whose values do."""
     base, changed = preview.standing, preview.derived(changed_pages)
     others = (page for page in touched_pages(preview) if page not in changed)
-    return [*changed, *(page for page in others if _values(preview, page) != _values(base, page))]
+    shifted = {one.page for one in changed_outcomes(base, preview)}
+    return [*changed, *(one for one in others if one.name in shifted or _values(preview, one) != _values(base, one))]
 
 
 def previewed_names(preview: Book, affected: list[Page]) -> list[str]:
@@ -86,8 +88,7 @@ def _missing(stage: Stage, proposals: list[Proposal]) -> str:
 
 
 def _values(book: Book, page: Page) -> object:
-    results = results_of(book, page)
-    return [(outcome.value, outcome.passed) for outcome in results.outcomes], list(results.odds.values())
+    return [(outcome.value, outcome.passed) for outcome in results_of(book, page).outcomes]
 
 
 def _banner(stage: Stage, page: Page, here: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from regelwerk.blocks.shown import Origin, TypedCells, TypedRows
 from regelwerk.book.files.changes import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import Data
@@ -23,7 +24,7 @@ from regelwerk.wiki.merge.word_edits import retyped
 
 
 def cell_edits(
-    presenter: Presenter, node: tree.Executable, before: Sequence[tree.Block], after: Sequence[tree.Block]
+    presenter: Presenter, origin: Origin, before: Sequence[tree.Block], after: Sequence[tree.Block]
 ) -> list[Edit] | None:
     """None if the edit has no place there. The table may stand among other blocks, as in a box."""
     if len(tables := [at for at, block in enumerate(before) if isinstance(block, tree.Table)]) != 1:
@@ -31,26 +32,26 @@ def cell_edits(
     if [at for at, (one, other) in enumerate(zip_longest(before, after)) if one != other] != tables:
         return None
     old, new = before[tables[0]], after[tables[0]] if len(after) == len(before) else None
-    if not (isinstance(old, tree.Table) and isinstance(new, tree.Table)):
+    if not (isinstance(old, tree.Table) and isinstance(new, tree.Table) and old.widths == new.widths):
         return None
     try:
-        carry = _card_edits if node.kind == "action" else row_edits
-        return carry(presenter, node, old, new) if old.widths == new.widths else None
+        if isinstance(origin, TypedRows):
+            return row_edits(origin, old, new)
+        return _card_edits(presenter, origin, old, new)
     except BookError:
         return None
 
 
-def _card_edits(presenter: Presenter, node: tree.Executable, old: tree.Table, new: tree.Table) -> list[Edit] | None:
+def _card_edits(presenter: Presenter, origin: TypedCells, old: tree.Table, new: tree.Table) -> list[Edit] | None:
     """None unless only cells were edited, and each of them is typed at one place."""
     if _shape(old) != _shape(new):
         return None
-    action, _ = presenter.card(node)
-    uses, found = Counter(cell.span for row in action.rows for cell in row.cells), []
+    uses, found = Counter(cell.span for row in origin.rows for cell in row), []
     for row, (old_row, new_row) in enumerate(zip(old.children, new.children, strict=True)):
         for column, (one, other) in enumerate(zip(old_row.children, new_row.children, strict=True)):
             if one.children == other.children:
                 continue
-            cells = action.rows[row].cells
+            cells = origin.rows[row]
             if not 0 < column <= len(cells) or uses[(entry := cells[column - 1]).span] > 1:
                 return None
             text = in_yaml(_card_text(presenter, entry, one, other), entry.source.text, entry.span)

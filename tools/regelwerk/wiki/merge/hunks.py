@@ -7,11 +7,12 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TypeGuard
 
+from regelwerk.blocks.kind import kind_of
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.fences import takes_table
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
 from regelwerk.markdown.writer import write_block
@@ -22,9 +23,8 @@ from regelwerk.wiki.merge.translation import Part, Translation, looks
 from regelwerk.wiki.xml_text import transmittable
 
 _LINE_OF_ITS_OWN = re.compile(r"[|^>]|(?: {2,}|\t+)[*-]")
-_COMPUTED = ("example", "scene", "odds")
 _WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
-"""Of those blocks, only a caption or the label of a question can be edited in the wiki."""
+"""Of a block that defines nothing, only a caption or the label of a question can be edited in the wiki."""
 
 
 @dataclass
@@ -33,8 +33,8 @@ class Unit:
 
     blocks: list[tree.Block]
     parts: list[Part]
-    binding: tree.Executable | None = None
-    """The `table` block that makes it a rule table."""
+    binding: tree.Block | None = None
+    """The block that makes it a rule table."""
 
     @property
     def span(self) -> Span:
@@ -71,7 +71,7 @@ def unseen(blocks: Iterable[tree.Block]) -> list[str]:
             case tree.Executable() | tree.Table() if is_left_out(node):
                 found.append(write_block(node))
             case tree.Executable(kind, text):
-                found.append(f"{kind} {_WORDING.sub('', text) if kind in _COMPUTED else ''}")
+                found.append(f"{kind} {'' if kind_of(kind).defines else _WORDING.sub('', text)}")
             case tree.Admonition(kind):
                 found.append(kind)
             case tree.Heading(id=name) | tree.Anchor(name) if name:
@@ -109,16 +109,13 @@ def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:
         first, last = sources[low][0], sources[high][1]
         if first >= done:
             above = blocks[first - 1] if first > done else None
-            units.append(Unit([], [], above if _binds(above) else None))
+            is_bound = isinstance(above, tree.Executable) and takes_table(above) and not above.hidden
+            units.append(Unit([], [], above if is_bound else None))
             done = first
         units[-1].blocks += blocks[done : last + 1]
         units[-1].parts.append(one)
         done = max(done, last + 1)
     return units
-
-
-def _binds(block: tree.Block | None) -> TypeGuard[tree.Executable]:
-    return isinstance(block, tree.Executable) and block.kind == "table" and not block.hidden
 
 
 def hunks_of(units: Sequence[Unit], base: str | None, theirs: str, translation: Translation) -> list[Hunk]:

@@ -237,11 +237,11 @@ class PageMerge:
 
     def _in_cells(self, span: Span, blocks: Sequence[tree.Block], shown: str, wanted: list[Part]) -> Iterator[_Draft]:
         every = (node for block in blocks for node in find(block, tree.Executable))
-        nodes = [node for node in every if node.kind in ("table", "action") and not node.hidden]
-        if len(nodes) != 1:
+        origins = [origin for node in every if not is_left_out(node) and (origin := self.presenter.origin(node))]
+        if len(origins) != 1:
             return
         after = self.translation.blocks(text_of(wanted))
-        edits = cell_edits(self.presenter, nodes[0], self.translation.blocks(shown), after) or ()
+        edits = cell_edits(self.presenter, origins[0], self.translation.blocks(shown), after) or ()
         own = sorted((edit.span, edit.text) for edit in edits if edit.file is self.page.source)
         others = [edit for edit in edits if edit.file is not self.page.source]
         known = {(one.file.path, one.span, one.text) for one in self.data_edits}

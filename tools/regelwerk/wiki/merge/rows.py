@@ -12,17 +12,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, zip_longest
 
+from regelwerk.blocks.shown import TypedRows
 from regelwerk.book.files.changes import Edit
-from regelwerk.book.names import page_definitions
-from regelwerk.book.page import Page
-from regelwerk.book.tables.grid import Grid, Written, csv_grid, yaml_grid
-from regelwerk.book.tables.model import RuleTable
+from regelwerk.book.tables.grid import Grid, Written
 from regelwerk.document import tree
 from regelwerk.document.source import Source, Span
-from regelwerk.document.walk import find, plain_text
-from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.document.walk import plain_text
 from regelwerk.markdown.inline_writer import write_inlines
-from regelwerk.presentation.blocks import Presenter
 from regelwerk.wiki.merge.data_spelling import in_csv, in_yaml
 from regelwerk.wiki.merge.differences import edits
 from regelwerk.wiki.merge.splices import spliced
@@ -34,15 +30,11 @@ class _NoPlace(Exception):
     """The edit has no place in the data."""
 
 
-def row_edits(presenter: Presenter, node: tree.Executable, old: tree.Table, new: tree.Table) -> list[Edit] | None:
+def row_edits(origin: TypedRows, old: tree.Table, new: tree.Table) -> list[Edit] | None:
     """None if a column was added or removed, or a cell holds more than plain text."""
-    bodies = (one.body for one in page_definitions(presenter.book, presenter.page) if one.span == node.span)
-    if not (isinstance(table := next(bodies, None), RuleTable) and table.shown and _is_grid(new, len(table.columns))):
-        return None
+    file, grid = origin.file, _filled(origin.read(origin.file))
     try:
-        file, _ = _origin(table.rows[0].cells[0].written)
-        grid = _read(presenter.page, node, file)
-        if len(grid) != len(old.children):
+        if not (grid and _is_grid(new, len(grid[0]))) or len(grid) != len(old.children):
             return None
         replacements, wanted = _Rows(file, grid).changed(old.children, new.children)
     except _NoPlace:
@@ -50,7 +42,7 @@ def row_edits(presenter: Presenter, node: tree.Executable, old: tree.Table, new:
     if any(one.end > other.start for (one, _), (other, _) in pairwise(replacements)):
         return None
     result = Source(file.path, spliced(file.text, Span(0, len(file.text)), replacements))
-    found = [_padded([cell.text for cell in row], len(grid[0])) for row in _read(presenter.page, node, result)]
+    found = [_padded([cell.text for cell in row], len(grid[0])) for row in _filled(origin.read(result))]
     return [Edit(file, span, text) for span, text in replacements] if found == wanted else None
 
 
@@ -139,15 +131,8 @@ class _Rows:
         return span, (in_csv if _is_csv(self.file) else in_yaml)(text, self.file.text, span)
 
 
-def _read(page: Page, node: tree.Executable, file: Source) -> Grid:
+def _filled(grid: Grid) -> Grid:
     """The header, and the rows that are not empty."""
-    if file.path == page.path:
-        blocks = find(Page(page.name, file, page.naming).document, tree.Executable)
-        bodies = (block.body(file) for block in blocks if block.span.start == node.span.start)
-        rows = read_yaml(next(bodies, Source(file.path, ""))).entries().get("rows")
-        grid = yaml_grid(rows) if rows else []
-    else:
-        grid = csv_grid(file) if _is_csv(file) else yaml_grid(read_yaml(file))
     return grid[:1] + [row for row in grid[1:] if any(cell.text for cell in row)]
 
 

@@ -1,0 +1,160 @@
+"""Running one claim, or one block: the scopes that it gets, and the outcomes that it gives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from regelwerk.blocks.mends import Retype, new_claim_text, new_claim_text_in_yaml
+from regelwerk.blocks.outcomes import CLAIM, Failure, Outcome
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.book.scope import Scope, scope_for
+from regelwerk.book.tables.columns import claim_formula
+from regelwerk.document import tree
+from regelwerk.document.diagnostics import BookError, Diagnostic, error
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.walk import find, plain_text
+from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
+from regelwerk.expression.meanings import UnknownName
+from regelwerk.expression.spelling.notation import agrees, format_value
+from regelwerk.expression.values import Value, name_key
+from regelwerk.messages import _, one_of
+from regelwerk.play.comparison import Comparison, mending
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.parts import body_blocks
+from regelwerk.proposals.places import defined_names
+
+_STEPS_AFTER_REFUSAL = 2_000
+
+
+@dataclass
+class Run:
+    book: Book
+    page: Page
+    node: tree.Claim | tree.Executable
+    scope_page: str | None
+    """The page of the rules whose names it sees."""
+    above: Mapping[str, Value]
+    """The names of the scene above it."""
+    scene_errors: tuple[Diagnostic, ...]
+    """Of that scene."""
+    named_scenes: Mapping[str, Value]
+    failed_scenes: Mapping[str, tuple[Diagnostic, ...]]
+    """By the words that may be meant for them."""
+    out_of_steps: Location | None
+
+    @property
+    def language(self) -> str:
+        return self.book.settings.language
+
+    @property
+    def block(self) -> tree.Executable:
+        assert isinstance(self.node, tree.Executable)
+        return self.node
+
+    @property
+    def body(self) -> Source:
+        return self.block.body(self.page.source)
+
+    def claim(self, claim: tree.Claim, source: Source) -> Outcome:
+        scope, location = self.scope(), source.locate(claim.span)
+        formula = claim_formula(claim, source)
+        try:
+            value = scope.evaluate(formula, self.scene_names(scope))
+        except BookError as problem:
+            failed = self.outcome(claim.formula, scope, problem, location)
+            return replace(failed, kind=CLAIM, errors=self.causes(claim.formula, problem) or failed.errors)
+        shown = plain_text(claim.children)
+        retype = new_claim_text if source is self.page.source else new_claim_text_in_yaml
+        comparisons = (self.compared(source, claim.text_span, shown, claim.formula, value, retype),) if shown else ()
+        return replace(
+            self.outcome(claim.formula, scope, at=location),
+            kind=CLAIM,
+            failure=Failure("claim-failed"),
+            value=format_value(value, self.language),
+            comparisons=comparisons,
+        )
+
+    def causes(self, formula: str, problem: BookError) -> tuple[Diagnostic, ...]:
+        """A claim that reads a scene which did not run to its end fails for that scene's reason, not for one more."""
+        words = set(map(name_key, re.findall(r"\w+", formula)))
+        named = next((errors for name, errors in self.failed_scenes.items() if name in words), ())
+        may_be_state = isinstance(problem, UnknownName) and not proposals_defining(self.book, problem.name)
+        reads_above = may_be_state or not words.isdisjoint(("szene", "scene", *self.above))
+        return named or (self.scene_errors if reads_above else ())
+
+    def compared(
+        self, source: Source, span: Span, shown: str, subject: str, value: Value, retype: Retype
+    ) -> Comparison:
+        holds = agrees(shown, value, self.language)
+        new = None if holds else retype(source.text[span.start : span.end], shown, value, self.language)
+        mend = None if new is None else mending(source, span, new)
+        return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
+
+    def scope(self, *, one_block: bool = False) -> Scope:
+        """Once one formula has run out of steps, the others get few: they may well call the same rule."""
+        if self.out_of_steps:
+            return scope_for(self.book, self.scope_page, Budget(MAX_BLOCK_STEPS - _STEPS_AFTER_REFUSAL))
+        return scope_for(self.book, self.scope_page, Budget() if one_block else None)
+
+    def scene_names(self, scope: Scope) -> dict[str, Value]:
+        """A scene's names never hide the book's; `szene.name` reaches them all."""
+        whole: dict[str, Value] = {"szene": self.above, "scene": self.above} if self.above else {}
+        return {
+            name: value for name, value in {**self.above, **self.named_scenes, **whole}.items() if not scope.has(name)
+        }
+
+    def outcome(
+        self, subject: str, scope: Scope, problem: BookError | None = None, at: Location | None = None
+    ) -> Outcome:
+        """With all that the scope has noted. It stands `at` the whole block by default."""
+        location = at or self.page.source.locate(self.node.span)
+        errors = problem.diagnostics if problem else ()
+        if errors and errors[0].code == "limit-steps":
+            if self.out_of_steps:
+                message = _(
+                    "This is not worked out, since {place} already took too many steps.", place=self.out_of_steps
+                )
+                errors = (error("limit-steps", location, message, _("Mend that first.")),)
+            self.out_of_steps = self.out_of_steps or location
+        if isinstance(problem, UnknownName):
+            errors = naming_proposals(self.book, problem)
+        return Outcome(
+            self.node.kind if isinstance(self.node, tree.Executable) else CLAIM,
+            self.page.path,
+            location,
+            subject,
+            errors=errors,
+            uses=tuple(scope.uses),
+            missed=frozenset(scope.missed),
+            warnings=tuple(scope.warnings),
+        )
+
+
+def naming_proposals(book: Book, problem: UnknownName) -> tuple[Diagnostic, ...]:
+    """Its diagnostics, with the proposal that would bring the name as their hint, if there is one."""
+    if not (bringers := proposals_defining(book, problem.name)):
+        return problem.diagnostics
+    hint = _(
+        "Proposal {any} would bring it: try `--with {first}`, or list it under `requires`.",
+        any=one_of(bringers),
+        first=bringers[0],
+    )
+    return tuple(replace(one, hint=hint) for one in problem.diagnostics)
+
+
+def proposals_defining(book: Book, name: str) -> list[str]:
+    """The pending proposals, outside this book, whose patches define the name."""
+    return [
+        proposal.id
+        for proposal in catalog_of(book).pending
+        if proposal.id not in book.applied
+        and any(
+            name_key(defined) == name_key(name)
+            for patch in proposal.patches
+            for node in find(tree.Document(body_blocks(patch.body)), tree.Executable)
+            for defined in defined_names(node)
+        )
+    ]

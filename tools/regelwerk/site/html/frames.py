@@ -1,0 +1,65 @@
+"""What the site sets executable blocks in: cards, checked examples, and listings that are folded away."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from html import escape
+
+from regelwerk.blocks.kind import kind_of
+from regelwerk.blocks.outcomes import Outcome
+from regelwerk.blocks.shown import Shown
+from regelwerk.document import tree
+from regelwerk.document.walk import plain_text
+from regelwerk.messages import _
+from regelwerk.site.html.inlines import InlineWriter
+from regelwerk.site.html.tags import UNSEARCHED, tag
+
+_TOKEN = re.compile(r"""(?P<s>"[^"\n]*"|[„“][^„“”"\n]*[“”"])|(?P<c>#.*)|(?P<m>\d\w*)|(?P<k>\w+)|[^"„“#\w]+|.""")
+"""The groups are named as Pygments names texts, comments, numbers and keywords, which the theme has colours for."""
+
+
+def card_rows(shown: Shown, table: tree.Table) -> tree.Table:
+    """Without a first row that only says what the card's head does."""
+    first, *others = table.children
+    return replace(table, children=tuple(others)) if plain_text(first.children[1:]) == shown.badge[1] else table
+
+
+def card(shown: Shown, rows: str) -> str:
+    style, word = shown.badge
+    head = [tag("strong", escape(shown.title)), tag("span", escape(word), "rw-card-kind")]
+    return tag("div", [tag("p", head, "rw-card-head"), rows], f"rw-card rw-{style}")
+
+
+def example(writer: InlineWriter, node: tree.Executable, shown: Shown, parts: Iterable[str]) -> str:
+    title = writer.inlines((tree.Text(shown.title),)) or _noun(writer, node)
+    judged = verdict(writer, writer.presenter.results.by_block.get(node.span, ()))
+    head = tag("p", [tag("span", tag("strong", title)), judged], "rw-example-head")
+    return tag("div", [head, *parts], f"rw-example rw-example-{node.kind}")
+
+
+def verdict(writer: InlineWriter, outcomes: Sequence[Outcome]) -> str:
+    say = writer.stage.say
+    if not all(outcome.passed for outcome in outcomes):
+        words, css = say(_("differs from the rules")), "rw-failed"
+    elif any(outcome.is_test for outcome in outcomes):
+        words, css = say(_("checked")), "rw-checked"
+    else:
+        words, css = say(_("computed")), "rw-checked"
+    title = say(_("Worked out from the rules of this book."))
+    return writer.slot(tag("span", words, f"rw-verdict {css}", title=title, **UNSEARCHED))
+
+
+def listing(writer: InlineWriter, node: tree.Executable, shown: Shown, text: str) -> str:
+    def marked(token: re.Match[str]) -> str:
+        is_plain = not token.lastgroup or (token.lastgroup == "k" and token[0].lower() not in shown.keywords)
+        return escape(token[0]) if is_plain else tag("span", escape(token[0]), token.lastgroup or "")
+
+    code = tag("div", tag("pre", tag("code", _TOKEN.sub(marked, text))), "highlight")
+    summary = tag("summary", escape(shown.title) or _noun(writer, node))
+    return writer.slot(tag("details", [summary, code], "rw-fold rw-listing", **UNSEARCHED))
+
+
+def _noun(writer: InlineWriter, node: tree.Executable) -> str:
+    return escape(writer.stage.say(_(kind_of(node.kind).noun)))
