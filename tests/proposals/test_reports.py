@@ -142,8 +142,11 @@ def test_diff_and_show(book_with, run):
     assert "+### Finte\n" in diff
     shown = run(root, "proposal", "show", 1).stdout
     assert all(
-        part in shown for part in ("ready to decide", "Weil es dauert.", "ersetzt den Absatz „Dauer“", "│ ### Finte")
+        part in shown
+        for part in ("ready to decide", "Weil es dauert.", "replaces the paragraph “Dauer”", "│ ### Finte")
     )
+    german = run(root, "--language", "de", "proposal", "show", 1).stdout
+    assert all(part in german for part in ("bereit zur Entscheidung", "Wo. Kampf", "ersetzt den Absatz „Dauer“"))
 
 
 @pytest.fixture

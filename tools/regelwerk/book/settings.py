@@ -16,6 +16,9 @@ from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import N_, _
 
 Language = Literal["de", "en"]
+PROPOSALS_ADDRESS = {"de": "vorschlaege", "en": "proposals"}
+PREVIEW_ADDRESS = {"de": "vorschau", "en": "preview"}
+"""By the book's language. Links point there, so these are no matter of translation."""
 CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
 _SHAPE = N_("List `- regelwerk:` under `plugins:`, and indent its settings further than the word `regelwerk`.")
 

@@ -10,8 +10,8 @@ from regelwerk.book.book import Book
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage
+from regelwerk.book.settings import PROPOSALS_ADDRESS
 from regelwerk.document import ids, tree
-from regelwerk.document.language import in_language
 from regelwerk.document.source import Span
 from regelwerk.document.walk import walk
 
@@ -100,7 +100,7 @@ def id_in_book(book: Book, here: str, link: WikiLink) -> str | None:
 
 def proposals_page_name(book: Book) -> str:
     """The id, without the book's namespace, of the page that the export writes for the proposals."""
-    return book.settings.wiki.proposals_page or in_language(book.settings.language, "vorschlaege", "proposals")
+    return book.settings.wiki.proposals_page or PROPOSALS_ADDRESS[book.settings.language]
 
 
 def page_of(book: Book, here: Page, link: WikiLink) -> Page | None:

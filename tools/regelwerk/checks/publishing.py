@@ -13,6 +13,7 @@ from regelwerk.book.links import Destination, MissingAnchor, ToMedia, ToPage, re
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location, Source
+from regelwerk.messages import _
 
 _PAGE_LINE = re.compile(r"""\bpage: *["']?(?:\./|/)?([^"'\n#,}]*\w)""")
 
@@ -56,8 +57,8 @@ def is_kept_back(book: Book, destination: Destination) -> bool:
 
 
 def excluded_link(place: Location) -> Diagnostic:
-    message = "This leads to a file that is not published, so readers get only its text."
-    hint = "Remove the link, or change `exclude_docs` or `draft_docs` in mkdocs.yml."
+    message = _("This leads to a file that is not published, so readers get only its text.")
+    hint = _("Remove the link, or change `exclude_docs` or `draft_docs` in mkdocs.yml.")
     return warning("link-excluded", place, message, hint)
 
 
@@ -74,8 +75,10 @@ def withheld_proposals(book: Book) -> list[Diagnostic]:
             continue
         pages = [settings.path_of(patch.place.page) for one in pending for patch in one.patches]
         if not pages or not all(map(settings.excludes, pages)):
-            message = "This proposal is not published, since it, or one that it requires, changes an excluded page."
-            hint = "Move the patches for excluded pages into a proposal of their own, which this one does not require."
+            message = _("This proposal is not published, since it, or one that it requires, changes an excluded page.")
+            hint = _(
+                "Move the patches for excluded pages into a proposal of their own, which this one does not require."
+            )
             found.append(warning("proposal-excluded", Location(path), message, hint))
     return found
 

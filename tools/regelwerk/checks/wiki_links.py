@@ -13,6 +13,7 @@ from regelwerk.book.wiki_links import WikiLink, id_in_book, is_live, page_of, po
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.ids import anchor_of, clean_id, media_id
 from regelwerk.document.vocabulary import Vocabulary
+from regelwerk.messages import _
 
 _OTHER_ANCHORS = re.compile(r"\{\{(?:page|section)>|<(?:wrap|WRAP|span|div)\b[^<>#]{0,200}#")
 """Plugins give a page anchors that are none of its own headings."""
@@ -29,15 +30,24 @@ def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[D
     if link.is_media:
         if inside not in book.derived(_media_ids):
             hint = _hint(book, book.derived(_media_vocabulary).nearest(inside))
-            yield warning("link-missing-file", place, f"The book has no file with the wiki id `{inside}`.", hint)
+            yield warning(
+                "link-missing-file", place, _("The book has no file with the wiki id `{id}`.", id=inside), hint
+            )
     elif not (page := page_of(book, here, link) if link.target else _whole(book, here)):
         if inside != proposals_page_name(book):
             hint = _hint(book, book.derived(_page_vocabulary).nearest(inside))
-            yield warning("link-missing-page", place, f"The book has no page with the wiki id `{inside}`.", hint)
+            yield warning(
+                "link-missing-page", place, _("The book has no page with the wiki id `{id}`.", id=inside), hint
+            )
     elif link.section and not _has_section(page, link.section):
         anchors = Vocabulary(section.anchor for section in page.outline.sections)
-        hint = anchors.suggestion(anchor_of(link.section, page.naming), "Or remove the part from `#` on.")
-        yield warning("link-missing-anchor", place, f"`{page.name}` has no heading `#{link.section}`.", hint)
+        hint = anchors.suggestion(anchor_of(link.section, page.naming), _("Or remove the part from `#` on."))
+        yield warning(
+            "link-missing-anchor",
+            place,
+            _("`{page}` has no heading `#{anchor}`.", page=page.name, anchor=link.section),
+            hint,
+        )
 
 
 def _whole(book: Book, page: Page) -> Page:
@@ -54,7 +64,7 @@ def _has_section(page: Page, section: str) -> bool:
 
 def _hint(book: Book, close: str | None) -> str:
     wiki_id = f"{book.settings.wiki.namespace}:{close}"
-    return f"Did you mean `{wiki_id}`?" if close else "Create it, or mend the link."
+    return _("Did you mean `{name}`?", name=wiki_id) if close else _("Create it, or mend the link.")
 
 
 def _media_ids(book: Book) -> frozenset[str]:

@@ -12,10 +12,10 @@ from regelwerk.checks.proposals.board import board_of
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import obstacles_in_words
-from regelwerk.document.language import in_language
 from regelwerk.document.walk import plain_text
-from regelwerk.messages import _, all_of
-from regelwerk.presentation.proposals import place_in_words, rule_text
+from regelwerk.messages import _, all_of, terminal_language
+from regelwerk.presentation.patch_places import place_in_words
+from regelwerk.presentation.proposals import rule_text
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.workflow.deciding import label
 
@@ -24,7 +24,7 @@ def shown(book: Book, proposal: Proposal) -> str:
     parts = [_facts(book, proposal), *_text(book, proposal)]
     if proposal.notes:
         notes = (line for note in proposal.notes for line in wrapped(plain_text(note.blocks), 2))
-        parts.append("\n".join([heading(in_language(book.settings.language, "Notizen", "Notes")), *notes]))
+        parts.append("\n".join([heading(_("Notes")), *notes]))
     return "\n\n".join(parts)
 
 
@@ -53,8 +53,8 @@ def _text(book: Book, proposal: Proposal) -> Iterator[str]:
 
 
 def _patch(book: Book, patch: Patch) -> str:
-    lead = click.style(in_language(book.settings.language, "Wo.", "Where."), bold=True)
-    place = f"{lead} {one_line(plain_text(place_in_words(book, patch)))}"
+    lead = click.style(_("Where."), bold=True)
+    place = f"{lead} {one_line(plain_text(place_in_words(book, patch, terminal_language())))}"
     if patch.do == "substitute" or patch.deletes:
         return place
     text = terminal.printable(rule_text(book, patch)[1].source.text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import islice
 from typing import Literal
@@ -29,6 +29,8 @@ class Diagnostic:
     """What is wrong, in one line; further lines may give details."""
     hint: str
     """The next step."""
+    missing: str = field(default="", compare=False)
+    """For a broken link: the file or `page#anchor` that it asks for, however that is spelt there."""
 
     @property
     def key(self) -> tuple[Location, str]:

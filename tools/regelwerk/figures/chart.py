@@ -8,14 +8,14 @@ from fractions import Fraction
 from itertools import count, pairwise
 
 from regelwerk.book.odds import Odds
-from regelwerk.document.language import in_language
-from regelwerk.expression.spelling.notation import format_decimal, format_value
+from regelwerk.expression.spelling.notation import format_decimal, format_value, percent_sign
 from regelwerk.expression.values import Estimate, best_guess
 from regelwerk.figures import svg, symbols
 from regelwerk.figures.legend import SAMPLE_WIDTH, legend
 from regelwerk.figures.lettering import width_of, wrapped
 from regelwerk.figures.scales import Scale, multiples, round_step, round_ticks
 from regelwerk.figures.svg import Markup
+from regelwerk.messages import _, sentences, translated
 
 _PADDING, _NUMBER_GAP, _POINT_GAP, _BAR_ROW = 4, 8, 11, 18
 _DASHES = (None, "7 4", "2 4")
@@ -29,8 +29,7 @@ def draw_chart(odds: Odds, language: str, width: float) -> svg.Drawing:
     samples = ((_sample(index, is_curve), series.label) for index, series in enumerate(odds.series))
     key, top = legend(samples, _PADDING, width - _PADDING, _PADDING)
     shapes, bottom = chart.lines(places, top + 16) if is_curve else chart.bars(top + 10)
-    word = in_language(language, "Diagramm", "Chart")
-    title = f"{word}: {odds.title}" if odds.title else word
+    title = translated(_("Chart: {title}", title=odds.title) if odds.title else _("Chart"), language)
     return svg.Drawing(width, bottom + _PADDING, title, chart.description(), key + shapes)
 
 
@@ -42,12 +41,18 @@ class _Chart:
 
     def description(self) -> str:
         first, last = (format_value(self.odds.values[index], self.language) for index in (0, -1))
-        wording = in_language(self.language, "{}: von {} bei {} bis {} bei {}.", "{}: from {} at {} to {} at {}.")
         courses = (
-            wording.format(one.label, self._text(one.values[0]), first, self._text(one.values[-1]), last)
+            _(
+                "{series}: from {start} at {first} to {end} at {last}.",
+                series=one.label,
+                start=self._text(one.values[0]),
+                first=first,
+                end=self._text(one.values[-1]),
+                last=last,
+            )
             for one in self.odds.series
         )
-        return f"{in_language(self.language, 'Nach', 'By')} {self.odds.label}. {' '.join(courses)}"
+        return translated(sentences(_("By {axis}.", axis=self.odds.label), *courses), self.language)
 
     def lines(self, places: list[Fraction], top: float) -> tuple[Markup, float]:
         ticks = round_ticks(*self._extent(), intervals=5)
@@ -120,7 +125,7 @@ class _Chart:
         return min(numbers), max(numbers) if any(numbers) else Fraction(1)
 
     def _tick(self, tick: Fraction, step: Fraction) -> str:
-        factor, unit = (100, in_language(self.language, "\u00a0%", "%")) if self.odds.show == "percent" else (1, "")
+        factor, unit = (100, percent_sign(self.language)) if self.odds.show == "percent" else (1, "")
         digits = next(digits for digits in count() if (step * factor * 10**digits).denominator == 1)
         return format_decimal(tick * factor, self.language, digits) + unit
 

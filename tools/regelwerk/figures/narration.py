@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from regelwerk.document.language import in_language
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.figures.scales import Number
+from regelwerk.messages import _, pgettext, sentences, translated
 from regelwerk.play.record import Bar, Play, PlayedStep
 
-KIND_WORDS = {
-    "action": ("Aktion", "Action"),
-    "reaction": ("Reaktion", "Reaction"),
-    "section": ("Abschnitt", "Section"),
-    "move": ("Bewegung", "Move"),
-    "wait": ("Warten", "Waiting"),
+KIND_WORDS: dict[str, Callable[[], str]] = {
+    "action": lambda: pgettext("bar", "Action"),
+    "reaction": lambda: pgettext("bar", "Reaction"),
+    "section": lambda: pgettext("bar", "Section"),
+    "move": lambda: pgettext("bar", "Move"),
+    "wait": lambda: pgettext("bar", "Waiting"),
 }
 
 
 def narrate(play: Play, language: str) -> list[str]:
     """The start, then each step."""
-    start = in_language(language, "Beginn", "Start")
-    told = [f"{start}. {_standing(play.axis, play.start, language)}".strip()]
+    told = [sentences(_("Start."), _standing(play.axis, play.start, language))]
     before = play.start
     for number, step in enumerate(play.steps, 1):
-        count = in_language(language, "Schritt {} von {}", "Step {} of {}").format(number, len(play.steps))
+        count = _("Step {number} of {total}.", number=number, total=len(play.steps))
         moved = {lane: at for lane, at in step.markers.items() if before.get(lane) != at}
-        told.append(f"{count}. {_deed(step, language)} {_standing(play.axis, moved, language)}".strip())
+        told.append(sentences(count, _deed(step, language), _standing(play.axis, moved, language)))
         before = step.markers
-    return told
+    return [translated(one, language) for one in told]
 
 
 def position(value: Number, language: str) -> str:
@@ -38,16 +37,17 @@ def position(value: Number, language: str) -> str:
 
 def _deed(step: PlayedStep, language: str) -> str:
     if step.turn is None:
-        return f"{in_language(language, 'Nicht erlaubt', 'Not allowed')}: {step.refusal}"
+        return _("Not allowed: {reason}", reason=step.refusal)
     if step.turn.bars:
-        return " ".join(_stretch(bar, language) for bar in step.turn.bars)
+        return sentences(*(_stretch(bar, language) for bar in step.turn.bars))
     return " ".join(f"{heading}: {cell.rstrip('.')}." for heading, cell in step.turn.cells.items() if cell)
 
 
 def _stretch(bar: Bar, language: str) -> str:
-    wording = ("bei {}", "at {}") if bar.start == bar.end else ("von {} bis {}", "from {} to {}")
-    when = in_language(language, *wording).format(position(bar.start, language), position(bar.end, language))
-    return f"{bar.lane}: {bar.label or in_language(language, *KIND_WORDS[bar.kind])} {when}."
+    what, start, end = bar.label or KIND_WORDS[bar.kind](), position(bar.start, language), position(bar.end, language)
+    if bar.start == bar.end:
+        return _("{who}: {what} at {start}.", who=bar.lane, what=what, start=start)
+    return _("{who}: {what} from {start} to {end}.", who=bar.lane, what=what, start=start, end=end)
 
 
 def _standing(axis: str, markers: Mapping[str, Number], language: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from regelwerk.document.language import in_language
 from regelwerk.figures import svg, symbols
 from regelwerk.figures.lanes import MARKER_GAP, Lane, LanePainter, lanes_of
 from regelwerk.figures.legend import SAMPLE_WIDTH, legend
@@ -13,6 +12,7 @@ from regelwerk.figures.lettering import width_of, wrapped
 from regelwerk.figures.narration import KIND_WORDS, narrate, position
 from regelwerk.figures.scales import Number, Scale, multiples, round_step
 from regelwerk.figures.svg import Markup
+from regelwerk.messages import _, ngettext, translated
 from regelwerk.play.record import Play
 
 _PADDING, _LANE_GAP = 6, 3
@@ -27,8 +27,7 @@ def has_timeline(play: Play) -> bool:
 
 
 def timeline_title(title: str, language: str) -> str:
-    word = in_language(language, "Zeitstrahl", "Timeline")
-    return f"{word}: {title}" if title else word
+    return translated(_("Timeline: {title}", title=title) if title else _("Timeline"), language)
 
 
 def draw_timeline(play: Play, title: str, language: str, width: float) -> svg.Drawing:
@@ -95,16 +94,18 @@ def _lane(lane: Lane, painter: LanePainter, positions: list[Number], top: float,
 
 def _legend_entries(play: Play, lanes: list[Lane], language: str) -> Iterator[tuple[Markup, str]]:
     """Only what the picture shows."""
-    bars, middle = [bar for lane in lanes for _, bar in lane.bars], SAMPLE_WIDTH / 2
-    for kind, words in KIND_WORDS.items():
+    bars, middle = [bar for lane in lanes for _row, bar in lane.bars], SAMPLE_WIDTH / 2
+    for kind, word in KIND_WORDS.items():
         if any(bar.kind == kind and bar.start != bar.end for bar in bars):
-            yield symbols.bar(kind, 0, SAMPLE_WIDTH, 0), in_language(language, *words)
+            yield symbols.bar(kind, 0, SAMPLE_WIDTH, 0), translated(word(), language)
     if moments := [bar for bar in bars if bar.start == bar.end]:
-        yield symbols.moment(moments[0].kind, middle, 0), in_language(language, "Zeitpunkt", "Moment")
+        yield symbols.moment(moments[0].kind, middle, 0), translated(_("Moment"), language)
     if any(len(lane.stops) > 1 for lane in lanes):
         yield symbols.trail(4, SAMPLE_WIDTH - 4, 0) + symbols.marker(SAMPLE_WIDTH - 4, 0), play.axis
     elif any(lane.stops for lane in lanes):
         yield symbols.marker(middle, 0), play.axis
-    if refused := ", ".join(str(number) for number, step in enumerate(play.steps, 1) if step.turn is None):
-        wording = in_language(language, "Nicht erlaubt: Schritt", "Not allowed: step")
-        yield symbols.cross(middle, 0), f"{wording} {refused}"
+    if refused := [str(number) for number, step in enumerate(play.steps, 1) if step.turn is None]:
+        entry = ngettext(
+            "Not allowed: step {numbers}", "Not allowed: steps {numbers}", len(refused), numbers=", ".join(refused)
+        )
+        yield symbols.cross(middle, 0), translated(entry, language)

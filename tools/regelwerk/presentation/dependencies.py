@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from regelwerk.document.language import in_language
 from regelwerk.figures import svg
 from regelwerk.figures.lettering import width_of, wrapped
 from regelwerk.figures.svg import Markup
+from regelwerk.messages import _, translated
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import Catalog
 from regelwerk.proposals.model import Proposal, Status, id_order
@@ -77,12 +77,8 @@ def draw_dependencies(catalog: Catalog, href: Callable[[Proposal], str], languag
         svg.coloured(hue, _lines(cards, number, needed_by[number], left - _ARROW_ROOM - columns[number] * gap, left))
         for hue, number in enumerate(number for number in cards if number in columns)
     )
-    title = in_language(language, "Welcher Vorschlag welchen braucht", "Which proposal needs which")
-    description = in_language(
-        language,
-        "Ein Pfeil führt von jedem Vorschlag zu denen, die er braucht.",
-        "An arrow leads from each proposal to those that it needs.",
-    )
+    title = translated(_("Which proposal needs which"), language)
+    description = translated(_("An arrow leads from each proposal to those that it needs."), language)
     caption = wrapped(description, width - left - 2, svg.SMALL_FONT_SIZE)
     top -= _GROUP_GAP - 2
     shapes = svg.joined([lines, (card.shapes for card in cards.values()), svg.note_lines(left, top, caption)])
@@ -152,7 +148,7 @@ def _columns(order: list[str], needed_by: Needs) -> dict[str, int]:
 
 def _facts(proposal: Proposal, needs: list[str], language: str) -> str:
     status = status_word(proposal.status, language)
-    return f"{in_language(language, 'braucht', 'needs')} {', '.join(needs)} · {status}" if needs else status
+    return translated(_("needs {ids}", ids=", ".join(needs)), language) + f" · {status}" if needs else status
 
 
 def _card(proposal: Proposal, facts: str, href: str, left: float, right: float, top: float) -> _Card:

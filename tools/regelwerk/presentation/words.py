@@ -2,27 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from regelwerk.document import tree
 from regelwerk.document.ids import clean_id
-from regelwerk.document.language import in_language
+from regelwerk.messages import pgettext, translated
 from regelwerk.proposals.model import Status
 from regelwerk.proposals.questions import QUESTION_KINDS
 
 RULING_KINDS = ("auslegung", "ruling")
 
-_TITLES = {
-    **dict.fromkeys(RULING_KINDS, ("Auslegung", "Ruling")),
-    **dict.fromkeys(QUESTION_KINDS, ("Offene Frage", "Open question")),
-    "note": ("Hinweis", "Note"),
-    "abstract": ("Zusammenfassung", "Abstract"),
-    "tip": ("Tipp", "Tip"),
-    "success": ("Erfolg", "Success"),
-    "warning": ("Achtung", "Warning"),
-    "failure": ("Misserfolg", "Failure"),
-    "danger": ("Gefahr", "Danger"),
-    "bug": ("Fehler", "Bug"),
-    "example": ("Beispiel", "Example"),
-    "quote": ("Zitat", "Quote"),
+_TITLES: dict[str, Callable[[], str]] = {
+    **dict.fromkeys(RULING_KINDS, lambda: pgettext("box", "Ruling")),
+    **dict.fromkeys(QUESTION_KINDS, lambda: pgettext("box", "Open question")),
+    "note": lambda: pgettext("box", "Note"),
+    "abstract": lambda: pgettext("box", "Abstract"),
+    "tip": lambda: pgettext("box", "Tip"),
+    "success": lambda: pgettext("box", "Success"),
+    "warning": lambda: pgettext("box", "Warning"),
+    "failure": lambda: pgettext("box", "Failure"),
+    "danger": lambda: pgettext("box", "Danger"),
+    "bug": lambda: pgettext("box", "Bug"),
+    "example": lambda: pgettext("box", "Example"),
+    "quote": lambda: pgettext("box", "Quote"),
 }
 
 
@@ -34,7 +36,7 @@ def admonition_kind(node: tree.Admonition) -> str:
 def admonition_title(node: tree.Admonition, language: str) -> tuple[tree.Inline, ...]:
     """Rulings and open questions always say what they are: „Auslegung: Gleichstand“."""
     kind = admonition_kind(node)
-    name = in_language(language, *_TITLES.get(kind, (kind.capitalize(),) * 2))
+    name = translated(_TITLES[kind](), language) if kind in _TITLES else kind.capitalize()
     if node.title is None:
         return (tree.Text(name),)
     if kind in RULING_KINDS + QUESTION_KINDS and not _starts_with(node.title, name):
@@ -43,7 +45,8 @@ def admonition_title(node: tree.Admonition, language: str) -> tuple[tree.Inline,
 
 
 def status_word(status: Status, language: str) -> str:
-    return in_language(language, status.value, status.english)
+    """A word that a proposal's header, and the wiki's overview, may hold as well."""
+    return status.english if language == "en" else status.value
 
 
 def _starts_with(title: tuple[tree.Inline, ...], word: str) -> bool:

@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 from regelwerk.book.book import Book
 from regelwerk.book.links import anchors_of
+from regelwerk.book.settings import PREVIEW_ADDRESS, PROPOSALS_ADDRESS
 from regelwerk.checks.publishing import for_readers, is_published, published_pages
-from regelwerk.document.language import in_language
 from regelwerk.proposals.model import Proposal
 
 _ENGINES_FILES = ("404.html", "index.html", "sitemap.xml", "sitemap.xml.gz")
@@ -29,8 +29,8 @@ class Addresses:
         language, beside = book.settings.language, book.settings.name_of(book.settings.proposals) + "/"
         self.media = {name: name for name in book.media if not name.startswith(beside)}
         taken = {name.partition("/")[0].removesuffix(".md").casefold() for name in (*self.pages.values(), *self.media)}
-        self.proposals_folder = _free(in_language(language, "vorschlaege", "proposals"), lambda name: name in taken)
-        self.preview_folder = _free(in_language(language, "vorschau", "preview"), lambda name: name in taken)
+        self.proposals_folder = _free(PROPOSALS_ADDRESS[language], lambda name: name in taken)
+        self.preview_folder = _free(PREVIEW_ADDRESS[language], lambda name: name in taken)
         self.board = f"{self.proposals_folder}/index.md"
         self.proposals = _within(self.proposals_folder, self.book.proposal_pages)
         self.media |= {one: f"{self.proposals_folder}/{one.removeprefix(beside)}" for one in book.media - {*self.media}}

@@ -16,8 +16,9 @@ from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.messages import _, translated
+from regelwerk.presentation.patch_places import place_in_words
 from regelwerk.presentation.plain import generated_media, plain_blocks
-from regelwerk.presentation.proposals import place_in_words, rule_text
+from regelwerk.presentation.proposals import rule_text
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Note, Patch, Proposal, Status

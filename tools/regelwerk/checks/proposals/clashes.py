@@ -17,6 +17,7 @@ from regelwerk.checks.results import verdicts_of
 from regelwerk.checks.touched import touched_passages, touched_verdicts
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
+from regelwerk.messages import _
 from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
@@ -46,8 +47,12 @@ def joint_failures(book: Book, proposals: Sequence[Proposal], apart: Sequence[Cl
             # Those who require a clashing pair inherit its clash; it is named once, for the smallest set.
             if not any(earlier <= {*closure} for earlier in blamed[failure.key]):
                 blamed[failure.key].append({*closure})
-                lead = f"Proposals {one.id} and {other.id} clash: this holds with either, but not with both."
-                hint = (
+                lead = _(
+                    "Proposals {first} and {second} clash: this holds with either, but not with both.",
+                    first=one.id,
+                    second=other.id,
+                )
+                hint = _(
                     "Reword it so that it holds either way, let one require the other and mend it there, or reject one."
                 )
                 found.append(Clash((one.id, other.id), False, _as_clash(failure, lead, hint)))
@@ -65,9 +70,9 @@ def _all_clashes(book: Book) -> tuple[Clash, ...]:
 def _overtaken(book: Book, proposal: Proposal) -> Iterator[Clash]:
     over_text = [*overtaken_texts(book, proposal)]
     yield from over_text
-    for adopted, _ in () if over_text else overtakers(book, proposal):
-        lead = f"Proposal {proposal.id} no longer fits since proposal {adopted.id} was adopted."
-        hint = f"Rework proposal {proposal.id}, or reject it."
+    for adopted, _same_text in () if over_text else overtakers(book, proposal):
+        lead = _("Proposal {id} no longer fits since proposal {other} was adopted.", id=proposal.id, other=adopted.id)
+        hint = _("Rework proposal {id}, or reject it.", id=proposal.id)
         for fault in errors_in(trial_of(book, proposal).faults):
             yield Clash((adopted.id, proposal.id), False, _as_clash(fault, lead, hint))
 
@@ -184,4 +189,4 @@ def _expectations(overlay: Book) -> dict[Location, list[str]]:
 
 
 def _as_clash(failure: Diagnostic, lead: str, hint: str) -> Diagnostic:
-    return replace(failure, code="proposal-clash", message=f"{lead}\n{failure.message}", hint=hint)
+    return replace(failure, code="proposal-clash", message=lead + "\n" + failure.message, hint=hint)

@@ -12,6 +12,7 @@ from regelwerk.checks.proposals.footprints import footprint_of
 from regelwerk.checks.proposals.trials import prose_findings
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.ids import clean_id
+from regelwerk.messages import _
 from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
@@ -31,17 +32,21 @@ def _explained(book: Book, proposal: Proposal, fault: Diagnostic) -> Diagnostic:
     if not curing:
         return fault
     other = min(curing, key=lambda one: len(catalog.brings(one)))
-    message = f"{fault.message}\nProposal {other.id} would bring it, but proposal {proposal.id} does not require that."
-    hint = f"Write `requires: [{', '.join((*proposal.requires, other.id))}]` in the header."
-    return replace(fault, code="proposal-missing-requirement", message=message, hint=hint)
+    message = _(
+        "Proposal {other} would bring it, but proposal {id} does not require that.", other=other.id, id=proposal.id
+    )
+    hint = _("Write `requires: [{ids}]` in the header.", ids=", ".join((*proposal.requires, other.id)))
+    return replace(fault, code="proposal-missing-requirement", message=fault.message + "\n" + message, hint=hint)
 
 
 def _may_bring(book: Book, other: Proposal, proposal: Proposal, fault: Diagnostic) -> bool:
     if fault.code == "patch-no-place":
         pages = {patch.place.page for patch in proposal.patches}
         return any(patch.place.page in pages for patch in other.patches)
-    said = _letters(fault.message)
-    return any(_letters(name.rpartition(":")[2]) in said for _, name in footprint_of(book, other).adds)
+    adds, asked = footprint_of(book, other).adds, _letters(fault.missing or fault.location.line_text)
+    if any(_letters(name.rpartition(":")[2]) in asked for _, name in adds):
+        return True
+    return not fault.missing and not adds.isdisjoint(footprint_of(book, proposal).reads)
 
 
 def _cures(book: Book, other: Proposal, proposal: Proposal, fault: Diagnostic) -> bool:
@@ -51,7 +56,7 @@ def _cures(book: Book, other: Proposal, proposal: Proposal, fault: Diagnostic) -
         if left:
             return False
         left = [*new_findings(book, overlay.book), *prose_findings(overlay.book, proposal.page)]
-    return not any((one.location, one.message) == (fault.location, fault.message) for one in left)
+    return fault.key not in {one.key for one in left}
 
 
 def _letters(text: str) -> str:

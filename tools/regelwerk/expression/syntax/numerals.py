@@ -5,8 +5,6 @@ from __future__ import annotations
 import unicodedata
 from fractions import Fraction
 
-from regelwerk.document.language import in_language
-
 VULGAR = {glyph: Fraction(unicodedata.normalize("NFKC", glyph).replace("⁄", "/")) for glyph in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 ROMAN = {"X" * (number // 10) + _ONES[number % 10]: number for number in range(1, 40)}
@@ -19,4 +17,4 @@ MINUS_SIGNS = "-−–‒‑—"
 
 def separators(language: str) -> tuple[str, str]:
     """That of thousands, and the decimal point."""
-    return in_language(language, (".", ","), (",", "."))
+    return (",", ".") if language == "en" else (".", ",")

@@ -8,7 +8,8 @@ from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import Entry, board_of
 from regelwerk.document import tree
 from regelwerk.messages import _
-from regelwerk.presentation.proposals import place_in_words, rule_text, step_of
+from regelwerk.presentation.patch_places import place_in_words
+from regelwerk.presentation.proposals import rule_text, step_of
 from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
