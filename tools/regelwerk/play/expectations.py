@@ -25,8 +25,8 @@ def expected_refusal(expect: Data | None) -> str | None:
     if isinstance(expect.value, dict):
         return expect.fields(("refused",))["refused"].text() if "refused" in expect.value else None
     if clean_id(expect.text()) != "refused":
-        hint = "Write `expect: refused`, or values such as `expect: {ini: 17}`."
-        raise expect.refusal("yaml-wrong-value", f"`{expect.value}` is nothing to expect.", hint)
+        hint = _("Write `expect: refused`, or values such as `expect: {{ini: 17}}`.")
+        raise expect.refusal("yaml-wrong-value", _("`{value}` is nothing to expect.", value=expect.value), hint)
     return ""
 
 
@@ -41,14 +41,14 @@ def compare_refusal(expect: Data, subject: str, expected: str, actual: str | Non
     return Comparison(expect.location, subject, wanted, got, holds)
 
 
-def compare(expected: Data, actual: Value, subject: str, language: str) -> Iterator[Comparison]:
+def compare(expected: Data, actual: Value, subject: str, language: str, joint: str = ".") -> Iterator[Comparison]:
     if isinstance(actual, Mapping) and isinstance(expected.value, dict):
         by_id = {clean_id(key) or key: value for key, value in actual.items()}
         for key, value in expected.entries().items():
             if (found := by_id.get(clean_id(key) or key)) is None:
-                hint = suggestion(key, actual, "Or remove it.")
-                raise expected.keys[key].refusal("scene-unknown-value", f"This step gives no `{key}`.", hint)
-            yield from compare(value, found, subject + ("." if ":" in subject else ": ") + key, language)
+                hint = suggestion(key, actual, _("Or remove it."))
+                raise expected.keys[key].refusal("scene-unknown-value", _("This step gives no `{key}`.", key=key), hint)
+            yield from compare(value, found, subject + joint + key, language)
         return
     typed = expected.source.text[expected.span.start : expected.span.end].rstrip()
     holds = _states(expected, actual, language)

@@ -79,7 +79,7 @@ class _Player:
         if expect is not None and rule is not None:
             self.play.comparisons.append(compare_refusal(expect, subject, rule, None))
         elif expect is not None:
-            self.play.comparisons += compare(expect, turn.values, subject, self.scope.language)
+            self.play.comparisons += compare(expect, turn.values, subject, self.scope.language, joint=": ")
         return True
 
     def shown(self, text: str) -> str:
