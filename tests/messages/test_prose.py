@@ -53,6 +53,10 @@ def unmarked(node):
         case ast.Constant(value=str()) | ast.JoinedStr():
             yield node
             parts = [one for one in parts if not isinstance(one, ast.Constant)]
+        case ast.Call() if called(node).startswith("click."):  # `cli/help_texts.py` has their `help` translated
+            parts = [one for one in parts if not (isinstance(one, ast.keyword) and one.arg == "help")]
+        case ast.Subscript(value=ast.Name(id="Literal")):
+            return
         case ast.Compare():
             parts = [one for one in parts if not isinstance(one, ast.Constant | ast.Tuple)]
         case ast.Call() if called(node).startswith("re."):

@@ -28,9 +28,7 @@ from regelwerk.expression.operands import Operand
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Value, name_key, text_key
-from regelwerk.messages import _
-
-_DEFINE_IT = 'Define it in a `rules` block, or put it in "quotes" if it is text.'
+from regelwerk.messages import _, ngettext
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +111,7 @@ class Scope:
     def number(self, name: str, *arguments: object, at: Location) -> Fraction:
         value = self.value(name, *arguments, at=at)
         if not isinstance(value, Fraction):
-            raise self._wrong_result(name, value, "a number", at, "Make it give one.")
+            raise self._wrong_result(name, value, _("a number"), at, _("Make it give one."))
         return value
 
     def integer(self, name: str, *arguments: object, at: Location) -> int:
@@ -122,7 +120,7 @@ class Scope:
     def flag(self, name: str, *arguments: object, at: Location) -> bool:
         value = self.value(name, *arguments, at=at)
         if not isinstance(value, bool):
-            raise self._wrong_result(name, value, "true or false", at, "Write `true`, `false` or a comparison.")
+            raise self._wrong_result(name, value, _("true or false"), at, _("Write `true`, `false` or a comparison."))
         return value
 
     def table(self, name: str, *, at: Location) -> RuleTable:
@@ -174,14 +172,20 @@ class Scope:
 
     def _needed(self, name: str, arguments: Sequence[object], at: Location) -> UnknownName:
         """The name stands nowhere in the scene, so the message must say who asks for it."""
-        problem = unknown_name(name, at, self.names)
-        takes = f" that takes {len(arguments)} value{'s' * (len(arguments) > 1)}" if arguments else ""
-        hint = (
+        hint = _(
             "Define it in a `rules` block. The manual lists each resolver's rules, and the bundled book has them all."
         )
-        found = problem.diagnostics[0]
-        message = f"The scene's resolver needs a rule `{name}`{takes}, and the book has none."
-        problem.diagnostics = (replace(found, message=message, hint=hint if found.hint == _DEFINE_IT else found.hint),)
+        problem = unknown_name(name, at, _Names(self, self.game, otherwise=hint))
+        if arguments:
+            message = ngettext(
+                "The scene's resolver needs a rule `{name}` that takes {count} value, and the book has none.",
+                "The scene's resolver needs a rule `{name}` that takes {count} values, and the book has none.",
+                len(arguments),
+                name=name,
+            )
+        else:
+            message = _("The scene's resolver needs a rule `{name}`, and the book has none.", name=name)
+        problem.diagnostics = (replace(problem.diagnostics[0], message=message),)
         return problem
 
     def _evaluation(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Evaluation:
@@ -195,13 +199,21 @@ class Scope:
 
     def _whole(self, name: str, value: Value, at: Location) -> int:
         if not isinstance(value, Fraction) or value.denominator != 1:
-            hint = "Round it with `floor(…)` or `ceil(…)`." if isinstance(value, Fraction) else "Make it give one."
-            raise self._wrong_result(name, value, "a whole number", at, hint)
+            hint = (
+                _("Round it with `floor(…)` or `ceil(…)`.") if isinstance(value, Fraction) else _("Make it give one.")
+            )
+            raise self._wrong_result(name, value, _("a whole number"), at, hint)
         return value.numerator
 
     def _wrong_result(self, name: str, value: Value, expected: str, at: Location, hint: str) -> BookError:
         definition = self.definition(name)
-        message = f"`{name}` gives `{format_value(value, self.language)[:80]}`, but {at} needs {expected}."
+        message = _(
+            "`{name}` gives `{value}`, but {at} needs {expected}.",
+            name=name,
+            value=format_value(value, self.language)[:80],
+            at=at,
+            expected=expected,
+        )
         return refusal("formula-wrong-kind", definition.location if definition else at, message, hint)
 
     def _of_sort(self, name: str, sort: Sort, at: Location) -> Definition:
@@ -247,6 +259,8 @@ class _Names:
     game: str
     wanted: Sort | None = None
     """The definitions that hints should offer, if not all."""
+    otherwise: str = ""
+    """The hint where no name is near, if not the one for formulas."""
 
     def usable(self, key: str) -> Definition | None:
         found = namesakes(self.scope.book, self.game, key)
@@ -276,16 +290,16 @@ class _Names:
         for game in self.scope.book.settings.games:
             for found in namesakes(self.scope.book, game, name_key(name)):
                 if found.game not in (self.game, ""):
-                    return f"It is known only on the pages in `{game}/`. For `eval`, add `--page {game}`."
+                    return _("It is known only on the pages in `{game}/`. For `eval`, add `--page {game}`.", game=game)
         vocabulary = self.scope.book.derived(_vocabulary, self.game, self.wanted)
         if match := nearest(name, [*others, *vocabulary.candidates(name)], cutoff=0.7):
-            return f"Did you mean `{match}`?"
+            return _("Did you mean `{name}`?", name=match)
         if self.wanted:
-            listed = ", ".join(f"`{one}`" for one in self.visible(self.wanted)[:8])
-            return f"Define it in a block labelled `{self.wanted.word}`" + (
-                f", or use one of {listed}." if listed else "."
-            )
-        return _DEFINE_IT
+            label, listed = self.wanted.word, ", ".join(f"`{one}`" for one in self.visible(self.wanted)[:8])
+            if listed:
+                return _("Define it in a block labelled `{label}`, or use one of {listed}.", label=label, listed=listed)
+            return _("Define it in a block labelled `{label}`.", label=label)
+        return self.otherwise or _('Define it in a `rules` block, or put it in "quotes" if it is text.')
 
 
 def _visible(book: Book, game: str, sort: Sort | None) -> tuple[str, ...]:
