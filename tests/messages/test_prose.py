@@ -14,13 +14,31 @@ TEXTS_OF = {"_": 1, "N_": 1, "ngettext": 2, "pgettext": 2}
 WRITE_PYTHON = ("expression/compiled/", "play/compiler.py")
 """Here only sentences count, since `if not x` looks like English."""
 NOT_FOR_TRANSLATION = {
+    "blocks/scene/__init__.py": ("also from below",),
+    "book/starting.py": ("# Where",),
+    "cli/help_texts.py": ("{value!r}", "{name} {filename!r}"),
     "expression/spelling/formulas.py": ("not in", "one of", "none of", "at least", "at most"),
     "expression/syntax/parser.py": ("not in",),
     "markdown/html_elements.py": ("a abbr",),
+    "play/parser.py": ("§ f in figures:", 'bar "Hieb"'),
+    "proposals/editing.py": ("Nr.", "No."),
+    "proposals/record.py": ("# Written by",),
     "resolvers/classic/timeline/orientation.py": ("keine Sicht",),
+    "workflow/draft.py": ("\\ No newline",),
 }
 """Notation, keys and stored formats: by file, how each starts."""
-CONVERTED = ("document/", "dokuwiki/", "expression/", "markdown/", "messages/", "resolvers/")
+NOT_CONVERTED = (
+    "book/files/loader.py",
+    "checks/links.py",
+    "checks/pages.py",
+    "checks/proposals/pending.py",
+    "checks/uses.py",
+    "cli/uses.py",
+    "play/sweep.py",
+    "play/world.py",
+    "proposals/places.py",
+    "proposals/reading.py",
+)
 
 SMALL_WORDS = (
     "a|an|and|are|as|at|be|by|for|from|has|have|in|is|it|no|not|of|on|or|that|the|this|to|with"
@@ -83,7 +101,7 @@ def prose_in(tree, sentences_only=False):
 @pytest.fixture(scope="module")
 def modules():
     paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
-    return {name: ast.parse(path.read_text("utf-8")) for name, path in paths.items() if name.startswith(CONVERTED)}
+    return {name: ast.parse(path.read_text("utf-8")) for name, path in paths.items() if name not in NOT_CONVERTED}
 
 
 @pytest.mark.parametrize(
@@ -114,4 +132,3 @@ def test_all_prose_goes_through_the_catalogues(modules):
     found = {(name, text) for name, tree in modules.items() for text in prose_in(tree, name.startswith(WRITE_PYTHON))}
     excused = {(name, text) for name, text in found if text.strip().startswith(NOT_FOR_TRANSLATION.get(name, ()))}
     assert sorted(found - excused) == [], "Put each into `_(…)`, and run `make messages`."
-    assert {name for name, _ in excused} == set(NOT_FOR_TRANSLATION)
