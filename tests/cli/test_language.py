@@ -103,3 +103,17 @@ def test_what_programs_read_stays(write_book, run):
             del found["message"], found["hint"]
     assert german == english and german["diagnostics"][0]["severity"] == "error"
     assert run(root, "--language", "de", "check", "--format=github").output.startswith("::error ")
+
+
+def test_a_whole_session_in_german(tmp_path, run):
+    """From a draft to its adoption and back, with the faults that an author meets on the way."""
+    run(tmp_path, "init", ".")
+    calls = [
+        "status --agenda", "uses kampf.md", "odds 2W6", "test --coverage", "proposal show 1", "proposal impact 1",
+        "proposal new Finte --page kampf.md --section Nirgends", "proposal new Finte --page kampf.md --requires 1",
+        "proposal accept 2", "proposal assign 1 Alrun", "proposal accept 1", "proposal reject 1 --note Nein",
+        "proposal reopen 1", "proposal reject 1 --note Nein", "status", "check", "move kampf.md gefecht.md", "export",
+    ]  # fmt: skip
+    for call in calls:
+        output = run(tmp_path, "--language", "de", *call.split()).output.replace(str(tmp_path), "")
+        assert output and not ENGLISH.search(re.sub(r"`[^`]*`|\[[a-z-]+\]|^ *\d+ \|.*", "", output, flags=re.M)), output

@@ -5,11 +5,21 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from regelwerk.blocks.texts import texts_in_blocks
 from regelwerk.book.book import Book
-from regelwerk.book.links import Forbidden, Missing, MissingAnchor, ToPage, anchors_of, relative_target, resolve
+from regelwerk.book.links import (
+    Destination,
+    Forbidden,
+    Missing,
+    MissingAnchor,
+    ToPage,
+    anchors_of,
+    relative_target,
+    resolve,
+)
 from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
@@ -19,7 +29,7 @@ from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, near
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location, Source
 from regelwerk.document.vocabulary import Vocabulary
-from regelwerk.messages import _
+from regelwerk.messages import _, one_of
 
 _COMPARED_NAMES = 60
 _Stems = tuple[dict[str, list[str]], Vocabulary]
@@ -42,28 +52,51 @@ def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
             yield excluded_link(typed)
         if isinstance(destination, ToPage) and reference.target and not reference.is_image:
             continue
-        place = source.locate(reference.span)
-        match destination:
-            case ToPage() if not reference.target:
-                yield error("link-empty", place, "This link has no target.", "Put a page between the round brackets.")
-            case ToPage() | MissingAnchor() if reference.is_image:
-                yield error(
-                    "link-missing-image", place, f"`{reference.target}` is a page, not an image.", "Remove the `!`."
-                )
-            case MissingAnchor():
-                yield _missing_anchor(book, page, destination, place)
-            case Missing():
-                yield _missing(book, page, reference, destination, place)
-            case Forbidden(runs_code=True):
-                yield error("link-runs-code", place, "This link would run code in the reader's browser.", "Remove it.")
-            case Forbidden():
-                message = f"`{reference.target}` leads out of the book."
-                yield error(
-                    "link-outside-book",
-                    place,
-                    message,
-                    f"Move the file into `{book.settings.rules}/`, or link to its web address.",
-                )
+        if found := _problem(book, page, reference, destination, source.locate(reference.span)):
+            yield replace(found, missing=_asked_for(reference, destination))
+
+
+def _asked_for(reference: Reference, destination: Destination) -> str:
+    match destination:
+        case MissingAnchor():
+            return f"{destination.page.name}#{destination.anchor}"
+        case Missing():
+            return destination.path
+    return reference.target
+
+
+def _problem(
+    book: Book, page: Page, reference: Reference, destination: Destination, place: Location
+) -> Diagnostic | None:
+    match destination:
+        case ToPage() if not reference.target:
+            return error(
+                "link-empty", place, _("This link has no target."), _("Put a page between the round brackets.")
+            )
+        case ToPage() | MissingAnchor() if reference.is_image:
+            return error(
+                "link-missing-image",
+                place,
+                _("`{target}` is a page, not an image.", target=reference.target),
+                _("Remove the `!`."),
+            )
+        case MissingAnchor():
+            return _missing_anchor(book, page, destination, place)
+        case Missing():
+            return _missing(book, page, reference, destination, place)
+        case Forbidden(runs_code=True):
+            return error(
+                "link-runs-code", place, _("This link would run code in the reader's browser."), _("Remove it.")
+            )
+        case Forbidden():
+            message = _("`{target}` leads out of the book.", target=reference.target)
+            return error(
+                "link-outside-book",
+                place,
+                message,
+                _("Move the file into `{folder}/`, or link to its web address.", folder=book.settings.rules),
+            )
+    return None
 
 
 def linking_pages(book: Book) -> dict[str, set[str]]:
@@ -84,16 +117,21 @@ def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Locat
     page, wanted = missing.page, anchor_of(missing.anchor, missing.page.naming)
     anchors = list(islice(page.derived(anchors_of), 9))
     if bringer := _proposal_with_heading(book, page, wanted):
-        hint = f"Proposal {bringer} would bring it: try `--with {bringer}`, or list it under `requires`."
+        hint = _("Proposal {id} would bring it: try `--with {id}`, or list it under `requires`.", id=bringer)
     elif bold := page.derived(_bold_texts).get(wanted):
-        hint = f"„{bold}“ is only bold text there, which has no anchor. Make it a heading."
+        hint = _("„{text}“ is only bold text there, which has no anchor. Make it a heading.", text=bold)
     elif close := page.derived(_anchor_vocabulary).nearest(wanted):
-        hint = f"Did you mean `#{close}`?"
+        hint = _("Did you mean `{name}`?", name="#" + close)
     else:
         listed = ", ".join(f"`#{anchor}`" for anchor in anchors[:8]) + (", …" if len(anchors) > 8 else "")
-        hint = f"It has {listed}." if anchors else "It has no headings. Remove the part from `#` on."
-    where = "This page" if page.path == here.path else f"`{page.name}`"
-    return error("link-missing-anchor", place, f"{where} has no heading `#{missing.anchor}`.", hint)
+        hint = (
+            _("It has {anchors}.", anchors=listed) if anchors else _("It has no headings. Remove the part from `#` on.")
+        )
+    if page.path == here.path:
+        message = _("This page has no heading `#{anchor}`.", anchor=missing.anchor)
+    else:
+        message = _("`{page}` has no heading `#{anchor}`.", page=page.name, anchor=missing.anchor)
+    return error("link-missing-anchor", place, message, hint)
 
 
 def _anchor_vocabulary(page: Page) -> Vocabulary:
@@ -127,23 +165,33 @@ def _proposal_with_heading(book: Book, page: Page, anchor: str) -> str | None:
 
 def _missing(book: Book, here: Page, reference: Reference, missing: Missing, place: Location) -> Diagnostic:
     if missing.candidates:
-        listed = " or ".join(f"`{relative_target(here.path, path)}`" for path in missing.candidates)
-        return error("link-ambiguous", place, f"`{reference.target}` fits several pages.", f"Write {listed}.")
+        targets = one_of(f"`{relative_target(here.path, path)}`" for path in missing.candidates)
+        return error(
+            "link-ambiguous",
+            place,
+            _("`{target}` fits several pages.", target=reference.target),
+            _("Write {targets}.", targets=targets),
+        )
     ending = posixpath.splitext(missing.path)[1].lower()
     is_page = not reference.is_image and ending in ("", ".html", ".htm", *PAGE_ENDINGS)
     close = _nearest_path(book.derived(_pages_by_stem if is_page else _media_by_stem), missing.path)
     hint = (
-        f"Did you mean `{relative_target(here.path, close, missing.anchor)}`?"
+        _("Did you mean `{name}`?", name=relative_target(here.path, close, missing.anchor))
         if close
-        else "Create it, or mend the link."
+        else _("Create it, or mend the link.")
     )
     if "{{" in reference.target:
         hint = _(NO_TEMPLATES)
     if is_page:
-        return error("link-missing-page", place, f"There is no page `{missing.path}`.", hint)
+        return error("link-missing-page", place, _("There is no page `{name}`.", name=missing.path), hint)
     if reference.is_image:
-        return error("link-missing-image", place, f"There is no image `{missing.path}`.", hint)
-    return error("link-missing-file", place, f"There is no file `{missing.path}` in `{book.settings.rules}/`.", hint)
+        return error("link-missing-image", place, _("There is no image `{path}`.", path=missing.path), hint)
+    return error(
+        "link-missing-file",
+        place,
+        _("There is no file `{path}` in `{folder}/`.", path=missing.path, folder=book.settings.rules),
+        hint,
+    )
 
 
 def _stem(path: str) -> str:

@@ -21,11 +21,12 @@ from regelwerk.document.fences import fence_of
 from regelwerk.document.ids import clean_id, media_id
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find
+from regelwerk.messages import _
 
 
 def check_markdown(book: Book, page: Page) -> Iterator[Diagnostic]:
     yield from page.outline.problems
-    for _, reading in texts_in_blocks(page, book.settings.language):
+    for _source, reading in texts_in_blocks(page, book.settings.language):
         yield from reading.problems
 
 
@@ -34,16 +35,19 @@ def check_placement(book: Book, page: Page) -> Iterator[Diagnostic]:
     for node in find(page.document, tree.Executable) if page.outline.executable else ():
         if fence_of(node.kind).is_patch:
             message, hint = (
-                "A patch has no effect in a page of the rules.",
-                f"Move it to a file in `{book.settings.proposals}/`.",
+                _("A patch has no effect in a page of the rules."),
+                _("Move it to a file in `{folder}/`.", folder=book.settings.proposals),
             )
             yield error("patch-misplaced", page.source.locate(node.span), message, hint)
     for heading in find(page.document, tree.Heading) if page.outline.executable else ():
         for claim in find(heading, tree.Claim):
             if not claim.children:
-                message = "A claim in a heading needs its text, since links use the heading's words."
+                message = _("A claim in a heading needs its text, since links use the heading's words.")
                 yield error(
-                    "claim-in-heading", page.source.locate(claim.span), message, "Write the value between `[` and `]`."
+                    "claim-in-heading",
+                    page.source.locate(claim.span),
+                    message,
+                    _("Write the value between `[` and `]`."),
                 )
 
 
@@ -69,18 +73,25 @@ def check_page(book: Book, page: Page) -> list[Diagnostic]:
 def check_ids(book: Book) -> Iterator[Diagnostic]:
     for page_id, (first, *others) in book.derived(pages_by_id).items():
         for page in others:
-            message = f"`{first.path}` and `{page.path}` are both the wiki page `{page_id}`."
-            yield error("page-duplicate-id", page.source.locate(0), message, "Rename one of them, or merge them.")
+            message = _(
+                "`{first}` and `{second}` are both the wiki page `{id}`.",
+                first=first.path,
+                second=page.path,
+                id=page_id,
+            )
+            yield error("page-duplicate-id", page.source.locate(0), message, _("Rename one of them, or merge them."))
         if not clean_id(first.name.rpartition("/")[2].rpartition(".")[0], first.naming):
-            message = "Nothing is left of this file's name in a wiki id."
-            yield error("page-without-id", Location(first.path), message, "Give it a name with letters or digits.")
+            message = _("Nothing is left of this file's name in a wiki id.")
+            yield error("page-without-id", Location(first.path), message, _("Give it a name with letters or digits."))
     media = defaultdict(list)
     for name in sorted(book.media):
         media[media_id(name, book.settings.wiki.naming)].append(f"{book.settings.rules}/{name}")
     for file_id, (first_path, *paths) in media.items():
         for path in paths:
-            message = f"`{first_path}` and `{path}` are both the wiki file `{file_id}`."
-            yield error("media-duplicate-id", Location(path), message, "Rename one of them.")
+            message = _(
+                "`{first}` and `{second}` are both the wiki file `{id}`.", first=first_path, second=path, id=file_id
+            )
+            yield error("media-duplicate-id", Location(path), message, _("Rename one of them."))
 
 
 def check_rules(book: Book) -> list[Diagnostic]:
@@ -130,10 +141,10 @@ def _added(
 ) -> Iterator[Diagnostic]:
     """A broken link that a patch merely carries over from the text that it replaces is not new."""
     left = {one.key for one in after}
-    gone = Counter(one.message for one in old_links if one.key not in left)
+    gone = Counter((one.code, one.missing) for one in old_links if one.key not in left)
     for one in (one for one in after if one.key not in known):
-        if gone[one.message]:
-            gone[one.message] -= 1
+        if gone[one.code, one.missing]:
+            gone[one.code, one.missing] -= 1
         else:
             yield one
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.book.links import pages_by_id
@@ -22,7 +23,8 @@ _OTHER_ANCHORS = re.compile(r"\{\{(?:page|section)>|<(?:wrap|WRAP|span|div)\b[^<
 def check_wiki_links(book: Book, page: Page) -> Iterator[Diagnostic]:
     for link in page.derived(possible_wiki_links):
         if (inside := id_in_book(book, page.name, link)) is not None:
-            yield from (found for found in _problems(book, page, link, inside) if is_live(page, link))
+            problems = (found for found in _problems(book, page, link, inside) if is_live(page, link))
+            yield from (replace(found, missing=f"{inside}#{link.section}") for found in problems)
 
 
 def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[Diagnostic]:

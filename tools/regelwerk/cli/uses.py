@@ -6,19 +6,23 @@ from collections.abc import Sequence
 
 import click
 
+from regelwerk.blocks.kind import kind_of
 from regelwerk.book.typed_names import game_named
 from regelwerk.checks.uses import Dependent, uses_of
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import aligned, heading, one_line
 from regelwerk.cli.options import open_book, with_option
 from regelwerk.cli.proposal_words import id_as_json
+from regelwerk.messages import N_, _, terminal_language
 
 _GROUPS = {
-    "Rules built on it": "definition",
-    "Examples that use it": "outcome",
-    "Links to it": "link",
-    "Pending proposals that touch it": "patch",
+    "definition": N_("Rules built on it"),
+    "outcome": N_("Examples that use it"),
+    "link": N_("Links to it"),
+    "patch": N_("Pending proposals that touch it"),
 }
+_NOUNS = (N_("claim"), N_("link"), N_("patch"))
+"""Beside those that definitions and blocks bring along."""
 
 
 @click.command()
@@ -36,17 +40,25 @@ def uses(subject: str, page: str | None, style: str, with_ids: tuple[str, ...]) 
         terminal.echo_json({"subject": found.subject, "defined": defined, "uses": dependents})
         return
     terminal.echo(heading(found.subject))
-    _show_group("Defined", found.defined)
-    for title, role in _GROUPS.items():
-        _show_group(title, [one for one in found.dependents if one.role == role])
+    _show_group(_("Defined"), found.defined)
+    for role, title in _GROUPS.items():
+        _show_group(_(title), [one for one in found.dependents if one.role == role])
     if not found.dependents:
-        terminal.echo(one_line(f"Nothing depends on {found.subject}."))
+        terminal.echo(one_line(_("Nothing depends on {subject}.", subject=found.subject)))
 
 
 def _show_group(title: str, found: Sequence[Dependent]) -> None:
     if found:
-        rows = [(one.location.file_and_line, one.kind, one.subject) for one in found]
+        rows = [(one.location.file_and_line, _noun(one), one.subject) for one in found]
         terminal.echo("\n".join(["", heading(f"{title} ({len(found)})"), *aligned(rows, indent=2)]))
+
+
+def _noun(one: Dependent) -> str:
+    """In English, the word in the JSON serves."""
+    if terminal_language() == "en":
+        return one.kind
+    is_block = one.role == "outcome" and one.kind not in _NOUNS
+    return _(kind_of(one.kind).noun if is_block else one.kind)
 
 
 def _as_json(one: Dependent) -> dict[str, object]:

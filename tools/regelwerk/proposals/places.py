@@ -19,6 +19,7 @@ from regelwerk.document.fences import fence_of, takes_table
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, plain_text
+from regelwerk.messages import N_, _, ngettext
 from regelwerk.proposals.model import BlockKind, Patch
 from regelwerk.proposals.parts import body_blocks, find_part, starts_with_heading
 
@@ -29,6 +30,12 @@ SectionPath = tuple[tuple[str, ...], tree.Heading]
 _DEFINED_NAME = re.compile(
     r"^(?:(?:name|title) *: *[\"']?([^\"'#\n]+)|(\w+) *(?:\([^)\n]*\))? *=)", re.MULTILINE | re.IGNORECASE
 )
+_NONE_OF_KIND = {
+    "paragraph": N_("{where} has no paragraph `{wanted}`."),
+    "table": N_("{where} has no table `{wanted}`."),
+    "list": N_("{where} has no list `{wanted}`."),
+    "block": N_("{where} has no block `{wanted}`."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +65,8 @@ def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
     """Raises a BookError that lists the candidates, unless exactly one place fits."""
     if part is not None:
         if not (found := find_part(page, part) or _rewritten_part(page, part)):
-            message = f"The text of that part is not on `{page.name}`."
-            hint = f"List {part.proposal} under `requires`. If its text was rewritten, use `section` instead."
+            message = _("The text of that part is not on `{page}`.", page=page.name)
+            hint = _("List {id} under `requires`. If its text was rewritten, use `section` instead.", id=part.proposal)
             raise refusal("patch-no-place", patch.location_of("part"), message, hint)
         blocks = page.document.children
         target = Target("part", _with_later_additions(blocks, found, patch), _level_at(blocks, found[0]))
@@ -127,8 +134,13 @@ def _section(page: Page, patch: Patch) -> Target:
     likely = {*chain(*min(options, key=lambda lists: sum(map(len, lists)))), *under.get(wanted.casefold(), ())}
     if not (found := matching_sections([(paths[number], number) for number in sorted(likely)], wanted)):
         names = [" > ".join(path[-len(steps) :]) for path in paths]
-        hint = suggestion(wanted, names, "If another proposal brings it, list that one under `requires`.")
-        raise refusal("patch-no-place", patch.location_of("section"), f"`{page.name}` has no section `{wanted}`.", hint)
+        hint = suggestion(wanted, names, _("If another proposal brings it, list that one under `requires`."))
+        raise refusal(
+            "patch-no-place",
+            patch.location_of("section"),
+            _("`{page}` has no section `{wanted}`.", page=page.name, wanted=wanted),
+            hint,
+        )
     firsts = [*accumulate(map(len, titles), initial=0)]
 
     def heading_and_rest(number: int) -> tuple[tree.Heading, Iterator[tree.Block]]:
@@ -212,10 +224,14 @@ def _block(
     if not found and kind != "paragraph" and re.fullmatch(r"[1-9][0-9]{0,5}", wanted):
         found = [one.run for one in direct[int(wanted) - 1 : int(wanted)]]
     if not found:
-        where = f"`{patch.place.section}` on `{page.name}`" if patch.place.section else f"`{page.name}`"
+        where = f"`{page.name}`"
+        if patch.place.section:
+            where = _("`{section}` on `{page}`", section=patch.place.section, page=page.name)
         starts = [_label(one.run)[: max(len(wanted), 24)].strip() for one in direct + nested]
-        hint = suggestion(wanted, starts, "Give the first words as readers see them, without `**`.")
-        raise refusal("patch-no-place", patch.location_of(kind), f"{where} has no {kind} `{wanted}`.", hint)
+        hint = suggestion(wanted, starts, _("Give the first words as readers see them, without `**`."))
+        raise refusal(
+            "patch-no-place", patch.location_of(kind), _(_NONE_OF_KIND[kind], where=where, wanted=wanted), hint
+        )
     return _only(found, patch, kind, lambda run: f"{_label(run)[:50]} ({page.source.locate(run[0].span)})")
 
 
@@ -277,12 +293,22 @@ def _only(found: Sequence[T], patch: Patch, key: str, describe: Callable[[T], st
         return found[(occurrence or 1) - 1]
     listed = "".join(f"\n{number}. {describe(one)}" for number, one in enumerate(found[:10], 1))
     if occurrence is not None:
-        message = f"There is no occurrence {occurrence}. These fit:{listed}"
-        raise refusal("patch-no-place", patch.location_of("occurrence"), message, "Use one of their numbers.")
+        message = ngettext(
+            "There is no occurrence {number}. This fits:",
+            "There is no occurrence {number}. These fit:",
+            len(found),
+            number=occurrence,
+        )
+        raise refusal(
+            "patch-no-place", patch.location_of("occurrence"), message + listed, _("Use one of their numbers.")
+        )
     hint = (
-        "Add `occurrence: 2` for the second, or say more exactly which." if counted else "Give more of its first words."
+        _("Add `occurrence: 2` for the second, or say more exactly which.")
+        if counted
+        else _("Give more of its first words.")
     )
-    raise refusal("patch-several-places", patch.location_of(key), f"{len(found)} places fit:{listed}", hint)
+    message = ngettext("{count} place fits:", "{count} places fit:", len(found))
+    raise refusal("patch-several-places", patch.location_of(key), message + listed, hint)
 
 
 def _cut_at_until(page: Page, patch: Patch, target: Target) -> Target:
@@ -295,8 +321,10 @@ def _cut_at_until(page: Page, patch: Patch, target: Target) -> Target:
             return replace(target, blocks=tuple(blocks))
         blocks.append(block)
     starts = [_label([block])[: max(len(patch.until), 24)].strip() for block in blocks[1:]]
-    hint = suggestion(patch.until, starts, "Give the heading or the first words of what is to stay.")
-    raise refusal("patch-no-place", patch.location_of("until"), f"Nothing there starts with `{patch.until}`.", hint)
+    hint = suggestion(patch.until, starts, _("Give the heading or the first words of what is to stay."))
+    raise refusal(
+        "patch-no-place", patch.location_of("until"), _("Nothing there starts with `{until}`.", until=patch.until), hint
+    )
 
 
 def _level_at(blocks: Sequence[tree.Block], block: tree.Block) -> int:

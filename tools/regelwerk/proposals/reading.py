@@ -15,11 +15,12 @@ from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_reader import read_yaml
-from regelwerk.proposals.model import Note, Patch, Proposal, Status
+from regelwerk.messages import _
+from regelwerk.proposals.model import NOTES_HEADINGS, Note, Patch, Proposal, Status
 from regelwerk.proposals.patch_reading import parse_id, read_patch
 from regelwerk.proposals.record import Record, is_record, read_record
 
-_NOTES_HEADINGS = ("notizen", "notes")
+_NOTES_HEADINGS = {title.lower() for title in NOTES_HEADINGS.values()}
 _ENGLISH = {status.english: status for status in Status}
 _NOTE = re.compile(r"(?P<date>[\d.-]{8,10})?[, ]*(?:N[ro]\. ?(?P<item>\d{1,9}))?: *(?P<text>.*)", re.DOTALL)
 _SHARED_KEYS = ("status", "owner", "requires")
@@ -57,12 +58,12 @@ def read_proposal(page: Page) -> Reading:
 
 def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
     if (number := id_in_name(page.name)) is None:
-        message = "A proposal's file name must start with its number."
-        raise refusal("proposal-file-name", Location(page.path), message, "Rename it, for example to `13-finte.md`.")
+        message = _("A proposal's file name must start with its number.")
+        raise refusal("proposal-file-name", Location(page.path), message, _("Rename it, for example to `13-finte.md`."))
     if page.document.front_matter is None:
         message, hint = (
-            "This proposal has no header.",
-            "Start the file with the lines `---`, `title: …`, `status: offen`, `---`.",
+            _("This proposal has no header."),
+            _("Start the file with the lines `---`, `title: …`, `status: offen`, `---`."),
         )
         raise refusal("proposal-no-header", page.source.locate(0), message, hint)
     header = read_yaml(page.source.excerpt(*page.document.front_matter))
@@ -82,9 +83,11 @@ def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
     items = tuple(replace(item, record=records.get(item.id)) for item in items)
     for patch in patches:
         if patch.proposal not in (number, *(item.id for item in items)):
-            message = f"There is no item {patch.fields['item'].value} in this proposal."
+            message = _("There is no item {item} in this proposal.", item=patch.fields["item"].value)
             problems.append(
-                error("proposal-unknown", patch.location_of("item"), message, "List it under `items:` in the header.")
+                error(
+                    "proposal-unknown", patch.location_of("item"), message, _("List it under `items:` in the header.")
+                )
             )
     return replace(whole, notes=notes, items=items, text=text, notes_heading=heading, record=records.get(number))
 
@@ -102,13 +105,16 @@ def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> It
     seen: dict[int, Data] = {}
     for position, entry in enumerate(whole.fields["items"].items(), 1):
         if inline := next((key for key in ("page", "do", "old") if key in entry.entries()), None):
-            hint = f"Write the correction as a `patch` block below the header, with the line `item: {position}`."
-            raise entry.keys[inline].refusal("yaml-unknown-key", f"An item has no `{inline}`.", hint)
+            hint = _(
+                "Write the correction as a `patch` block below the header, with the line `item: {position}`.",
+                position=position,
+            )
+            raise entry.keys[inline].refusal("yaml-unknown-key", _("An item has no `{key}`.", key=inline), hint)
         fields = entry.fields(("title",), ("id", *_SHARED_KEYS))
         number = fields["id"].integer(1) if "id" in fields else position
         if (first := seen.setdefault(number, entry)) is not entry:
-            message = f"The item in line {first.location.line} has the number {number} too."
-            raise entry.refusal("proposal-duplicate-id", message, "Give each item an `id` of its own.")
+            message = _("The item in line {line} has the number {number} too.", line=first.location.line, number=number)
+            raise entry.refusal("proposal-duplicate-id", message, _("Give each item an `id` of its own."))
         item = _decidable(f"{whole.id}.{number}", whole.page, entry, fields, patches, notes)
         status = item.status if "status" in fields or whole.status.is_pending else whole.status
         yield replace(item, status=status, requires=tuple(dict.fromkeys(whole.requires + item.requires)))
@@ -138,14 +144,16 @@ def _decidable(
 
 def _status(entry: Data) -> Status:
     if (status := parse_status(entry.text())) is None:
-        hint = "Use " + ", ".join(f"`{status}`" for status in Status) + "."
-        raise entry.refusal("proposal-unknown-status", f"`{entry.value}` is no status.", hint)
+        hint = _("Use {statuses}.", statuses=", ".join(f"`{status}`" for status in Status))
+        raise entry.refusal("proposal-unknown-status", _("`{value}` is no status.", value=entry.value), hint)
     return status
 
 
 def _required_id(entry: Data, word: str) -> str:
     if (number := parse_id(word)) is None:
-        raise entry.refusal("proposal-unknown", f"`{word}` is no proposal's number.", "Write `requires: [1, 12.3]`.")
+        raise entry.refusal(
+            "proposal-unknown", _("`{word}` is no proposal's number.", word=word), _("Write `requires: [1, 12.3]`.")
+        )
     return number
 
 

@@ -21,6 +21,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import overtakers
 from regelwerk.proposals.model import Proposal
@@ -40,7 +41,7 @@ def check_proposals(book: Book) -> Iterator[Diagnostic]:
 
 def proposal_outcomes(book: Book) -> Iterator[Outcome]:
     """The examples in the patches of pending proposals, and in their prose. What fails in a clash is left to that."""
-    for proposal, overlay, page, _ in _pages_with_examples(book):
+    for proposal, overlay, page, _passages in _pages_with_examples(book):
         outcomes = results_of(overlay, page).outcomes
         yield from (one for one in outcomes if _counts(book, proposal, page, one.location, one.passed))
 
@@ -81,8 +82,12 @@ def _check_pending(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
         return
     yield from with_missing_requirements(base, proposal, faults)
     for found in own_breaks(base, proposal):
-        hint = f"Add a patch that mends it. `regelwerk proposal impact {proposal.id}` shows all effects."
-        yield replace(found.as_warning(), message=f"With proposal {proposal.id}: {found.message}", hint=hint)
+        hint = _("Add a patch that mends it. `regelwerk proposal impact {id}` shows all effects.", id=proposal.id)
+        yield replace(
+            found.as_warning(),
+            message=_("With proposal {id}: {message}", id=proposal.id, message=found.message),
+            hint=hint,
+        )
 
 
 def _check_clashes(book: Book) -> Iterator[Diagnostic]:
@@ -108,8 +113,8 @@ def _check_file(book: Book, page: Page) -> Iterator[Diagnostic]:
         return
     for node in find(page.document, tree.Executable) if has_own_examples(page) else ():
         if kind_of(node.kind).defines:
-            message = f"A `{node.kind}` block outside a patch never becomes part of the rules."
-            hint = "Move it into a `patch` block."
+            message = _("A `{kind}` block outside a patch never becomes part of the rules.", kind=node.kind)
+            hint = _("Move it into a `patch` block.")
             yield error("proposal-rule-outside-patch", page.source.locate(node.span), message, hint)
     is_tried = proposal.status.is_pending and not catalog.blockers(proposal)
     if not is_tried and page.outline.references and not (overlay := own_overlay(book, proposal)).unplaced:
