@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from regelwerk.blocks.odds import chart_picture
 from regelwerk.blocks.scene import timeline_picture
-from regelwerk.book.odds import Odds, Series
+from regelwerk.figures.series import Odds, Series
 from regelwerk.play.record import Bar, Play, PlayedStep, Turn
 from regelwerk.resolvers.base import Resolver
 from regelwerk.site.html.pictures import picture_html

@@ -90,7 +90,7 @@ def book_of(folder, files):
 
 
 def source_of(text):
-    from regelwerk.book.files.encoding import decode
+    from regelwerk.book.encoding import decode
 
     return decode("a", text.encode())
 
@@ -153,7 +153,8 @@ def formula(text, folder):
 def notation(text, folder):
     from fractions import Fraction
 
-    from regelwerk.expression.spelling.notation import agrees, format_value, parse_number, restate
+    from regelwerk.expression.spelling.notation import format_value, parse_number
+    from regelwerk.expression.stated_values import agrees, restate
 
     for language in ("de", "en"):
         number = parse_number(text, language)

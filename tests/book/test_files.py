@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from regelwerk.book.files import encoding
+from regelwerk.book import encoding
 from regelwerk.book.files.loader import find_root, load_book
 from regelwerk.book.files.output import replacing
 from regelwerk.document.diagnostics import BookError

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from regelwerk.checks.report import check_book
-from regelwerk.expression.spelling.notation import agrees, restate
+from regelwerk.expression.stated_values import agrees, restate
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
+from regelwerk.expression import enumeration
 from regelwerk.expression.evaluation import Evaluation
-from regelwerk.expression.odds import enumeration
 from regelwerk.expression.spelling.formulas import word_formula
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.syntax.parser import parse_formula

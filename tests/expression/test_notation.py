@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from regelwerk.document.source import Source
 from regelwerk.expression.evaluation import Evaluation
 from regelwerk.expression.spelling.formulas import word_rule
-from regelwerk.expression.spelling.notation import agrees, format_percent, format_value, parse_number, restate
+from regelwerk.expression.spelling.notation import format_percent, format_value, parse_number
+from regelwerk.expression.stated_values import agrees, restate
 from regelwerk.expression.syntax.parser import parse_formula, parse_rules
 from regelwerk.expression.values import Estimate
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proposal_books import FASTER, FINTE, findings, patch, proposal, snapshot
-from regelwerk.book.files.encoding import decode
+from regelwerk.book.encoding import decode
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.document.yaml_writer import yaml_lines, yaml_text, yaml_value

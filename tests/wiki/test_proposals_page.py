@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from regelwerk.book.files.folder import Folder
 from regelwerk.book.files.loader import load_book
+from regelwerk.book.folder import Folder
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.proposals_page import proposals_page
 from regelwerk.wiki.sync.state import read_state

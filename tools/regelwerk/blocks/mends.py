@@ -9,7 +9,7 @@ from itertools import islice
 from regelwerk.document import tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text, walk
-from regelwerk.expression.spelling.notation import agrees, restate
+from regelwerk.expression.stated_values import agrees, restate
 from regelwerk.expression.values import Value
 
 Retype = Callable[[str, str, Value, str], str | None]

@@ -15,7 +15,6 @@ from regelwerk.blocks.changes import (
 from regelwerk.blocks.kind import DefinesNothing, Kind, TakesNoCells
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Picture, Shown, View
-from regelwerk.book.odds import Odds, Series
 from regelwerk.book.parameters import parameter_values
 from regelwerk.book.scope import Scope
 from regelwerk.document import nodes
@@ -28,6 +27,7 @@ from regelwerk.expression.spelling.formulas import word_name
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess
+from regelwerk.figures.series import Odds, Series
 from regelwerk.messages import N_, _
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.fences import Telltale
 from regelwerk.messages import N_
-from regelwerk.play.parser import _STATEMENT_WORDS, MARGIN_WORDS, parse_procedure
+from regelwerk.play.parser import MARGIN_WORDS, STATEMENT_WORDS, parse_procedure
 from regelwerk.play.procedures import PROCEDURES, faults_among
 from regelwerk.play.program import Written
 
@@ -48,7 +48,7 @@ class Procedure(RunsNothing, TakesNoCells, Kind):
         return faults_among(book, definitions)
 
     def show(self, view: View) -> Shown:
-        return Shown((tree.CodeBlock(view.node.text),), "listing", keywords=(*MARGIN_WORDS, *_STATEMENT_WORDS))
+        return Shown((tree.CodeBlock(view.node.text),), "listing", keywords=(*MARGIN_WORDS, *STATEMENT_WORDS))
 
     def compare_definitions(self, old: Definition, new: Definition, language: str) -> Iterable[Change]:
         return ()

@@ -18,7 +18,8 @@ from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
-from regelwerk.expression.spelling.notation import agrees, format_value
+from regelwerk.expression.spelling.notation import format_value
+from regelwerk.expression.stated_values import agrees
 from regelwerk.expression.values import Value, name_key
 from regelwerk.messages import _, one_of
 from regelwerk.play.comparison import Comparison, mending

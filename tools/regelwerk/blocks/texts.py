@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from regelwerk.blocks.kind import kind_of
+from regelwerk.book.book import Book
+from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Source, Span
@@ -22,6 +24,15 @@ def texts_of(page: Page, node: tree.Executable, language: str) -> list[tuple[Sou
 def texts_in_blocks(page: Page, language: str) -> Iterator[tuple[Source, Reading]]:
     for texts in page.derived(_read, language).values() if page.outline.executable else ():
         yield from texts
+
+
+def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
+    """The page's links and images, those inside its blocks included."""
+    for reference in page.outline.references:
+        yield page.source, reference
+    for source, reading in texts_in_blocks(page, book.settings.language):
+        for reference in outline_of(reading.document, source, page.naming).references:
+            yield source, reference
 
 
 def _read(page: Page, language: str) -> dict[Span, list[tuple[Source, Reading]]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, TypeVarTuple, cast
 
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.book.page import Page
 from regelwerk.book.settings import Settings
 from regelwerk.document.diagnostics import Diagnostic

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from dataclasses import replace
 
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.document.data import Data
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _

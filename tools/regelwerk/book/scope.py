@@ -20,10 +20,10 @@ from regelwerk.document.source import NOWHERE, Location, Placed, Source
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
 from regelwerk.expression.compiled.linker import Linker
+from regelwerk.expression.enumeration import OddsEvaluator
 from regelwerk.expression.evaluation import Evaluation, Throw
 from regelwerk.expression.limits import Budget, Mistake
 from regelwerk.expression.meanings import Defined, Meaning, UnknownName, doubtful_dice, unknown_name, unknown_names
-from regelwerk.expression.odds.enumeration import OddsEvaluator
 from regelwerk.expression.operands import Operand
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.syntax.parser import parse_formula

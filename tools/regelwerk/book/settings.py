@@ -8,7 +8,7 @@ from typing import Literal
 
 from regelwerk.book.config_file import with_inherited
 from regelwerk.book.exclusion import Exclusion, read_exclusions
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, suggestion
 from regelwerk.document.ids import Naming, clean_id

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from regelwerk.book.files.changes import commit
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.book.settings import CONFIG_FILES
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from regelwerk.blocks.texts import texts_in_blocks
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.links import (
     Destination,
@@ -20,28 +20,19 @@ from regelwerk.book.links import (
     relative_target,
     resolve,
 )
-from regelwerk.book.outline import Reference, outline_of
+from regelwerk.book.outline import Reference
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.publishing import excluded_link, is_kept_back, is_published
 from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id
-from regelwerk.document.source import Location, Source
+from regelwerk.document.source import Location
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.messages import _, one_of
 
 _COMPARED_NAMES = 60
 _Stems = tuple[dict[str, list[str]], Vocabulary]
-
-
-def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
-    """The page's links and images, those in its action cards included."""
-    for reference in page.outline.references:
-        yield page.source, reference
-    for source, reading in texts_in_blocks(page, book.settings.language):
-        for reference in outline_of(reading.document, source, page.naming).references:
-            yield source, reference
 
 
 def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:

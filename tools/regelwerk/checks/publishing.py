@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import is_conflict_copy
 from regelwerk.book.links import Destination, MissingAnchor, ToMedia, ToPage, resolve
@@ -119,8 +120,6 @@ def _withheld(book: Book) -> frozenset[str]:
 
 
 def _linked_media(book: Book) -> frozenset[str]:
-    from regelwerk.checks.links import references_of  # it asks this module about each link
-
     found = (resolve(book, page, one.target) for page in _texts(book) for _, one in references_of(book, page))
     return frozenset(destination.name for destination in found if isinstance(destination, ToMedia))
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Difference, Passage, differences, keeps_targets, passages_of, targets_in
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.example_nodes import scenes_in
-from regelwerk.checks.links import linking_pages, references_of
+from regelwerk.checks.links import linking_pages
 from regelwerk.checks.results import Verdict, verdicts_of
 from regelwerk.document import ids
 from regelwerk.document.diagnostics import Diagnostic

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import RULE, Definition
 from regelwerk.book.links import ToPage, resolve
 from regelwerk.book.names import definitions, namesakes, page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.typed_names import page_named, pages_named, section_named
-from regelwerk.checks.links import references_of
 from regelwerk.checks.proposals.trials import has_own_examples, is_in_patches
 from regelwerk.checks.results import results_of
 from regelwerk.document.diagnostics import refusal, suggestion

@@ -11,7 +11,7 @@ from fractions import Fraction
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.book.scope import Scope, scope_for, scope_knowing
 from regelwerk.book.settings import CONFIG_FILES, Settings
 from regelwerk.book.typed_names import game_named

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from regelwerk.book.book import Book
+from regelwerk.book.encoding import decode
 from regelwerk.book.files.changes import commit, locked
-from regelwerk.book.files.encoding import decode
-from regelwerk.book.files.folder import MAX_TEXT_BYTES, read_found
 from regelwerk.book.files.loader import load_book
+from regelwerk.book.folder import MAX_TEXT_BYTES, read_found
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.options import book_root
 from regelwerk.document.diagnostics import BookError, error, has_errors, refusal

@@ -12,8 +12,8 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.changes import recover
-from regelwerk.book.files.folder import Folder
 from regelwerk.book.files.loader import find_root, load_book
+from regelwerk.book.folder import Folder
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
 from regelwerk.messages import _

@@ -61,7 +61,7 @@ def as_json(impact: Impact) -> dict[str, object]:
 
 
 def _flat(change: Any) -> dict[str, object]:
-    values = {field.name: getattr(change, field.name) for field in fields(change)}
+    values = {field.name: getattr(change, field.name) for field in fields(change) if field.repr}
     place = values.pop("location", None)
     return values | ({"path": place.path, "line": place.line, "column": place.column} if place else {})
 

@@ -138,9 +138,3 @@ def _checked(throw: Operand, die: Die) -> Operand:
             _("Give throws from {lowest} to {highest}.", lowest=typed(faces[0]), highest=typed(faces[-1])),
         )
     return throw
-
-
-def is_cut_off(result: Operand) -> bool:
-    if type(result) is tuple:
-        return any(map(is_cut_off, result))
-    return type(result) is Bounds and (result.low == -inf or result.high == inf)

@@ -14,16 +14,15 @@ from math import lcm
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 from regelwerk.expression import arithmetic
-from regelwerk.expression.chances import is_cut_off
 from regelwerk.expression.compiled.records import Entries
 from regelwerk.expression.dice import Die, Random, Roll, Step
+from regelwerk.expression.enumeration import OddsEvaluator
 from regelwerk.expression.evaluator import Frame
 from regelwerk.expression.limits import Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, NoNames
-from regelwerk.expression.odds.enumeration import OddsEvaluator
 from regelwerk.expression.odds.throws import DiceTable, RandomTable
 from regelwerk.expression.odds.weights import weigh
-from regelwerk.expression.operands import NONE, UNKNOWN, Bounds, Lookup, Nothing, Operand, Record, Thrown
+from regelwerk.expression.operands import NONE, UNKNOWN, Bounds, Lookup, Nothing, Operand, Record, Thrown, is_cut_off
 from regelwerk.expression.syntax import Formula, names_in
 from regelwerk.expression.values import Distribution, Estimate, Value, name_key
 from regelwerk.messages import _

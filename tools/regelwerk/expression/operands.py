@@ -226,3 +226,9 @@ def typed(value: Operand, depth: int = 0) -> str:
         case _:
             text = "…"
     return text if len(text) <= 60 else text[:59] + "…"
+
+
+def is_cut_off(result: Operand) -> bool:
+    if type(result) is tuple:
+        return any(map(is_cut_off, result))
+    return type(result) is Bounds and (result.low == -inf or result.high == inf)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count, pairwise
 
-from regelwerk.book.odds import Odds
 from regelwerk.expression.spelling.notation import format_decimal, format_value, percent_sign
 from regelwerk.expression.values import Estimate, best_guess
 from regelwerk.figures import svg, symbols
 from regelwerk.figures.legend import SAMPLE_WIDTH, legend
 from regelwerk.figures.lettering import width_of, wrapped
 from regelwerk.figures.scales import Scale, multiples, round_step, round_ticks
+from regelwerk.figures.series import Odds
 from regelwerk.figures.svg import Markup
 from regelwerk.messages import _, sentences, translated
 

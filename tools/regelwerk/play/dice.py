@@ -12,12 +12,12 @@ from math import prod
 
 from regelwerk.document.diagnostics import BookError
 from regelwerk.expression import arithmetic
-from regelwerk.expression.chances import fallen_as_given, is_cut_off
+from regelwerk.expression.chances import fallen_as_given
 from regelwerk.expression.dice import Derived, Pool, Random, Roll, Statistic, thrown
 from regelwerk.expression.limits import Budget, Mistake
 from regelwerk.expression.odds.throws import DiceTable, Odometer, RandomTable, TooManyOutcomes
 from regelwerk.expression.odds.weights import weigh
-from regelwerk.expression.operands import Operand, Thrown, typed
+from regelwerk.expression.operands import Operand, Thrown, is_cut_off, typed
 from regelwerk.messages import _, ngettext
 
 _LISTED_OUTCOMES = 1_300

@@ -11,7 +11,8 @@ from regelwerk.document.diagnostics import suggestion
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Span
 from regelwerk.document.yaml_writer import yaml_value
-from regelwerk.expression.spelling.notation import agrees, format_value, restate
+from regelwerk.expression.spelling.notation import format_value
+from regelwerk.expression.stated_values import agrees, restate
 from regelwerk.expression.values import Value, name_key
 from regelwerk.messages import _
 from regelwerk.play.comparison import Comparison, mending

@@ -20,17 +20,11 @@ from regelwerk.play.statements import Clause, Statement
 MAX_INDENTS = 10
 MARGIN_WORDS = ("figure", "state", "move", "part", "before", "after", "instead", "timeline")
 CARD, ANY, START = "card", "any", "start"
-_STATEMENT_WORDS = ("needs", "impossible", "roll", "let", "if", "else", "for", "choose", "do", "once", "say", "bar")
+STATEMENT_WORDS = ("needs", "impossible", "roll", "let", "if", "else", "for", "choose", "do", "once", "say", "bar")
 _OPENS = re.compile(r"(?:move|part|before|after|instead|if|else|for|choose|once)\b", re.IGNORECASE)
 _COMMENT = re.compile(r"""("[^"]*"|'[^']*'|[„“][^“”"]*[“”"])|\s*#.*""")
 _LINE = re.compile(r"^([^\S\n]*)([^\s#].*)", re.MULTILINE)
 _HOLE = re.compile(r"\{([^{}]*?)(?::(\+I|\+|I))?\}|[{}]")
-
-
-def is_procedure(text: str) -> bool:
-    """Whether any line is of this kind."""
-    starts = rf"^\s*(?:(?:figure|state) +\w+ *=|(?:{'|'.join(MARGIN_WORDS[2:])}) +[^\s:][^\n]*[:(,])"
-    return bool(re.search(starts, text, re.MULTILINE | re.IGNORECASE))
 
 
 def parse_procedure(source: Source, language: str) -> tuple[tuple[Clause, ...], tuple[Diagnostic, ...]]:
@@ -174,7 +168,7 @@ class _LineParser(Parser):
         is_name = first.kind == "name" and (
             second.kind in ("=", ".") or (self.tokens[2:3] and self.tokens[2].kind == "=" and second.kind in ("+", "-"))
         )
-        if word not in _STATEMENT_WORDS or is_name:
+        if word not in STATEMENT_WORDS or is_name:
             return self.change()
         self.position += 1
         match word:
@@ -292,7 +286,7 @@ def _statements(lines: Sequence[_LineParser]) -> tuple[Statement, ...]:
 
 
 def _at_margin(word: str) -> str:
-    if word in _STATEMENT_WORDS:
+    if word in STATEMENT_WORDS:
         return _("Indent it below a `move`, a `part` or an addition to one.")
     if meant := nearest(word, MARGIN_WORDS):
         return _("Did you mean `{name}`?", name=meant)
@@ -302,7 +296,7 @@ def _at_margin(word: str) -> str:
 def _indented(word: str) -> str:
     if word in MARGIN_WORDS:
         return _("Move it to the margin.")
-    if meant := {"elif": "else if", "wenn": "if", "sonst": "else"}.get(word) or nearest(word, _STATEMENT_WORDS, 0.7):
+    if meant := {"elif": "else if", "wenn": "if", "sonst": "else"}.get(word) or nearest(word, STATEMENT_WORDS, 0.7):
         return _("Did you mean `{name}`?", name=meant)
     return _(
         "Change something, as in `who.lp −= 1`, or start with a word such as `needs`, `roll`, `let`, `if` or `do`."

@@ -17,10 +17,9 @@ from regelwerk.document.source import Location
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.spelling.formulas import word_rule
 from regelwerk.expression.syntax import Rule
-from regelwerk.messages import N_, Message, _, all_of, joined, ngettext, pgettext, sentences, translated
+from regelwerk.messages import Message, _, all_of, joined, ngettext, pgettext, sentences, translated
 from regelwerk.proposals.model import Proposal
 
-_KINDS = {"table": N_("table {name}"), "action": N_("action {name}"), "procedure": N_("procedure {name}")}
 Pair = tuple[str | None, str | None]
 
 
@@ -148,9 +147,9 @@ def _change(change: str) -> str:
 
 
 def _rule(rule: RuleChange) -> Effect:
-    if rule.kind == "rule" and rule.old and rule.new:
+    if rule.is_formula and rule.old and rule.new:
         return Effect(rule.page, ("",), change=_change(rule.change), formulas=(rule.old, rule.new))
-    name = (rule.new or rule.old or "") if rule.kind == "rule" else _(_KINDS[rule.kind], name=rule.name)
+    name = (rule.new or rule.old or "") if rule.is_formula else _(rule.noun) + f" {rule.name}"
     return Effect(rule.page, (name,), change=_change(rule.change))
 
 
@@ -168,6 +167,6 @@ def _worded(impact: Impact, rule: RuleChange) -> RuleChange:
             return typed
         return plain_text(word_rule(body, book.settings.language, abbreviations_for(book, rule.page)))
 
-    if rule.kind != "rule":
+    if not rule.is_formula:
         return replace(rule, name=rule.name.replace("_", " "))
     return replace(rule, old=worded(impact.before, rule.old), new=worded(impact.after, rule.new))

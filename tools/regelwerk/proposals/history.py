@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from regelwerk.book.files import encoding
+from regelwerk.book import encoding
 from regelwerk.book.files.changes import Edit
 from regelwerk.document.source import Span
 from regelwerk.proposals.catalog import Catalog

@@ -19,10 +19,10 @@ from regelwerk.presentation.proposals import step_of
 from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
-from regelwerk.site.engines.plain_values import plain_value
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, link, tag
 from regelwerk.site.html.tiles import tiles_of
+from regelwerk.site.plain_values import plain_value
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged import Draft
 

@@ -13,13 +13,11 @@ from dataclasses import dataclass, field
 from html import escape
 
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.site.html.tags import TAG, tag, text_of
+from regelwerk.site.html.tags import TAG, TAG_LISTING, tag, text_of
 
 MAX_HEADING_CHARACTERS = 2_000
 """With its tags. A longer heading stays HTML, since Markdown takes quadratic time on it."""
 
-TAG_LISTING = re.compile(r"<!-- material/tags (?:\{[\w ,:\[\]/]*\} )?-->")
-"""Where Material's tags plugin puts its list. It must stand alone, as it was typed."""
 _HEADING = re.compile(r'<h([1-6]) id="([^\s"&{}\\*`\[\]]+)">(.*)</h\1>', re.DOTALL)
 _UNSEARCHED = re.compile(r"<(\w+) [^>]*data-search-exclude.*?</\1>", re.DOTALL)
 _GERMAN_LETTER = re.compile("[äöüß]")

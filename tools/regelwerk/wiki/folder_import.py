@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from regelwerk.book.book import Book
-from regelwerk.book.files.folder import Folder, read_found, unreadable
+from regelwerk.book.folder import Folder, read_found, unreadable
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.document import ids, tree

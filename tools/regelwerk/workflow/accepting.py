@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
+from regelwerk.book import encoding
 from regelwerk.book.book import Book
-from regelwerk.book.files import encoding
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.board import outermost
 from regelwerk.checks.proposals.clashes import clashes_of

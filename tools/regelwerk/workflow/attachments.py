@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.links import ToMedia, resolve
-from regelwerk.checks.links import references_of
 from regelwerk.document.diagnostics import refusal
 from regelwerk.messages import _
 from regelwerk.presentation.proposals import rule_text

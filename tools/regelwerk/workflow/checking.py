@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.files import cache_files
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import PatchedPage, keeps_targets
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
-from regelwerk.checks.links import references_of
 from regelwerk.checks.memory import digest, memory_of
 from regelwerk.checks.report import Report, check_book, proposals_report, rules_report
 from regelwerk.document.diagnostics import BookError

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from regelwerk.book import encoding
 from regelwerk.book.book import Book
-from regelwerk.book.files import encoding
 from regelwerk.book.files.changes import Edit, commit, saved_meanwhile
 from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in

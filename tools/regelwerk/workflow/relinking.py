@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from regelwerk.blocks.kind import kind_of
+from regelwerk.blocks.texts import references_of
+from regelwerk.book import encoding
 from regelwerk.book.book import Book
-from regelwerk.book.files import encoding
 from regelwerk.book.files.changes import Edit
 from regelwerk.book.page import Page
-from regelwerk.checks.links import references_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source, Span

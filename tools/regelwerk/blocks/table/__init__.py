@@ -19,11 +19,11 @@ from regelwerk.blocks.changes import (
 from regelwerk.blocks.kind import Kind, RunsNothing
 from regelwerk.blocks.named import Read, named_definition
 from regelwerk.blocks.shown import Origin, Shown, TypedRows, View
+from regelwerk.blocks.table.reader import read_table
 from regelwerk.book.definitions import TABLE, Block, Definition
 from regelwerk.book.page import Page
 from regelwerk.book.tables.grid import Grid, csv_grid, page_grid, yaml_grid
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.book.tables.reader import read_table
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.rule_tables import check_yaml_size

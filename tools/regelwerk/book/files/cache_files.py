@@ -17,7 +17,7 @@ from typing import Any
 
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import state_folder
-from regelwerk.book.files.folder import STATE_FOLDER
+from regelwerk.book.folder import STATE_FOLDER
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.source import Location, Source
 from regelwerk.messages import from_wordings, wordings

@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from regelwerk.book.files import encoding
-from regelwerk.book.files.folder import STATE_FOLDER, Folder
+from regelwerk.book import encoding
 from regelwerk.book.files.journal import JOURNAL, Entry, content_of, settle, write_journal
+from regelwerk.book.folder import STATE_FOLDER, Folder
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.messages import _

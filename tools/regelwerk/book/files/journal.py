@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from regelwerk.book.files.folder import STATE_FOLDER, Folder
+from regelwerk.book.folder import STATE_FOLDER, Folder
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
 from regelwerk.messages import N_, _, joined

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import recover
-from regelwerk.book.files.folder import Folder, read_found
 from regelwerk.book.files.journal import rescued_files
+from regelwerk.book.folder import Folder, read_found
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning

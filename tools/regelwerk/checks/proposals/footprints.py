@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences
 from regelwerk.checks.example_nodes import scenes_in
-from regelwerk.checks.links import references_of
 from regelwerk.checks.proposals.trials import is_in_patches, prose_verdicts
 from regelwerk.checks.results import Verdict, verdicts_of
 from regelwerk.checks.touched import touched_passages

@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
 from regelwerk.blocks.changes import CellChange, Cells, Change, by_row_and_column, cell_changes
 from regelwerk.blocks.kind import kind_of
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import RULE, Definition
 from regelwerk.book.links import ToPage, resolve
@@ -18,7 +19,7 @@ from regelwerk.book.names import page_definitions
 from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.checks.links import linking_pages, references_of
+from regelwerk.checks.links import linking_pages
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
@@ -43,6 +44,7 @@ class RuleChange:
     location: Location
     old: str | None
     new: str | None
+    noun: str = field(repr=False)
 
     @property
     def is_formula(self) -> bool:
@@ -72,7 +74,7 @@ def changed_rules(before: Book, after: Book, pages: Sequence[str]) -> Iterator[R
     for old, new in _paired_definitions(before, after, pages):
         was, now = (one.text if one else None for one in (old, new))
         if (one := new or old) and was != now:
-            yield RuleChange(one.sort.word, one.name, one.page, one.location, was, now)
+            yield RuleChange(one.sort.word, one.name, one.page, one.location, was, now, one.sort.noun)
 
 
 def changed_cells(before: Book, after: Book, pages: Sequence[str]) -> Iterator[CellChange]:

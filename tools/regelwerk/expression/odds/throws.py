@@ -10,10 +10,9 @@ from functools import lru_cache
 from itertools import accumulate, combinations_with_replacement, groupby, product
 from math import comb, factorial, prod
 
-from regelwerk.expression.chances import is_cut_off
 from regelwerk.expression.dice import Derived, Die, Pool, RandomList, Roll, Statistic, check_count, thrown
 from regelwerk.expression.limits import Budget
-from regelwerk.expression.operands import Operand, OrderNeeded, summed
+from regelwerk.expression.operands import Operand, OrderNeeded, is_cut_off, summed
 
 
 class DiceTable(ABC):

@@ -22,8 +22,8 @@ from regelwerk.document.diagnostics import Diagnostic, suggestion, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import N_, _
-from regelwerk.site.engines.plain_values import plain_value, scalar
 from regelwerk.site.extensions import has_no_effect, own_syntax, short_name
+from regelwerk.site.plain_values import plain_value, scalar
 
 TEXT_KEYS = ("site_name", "site_description", "site_author", "repo_name")
 """Plain text, also where it looks like a number or like `No`. Themes write it into a page as they get it."""

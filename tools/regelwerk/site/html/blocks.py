@@ -25,9 +25,8 @@ from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.links import Linker
 from regelwerk.site.html.pictures import picture_html
 from regelwerk.site.html.sanitizer import MAX_OPEN_TAGS, is_too_deep, sanitized
-from regelwerk.site.html.tags import tag
+from regelwerk.site.html.tags import TAG_LISTING, tag
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import TAG_LISTING
 
 MAX_HIGHLIGHTED_CHARACTERS = 20_000
 _EXAMPLE_KINDS = ("example", "beispiel")

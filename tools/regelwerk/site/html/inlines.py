@@ -1,4 +1,4 @@
-"""Running text as HTML. Targets stay as typed; `linking` follows them afterwards, those in raw HTML included."""
+"""Running text as HTML. Targets stay as typed; `links` follows them afterwards, those in raw HTML included."""
 
 from __future__ import annotations
 

@@ -11,6 +11,8 @@ VOID_TAGS = frozenset(("br", "col", "hr", "img", "input", "wbr"))
 UNSEARCHED = {"data_search_exclude": "true"}
 """For an element that holds no other of its name: Material's search resumes at the first such end tag."""
 _ATTRIBUTE = re.compile(r' ([\w:-]+)="([^"]*)"')
+TAG_LISTING = re.compile(r"<!-- material/tags (?:\{[\w ,:\[\]/]*\} )?-->")
+"""Where Material's tags plugin puts its list. It must stand alone, as it was typed."""
 
 
 def tag(name: str, content: str | Iterable[str] = "", /, css: str = "", **attributes: object) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from html import escape
 from itertools import groupby
 
+from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import changed_pages
-from regelwerk.checks.links import references_of
 from regelwerk.checks.proposals.impact_values import changed_outcomes
 from regelwerk.checks.results import results_of
 from regelwerk.checks.touched import touched_pages

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflict_copy, conflicts_on, is_conflict_copy, unsettled_copy
-from regelwerk.book.files.folder import unreadable
+from regelwerk.book.folder import unreadable
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import PAGE_ENDINGS
 from regelwerk.book.parallel import Progress

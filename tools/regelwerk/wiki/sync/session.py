@@ -9,7 +9,7 @@ from enum import Enum
 
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Changes, commit, locked
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
 from regelwerk.messages import _, translated

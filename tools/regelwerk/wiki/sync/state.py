@@ -9,7 +9,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from regelwerk.book.files.folder import Folder, unreadable
+from regelwerk.book.folder import Folder, unreadable
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.messages import _

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import accumulate, chain, islice
 from math import inf, prod
 
-from regelwerk.book.tables.digit_dice import as_digits, fits_digits
+from regelwerk.blocks.table.digit_dice import as_digits, fits_digits
 from regelwerk.book.tables.grid import Grid
 from regelwerk.book.tables.index import KeyIndex
 from regelwerk.book.tables.keys import Domain, End, Interval, Key, first_whole, last_whole, read_keys

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from regelwerk.book.files.encoding import decode
+from regelwerk.book.encoding import decode
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal
 from regelwerk.document.source import Location, Source
 from regelwerk.messages import _

@@ -6,16 +6,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from regelwerk.book.tables import grid as table_grid
-from regelwerk.book.tables.columns import read_column
-from regelwerk.book.tables.coverage import Coverage, read_coverage, spelt
-from regelwerk.book.tables.doubts import (
+from regelwerk.blocks.table.coverage import Coverage, read_coverage, spelt
+from regelwerk.blocks.table.doubts import (
     doubtful_decimals,
     doubtful_numbers,
     doubtful_tens,
     missing_header,
     ranges_turned_dates,
 )
+from regelwerk.book.tables import grid as table_grid
+from regelwerk.book.tables.columns import read_column
 from regelwerk.book.tables.grid import Grid, Written
 from regelwerk.book.tables.index import KeyIndex
 from regelwerk.book.tables.keys import Interval, Key, read_keys, read_whole_keys

@@ -1,4 +1,4 @@
-"""Odds by going through every way in which the dice can fall, for formulas that no shortcut of `weighing` fits."""
+"""Odds by going through every way in which the dice can fall, for formulas that no shortcut of `odds` fits."""
 
 from __future__ import annotations
 
