@@ -3,8 +3,8 @@
 import errno
 
 import pytest
-from regelwerk.book.files.folder import unreadable
 
+from regelwerk.book.folder import unreadable
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml

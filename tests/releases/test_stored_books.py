@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from regelwerk.book.files.folder import Folder
+from regelwerk.book.folder import Folder
 from regelwerk.wiki.sync.state import read_state
 
 
