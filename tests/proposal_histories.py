@@ -14,8 +14,8 @@ from pathlib import Path
 from proposal_books import patch, proposal, snapshot, substitution
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
-from regelwerk.workflow.accepting import accept
-from regelwerk.workflow.reopening import reopen
+from regelwerk.workflow.adoption import accept
+from regelwerk.workflow.reversal import reopen
 
 DAY = datetime.date(2026, 12, 24)
 PAGE = "rules/kampf.md"

@@ -82,7 +82,7 @@ def test_findings_on_proposals_are_forgotten_when_what_they_rest_on_changes(writ
 def test_findings_on_proposals_outlast_an_edit_elsewhere(write_book, run, monkeypatch):
     first = run(root := write_book(PROPOSED), "check").output
     write_book({"rules/d.md": "Immer noch unbeteiligt.\n"})
-    monkeypatch.setattr("regelwerk.workflow.checking.proposals_report", None)
+    monkeypatch.setattr("regelwerk.workflow.incremental_check.proposals_report", None)
     assert run(root, "check").output == first
 
 
@@ -114,7 +114,7 @@ def test_known_findings_come_in_the_language_of_the_run(write_book, run, monkeyp
     expected = checked(second, "--no-cache")
     assert checked(first) != expected
     monkeypatch.setattr("regelwerk.markdown.reader.read_markdown", None)
-    monkeypatch.setattr("regelwerk.workflow.checking.proposals_report", None)
+    monkeypatch.setattr("regelwerk.workflow.incremental_check.proposals_report", None)
     assert checked(second) == expected
 
 

@@ -19,9 +19,10 @@ from regelwerk.checks.proposals import clashes
 from regelwerk.checks.proposals.trials import trial_of
 from regelwerk.checks.report import check_book
 from regelwerk.checks.results import results_of
-from regelwerk.proposals import applying, collisions
-from regelwerk.proposals.applying import apply
+from regelwerk.proposals import collisions
+from regelwerk.proposals import steps as applying
 from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.steps import apply
 
 SEEDS = range(int(os.environ.get("REGELWERK_TEST_SEEDS", "12")))
 pytestmark = pytest.mark.parametrize("write_files", [random_book, random_procedure_book])

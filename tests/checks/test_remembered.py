@@ -109,7 +109,7 @@ def test_a_heading_link_or_example_elsewhere_places_no_proposal(write_book, run,
     root = write_book(CLEAN | {"proposals/1.md": proposal(CHANGES[0])})
     run(root, "check")
     write_book({path: CLEAN[path] + "\n## Neu\n\n[k](/eins/kampf.md#parade)" + " [1]{= a}" * ("zwei" in path)})
-    monkeypatch.setattr("regelwerk.workflow.checking.proposals_report", None)
+    monkeypatch.setattr("regelwerk.workflow.incremental_check.proposals_report", None)
     assert run(root, "check").exit_code == 0
 
 

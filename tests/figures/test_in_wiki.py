@@ -9,7 +9,7 @@ import pytest
 from real_wiki import PASSWORD
 from regelwerk.document import tree
 from regelwerk.document.walk import find
-from regelwerk.presentation.plain import generated_media, is_generated, plain_blocks
+from regelwerk.presentation.plain_pages import generated_media, is_generated, plain_blocks
 from regelwerk.resolvers import registry
 from regelwerk.wiki.export import export_book
 

@@ -15,13 +15,13 @@ WRITE_PYTHON = ("expression/compiled/", "play/compiler.py")
 """Here only sentences count, since `if not x` looks like English."""
 NOT_FOR_TRANSLATION = {
     "blocks/scene/__init__.py": ("also from below",),
-    "book/starting.py": ("# Where",),
+    "book/new_book.py": ("# Where",),
     "cli/help_texts.py": ("{value!r}", "{name} {filename!r}"),
     "expression/spelling/formulas.py": ("not in", "one of", "none of", "at least", "at most"),
     "expression/syntax/parser.py": ("not in",),
     "markdown/html_elements.py": ("a abbr",),
     "play/parser.py": ("§ f in figures:", 'bar "Hieb"'),
-    "proposals/editing.py": ("Nr.", "No."),
+    "proposals/header_edits.py": ("Nr.", "No."),
     "proposals/record.py": ("# Written by",),
     "resolvers/classic/timeline/orientation.py": ("keine Sicht",),
     "workflow/draft.py": ("\\ No newline",),
@@ -37,7 +37,7 @@ NOT_CONVERTED = (
     "play/sweep.py",
     "play/world.py",
     "proposals/places.py",
-    "proposals/reading.py",
+    "proposals/reader.py",
 )
 
 SMALL_WORDS = (

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import regelwerk
-from regelwerk.book import starting
+from regelwerk.book import new_book as starting
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from proposal_books import FASTER, FINTE, findings, patch, proposal, snapshot
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
-from regelwerk.workflow import moving
+from regelwerk.workflow import moves
 
 _WRITES = ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "fsync")
 _FINISHED = 99
@@ -89,7 +89,7 @@ def test_commands_at_once_run_one_after_the_other(book_with, run):
 
 def test_a_file_saved_meanwhile_is_not_overwritten(book_with):
     root = book_with()
-    draft = moving.move(load_book(root), "kampf.md", "gefecht.md")
+    draft = moves.move(load_book(root), "kampf.md", "gefecht.md")
     (root / "rules/index.md").write_text("# Eben gespeichert\n")
     before = snapshot(root)
     with pytest.raises(BookError, match="saved while the command ran"):

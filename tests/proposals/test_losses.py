@@ -8,7 +8,7 @@ import pytest
 from proposal_books import FASTER, FINTE, KAMPF, findings, patch, proposal, snapshot
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.diagnostics import BookError
-from regelwerk.workflow.accepting import accept
+from regelwerk.workflow.adoption import accept
 
 PAGE, FIRST = "rules/kampf.md", "proposals/01-vorschlag.md"
 REJECTED = proposal(FASTER, "## Notizen\n\nNein.", status="verworfen")

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from proposal_books import KAMPF, findings, patch, proposal, snapshot
 from regelwerk.book.files.loader import load_book
-from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.overlay import with_proposals
-from regelwerk.workflow.accepting import accept
-from regelwerk.workflow.reopening import reopen
+from regelwerk.proposals.steps import apply
+from regelwerk.workflow.adoption import accept
+from regelwerk.workflow.reversal import reopen
 
 ELEVEN = [str(number) for number in range(1, 12)]
 DAY = datetime.date(2026, 12, 24)

@@ -6,7 +6,7 @@ from built_site import parse, text, with_class
 from regelwerk.book.files.loader import load_book
 from regelwerk.proposals.overlay import with_proposals
 from regelwerk.site.review.changes import marked_words
-from regelwerk.site.staging import Wishes, stage_site
+from regelwerk.site.staged_site import Wishes, stage_site
 
 
 @pytest.fixture

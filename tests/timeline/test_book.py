@@ -8,9 +8,9 @@ import pytest
 from regelwerk.checks.coverage import check_coverage
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.report import all_outcomes, check_book
-from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.overlay import with_proposals
+from regelwerk.proposals.steps import apply
 
 INITIATIVE = "spielregeln/kampf_bewegung/initiative.md"
 REQUIRES = {2: [1], 3: [1, 2], 4: [1, 2, 5, 6], 5: [2, 4, 6], 7: [1, 2], 9: [1, 10], 11: [3]}

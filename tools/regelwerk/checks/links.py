@@ -23,7 +23,7 @@ from regelwerk.book.links import (
 from regelwerk.book.outline import Reference
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
-from regelwerk.checks.publishing import excluded_link, is_kept_back, is_published
+from regelwerk.checks.publication import excluded_link, is_kept_back, is_published
 from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
 from regelwerk.document.ids import anchor_of, clean_id

@@ -14,7 +14,7 @@ from regelwerk.book.passages import Passage
 from regelwerk.checks.definitions import check_definitions
 from regelwerk.checks.links import check_links
 from regelwerk.checks.results import verdicts_of
-from regelwerk.checks.touched import meets_limit, touched_passages
+from regelwerk.checks.touched_passages import meets_limit, touched_passages
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.fences import fence_of

@@ -15,8 +15,8 @@ from regelwerk.book.files.output import clear_up, refuse_inside_book, replacing
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.export import what_is_left_out
+from regelwerk.cli.findings import show_report, verdict, what_was_checked
 from regelwerk.cli.options import book_root, open_book, with_applied, with_option
-from regelwerk.cli.reporting import show_report, verdict, what_was_checked
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.messages import _, joined, sentences
 

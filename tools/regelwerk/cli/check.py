@@ -7,10 +7,10 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.checks.report import Report, all_outcomes, check_book, example_findings, report_of
 from regelwerk.cli import terminal
+from regelwerk.cli.findings import format_option, report_or_exit, what_was_checked
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
-from regelwerk.cli.reporting import format_option, report_or_exit, what_was_checked
 from regelwerk.messages import _, ngettext, sentences
-from regelwerk.workflow.checking import check_with_cache
+from regelwerk.workflow.incremental_check import check_with_cache
 
 _UPDATE_ROUNDS = 5
 """A mended table cell can change further values, so updating repeats until nothing moves."""
@@ -77,7 +77,7 @@ def _test(book: Book, coverage: bool) -> tuple[Report, str]:
 
 def _update(book: Book, to_stderr: bool) -> bool:
     """Whether anything was rewritten."""
-    from regelwerk.workflow.updating import update_examples
+    from regelwerk.workflow.value_updates import update_examples
 
     updated = update_examples(book)
     for one in updated:

@@ -9,11 +9,11 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.files.output import refuse_inside_book, replacing
-from regelwerk.checks.publishing import for_readers, published_pages
+from regelwerk.checks.publication import for_readers, published_pages
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
+from regelwerk.cli.findings import format_option, report_or_exit
 from regelwerk.cli.options import book_root, with_applied, with_option
-from regelwerk.cli.reporting import format_option, report_or_exit
 from regelwerk.messages import _, all_of, sentences
 from regelwerk.wiki.export import Export, export_book, write_export
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from regelwerk.book.starting import installed_from, start_book
+from regelwerk.book.new_book import installed_from, start_book
 from regelwerk.cli import terminal
 from regelwerk.messages import _
 

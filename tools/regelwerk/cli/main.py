@@ -32,7 +32,7 @@ _COMMANDS = {
     "uses": "uses:uses",
     "move": "move:move",
     "export": "export:export",
-    "import": "importing:import_pages",
+    "import": "wiki_import:import_pages",
     "wiki": "wiki:wiki",
 }
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from regelwerk.cli.changing import change_book, dry_run_option
-from regelwerk.workflow import moving
+from regelwerk.cli.book_changes import change_book, dry_run_option
+from regelwerk.workflow import moves
 
 
 @click.command()
@@ -19,4 +19,4 @@ def move(old: str, new: str, dry_run: bool) -> None:
     regelwerk move kampf.md nahkampf/regeln.md
     regelwerk move kampf.md#parade "Abwehr"
     """
-    change_book(lambda book: moving.move(book, old, new), dry_run)
+    change_book(lambda book: moves.move(book, old, new), dry_run)

@@ -10,14 +10,17 @@ import click
 
 from regelwerk.checks.proposals.impact import compare, impact_of
 from regelwerk.cli import proposal_impact, terminal
-from regelwerk.cli.changing import change_book, dry_run_option
+from regelwerk.cli.book_changes import change_book, dry_run_option
 from regelwerk.cli.columns import coloured_diff
 from regelwerk.cli.options import complete_ids, open_book, split_ids, with_option
 from regelwerk.cli.proposal_show import shown
 from regelwerk.document.diagnostics import BookError
 from regelwerk.messages import _, all_of
 from regelwerk.proposals.model import Operation
-from regelwerk.workflow import accepting, deciding, drafting, reopening
+from regelwerk.workflow import adoption as accepting
+from regelwerk.workflow import decisions as deciding
+from regelwerk.workflow import new_proposal as drafting
+from regelwerk.workflow import reversal as reopening
 from regelwerk.workflow.draft import unified_diff
 
 

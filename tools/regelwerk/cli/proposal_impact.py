@@ -16,7 +16,7 @@ from regelwerk.markdown.writer import write_blocks
 from regelwerk.messages import _, all_of, ngettext, pgettext
 from regelwerk.presentation.impact import Group, groups, summary, verdict
 from regelwerk.proposals.model import Proposal
-from regelwerk.workflow.deciding import label
+from regelwerk.workflow.decisions import label
 
 
 def as_text(impact: Impact, asked: Sequence[Proposal]) -> str:

@@ -17,7 +17,7 @@ from regelwerk.messages import _, all_of, terminal_language
 from regelwerk.presentation.patch_places import place_in_words
 from regelwerk.presentation.proposals import rule_text
 from regelwerk.proposals.model import Patch, Proposal
-from regelwerk.workflow.deciding import label
+from regelwerk.workflow.decisions import label
 
 
 def shown(book: Book, proposal: Proposal) -> str:

@@ -17,7 +17,7 @@ from regelwerk.cli.proposal_words import id_as_json, ids_as_json, obstacles_in_w
 from regelwerk.messages import _, all_of, sentences
 from regelwerk.proposals.model import Status
 from regelwerk.proposals.questions import Question
-from regelwerk.proposals.reading import parse_status
+from regelwerk.proposals.reader import parse_status
 
 
 def _statuses(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> set[Status]:

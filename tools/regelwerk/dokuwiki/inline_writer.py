@@ -12,7 +12,7 @@ from regelwerk.document.ids import Naming
 from regelwerk.document.source import Span
 from regelwerk.document.walk import plain_text
 from regelwerk.dokuwiki import targets
-from regelwerk.dokuwiki.escaping import NOTHING, escape, escape_code, is_harmless
+from regelwerk.dokuwiki.escapes import NOTHING, escape, escape_code, is_harmless
 from regelwerk.messages import _
 
 MARKS: dict[tree.Style, tuple[str, str]] = {

@@ -11,7 +11,6 @@ from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.expression.arithmetic import rounded
 from regelwerk.expression.evaluation import Evaluation
-from regelwerk.expression.spelling.figures import Figure, figures_in
 from regelwerk.expression.spelling.notation import (
     DECIMALS,
     YES_AND_NO,
@@ -21,6 +20,7 @@ from regelwerk.expression.spelling.notation import (
     format_value,
 )
 from regelwerk.expression.spelling.number_words import is_count, word_like
+from regelwerk.expression.spelling.stated_numbers import Figure, figures_in
 from regelwerk.expression.syntax.numerals import DICE_SUFFIX, ROMAN_OF
 from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess, name_key, text_key

@@ -11,7 +11,7 @@ from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import page_definitions
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.checks.proposals.impact_text import RuleChange
-from regelwerk.checks.publishing import is_published
+from regelwerk.checks.publication import is_published
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
 from regelwerk.document.walk import plain_text

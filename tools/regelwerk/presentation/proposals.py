@@ -7,12 +7,12 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
-from regelwerk.proposals.applying import Step
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import find_part
+from regelwerk.proposals.steps import Step
 
 
 def step_of(book: Book, patch: Patch) -> Step | None:

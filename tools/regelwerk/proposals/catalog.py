@@ -13,8 +13,8 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, er
 from regelwerk.document.source import Location
 from regelwerk.messages import _, ngettext
 from regelwerk.proposals.model import Patch, Proposal, Status, in_order
-from regelwerk.proposals.patch_reading import parse_id
-from regelwerk.proposals.reading import id_in_name, read_proposal
+from regelwerk.proposals.patch_reader import parse_id
+from regelwerk.proposals.reader import id_in_name, read_proposal
 
 MAX_PENDING_PATCHES_ON_A_PAGE = 300
 MAX_PENDING_REQUIREMENTS = 50

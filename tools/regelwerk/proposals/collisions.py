@@ -14,13 +14,13 @@ from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location, Span
 from regelwerk.messages import _
-from regelwerk.proposals.applying import Step, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
 from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.operations import occurrences
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import candidates, is_meant, known_as, loose_title, title_of
+from regelwerk.proposals.steps import Step, apply
 
 _Ranges = list[tuple[str, Span]]
 _STRETCH = 128

@@ -8,7 +8,7 @@ from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.proposals.model import Patch, Proposal
-from regelwerk.proposals.patch_reading import SEEN_VERSION
+from regelwerk.proposals.patch_reader import SEEN_VERSION
 from regelwerk.proposals.places import Target
 from regelwerk.proposals.record import checksum
 

@@ -16,7 +16,7 @@ from regelwerk.book import encoding
 from regelwerk.book.files.changes import Edit
 from regelwerk.document.source import Span
 from regelwerk.proposals.catalog import Catalog
-from regelwerk.proposals.editing import set_record
+from regelwerk.proposals.header_edits import set_record
 from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.record import Change
 from regelwerk.proposals.traces import Fit, Trace, described, trace_of

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
 from regelwerk.messages import _
-from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import overtaken_texts, text_clashes
 from regelwerk.proposals.model import Proposal, Status
+from regelwerk.proposals.steps import Overlay, apply
 
 
 def select(book: Book, wanted: Iterable[str]) -> list[Proposal]:

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from regelwerk.book.book import Book
 from regelwerk.book.links import anchors_of
 from regelwerk.book.settings import PREVIEW_ADDRESS, PROPOSALS_ADDRESS
-from regelwerk.checks.publishing import for_readers, is_published, published_pages
+from regelwerk.checks.publication import for_readers, is_published, published_pages
 from regelwerk.proposals.model import Proposal
 
 _ENGINES_FILES = ("404.html", "index.html", "sitemap.xml", "sitemap.xml.gz")

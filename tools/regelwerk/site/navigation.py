@@ -16,7 +16,7 @@ from regelwerk.site.addresses import relative
 from regelwerk.site.html.tags import heading, link, tag
 from regelwerk.site.html.tiles import tile
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft, inert
+from regelwerk.site.staged_page import Draft, inert
 
 Nav = list[Any]
 """As in mkdocs.yml: a staged name, `{title: name}`, or `{title: [entries]}`."""

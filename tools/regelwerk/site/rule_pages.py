@@ -16,15 +16,15 @@ from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _, ngettext
 from regelwerk.presentation.proposals import step_of
-from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.steps import Step
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, link, tag
 from regelwerk.site.html.tiles import tiles_of
 from regelwerk.site.plain_values import plain_value
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft
+from regelwerk.site.staged_page import Draft
 
 MAX_SEARCHED_SECTIONS = 2_000
 """Material's search takes quadratic time in the headings and footnotes of one page."""

@@ -14,7 +14,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.outline import Outline
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
-from regelwerk.checks.publishing import (
+from regelwerk.checks.publication import (
     for_readers,
     published_media,
     published_pages,
@@ -23,7 +23,7 @@ from regelwerk.checks.publishing import (
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location
 from regelwerk.messages import _
-from regelwerk.presentation.plain import generated_media, plain_blocks
+from regelwerk.presentation.plain_pages import generated_media, plain_blocks
 from regelwerk.wiki.addresses import (
     ToWiki,
     is_template,

@@ -18,7 +18,7 @@ from regelwerk.document.diagnostics import Diagnostic, collecting, has_errors, r
 from regelwerk.document.source import Location, Source
 from regelwerk.dokuwiki.typography import SMILEYS
 from regelwerk.messages import _
-from regelwerk.presentation.plain import is_generated
+from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
 from regelwerk.wiki.page_import import import_page

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from regelwerk.book.book import Book
 from regelwerk.book.links import resolve
 from regelwerk.book.page import Page
-from regelwerk.checks.publishing import (
+from regelwerk.checks.publication import (
     excluded_link,
     is_kept_back,
 )
@@ -19,7 +19,7 @@ from regelwerk.document.source import Source
 from regelwerk.document.walk import rewrite
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.markdown.html import lift_all
-from regelwerk.presentation.plain import plain_blocks
+from regelwerk.presentation.plain_pages import plain_blocks
 from regelwerk.presentation.words import admonition_title
 from regelwerk.wiki.addresses import ToWiki
 

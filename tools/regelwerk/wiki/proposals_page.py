@@ -17,7 +17,7 @@ from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.messages import _, translated
 from regelwerk.presentation.patch_places import place_in_words
-from regelwerk.presentation.plain import generated_media, plain_blocks
+from regelwerk.presentation.plain_pages import generated_media, plain_blocks
 from regelwerk.presentation.proposals import rule_text
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of

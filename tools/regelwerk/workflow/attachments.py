@@ -7,7 +7,7 @@ from regelwerk.book.links import ToMedia, resolve
 from regelwerk.document.diagnostics import refusal
 from regelwerk.messages import _
 from regelwerk.presentation.proposals import rule_text
-from regelwerk.proposals.applying import Overlay
+from regelwerk.proposals.steps import Overlay
 from regelwerk.workflow.draft import Draft
 
 

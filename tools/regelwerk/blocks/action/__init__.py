@@ -14,7 +14,7 @@ from regelwerk.blocks.changes import (
     cell_changes,
 )
 from regelwerk.blocks.kind import Kind
-from regelwerk.blocks.named import Read, named_definition
+from regelwerk.blocks.named_definitions import Read, named_definition
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Origin, Shown, TypedCells, View
 from regelwerk.blocks.texts import texts_of

@@ -17,7 +17,7 @@ from regelwerk.blocks.changes import (
     cell_changes,
 )
 from regelwerk.blocks.kind import Kind, RunsNothing
-from regelwerk.blocks.named import Read, named_definition
+from regelwerk.blocks.named_definitions import Read, named_definition
 from regelwerk.blocks.shown import Origin, Shown, TypedRows, View
 from regelwerk.blocks.table.reader import read_table
 from regelwerk.book.definitions import TABLE, Block, Definition

@@ -14,14 +14,14 @@ from regelwerk.checks.pages import check_page, new_findings
 from regelwerk.checks.proposals.footprints import Thing, footprint_of
 from regelwerk.checks.proposals.trials import Trial, prose_findings, prose_verdicts, trial_of
 from regelwerk.checks.results import verdicts_of
-from regelwerk.checks.touched import touched_passages, touched_verdicts
+from regelwerk.checks.touched_passages import touched_passages, touched_verdicts
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location
 from regelwerk.messages import _
-from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts, overtakers, text_clashes
 from regelwerk.proposals.model import Proposal, id_order
+from regelwerk.proposals.steps import apply
 
 _TRIED_ONE_BY_ONE = 12
 _Pair = tuple[Proposal, Proposal]

@@ -14,7 +14,7 @@ from regelwerk.book.passages import Passage, PatchedPage, by_passage, difference
 from regelwerk.checks.example_nodes import scenes_in
 from regelwerk.checks.proposals.trials import is_in_patches, prose_verdicts
 from regelwerk.checks.results import Verdict, verdicts_of
-from regelwerk.checks.touched import touched_passages
+from regelwerk.checks.touched_passages import touched_passages
 from regelwerk.document.ids import anchor_of
 from regelwerk.document.source import Location
 from regelwerk.proposals.model import Proposal

@@ -20,11 +20,11 @@ from regelwerk.checks.proposals.impact_text import (
 )
 from regelwerk.checks.proposals.impact_values import changed_values, new_examples, shifted_odds
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash
 from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.overlay import obstacles
+from regelwerk.proposals.steps import Overlay, apply
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from regelwerk.blocks.outcomes import CLAIM, Outcome
 from regelwerk.book.book import Book
 from regelwerk.checks.proposals.impact_text import redefinitions
 from regelwerk.checks.results import results_of
-from regelwerk.checks.touched import touched_pages
+from regelwerk.checks.touched_passages import touched_pages
 
 
 def changed_outcomes(before: Book, after: Book) -> Iterator[Change]:

@@ -9,13 +9,13 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.walk import walk
 from regelwerk.messages import _, all_of, joined, ngettext, sentences
-from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block
 from regelwerk.proposals.model import Proposal, Status
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import body_blocks, find_part
 from regelwerk.proposals.presence import unwritten
+from regelwerk.proposals.steps import Step
 
 
 def check_process(book: Book) -> Iterator[Diagnostic]:

@@ -13,9 +13,9 @@ from regelwerk.checks.proposals.trials import prose_findings
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.ids import clean_id
 from regelwerk.messages import _
-from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.steps import apply
 
 _MISSING = re.compile(r"patch-no-place|link-missing-|.*unknown")
 

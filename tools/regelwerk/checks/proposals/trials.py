@@ -15,10 +15,10 @@ from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.fences import fence_of
 from regelwerk.document.source import Location
 from regelwerk.document.walk import walk
-from regelwerk.proposals.applying import Overlay
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.overlay import own_overlay
+from regelwerk.proposals.steps import Overlay
 
 
 @dataclass(frozen=True, slots=True)

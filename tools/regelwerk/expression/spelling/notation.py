@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from regelwerk.expression.arithmetic import rounded
-from regelwerk.expression.spelling.figures import Figure, figures_in
+from regelwerk.expression.spelling.stated_numbers import Figure, figures_in
 from regelwerk.expression.syntax.numerals import VULGAR
 from regelwerk.expression.values import Distribution, Estimate, Value, best_guess
 from regelwerk.messages import _, joined, translated

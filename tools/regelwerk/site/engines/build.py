@@ -10,7 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.site.engines.config import Config
-from regelwerk.site.staging import Wishes, stage_site
+from regelwerk.site.staged_site import Wishes, stage_site
 
 Engine = Literal["mkdocs", "zensical"]
 

@@ -23,7 +23,7 @@ from regelwerk.messages import _, joined
 from regelwerk.site.engines.config import Config
 from regelwerk.site.engines.mkdocs_events import StagedSitePlugin
 from regelwerk.site.engines.sandbox import confine_templates
-from regelwerk.site.staging import Site
+from regelwerk.site.staged_site import Site
 from regelwerk.site.theme import copy_overrides
 
 _SETTLED = "Excluding '"

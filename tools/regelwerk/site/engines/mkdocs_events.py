@@ -20,8 +20,8 @@ from regelwerk.book.book import Book
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _
 from regelwerk.site.engines.config import TEXT_KEYS
-from regelwerk.site.staged import StagedPage, inert
-from regelwerk.site.staging import Site
+from regelwerk.site.staged_page import StagedPage, inert
+from regelwerk.site.staged_site import Site
 from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, escaped_once, own_overrides, theme_settings, toc_settings
 
 _log = logging.getLogger("mkdocs.plugins.regelwerk")

@@ -19,7 +19,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in, ref
 from regelwerk.document.source import Location
 from regelwerk.messages import _
 from regelwerk.site.extensions import has_no_effect
-from regelwerk.site.staging import Site, Wishes, stage_site
+from regelwerk.site.staged_site import Site, Wishes, stage_site
 
 _log = logging.getLogger("mkdocs.plugins.regelwerk")
 

@@ -19,8 +19,8 @@ from regelwerk.document.diagnostics import Diagnostic, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.messages import _, joined
 from regelwerk.site.engines.config import TEXT_KEYS, Config
-from regelwerk.site.staged import inert
-from regelwerk.site.staging import Site
+from regelwerk.site.staged_page import inert
+from regelwerk.site.staged_site import Site
 from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, copy_overrides, escaped_once, theme_settings, toc_settings
 
 _SITE, _OVERRIDES = "regelwerk-site", "regelwerk-overrides"

@@ -10,7 +10,7 @@ from html import escape
 from regelwerk.book.book import Book
 from regelwerk.book.links import External, Missing, MissingAnchor, ToMedia, ToPage, resolve
 from regelwerk.book.page import Page
-from regelwerk.checks.publishing import is_kept_back, is_published
+from regelwerk.checks.publication import is_kept_back, is_published
 from regelwerk.dokuwiki.interwiki import url_of
 from regelwerk.messages import _
 from regelwerk.site.addresses import relative

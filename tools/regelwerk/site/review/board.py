@@ -19,7 +19,7 @@ from regelwerk.site.html.pictures import dependencies_html
 from regelwerk.site.html.tags import heading, link, tag
 from regelwerk.site.review.status_marks import page_title, state_in_words, status_mark
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft
+from regelwerk.site.staged_page import Draft
 
 
 def board_page(stage: Stage) -> Draft:

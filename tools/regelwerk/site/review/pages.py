@@ -9,7 +9,7 @@ from regelwerk.site.review.preview import affected_pages, preview_list, preview_
 from regelwerk.site.review.proposal_pages import proposal_page
 from regelwerk.site.rule_pages import titled
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft
+from regelwerk.site.staged_page import Draft
 
 
 def review_pages(stage: Stage) -> dict[str, Draft]:

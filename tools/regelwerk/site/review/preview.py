@@ -12,19 +12,19 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import changed_pages
 from regelwerk.checks.proposals.impact_values import changed_outcomes
 from regelwerk.checks.results import results_of
-from regelwerk.checks.touched import touched_pages
+from regelwerk.checks.touched_passages import touched_pages
 from regelwerk.document import tree
 from regelwerk.messages import _, ngettext
-from regelwerk.proposals.applying import Overlay, apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.steps import Overlay, apply
 from regelwerk.site.addresses import relative
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import heading, link, tag
 from regelwerk.site.html.tiles import tile
 from regelwerk.site.rule_pages import draft_page, title_of, titled
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft
+from regelwerk.site.staged_page import Draft
 
 MAX_UNCHANGED_PAGES = 100
 """So many pages that the affected ones lead to are copied into the preview. Links to further ones leave it."""

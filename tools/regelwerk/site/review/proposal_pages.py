@@ -10,10 +10,10 @@ from regelwerk.document import tree
 from regelwerk.messages import _
 from regelwerk.presentation.patch_places import place_in_words
 from regelwerk.presentation.proposals import rule_text, step_of
-from regelwerk.proposals.applying import apply
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
+from regelwerk.proposals.steps import apply
 from regelwerk.site.addresses import item_anchor, relative
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, heading, link, tag
@@ -21,7 +21,7 @@ from regelwerk.site.review.changes import change_html, side
 from regelwerk.site.review.impact import impact_html
 from regelwerk.site.review.status_marks import proposal_links, state_in_words, status_mark
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft
+from regelwerk.site.staged_page import Draft
 from regelwerk.wiki.markup import export_blocks
 
 _BELOW_THE_RULES = {"search": {"boost": 0.2}}

@@ -25,7 +25,7 @@ from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find
 from regelwerk.messages import N_, _
 from regelwerk.presentation.blocks import Presenter
-from regelwerk.presentation.plain import is_left_out
+from regelwerk.presentation.plain_pages import is_left_out
 from regelwerk.wiki.merge.cells import cell_edits
 from regelwerk.wiki.merge.claims import Unclaimed
 from regelwerk.wiki.merge.differences import is_edit

@@ -19,9 +19,9 @@ from regelwerk.document.source import Location, Span
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.messages import LANGUAGES, _, joined, translated, wordings
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.editing import add_notes, note_line, set_fields
+from regelwerk.proposals.header_edits import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
-from regelwerk.proposals.reading import parse_status
+from regelwerk.proposals.reader import parse_status
 from regelwerk.wiki.merge.differences import edits, part
 from regelwerk.wiki.merge.leftovers import INTRODUCTION, Leftover
 from regelwerk.wiki.merge.page import lost_claims

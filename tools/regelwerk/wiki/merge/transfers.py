@@ -19,7 +19,7 @@ from regelwerk.wiki.merge.hunks import Hunk, Unit, has_own_matter, unseen
 from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.splices import spliced
 from regelwerk.wiki.merge.translation import Part, looks, text_of
-from regelwerk.workflow.moving import links_from_elsewhere
+from regelwerk.workflow.moves import links_from_elsewhere
 
 
 class _Cut(NamedTuple):

@@ -17,7 +17,7 @@ from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, rewrite
 from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
 from regelwerk.markdown.writer import write_block, write_blocks
-from regelwerk.presentation.plain import plain_blocks
+from regelwerk.presentation.plain_pages import plain_blocks
 from regelwerk.wiki.addresses import ToBook, page_name, proposal_target, proposals_page_id
 from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.differences import edits

@@ -8,7 +8,7 @@ from difflib import unified_diff
 
 from regelwerk.book.book import Book
 from regelwerk.messages import N_, _, joined
-from regelwerk.presentation.plain import is_generated
+from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.sync.comparison import Changed, Entry
 from regelwerk.wiki.sync.push import is_for_readers, outgoing
 

@@ -12,7 +12,7 @@ from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.messages import _
-from regelwerk.presentation.plain import is_generated
+from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.merge.hunks import has_own_matter
 from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.proposals import ProposalsMerge
@@ -23,7 +23,7 @@ from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
 from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
 from regelwerk.wiki.sync.renames import Rename, renames
 from regelwerk.wiki.transport.remote import media_digest
-from regelwerk.workflow.moving import with_moves
+from regelwerk.workflow.moves import with_moves
 
 
 @dataclass

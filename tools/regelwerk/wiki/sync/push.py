@@ -12,7 +12,7 @@ from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.dokuwiki.targets import is_embedded
 from regelwerk.messages import _
-from regelwerk.presentation.plain import is_generated
+from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.merge.translation import Translation
 from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
 from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for

@@ -15,11 +15,11 @@ from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.messages import _, ngettext
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block, seen_value
-from regelwerk.proposals.editing import add_notes, note_line, set_fields, set_patch_field
+from regelwerk.proposals.header_edits import add_notes, note_line, set_fields, set_patch_field
 from regelwerk.proposals.model import Proposal, Status
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.presence import unwritten
-from regelwerk.proposals.reading import status_as_typed
+from regelwerk.proposals.reader import status_as_typed
 from regelwerk.proposals.record import is_record
 from regelwerk.workflow.draft import Draft
 

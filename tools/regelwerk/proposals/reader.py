@@ -17,7 +17,7 @@ from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _
 from regelwerk.proposals.model import NOTES_HEADINGS, Note, Patch, Proposal, Status
-from regelwerk.proposals.patch_reading import parse_id, read_patch
+from regelwerk.proposals.patch_reader import parse_id, read_patch
 from regelwerk.proposals.record import Record, is_record, read_record
 
 _NOTES_HEADINGS = {title.lower() for title in NOTES_HEADINGS.values()}

@@ -18,14 +18,14 @@ from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.messages import _
-from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.editing import set_patch_field
+from regelwerk.proposals.header_edits import set_patch_field
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import body_blocks, find_part
 from regelwerk.proposals.places import find_target, is_meant, loose_title, matching_sections, section_paths
-from regelwerk.workflow.relinking import Link
+from regelwerk.proposals.steps import Step
+from regelwerk.workflow.link_edits import Link
 
 
 class Retitling:

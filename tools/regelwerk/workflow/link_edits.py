@@ -33,7 +33,7 @@ from regelwerk.proposals.model import Patch
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.record import Change
 from regelwerk.workflow.draft import Draft
-from regelwerk.workflow.wiki_relinking import wiki_link_edits
+from regelwerk.workflow.wiki_link_edits import wiki_link_edits
 
 _DEFINITION = re.compile(r"^[ \t>]*\[(?!\^)[^\]\n]+\]:\s*(?:<([^>\n]*)>|(\S+))", re.MULTILINE)
 _BARE_LINK = re.compile(r"\]\(([^)\s\"']+)")

@@ -21,12 +21,12 @@ from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.editing import set_patch_field
+from regelwerk.proposals.header_edits import set_patch_field
 from regelwerk.proposals.overlay import own_overlay
-from regelwerk.workflow.deciding import renew_seen
+from regelwerk.workflow.decisions import renew_seen
 from regelwerk.workflow.draft import Draft, added_errors
-from regelwerk.workflow.relinking import Link, relinked, update_records
-from regelwerk.workflow.retitling import Retitling
+from regelwerk.workflow.link_edits import Link, relinked, update_records
+from regelwerk.workflow.title_edits import Retitling
 
 
 def move(book: Book, old: str, new: str) -> Draft:

@@ -11,7 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.links import linking_pages
-from regelwerk.checks.publishing import is_published, published_media
+from regelwerk.checks.publication import is_published, published_media
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.messages import _
 from regelwerk.site.addresses import Addresses
@@ -20,7 +20,7 @@ from regelwerk.site.extensions import own_syntax
 from regelwerk.site.navigation import Contents, Nav, names_in, own_nav
 from regelwerk.site.rule_pages import pending_changes, rule_page
 from regelwerk.site.stage import Stage
-from regelwerk.site.staged import Draft, StagedPage, inert
+from regelwerk.site.staged_page import Draft, StagedPage, inert
 
 _NAV_PLUGINS = ("awesome-nav", "awesome-pages", "literate-nav")
 

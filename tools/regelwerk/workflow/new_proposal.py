@@ -15,13 +15,13 @@ from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.messages import _, translated
-from regelwerk.proposals.applying import Step
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
 from regelwerk.proposals.model import NOTES_HEADINGS, Operation, Patch
 from regelwerk.proposals.overlay import own_overlay, with_proposals
 from regelwerk.proposals.places import matching_sections, section_paths
-from regelwerk.proposals.reading import id_in_name
+from regelwerk.proposals.reader import id_in_name
+from regelwerk.proposals.steps import Step
 from regelwerk.workflow.draft import Draft
 
 _SLUG_LENGTH = 50

@@ -15,15 +15,15 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location
 from regelwerk.messages import _, ngettext
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.editing import set_record
+from regelwerk.proposals.header_edits import set_record
 from regelwerk.proposals.history import Entry, record_edits
 from regelwerk.proposals.model import Patch, Proposal, Status, in_order
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change
-from regelwerk.workflow.deciding import label, named, set_statuses, write_notes
+from regelwerk.workflow.decisions import label, named, set_statuses, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
 from regelwerk.workflow.losses import dropped_definitions, forgotten_texts, unrecorded_and_absent
-from regelwerk.workflow.undoing import undo, writer_of
+from regelwerk.workflow.rollback import undo, writer_of
 
 
 class _Held(Exception):

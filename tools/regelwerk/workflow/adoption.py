@@ -20,18 +20,18 @@ from regelwerk.checks.proposals.trials import trial_of
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
 from regelwerk.document.source import Location, Span
 from regelwerk.messages import _, ngettext, sentences
-from regelwerk.proposals.applying import Overlay, Step, apply_patches
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import patches_checksum
-from regelwerk.proposals.editing import set_record
+from regelwerk.proposals.header_edits import set_record
 from regelwerk.proposals.history import entries_by_page
 from regelwerk.proposals.model import Proposal, Status, id_order, in_order
 from regelwerk.proposals.overlay import obstacles, select
 from regelwerk.proposals.presence import unwritten
 from regelwerk.proposals.record import Change, Overtaken, Record
+from regelwerk.proposals.steps import Overlay, Step, apply_patches
 from regelwerk.proposals.traces import described
 from regelwerk.workflow.attachments import copy_attachments
-from regelwerk.workflow.deciding import label, named, set_statuses, swallowed, write_notes
+from regelwerk.workflow.decisions import label, named, set_statuses, swallowed, write_notes
 from regelwerk.workflow.draft import Draft, added_errors
 from regelwerk.workflow.losses import dropped_definitions, unrecorded_and_absent
 
