@@ -1,0 +1,182 @@
+"""The columns of keys in a page's tables, each in one piece however the table was cut up to fit the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from regelwerk.checks.proofreading.dice import DIE
+from regelwerk.checks.proofreading.row_keys import Key, read_key
+from regelwerk.checks.proofreading.shown import DASHES, Shown, ShownTable
+from regelwerk.document import tree
+from regelwerk.document.grid import Covered, Place, grid_of
+from regelwerk.document.source import Span
+
+LEVEL = r"(?i)(?:level|lvl|stufe|grad|rang|rank|tier|kreis|circle)\b|^(?:lv|st)\.?$"
+_BLANKS = f"{DASHES} \u00a0\n"
+_OPEN_PIECES = 12
+
+
+class Entry(NamedTuple):
+    text: str
+    key: Key | None
+    cell: tree.Cell
+    row: tree.Row
+
+    @property
+    def span(self) -> Span:
+        return self.cell.span if self.cell.span.end else self.row.span
+
+
+@dataclass
+class Column:
+    table: ShownTable
+    place: int
+    """Counted from the left; 0 also for keys that run along a row."""
+    header: Entry | None
+    entries: list[Entry] = field(default_factory=list)
+    """Those without a key are words between or below the numbers."""
+    is_interleaved: bool = False
+    """Set side by side, and read across: 1 and 2, below them 3 and 4."""
+
+    @property
+    def title(self) -> str:
+        return self.header.text if self.header else ""
+
+    @property
+    def starts(self) -> list[float]:
+        return [entry.key.ranges[0][0] for entry in self.entries if entry.key]
+
+
+def key_columns(shown: Shown) -> list[Column]:
+    columns: list[Column] = []
+    nearby: list[Column] = []
+    for table in shown.tables:
+        touched = []
+        for piece in _pieces(table):
+            if whole := next((one for one in reversed(nearby[-_OPEN_PIECES:]) if _goes_on(one, piece)), None):
+                whole.is_interleaved |= piece.starts[0] < max(whole.starts) - 1 and whole.table is table
+                whole.entries += piece.entries
+            else:
+                columns.append(whole := piece)
+                nearby.append(piece)
+            touched.append(whole)
+        rolled = [one for one in nearby[-_OPEN_PIECES:] if has_die(one.title)]
+        nearby = [*{id(one): one for one in (*rolled, *touched)}.values()]
+    return [column for column in columns if len(column.starts) > 1]
+
+
+def has_die(text: str) -> bool:
+    return bool(_die_of(text))
+
+
+def _pieces(table: ShownTable) -> Iterator[Column]:
+    rows = [
+        [_entry(table, place, row) for place in places]
+        for places, row in zip(grid_of(table.node), table.node.children, strict=True)
+    ]
+    across = _rows_of_keys(rows)
+    for row in across:
+        yield from _split(table, 0, row)
+    for place, line in enumerate(zip_longest(*rows)):
+        if not (across and place) and any(entry and entry.key for entry in line):
+            yield from _split(table, place, line)
+
+
+def _entry(table: ShownTable, place: Place, row: tree.Row) -> Entry | None:
+    if type(place) is Covered or not (text := table.texts.get(id(place), "")).strip(_BLANKS):
+        return None
+    assert isinstance(place, tree.Cell)
+    return Entry(text, read_key(text) if place.colspan == 1 else None, place, row)
+
+
+def _rows_of_keys(rows: Sequence[Sequence[Entry | None]]) -> list[Sequence[Entry | None]]:
+    """Those of a table that lies on its side: `W6 | 1 | 2–5 | 6`, with the results below."""
+    for first, *others in filter(None, rows[:2]):
+        keys = [entry for entry in others if entry]
+        if first and not first.key and len(keys) > 1 and all(entry.key for entry in keys):
+            labels = [row[0] for row in rows if row and row[0] and row[0].text != first.text]
+            is_alone = not any(label and (label.key or has_die(label.text)) for label in labels)
+            if is_alone and (has_die(first.text) or re.search(LEVEL, first.text)):
+                return [row for row in rows if row and row[0] and row[0].text == first.text]
+    return []
+
+
+def _split(table: ShownTable, place: int, line: Iterable[Entry | None]) -> Iterator[Column]:
+    """A new piece begins below each header, and where the numbers start over."""
+    entries = [entry for entry in line if entry]
+    piece, first, last = Column(table, place, None), None, None
+    for entry, following in zip(entries, [*entries[1:], None], strict=True):
+        if not entry.key:
+            if first is None:
+                if has_die(entry.text) or not has_die(piece.title):
+                    piece.header = entry
+                continue
+            if entry.text == piece.title or (_is_set_off(entry) and following and following.key):
+                yield piece
+                is_own = has_die(entry.text) or following is None or not _is_above(following, last)
+                header = entry if is_own and (has_die(entry.text) or not has_die(piece.title)) else piece.header
+                piece, first, last = Column(table, place, header), None, None
+                continue
+        elif first is None:
+            first = last = entry.key.ranges[0][0]
+        elif _starts_over(entry, following, first, last or 0):
+            yield piece
+            above = piece.entries[-1]
+            header = above if not above.key and has_die(above.text) else piece.header
+            piece, first = Column(table, place, header), entry.key.ranges[0][0]
+        if entry.key:
+            last = entry.key.ranges[0][0]
+        piece.entries.append(entry)
+    if first is not None:
+        yield piece
+
+
+def _is_set_off(entry: Entry) -> bool:
+    """As a header in the middle of a table is. `Pasch` among bold keys is none, and nothing is lost by that."""
+    nodes = entry.cell.children
+    is_bold = len(nodes) == 1 and type(nodes[0]) is tree.Styled and nodes[0].style == "strong"
+    return entry.cell.colspan > 1 or (has_die(entry.text) and (entry.cell.header or is_bold))
+
+
+def _is_above(entry: Entry, number: float | None) -> bool:
+    return bool(entry.key and number is not None and entry.key.ranges[0][0] > number)
+
+
+def _starts_over(entry: Entry, following: Entry | None, first: float, last: float) -> bool:
+    """One mistyped key is followed by the next in order; a new table goes on from its own start."""
+    assert entry.key
+    low, high = entry.key.ranges[0]
+    if last <= first or low > max(first, 1) or low >= last or not following or not following.key:
+        return False
+    after = following.key.ranges[0][0]
+    return low <= after <= last or (after == high + 1 and high > last)
+
+
+def _goes_on(whole: Column, piece: Column) -> bool:
+    """In one table a slip at the seam is forgiven. Two tables are one only where the second takes up the first."""
+    is_same = piece.title.casefold() == whole.title.casefold()
+    die = _die_of(whole.title)
+    if not is_same and piece.title and not (die and die == _die_of(piece.title)):
+        return False
+    own, new = whole.starts, piece.starts
+    last = next(entry.key.ranges[-1][1] for entry in reversed(whole.entries) if entry.key)
+    if new[0] <= max(own[0], 1) or last == 0 < own[0]:
+        return False
+    if piece.table is not whole.table:
+        return piece.place <= whole.place and (new[0] == last + 1 or bool(die and piece.title and new[0] > last))
+    is_across = len(own) > 1 and new[0] < own[1] and piece.place != whole.place
+    if piece.title:
+        return is_across or new[0] >= last - 1
+    rises = all(before <= after or not after for before, after in pairwise(new))
+    return piece.place != whole.place + 1 and rises and (is_across or abs(new[0] - last - 1) <= 1)
+
+
+@lru_cache(maxsize=1024)
+def _die_of(title: str) -> str:
+    die = re.search(rf"(?<![^\W_]){DIE}", title)
+    return re.sub("^1(?=d)", "", die[0].lower().replace("w", "d")) if die else ""
