@@ -67,6 +67,10 @@ class Page:
             self._derived[key] = compute(self, *arguments)
         return cast(T, self._derived[key])
 
+    def keep(self, compute: Callable[[Self], T], result: T) -> None:
+        """What `derived(compute)` gives, where a worker or the cache has it."""
+        self._derived[compute, ()] = result
+
     def forget_tree(self) -> None:
         """Free the tree's memory; it is parsed again if needed."""
         self.__dict__.pop("_reading", None)

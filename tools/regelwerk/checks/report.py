@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.checks.pages import check_rules
+from regelwerk.checks.proofreading.survey import proofread
 from regelwerk.checks.results import results_of, verdicts_of
 from regelwerk.document.diagnostics import Diagnostic, has_errors
 
@@ -15,6 +16,7 @@ _NOT_ABOUT_EXAMPLES = (
     "page-",
     "media-",
     "wiki-",
+    "proof-",
     "markdown-footnote",
     "markdown-broken-link",
     "markdown-extra",
@@ -52,7 +54,8 @@ def check_book(book: Book) -> Report:
 def rules_report(book: Book) -> Report:
     verdicts = [verdict for page in book.pages.values() for verdict in verdicts_of(book, page)]
     passed, failed = sum(len(one.passed) for one in verdicts), sum(len(one.failed) for one in verdicts)
-    return Report(tuple(sorted(set(check_rules(book)))), passed, failed)
+    found = {*check_rules(book), *(one.diagnostic for one in proofread(book))}
+    return Report(tuple(sorted(found)), passed, failed)
 
 
 def proposals_report(book: Book) -> Report:

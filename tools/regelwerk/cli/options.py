@@ -14,6 +14,7 @@ from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.changes import recover
 from regelwerk.book.files.loader import find_root, load_book
 from regelwerk.book.folder import Folder
+from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
 from regelwerk.messages import _
@@ -60,7 +61,7 @@ def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True, tries_p
     book = load_book(book_root())
     with terminal.progress(_("Reading pages")) as advance:
         meanwhile = partial(_place_proposals, book) if tries_proposals and book.proposal_pages else None
-        prepare_outlines(book, use_cache=use_cache, progress=advance, meanwhile=meanwhile)
+        prepare_outlines(book, gather=gather_facts, use_cache=use_cache, progress=advance, meanwhile=meanwhile)
     return with_applied(book, with_ids)
 
 

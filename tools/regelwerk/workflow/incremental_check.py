@@ -17,6 +17,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import PatchedPage, keeps_targets
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.memory import digest, memory_of
+from regelwerk.checks.proofreading.patches import checks_that_ask_the_book, what_they_learn_from
 from regelwerk.checks.report import Report, check_book, proposals_report, rules_report
 from regelwerk.document.diagnostics import BookError
 
@@ -32,6 +33,8 @@ class _Basis(NamedTuple):
     """The names of the pages whose headings count. None for all pages, and their links too."""
     games: list[str] | None
     """Those whose pages with executable blocks count. None for all."""
+    proofread: list[str]
+    """The proofreading checks that judge something in a patch by the rest of the book."""
 
 
 def check_with_cache(book: Book) -> Report:
@@ -77,10 +80,12 @@ def _basis(book: Book, report: Report) -> _Basis:
     paths = {f"{book.settings.rules}/{name}" for name in catalog.patches_by_page} | book.data_asked_for
     paths |= {found.location.path for found in report.diagnostics}
     paths |= {to.path for text in texts for link in possible_wiki_links(text) if (to := page_of(book, text, link))}
+    proofread = checks_that_ask_the_book([text for page in patched for text in (*page.added, *page.removed)])
     if report.diagnostics or not all(keeps_targets(page.removed, page.added) for page in patched):
-        return _Basis(sorted(paths), None, None)
+        return _Basis(sorted(paths), None, None, proofread)
     games = {book.game_of(name) for name in catalog.patches_by_page}
-    return _Basis(sorted(paths), sorted({*_linked(book, texts)}), None if "" in games else ["", *sorted(games)])
+    seeing = None if "" in games else ["", *sorted(games)]
+    return _Basis(sorted(paths), sorted({*_linked(book, texts)}), seeing, proofread)
 
 
 def _linked(book: Book, texts: Iterable[Page]) -> Iterator[str]:
@@ -103,7 +108,8 @@ def _state(book: Book, basis: _Basis) -> str:
             )
         )
     proposals = [cache_files.digest(page.source) for page in book.proposal_pages.values()]
-    return digest((pages, proposals, sorted(book.media), [*_digests(book, basis.paths)]))
+    habits = what_they_learn_from(book, basis.proofread)
+    return digest((pages, proposals, habits, sorted(book.media), [*_digests(book, basis.paths)]))
 
 
 def _digests(book: Book, paths: Iterable[str]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from regelwerk.book.book import Book
@@ -15,20 +16,35 @@ _FILE = "outlines.json"
 
 
 def prepare_outlines(
-    book: Book, *, use_cache: bool = True, progress: Progress | None = None, meanwhile: Callable[[], None] | None = None
+    book: Book,
+    *,
+    gather: Callable[[Page], Any] | None = None,
+    use_cache: bool = True,
+    progress: Progress | None = None,
+    meanwhile: Callable[[], None] | None = None,
 ) -> None:
-    """Proposals are left out: whoever reads one needs its whole tree."""
+    """Proposals are left out: whoever reads one needs its whole tree.
+
+    `gather` reads what the layers above want from each tree, as JSON. Afterwards `page.derived(gather)` has it.
+    """
     pages = list(book.pages.values())
-    keys = [cache_files.digest(page.source) if use_cache else page.path for page in pages]
+    gathered = gather.__name__ if gather else ""
+    keys = [cache_files.digest(page.source) + gathered if use_cache else page.path for page in pages]
     known = cache_files.load(book, _FILE) if use_cache else {}
     missing = [(key, page) for key, page in zip(keys, pages, strict=True) if key not in known]
-    parsed = map_pages(_encoded_outline, [page for _, page in missing], progress, meanwhile)
+    parsed = map_pages(partial(_entry, gather), [page for _, page in missing], progress, meanwhile)
     known.update(zip((key for key, _ in missing), parsed, strict=True))
     for key, page in zip(keys, pages, strict=True):
-        *outline, front_matter = known[key]
+        facts, *outline, front_matter = known[key]
         page.outline, page.front_matter_problems = _decode(outline), [*map(cache_files.decode_diagnostic, front_matter)]
+        if gather:
+            page.keep(gather, facts)
     if use_cache and missing:
         cache_files.store(book, _FILE, {key: known[key] for key in keys})
+
+
+def _entry(gather: Callable[[Page], Any] | None, page: Page) -> list[Any]:
+    return [gather(page) if gather else None, *_encoded_outline(page)]
 
 
 def _encoded_outline(page: Page) -> list[Any]:

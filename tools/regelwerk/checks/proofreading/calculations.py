@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -127,25 +127,21 @@ def _is_arithmetic(
     numbers = [_size(one.text) for one in terms if one.kind == "number"]
     signs = [one for one in terms if one.kind == "sign"]
     kinds = {_SIGNS.get(one.text, one.text) for one in signs}
-    is_tight = all(one.end == after.start for one, after in zip(terms, terms[1:], strict=False))
+    is_tight = all(one.end == after.start for one, after in pairwise(terms))
     if kinds <= {"-", "/"} and (is_tight or (kinds == {"-"} and numbers[0] < numbers[1]) or numbers == sorted(numbers)):
         return False
     if (actual < 1 and stated in (0, 1)) or any(
         _size(one.text) == abs(stated - actual) for one in front[-12:] if one.kind == "number"
     ):
         return False
-    units = [
-        after.text.lower()
-        for one, after in zip(terms, terms[1:], strict=False)
-        if (one.kind, after.kind) == ("number", "word")
-    ]
+    units = [after.text.lower() for one, after in pairwise(terms) if (one.kind, after.kind) == ("number", "word")]
     if "%" in (*units, unit) and (units.count("%") != len(numbers) or kinds - {"+", "-"}):
         return False
     is_near = abs(stated - actual) <= max(3, abs(actual) * Fraction(3, 10))
     if len(set(units)) > 1 or (units and unit and unit[:3] != units[0][:3]):
         return is_near and (unit not in units or "*" in kinds) and (kinds != {"+"} or stated > max(numbers))
     if len(numbers) == 2 and not units and (unit or is_tight):
-        return is_near and stated >= max(numbers) if kinds <= {"+", "*"} else is_near
+        return is_near and (bool(kinds - {"+", "*"}) or all(stated >= number for number in numbers))
     return True
 
 

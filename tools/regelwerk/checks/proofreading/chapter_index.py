@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,8 +16,14 @@ from regelwerk.document.vocabulary import Vocabulary
 KIND = r"(?P<kind>[Cc]hapter|CHAPTER|Kapitels?|KAPITEL|Kap\.|[Aa]ppendix|APPENDIX|Anhang|ANHANG)"
 NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2}){0,3}|[IVX]{1,6}|[A-Z][0-9]?|[^\W\d_]{3,12})(?![\w'’])"
 _NAMED = rf"\W*{KIND}\s+{NUMBER}\W*(?P<title>.*)"
-_BARE = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2}){0,3}(?=\W)|(?:[IVX]{1,6}|[A-Z])(?=[.:)]))\W+(?:(?P<kind>Kapitel)\W*)?(?P<title>.*)"
-_FILE = r"(?i)(?:(?P<kind>ch(?:ap(?:ter)?)?|kap(?:itel)?|app(?:endix)?|anhang)[-_ .]*)?(?P<number>[0-9]{1,4}|[a-z](?![^\W\d_]))"
+_BARE = (
+    r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2}){0,3}(?=\W)|(?:[IVX]{1,6}|[A-Z])(?=[.:)]))\W+"
+    r"(?:(?P<kind>Kapitel)\W*)?(?P<title>.*)"
+)
+_FILE = (
+    r"(?i)(?:(?P<kind>ch(?:ap(?:ter)?)?|kap(?:itel)?|app(?:endix)?|anhang)[-_ .]*)?"
+    r"(?P<number>[0-9]{1,4}|[a-z](?![^\W\d_]))"
+)
 _FILLERS = frozenset(("the", "a", "an", "der", "die", "das", "and", "und"))
 _SPELLINGS = str.maketrans({"ä": "a", "ö": "o", "ü": "u", "\u00ad": ""})
 
@@ -58,13 +65,45 @@ def words_of(title: str) -> Words:
     return tuple(re.sub("(?<=...)(?:e[nrsm]?|[ns])$", "", word) for word in words if word not in _FILLERS)
 
 
+class Numbered:
+    """The headings that give the numbers of chapters, or those of appendices."""
+
+    def __init__(self, chapters: Sequence[Chapter]) -> None:
+        self.are_named = any(one.kind for one in chapters)
+        self.by_title: dict[Words, list[Chapter]] = defaultdict(list)
+        self.by_number: dict[str, list[Chapter]] = defaultdict(list)
+        for one in chapters:
+            self.by_title[one.title].append(one)
+            self.by_number[one.number].append(one)
+        self._in_order = sorted(self.by_number, key=_rank)
+
+    def nearest(self, number: str, page: Page) -> Chapter | None:
+        """The one before it, or else the first; on this page if there are several."""
+        if not self._in_order:
+            return None
+        chapters = self.by_number[self._in_order[max(0, bisect_left(self._in_order, _rank(number), key=_rank) - 1)]]
+        return next((one for one in chapters if one.page.name == page.name), chapters[0])
+
+
+def _rank(number: str) -> list[int]:
+    return [*map(int, number.split("."))] if number[0].isdigit() else [*map(ord, number)]
+
+
 class ChapterIndex:
     def __init__(self, book: Book, labels: Iterable[tuple[Page, str, bool]]) -> None:
         """`labels` are titles that are no headings, and whether each is as good as one."""
         self.book, self.labels = book, list(labels)
+        self._by_kind: dict[str, Numbered] = {}
+
+    def numbered_as(self, kind: str) -> Numbered:
+        """Numbers that stand alone count only in a book without headings such as "Chapter 3"."""
+        if kind not in self._by_kind:
+            bare = [one for one in self._numbered if not one.kind and one.number[0].isdigit() == (kind == "chapter")]
+            self._by_kind[kind] = Numbered([one for one in self._numbered if one.kind == kind] or bare)
+        return self._by_kind[kind]
 
     @cached_property
-    def numbered(self) -> list[Chapter]:
+    def _numbered(self) -> list[Chapter]:
         """Those whose heading gives their number."""
         found = []
         for page, heading, is_high in self._headings():
@@ -78,7 +117,7 @@ class ChapterIndex:
     @cached_property
     def _numbers(self) -> set[tuple[str, str]]:
         """Also those in the names of files, and in links."""
-        found = {(one.kind, one.number) for one in self.numbered}
+        found = {(one.kind, one.number) for one in self._numbered}
         found |= {(kind, number.partition(".")[0]) for kind, number in found}
         for name in self._file_names():
             if (parts := re.match(_FILE, name)) and (parts["kind"] or parts["number"].isdigit()):

@@ -138,14 +138,10 @@ def _judge(index: ChapterIndex, page: Page, facts: Sequence[Fact]) -> Iterator[F
 def _by_number(
     index: ChapterIndex, page: Page, span: Span, kind: str, number: str, typed: str, title: str, is_cited: bool
 ) -> Iterator[Finding]:
-    numbered = [one for one in index.numbered if one.kind == kind]
-    numbered = numbered or [
-        one for one in index.numbered if not one.kind and one.number.isdigit() == (kind == "chapter")
-    ]
-    words = words_of(title)
-    namesakes = [one for one in numbered if words and one.title == words]
+    numbered, words = index.numbered_as(kind), words_of(title)
+    namesakes = numbered.by_title.get(words, []) if words else []
     namesakes = [one for one in namesakes if one.page.name == page.name] or namesakes
-    fits = any(one.number == number.partition(".")[0] and set(words) <= set(one.title) for one in numbered)
+    fits = any(set(words) <= set(one.title) for one in numbered.by_number.get(number.partition(".")[0], ()))
     if namesakes and not fits and all(one.number != number for one in namesakes):
         right, old = namesakes[0], typed.split()[-1]
         message = _(
@@ -155,19 +151,12 @@ def _by_number(
         found = warning("proof-chapter-number", page.source.locate(span), message, _("Write `{meant}`.", meant=meant))
         is_sure = len({one.number for one in namesakes}) == 1 and bool(right.kind)
         yield Finding(found, replacing(page, span, typed, meant) if is_sure else None)
-    elif not index.has_number(kind, number) and (is_cited or any(one.kind for one in numbered)):
+    elif not index.has_number(kind, number) and (is_cited or numbered.are_named):
         close = index.nearest(title) if title else None
-        hint = _nearest(close or min(numbered, key=lambda one: _distance(one, number, page), default=None))
+        hint = _nearest(close or numbered.nearest(number, page))
         hint = hint or _("No heading has such a number. Link to the heading that is meant, or say which book it is in.")
         message = _("The book has no `{typed}`.", typed=typed)
         yield Finding(warning("proof-missing-chapter", page.source.locate(span), message, hint))
-
-
-def _distance(chapter: Chapter, number: str, page: Page) -> tuple[bool, int]:
-    one, other = (
-        int(text.partition(".")[0]) if text[0].isdigit() else ord(text[0]) for text in (chapter.number, number)
-    )
-    return chapter.page.name != page.name, abs(one - other)
 
 
 def _nearest(chapter: Chapter | None) -> str:

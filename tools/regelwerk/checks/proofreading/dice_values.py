@@ -42,7 +42,7 @@ class _Stated(NamedTuple):
     last: float | None
     low: int
     high: int
-    count: int
+    thrown: int
     sides: int
     has_bonus: bool
 
@@ -105,7 +105,7 @@ class _Habits:
 
     def groups(self, page: Page, game: str, one: _Stated) -> tuple[Hashable, ...]:
         form = game, one.form
-        return form, (form, one.count > 1), (form, "label", one.label), (form, "page", page.name)
+        return form, (form, one.thrown > 1), (form, "label", one.label), (form, "page", page.name)
 
     def rounds_up(self, game: str) -> bool | None:
         """None unless the book nearly always rounds one way."""
@@ -124,7 +124,7 @@ class _Habits:
             return False
         right, wrong = self.tally.right[form], self.tally.wrong[form]
         is_part = one.last is not None and one.low <= one.first <= one.last <= one.high
-        if is_part and one.count == 1 and not one.has_bonus:  # `5–6 (W6)` is a chance
+        if is_part and one.thrown == 1 and not one.has_bonus:  # `5–6 (W6)` is a chance
             return self.tally.right[kind] >= 10 * self.tally.wrong[kind]
         if right >= 3 * wrong:
             return True
@@ -132,7 +132,7 @@ class _Habits:
 
     def is_deliberate(self, one: _Stated) -> bool:
         """The most that the dice give. Or it recurs, as it is or as the same surplus for a kind of die."""
-        if one.last is None and one.first == one.high and one.count > 1:
+        if one.last is None and one.first == one.high and one.thrown > 1:
             return True
         is_surplus = one.last is None and one.first - one.mean >= 2 and len(self.surplus[_surplus(one)]) > _DELIBERATE
         return is_surplus or len(self.pages[one.dice, one.first, one.last]) >= _DELIBERATE
@@ -148,8 +148,8 @@ def _speaks_for_itself(one: _Stated, *, is_alone: bool, is_part: bool) -> bool:
         has_one_end = one.first == one.low or one.last == one.high
         return has_one_end and not (is_alone and is_part and not one.has_bonus)
     if is_alone:
-        return one.form == "average , dice" and one.count > 1 and one.has_bonus and one.low <= one.first < one.high
-    return one.count > 1 or one.has_bonus
+        return one.form == "average , dice" and one.thrown > 1 and one.has_bonus and one.low <= one.first < one.high
+    return one.thrown > 1 or one.has_bonus
 
 
 def _judge(habits: _Habits, page: Page, facts: Sequence[Fact]) -> Iterator[Finding]:

@@ -123,7 +123,7 @@ def is_beside_words(fault: Fault, entries: Sequence[Entry]) -> bool:
 
 
 def _is_footnote(entry: Entry) -> bool:
-    return entry.cell.colspan > 1 or (not entry.text[0].isalnum() and len(entry.text) > 12) or len(entry.text) > 40
+    return (not entry.text[0].isalnum() and len(entry.text) > 12) or len(entry.text) > 40
 
 
 def as_said(fault: Fault, entries: Sequence[Entry]) -> list[str]:

@@ -40,6 +40,8 @@ class Column:
     header: Entry | None
     entries: list[Entry] = field(default_factory=list)
     """Those without a key are words between or below the numbers."""
+    starts: list[float] = field(default_factory=list)
+    """The first number of each key."""
     is_interleaved: bool = False
     """Set side by side, and read across: 1 and 2, below them 3 and 4."""
 
@@ -47,9 +49,9 @@ class Column:
     def title(self) -> str:
         return self.header.text if self.header else ""
 
-    @property
-    def starts(self) -> list[float]:
-        return [entry.key.ranges[0][0] for entry in self.entries if entry.key]
+    def add(self, entries: Sequence[Entry]) -> None:
+        self.entries += entries
+        self.starts += [entry.key.ranges[0][0] for entry in entries if entry.key]
 
 
 def key_columns(shown: Shown) -> list[Column]:
@@ -59,8 +61,8 @@ def key_columns(shown: Shown) -> list[Column]:
         touched = []
         for piece in _pieces(table):
             if whole := next((one for one in reversed(nearby[-_OPEN_PIECES:]) if _goes_on(one, piece)), None):
-                whole.is_interleaved |= piece.starts[0] < max(whole.starts) - 1 and whole.table is table
-                whole.entries += piece.entries
+                whole.is_interleaved |= piece.starts[0] < whole.starts[-1] - 1 and whole.table is table
+                whole.add(piece.entries)
             else:
                 columns.append(whole := piece)
                 nearby.append(piece)
@@ -109,52 +111,39 @@ def _rows_of_keys(rows: Sequence[Sequence[Entry | None]]) -> list[Sequence[Entry
 def _split(table: ShownTable, place: int, line: Iterable[Entry | None]) -> Iterator[Column]:
     """A new piece begins below each header, and where the numbers start over."""
     entries = [entry for entry in line if entry]
-    piece, first, last = Column(table, place, None), None, None
+    piece = Column(table, place, None)
     for entry, following in zip(entries, [*entries[1:], None], strict=True):
-        if not entry.key:
-            if first is None:
-                if has_die(entry.text) or not has_die(piece.title):
-                    piece.header = entry
-                continue
-            if entry.text == piece.title or (_is_set_off(entry) and following and following.key):
-                yield piece
-                is_own = has_die(entry.text) or following is None or not _is_above(following, last)
-                header = entry if is_own and (has_die(entry.text) or not has_die(piece.title)) else piece.header
-                piece, first, last = Column(table, place, header), None, None
-                continue
-        elif first is None:
-            first = last = entry.key.ranges[0][0]
-        elif _starts_over(entry, following, first, last or 0):
-            yield piece
-            above = piece.entries[-1]
-            header = above if not above.key and has_die(above.text) else piece.header
-            piece, first = Column(table, place, header), entry.key.ranges[0][0]
         if entry.key:
-            last = entry.key.ranges[0][0]
-        piece.entries.append(entry)
-    if first is not None:
+            if _starts_over(entry.key, following and following.key, piece.starts):
+                yield piece
+                above = piece.entries[-1]
+                piece = Column(table, place, above if not above.key and has_die(above.text) else piece.header)
+            piece.add([entry])
+        elif not piece.starts:
+            if has_die(entry.text) or not has_die(piece.title):
+                piece.header = entry
+        elif entry.text == piece.title or (has_die(entry.text) and _is_set_off(entry.cell)):
+            yield piece
+            piece = Column(table, place, entry)
+        elif entry.cell.colspan == 1:
+            piece.add([entry])
+    if piece.starts:
         yield piece
 
 
-def _is_set_off(entry: Entry) -> bool:
-    """As a header in the middle of a table is. `Pasch` among bold keys is none, and nothing is lost by that."""
-    nodes = entry.cell.children
-    is_bold = len(nodes) == 1 and type(nodes[0]) is tree.Styled and nodes[0].style == "strong"
-    return entry.cell.colspan > 1 or (has_die(entry.text) and (entry.cell.header or is_bold))
+def _is_set_off(cell: tree.Cell) -> bool:
+    """As a header in the middle of a table is."""
+    only = cell.children[0] if len(cell.children) == 1 else None
+    return cell.header or cell.colspan > 1 or (type(only) is tree.Styled and only.style == "strong")
 
 
-def _is_above(entry: Entry, number: float | None) -> bool:
-    return bool(entry.key and number is not None and entry.key.ranges[0][0] > number)
-
-
-def _starts_over(entry: Entry, following: Entry | None, first: float, last: float) -> bool:
+def _starts_over(key: Key, following: Key | None, starts: Sequence[float]) -> bool:
     """One mistyped key is followed by the next in order; a new table goes on from its own start."""
-    assert entry.key
-    low, high = entry.key.ranges[0]
-    if last <= first or low > max(first, 1) or low >= last or not following or not following.key:
+    low, high = key.ranges[0]
+    if not following or not starts or starts[-1] <= max(starts[0], low) or low > max(starts[0], 1):
         return False
-    after = following.key.ranges[0][0]
-    return low <= after <= last or (after == high + 1 and high > last)
+    after = following.ranges[0][0]
+    return low <= after <= starts[-1] or (after == high + 1 and high > starts[-1])
 
 
 def _goes_on(whole: Column, piece: Column) -> bool:

@@ -38,8 +38,8 @@ def _is_sign(typed: str, star: int) -> bool:
 
 def _judge(nothing: None, page: Page, facts: Sequence[Fact]) -> Iterator[Finding]:
     for start, end, left, right in facts:
-        message = _("Readers see `{seen}` here, since this star and the next one make italics.", seen=f"{left}{right}")
-        hint = _("Write `{meant}`, and the next star likewise.", meant=f"{left}\\*{right}")
+        message = _("Readers see `{seen}` here, since this star and the next one make italics.", seen=left + right)
+        hint = _("Write `{meant}`, and the next star likewise.", meant=left + "\\*" + right)
         typed = page.source.text[start:end]
         mend = replacing(page, Span(start, end), typed, f"\\{typed[:-1]}\\*") if typed.count("*") == 2 else None
         yield Finding(warning("proof-lost-star", page.source.locate(start), message, hint), mend)

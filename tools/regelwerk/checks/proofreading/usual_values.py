@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
@@ -35,7 +36,8 @@ def _gather(shown: Shown) -> Iterator[Fact]:
             continue
         is_signed = bool(inside["sign"]) and not inside["unit"]
         if front := re.search(_KEY, bracket.before):
-            form = f"{front['unit'] or ''} ({'±' if inside['sign'] else 'd' if inside['die'] else ''}{inside['unit'] or ''})"
+            mark = "±" if inside["sign"] else "d" if inside["die"] else ""
+            form = f"{front['unit'] or ''} ({mark}{inside['unit'] or ''})"
         elif is_signed and (front := re.search(_WORD, bracket.before)):
             form = _WORDS
         else:
@@ -89,7 +91,7 @@ class _Habits:
         if values[value] > 1 and count < 16 * values[value]:  # both are in use
             return False
         if form[1] == _WORDS:
-            return count >= 8 * (values.total() - count) and self.is_ladder(form)
+            return count >= 8 * (values.total() - count) and form in self.ladders
         if right < _ENOUGH or right < 12 * wrong or count < (2 if right >= 100 + 20 * wrong else 5):
             return False
         is_known = self.tally.right[form, label] > 0 or form[1] != " (±)"
@@ -119,14 +121,15 @@ class _Habits:
         sizes = [size for _place, size, _key in scale]
         return scale if len(set(sizes)) > _RUNGS and sizes == sorted(sizes) else []
 
-    def is_ladder(self, form: _Form) -> bool:
-        """Words that each stand for a number of their own, as names of skills or weapons do not."""
-        steady = [
-            usual
-            for (its_form, key), (usual, count) in self.usual.items()
-            if its_form == form and count >= 4 and count >= 0.85 * self.values[form, key].total()
-        ]
-        return len(set(steady)) >= _RUNGS and self.tally.right[form] >= 6 * self.tally.wrong[form]
+    @cached_property
+    def ladders(self) -> set[_Form]:
+        """Where words each stand for a number of their own, as names of skills or weapons do not."""
+        rungs = defaultdict(set)
+        for (form, key), (usual, count) in self.usual.items():
+            if form[1] == _WORDS and count >= 4 and count >= 0.85 * self.values[form, key].total():
+                rungs[form].add(usual)
+        steady = (form for form in rungs if self.tally.right[form] >= 6 * self.tally.wrong[form])
+        return {form for form in steady if len(rungs[form]) >= _RUNGS}
 
 
 def _size(number: str) -> float | None:

@@ -14,6 +14,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.exclusion import EXCLUDING_KEYS, Exclusion
 from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.loader import load_book
+from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in, refusal
 from regelwerk.document.source import Location
@@ -50,7 +51,7 @@ def _book(config: MkDocsConfig, serving: bool) -> Book:
             rules=book.settings.rules,
         )
         raise refusal("site-config", Location(file.name), message, _("Name the folder in this file, as `docs_dir`."))
-    prepare_outlines(book)
+    prepare_outlines(book, gather=gather_facts)
     # MkDocs may have read them from a file outside the book, or have got them from another plugin.
     specs = {key: config[key] for key in EXCLUDING_KEYS if config[key] and not (serving and key == "draft_docs")}
     exclusions = (
