@@ -105,7 +105,8 @@ def test_dashes_are_those_of_formulas():
 
 
 KEYS = "0 00 1 2 3 6 7+ 6- 1-3 9-0 3-1 -1 ≤2 >4 2,12 1.000 11 66 999999999 W6 d% 0d6 2W6 W66 d6-9 Stufe IV – x **W4**"
-WORDS = "5 0 12 1,5 ½ ( ) (−3) (+1) (2W6) 1d6 l * *a* _ + − / x = : see chapter Kapitel Anhang A IV „Ab“ \\ &amp; <b> [a](b)"
+WORDS = "5 0 12 1,5 ½ ( ) (−3) (+1) (2W6) 1d6 l * *a* _ + − / x = : see chapter Kapitel Anhang A IV „Ab“"
+WORDS += " \\ &amp; <b> [a](b)"
 
 
 @pytest.fixture(scope="module")

@@ -137,7 +137,7 @@ def _is_arithmetic(
     units = [after.text.lower() for one, after in pairwise(terms) if (one.kind, after.kind) == ("number", "word")]
     if "%" in (*units, unit) and (units.count("%") != len(numbers) or kinds - {"+", "-"}):
         return False
-    is_near = abs(stated - actual) <= max(3, abs(actual) * Fraction(3, 10))
+    is_near = abs(stated - actual) <= 3 or 10 * abs(stated - actual) <= 3 * abs(actual)
     if len(set(units)) > 1 or (units and unit and unit[:3] != units[0][:3]):
         return is_near and (unit not in units or "*" in kinds) and (kinds != {"+"} or stated > max(numbers))
     if len(numbers) == 2 and not units and (unit or is_tight):

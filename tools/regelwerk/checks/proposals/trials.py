@@ -9,6 +9,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.checks.links import check_links
 from regelwerk.checks.pages import new_findings
+from regelwerk.checks.proofreading.patches import new_mistakes
 from regelwerk.checks.results import Verdict, verdicts_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
@@ -81,7 +82,7 @@ def _try(book: Book, proposal: Proposal) -> Trial:
         return Trial(
             overlay, False, tuple(one for patch in proposal.patches for one in overlay.unplaced.get(patch, ()))
         )
-    found = new_findings(book, overlay.book) if overlay.steps else []
+    found = [*new_findings(book, overlay.book), *new_mistakes(overlay.book)] if overlay.steps else []
     faults = [one for one in found if is_in_patches(one.location, proposal)]
     breaks = tuple(one for one in found if not is_in_patches(one.location, proposal))
     faults += [] if proposal.is_item else prose_findings(overlay.book, proposal.page)
