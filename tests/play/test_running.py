@@ -303,6 +303,25 @@ def test_a_mapping_is_read_by_figure(played):
     assert len(played(procedure, scene).comparisons) == 1
 
 
+def test_a_reason_that_names_the_figure_stands_alone(played):
+    procedure = 'move tun:\n    needs wach: false else "{who} schläft."'
+    assert remarks(played(procedure, "figures: [A]\nsteps: [{who: A, does: tun, expect: refused}]")) == ["A schläft."]
+
+
+def test_a_scene_gives_each_throw_of_its_start(played, findings):
+    procedure = "figure ini = 0\nmove tun:\nmove start:\n    for f in figures:\n        roll w = W20\n        f.ini = w"
+    scene = "figures: [A, B]\nsteps: [{does: tun, expect: {ini: {A: 3, B: 17}}}]\n"
+    assert len(played(procedure, scene + "w: 3\nw_2: 17").comparisons) == 2
+    [(_code, _line, said)] = findings(procedure, scene + "w: [3, 17]")
+    assert "`w_2`" in said
+
+
+@pytest.mark.parametrize("sign", ["+", "−"])
+def test_a_lone_entry_needs_brackets(findings, sign):
+    [(_code, _line, said)] = findings(f'state z = []\nmove tun:\n    z {sign}= "blind"', "steps: [{does: tun}]")
+    assert "square brackets" in said
+
+
 def test_a_list_of_figures_holds_no_stranger(findings):
     procedure = "figure lp = 1\nmove feger(ziele = []):\n    for z in ziele:\n        z.lp = 0"
     [(code, _line, said)] = findings(procedure, "figures: [Ork]\nsteps: [{does: feger, ziele: [Ork, Troll]}]")

@@ -81,6 +81,7 @@ def add(left: Operand, right: Operand) -> Operand:
         return tidy(left + right)
     if type(left) is tuple and type(right) is tuple:
         return left + right
+    _refuse_lone_entry(left, right)
     pairs = zip(ends(left), ends(right), strict=True)
     return between(*(a if isinstance(a, float) else b if isinstance(b, float) else a + b for a, b in pairs))
 
@@ -94,7 +95,15 @@ def subtract(left: Operand, right: Operand) -> Operand:
         budget = Budget()
         budget.spend(len(left) * len(right))
         return tuple(entry for entry in left if not any(equal(entry, other, budget) for other in right))
+    _refuse_lone_entry(left, right)
     return add(left, negate(right))
+
+
+def _refuse_lone_entry(left: Operand, right: Operand) -> None:
+    if type(left) is tuple and isinstance(right, str | Record):
+        mistake = wrong_kind(right, _("a list"))
+        mistake.hint = _('Put a single entry in square brackets, as in `zustände + ["blind"]`.')
+        raise mistake
 
 
 def multiply(left: Operand, right: Operand) -> Operand:

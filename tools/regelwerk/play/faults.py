@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cache
 
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, nearest, suggestion
 from regelwerk.document.source import NOWHERE
 from regelwerk.expression import syntax
 from regelwerk.expression.functions import FUNCTIONS
-from regelwerk.expression.meanings import Defined, Names, unknown_names
+from regelwerk.expression.meanings import Defined, Names, UnknownName, unknown_names
 from regelwerk.expression.operands import NONE
 from regelwerk.expression.syntax import Name
+from regelwerk.expression.values import name_key
 from regelwerk.messages import _, ngettext
 from regelwerk.play import statements as tree
 from regelwerk.play.machine import NAME
@@ -48,8 +50,29 @@ class _Checker:
         ):
             parameters = [Name(self.program.step_names.get(key, key), key, NOWHERE) for key in local]
             for node in clause.formulas:
-                yield from unknown_names(written.formula(node), parameters, self.names)
+                yield from (
+                    self.advised(one, written) for one in unknown_names(written.formula(node), parameters, self.names)
+                )
         yield from map(BookError, (*self.head(written), *self.fields(written), *self.statements(written, local)))
+
+    def advised(self, problem: BookError, written: Written) -> BookError:
+        """An unknown name may be a figure's field, or lack its `let`."""
+        if not isinstance(problem, UnknownName):
+            return problem
+        key, changes = (
+            name_key(problem.name),
+            (one for one in written.clause.statements if isinstance(one, tree.Change)),
+        )
+        if key in self.program.figure_fields:
+            hint = _("It is a figure's field. Say whose, as in `who.{name}`.", name=problem.name)
+        elif nearest(key, self.local(written), 0.8):
+            return problem
+        elif any(isinstance(one.target, Name) and one.target.key == key and not one.operator for one in changes):
+            hint = _("If the name is new, start its first line with `let`: `let {name} = …`.", name=problem.name)
+        else:
+            return problem
+        problem.diagnostics = tuple(replace(one, hint=hint) for one in problem.diagnostics)
+        return problem
 
     def local(self, written: Written) -> frozenset[str]:
         if written.clause.word == "figure":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, nearest, refusal
-from regelwerk.document.source import Source, Span
+from regelwerk.document.source import Location, Source, Span
 from regelwerk.expression import syntax
 from regelwerk.expression.syntax import Name, Node
 from regelwerk.expression.syntax.lexer import Token, tokenize
@@ -22,6 +22,8 @@ MARGIN_WORDS = ("figure", "state", "move", "part", "before", "after", "instead",
 CARD, ANY, START = "card", "any", "start"
 STATEMENT_WORDS = ("needs", "impossible", "roll", "let", "if", "else", "for", "choose", "do", "once", "say", "bar")
 _OPENS = re.compile(r"(?:move|part|before|after|instead|if|else|for|choose|once)\b", re.IGNORECASE)
+_STATEMENT = re.compile(r"(?:needs|impossible|roll|let|do|say|bar) +[\w\"„]|[\w.]+ *[-+−]?=[^=]", re.IGNORECASE)
+"""A line that cannot go on with the formula above it."""
 _COMMENT = re.compile(r"""("[^"]*"|'[^']*'|[„“][^“”"]*[“”"])|\s*#.*""")
 _LINE = re.compile(r"^([^\S\n]*)([^\s#].*)", re.MULTILINE)
 _HOLE = re.compile(r"\{([^{}]*?)(?::(\+I|\+|I))?\}|[{}]")
@@ -74,6 +76,9 @@ def _outline(source: Source) -> list[_Line]:
         line = _Line(Span(found.start(2), found.start(2) + len(code)), len(found[1].expandtabs(4)), code)
         last = open_lines[-1]
         if not last.opens and (line.indent > last.indent or code[0] in ")]"):
+            above = source.text[last.span.start : last.span.end]
+            if _OPENS.match(above) and _STATEMENT.match(code) and above.count("(") <= above.count(")"):
+                raise _no_colon(source.locate(last.span))
             last.span, last.code = Span(last.span.start, line.span.end), f"{last.code[:40]} {code[-40:]}"
             continue
         while line.indent <= open_lines[-1].indent:
@@ -87,6 +92,10 @@ def _outline(source: Source) -> list[_Line]:
         beside.append(line)
         open_lines.append(line)
     return root.below
+
+
+def _no_colon(place: Location) -> BookError:
+    return refusal("procedure-syntax", place, _("This line has no `:` at its end."), _("Add one."))
 
 
 class _LineParser(Parser):
@@ -154,7 +163,7 @@ class _LineParser(Parser):
             at = self.tokens[self.position - 1].span
             if self.next.kind != "end" and "\n" not in self.source.text[at.end : self.next.span.start]:
                 raise self.unexpected()
-            raise self.wrong(at, _("This line has no `:` at its end."), _("Add one."))
+            raise _no_colon(self.source.locate(at))
         if self.next.kind != "end":
             hint = _("Put it on a line of its own, and indent it.")
             raise self.wrong(self.next.span, _("Nothing may follow the `:` on this line."), hint)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
@@ -21,7 +21,7 @@ from regelwerk.expression.limits import Mistake
 from regelwerk.expression.meanings import unknown_name
 from regelwerk.expression.operands import NONE, Operand, number, summed
 from regelwerk.expression.values import Value, name_key, text_key
-from regelwerk.messages import _
+from regelwerk.messages import _, sentences
 from regelwerk.play.dice import as_given
 from regelwerk.play.expectations import compare, compare_refusal, expected_refusal, step_subject
 from regelwerk.play.given import Given, in_step, is_formula, unused_key
@@ -31,7 +31,7 @@ from regelwerk.play.procedures import Procedures
 from regelwerk.play.program import DOES, WHO, Written
 from regelwerk.play.record import Play, PlayedStep, Turn, View, illegal_step
 from regelwerk.play.script import Script, filled_in
-from regelwerk.play.statements import Let, Needs
+from regelwerk.play.statements import For, Let, Needs, flattened
 from regelwerk.play.story import StepStory
 from regelwerk.play.views import Snapshot, names_of, shown, view
 from regelwerk.play.world import Impossible, Refused, World
@@ -53,6 +53,11 @@ def play_procedures(procedures: Procedures, script: Script, scope: Scope, parame
 def throw_key(name: str, time: int) -> str:
     """Where a step throws `wurf` again, a scene gives it as `wurf_2`."""
     return name if time == 1 else f"{name}_{time}"
+
+
+def repeated_throws(data: Data, rolls: Collection[str]) -> list[str]:
+    """The keys of a step or scene that give one of these rolls again."""
+    return [key for key in data.entries() if _REPEAT.search(key) and name_key(_REPEAT.sub("", key)) in rolls]
 
 
 def move_named(world: World, does: Data, name: str) -> Move:
@@ -163,9 +168,10 @@ class _Player:
             raise data.refusal("scene-missing-key", _("This step has no `does`."), hint)
         move = move_named(self.world, does, str(shown(self.given.value(does))) if is_formula(does) else does.text())
         rolls = self.program.rolls(move.key)
-        repeats = [key for key in data.entries() if _REPEAT.search(key) and name_key(_REPEAT.sub("", key)) in rolls]
         names = (*(one.parameter.name for one in self.program.keys(move.key, True).values()), *rolls.values())
-        return move, data.fields((DOES,), (WHO, EXPECT, *(name.spelling for name in names), *repeats))
+        return move, data.fields(
+            (DOES,), (WHO, EXPECT, *(name.spelling for name in names), *repeated_throws(data, rolls))
+        )
 
     def throw(self, written: Written, roll: Let, names: Fields) -> Operand:
         value = self.world.slow.unthrown(written, roll.value, names)
@@ -194,7 +200,12 @@ class _Player:
             result = as_given(value, given, self.world.linker.budget)
         except Mistake as mistake:
             code = "scene-impossible" if mistake.code == "dice-wrong-throws" else mistake.code
-            raise data.refusal(code, mistake.message, mistake.hint) from None
+            loops = (one.body for one in written.clause.statements if isinstance(one, For))
+            again = _(
+                "Each further turn of the `for` has a key of its own: `{key}`.", key=throw_key(roll.name.spelling, 2)
+            )
+            is_in_loop = isinstance(data.value, tuple) and any(roll in flattened(body) for body in loops)
+            raise data.refusal(code, mistake.message, sentences(mistake.hint, again if is_in_loop else "")) from None
         self.thrown[key] = result if type(given) is tuple and summed(result) is not result else given
         return result
 

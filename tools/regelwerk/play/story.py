@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
@@ -123,11 +124,12 @@ class StepStory:
         )
 
     def refusal(self, keys: Mapping[str, Operand], needs: Needs, reason: str) -> str:
-        """A refused step has no cells, so this also says what was tried."""
-        who = spoken(keys.get(slot(WHO), NONE), self.language)
+        """A refused step has no cells, so this also says who tried what, unless the reason speaks of that figure."""
+        if (who := spoken(keys.get(slot(WHO), NONE), self.language)) and re.search(rf"\b{re.escape(who)}\b", reason):
+            return reason
         unmet = _("The condition “{name}” is not met.", name=self.name(needs.name.spelling))
         what = self._columns().get(translated(_("Action"), self.language)) or self.title(keys)
-        return f"{'' if who in reason else f'{who}: '}{what}. {reason or translated(unmet, self.language)}"
+        return f"{who and f'{who}: '}{what}. {reason or translated(unmet, self.language)}"
 
 
 def _lane(value: Operand) -> str:

@@ -11,9 +11,10 @@ from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.expression.values import Value
 from regelwerk.messages import _
 from regelwerk.play.opening import opening_keys
+from regelwerk.play.parser import START
 from regelwerk.play.procedures import runnable
 from regelwerk.play.record import Play
-from regelwerk.play.scene import play_procedures
+from regelwerk.play.scene import play_procedures, repeated_throws
 from regelwerk.play.script import Script, read_script
 from regelwerk.resolvers.registry import resolver_named
 from regelwerk.resolvers.runner import play_resolver
@@ -31,5 +32,6 @@ def read_scene(source: Source, scope: Scope) -> tuple[Script, Player]:
     if (procedures := runnable(scope)) is None:
         hint = _("Write the moves in a `procedure` block, or name a resolver with `resolver: …`.")
         raise data.refusal("yaml-missing-key", _("This page sees no procedure that could play this scene."), hint)
-    script = read_script(data, opening_keys(procedures.machine.program))
+    program = procedures.machine.program
+    script = read_script(data, [*opening_keys(program), *repeated_throws(data, program.rolls(START))])
     return script, partial(play_procedures, procedures, script, scope)
