@@ -37,23 +37,24 @@ def apply_diff(path, diff):
     path.write_text(text, "utf-8")
 
 
-def type_into_terminal(transcript, monkeypatch):
+def type_into_terminal(transcript, language, monkeypatch):
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript + "\n", re.MULTILINE):
         program, *arguments = shlex.split(command)
         if program == "cd":
             monkeypatch.chdir(*arguments)
             continue
-        result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
+        result = CliRunner().invoke(cli, ["--language", language, *arguments], catch_exceptions=False)
         assert re.fullmatch(re.escape(expected).replace(re.escape("...\n"), "(?:.*\n)*"), result.output), result.output
-        assert result.exit_code == ("error[" in expected)
+        assert result.exit_code == bool(re.search(r"(error|Fehler)\[", expected))
 
 
-def test_the_tutorial_word_for_word(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "language"), [("tutorial.md", "en"), ("tutorial.de.md", "de")])
+def test_the_tutorial_word_for_word(tmp_path, monkeypatch, name, language):
     monkeypatch.chdir(tmp_path)
-    for fence in fences("tutorial.md"):
+    for fence in fences(name):
         path = Path(title_of(fence))
         if fence.language == "console":
-            type_into_terminal(fence.text, monkeypatch)
+            type_into_terminal(fence.text, language, monkeypatch)
         elif fence.language == "diff":
             apply_diff(path, fence.text)
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import textwrap
 from collections.abc import Iterator
 
@@ -31,7 +32,7 @@ def shown(book: Book, proposal: Proposal) -> str:
 def _facts(book: Book, proposal: Proposal) -> str:
     entry, record = board_of(book).by_id[proposal.id], proposal.record
     facts = [
-        (_("Status"), _("{status} on {date}", status=proposal.status, date=record.date) if record else proposal.status),
+        (_("Status"), _dated(proposal.status, record.date) if record else proposal.status),
         (_("Owner"), entry.owner or "–"),
         (_("File"), proposal.page.path),
         (_("Requires"), all_of(proposal.requires)),
@@ -40,6 +41,10 @@ def _facts(book: Book, proposal: Proposal) -> str:
         *((item.id, f"{item.title} ({item.status})") for item in proposal.items),
     ]
     return "\n".join([heading(label(proposal)), *aligned([fact for fact in facts if fact[1]], indent=2)])
+
+
+def _dated(status: str, date: datetime.date) -> str:
+    return _("{status} on {year}-{month:02}-{day:02}", status=status, year=date.year, month=date.month, day=date.day)
 
 
 def _text(book: Book, proposal: Proposal) -> Iterator[str]:

@@ -131,7 +131,7 @@ def _why_together(group: Group) -> str:
             return _("{ids} clash: they edit the same text ({place})", ids=ids, place=place)
         return _("{ids} clash: something fails only with both ({place})", ids=ids, place=place)
     if group.waits_for:
-        return _("{ids} require each other, and need {others} first", ids=ids, others=", ".join(group.waits_for))
+        return _("{ids} require each other, and need {others} first", ids=ids, others=all_of(group.waits_for))
     return _("{ids} require each other", ids=ids)
 
 
