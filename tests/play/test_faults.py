@@ -159,3 +159,9 @@ def test_a_key_of_an_addition_that_does_not_run_has_no_effect(findings):
     scene = "figures: [A]\nsteps:\n" + "".join(f"  - {{does: schlag, target: A, {keys}}}\n" for keys in steps)
     ((code, line, text),) = findings(BASE + additions, scene)
     assert (code, "gift: 2" in line, "`gift` has no effect" in text) == ("scene-unused-key", True, True)
+
+
+def test_a_failed_scene_names_its_move_before_the_fields(write_book, run):
+    fields = "".join(f"figure feld_{n} = 0\n" for n in range(12))
+    page = f"```procedure\n{fields}move tun:\n```\n\n```scene\nsteps: [{{does: tun, expect: refused}}]\n```\n"
+    assert "rules used: move tun" in run(write_book({"rules/a.md": page}), "test").output

@@ -103,8 +103,6 @@ class _Player:
     def run(self, script: Script) -> None:
         self.begin_step(script.fields)
         opening = Opening(self.given, script.fields)
-        for written in (*self.program.figure_fields.values(), *self.program.state_fields.values()):
-            self.ran(written)
         with reported_in(script.data):
             opening.fill_fields()
             opening.run_start()
@@ -117,6 +115,8 @@ class _Player:
             self.given.warnings += self.given.unread_entries()
         finally:
             self.play.state = self.now.view()
+            for written in (*self.program.figure_fields.values(), *self.program.state_fields.values()):
+                self.ran(written)  # last, since a failure lists what was used first
 
     def begin_step(self, fields: Mapping[str, Data]) -> StepStory:
         self.throws, self.thrown = {name_key(key): data for key, data in fields.items()}, {}
