@@ -31,6 +31,8 @@ class Book:
     """The pending proposals and items that this overlay holds, in the order in which they were applied."""
     base: Book | None = None
     """For an overlay, the book as it stands on disk."""
+    uses_cache: bool = False
+    """Whether results that take long may be kept in the book's folder, and taken from there."""
     data_asked_for: set[str] = field(default_factory=set, repr=False)
     """The paths given to `read_data`, by this book or its overlays. A cached result is stale once one changes."""
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)

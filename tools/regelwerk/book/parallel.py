@@ -1,23 +1,24 @@
-"""Work on many pages with all cores."""
+"""Work with all cores."""
 
 from __future__ import annotations
 
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
 
 from regelwerk.book.page import Page
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 Progress = Callable[[int, int], None]
-"""Called with the pages done and their total."""
+"""Called with the work done and its total."""
 
 _WORTH_FORKING = 200_000  # characters; below this, starting processes costs more than it saves
 _CHUNK = 16
 _MAX_WORKERS = 8
-_job: tuple[Callable[[Page], Any], Sequence[Page]]
+_job: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
 def map_pages(
@@ -30,34 +31,48 @@ def map_pages(
 
     If it does, this process spends the wait on `meanwhile`.
     """
+
+    def in_worker(page: Page) -> T:
+        result = work(page)
+        page.forget_tree()
+        return result
+
     results = []
-    for result in _in_workers(work, pages, meanwhile) if _pays_to_fork(pages) else map(work, pages):
+    for result in _in_workers(in_worker, pages, _CHUNK, meanwhile) if _pays_to_fork(pages) else map(work, pages):
         results.append(result)
         if progress:
             progress(len(results), len(pages))
     return results
 
 
+def map_forked(work: Callable[[Item], T], items: Sequence[Item], *, is_worth_it: bool) -> Generator[T, None, None]:
+    """The same for any items. Close it to stop the work early."""
+    yield from _in_workers(work, items, 1, None) if is_worth_it and _can_fork() else map(work, items)
+
+
 def _cores() -> int:
     return min(_MAX_WORKERS, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
+def _can_fork() -> bool:
+    return sys.platform != "win32" and threading.active_count() == 1 and _cores() > 1
+
+
 def _pays_to_fork(pages: Sequence[Page]) -> bool:
-    safe = sys.platform != "win32" and threading.active_count() == 1
-    return (
-        safe and _cores() > 1 and len(pages) > _CHUNK and sum(len(page.source.text) for page in pages) > _WORTH_FORKING
-    )
+    return _can_fork() and len(pages) > _CHUNK and sum(len(page.source.text) for page in pages) > _WORTH_FORKING
 
 
-def _in_workers(work: Callable[[Page], T], pages: Sequence[Page], meanwhile: Callable[[], None] | None) -> Iterator[T]:
+def _in_workers(
+    work: Callable[[Item], T], items: Sequence[Item], chunk: int, meanwhile: Callable[[], None] | None
+) -> Iterator[T]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     global _job
-    _job = work, pages  # the workers inherit it, so neither the book nor `work` has to be sent to them
+    _job = work, items  # the workers inherit it, so neither the book nor `work` has to be sent to them
     pool = ProcessPoolExecutor(_cores(), get_context("fork"), initializer=_start_worker)
     try:
-        results = pool.map(_work_on, range(len(pages)), chunksize=_CHUNK)
+        results = pool.map(_work_on, range(len(items)), chunksize=chunk)
         if meanwhile:
             meanwhile()
         yield from results
@@ -81,8 +96,5 @@ def _start_worker() -> None:
 
 
 def _work_on(index: int) -> Any:
-    work, pages = _job
-    page = pages[index]
-    result = work(page)
-    page.forget_tree()
-    return result
+    work, items = _job
+    return work(items[index])

@@ -35,11 +35,10 @@ def places(keys: Collection[str], of_step: Collection[str], of_world: Collection
 @lru_cache(maxsize=4096)
 def clause_code(clause: Clause, local: Places, replaced: Replaced) -> Code:
     """The function returns true if the clause's condition held."""
-    writer = _Writer(dict(local), replaced)
+    writer = ClauseWriter(dict(local), replaced)
     if clause.formula:
         writer.code.line(f"if not {writer.condition(clause.formula)}: return False")
-    for parameter in (one for one in clause.parameters if one.default is None):
-        writer.code.line(f"if n.{slot(parameter.name.key)} is NONE: w.lacks(x, {writer.code.constant(parameter)})")
+    writer.required(clause)
     writer.code.line("if w.story: w.story.ran(x)")
     writer.statements(clause.body)
     writer.code.line("return True")
@@ -48,19 +47,19 @@ def clause_code(clause: Clause, local: Places, replaced: Replaced) -> Code:
 
 @lru_cache(maxsize=4096)
 def body_code(body: tuple[Statement, ...], local: Places, replaced: Replaced) -> Code:
-    writer = _Writer(dict(local), replaced)
+    writer = ClauseWriter(dict(local), replaced)
     writer.statements(body)
     return writer.code
 
 
 @lru_cache(maxsize=4096)
 def formula_code(node: syntax.Node, local: Places, replaced: Replaced, is_condition: bool) -> Code:
-    writer = _Writer(dict(local), replaced)
+    writer = ClauseWriter(dict(local), replaced)
     writer.code.line(f"return {writer.condition(node) if is_condition else writer.value(node)}")
     return writer.code
 
 
-class _Writer:
+class ClauseWriter:
     def __init__(self, local: Mapping[str, str], replaced: Replaced) -> None:
         self.local, self.code = local, Code("n, w, c, d=0", replaced)
         self.line, self.constant, self.block = self.code.line, self.code.constant, self.code.block
@@ -90,6 +89,10 @@ class _Writer:
         key, node = self.constant(field.name.key), self.constant(field)
         self.line(f"if type({owner}) is not w.figure or {key} not in ({owner}).spellings: w.owns(x, {node}, {owner})")
         return owner
+
+    def required(self, clause: Clause) -> None:
+        for parameter in (one for one in clause.parameters if one.default is None):
+            self.line(f"if n.{slot(parameter.name.key)} is NONE: w.lacks(x, {self.constant(parameter)})")
 
     def statements(self, statements: Sequence[Statement]) -> None:
         for statement in statements:

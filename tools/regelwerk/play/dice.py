@@ -1,27 +1,20 @@
-"""Where a `roll` gets its result: from the throws that a scene gives, or by chance."""
+"""The result of a `roll`, from the throws that a scene gives."""
 
 from __future__ import annotations
 
-import random
-from bisect import bisect
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
-from itertools import accumulate, product
+from collections.abc import Iterator, Sequence
+from itertools import product
 from math import prod
 
-from regelwerk.document.diagnostics import BookError
 from regelwerk.expression import arithmetic
 from regelwerk.expression.chances import fallen_as_given
 from regelwerk.expression.dice import Derived, Pool, Random, Roll, Statistic, thrown
 from regelwerk.expression.limits import Budget, Mistake
-from regelwerk.expression.odds.throws import DiceTable, Odometer, RandomTable, TooManyOutcomes
+from regelwerk.expression.odds.throws import DiceTable
 from regelwerk.expression.odds.weights import weigh
 from regelwerk.expression.operands import Operand, Thrown, is_cut_off, typed
 from regelwerk.messages import _, ngettext
-
-_LISTED_OUTCOMES = 1_300
-"""Up to here, all ways in which dice can fall are listed beforehand, and a throw is one look-up."""
 
 
 def as_given(value: Random, given: Operand, budget: Budget) -> Operand:
@@ -108,51 +101,3 @@ def _refuse_unless_possible(value: Random, given: Operand, budget: Budget) -> No
 def _cannot_fall(given: Operand, results: Sequence[Operand]) -> Mistake:
     hint = _("Give a throw from {lowest} to {highest}.", lowest=typed(results[0]), highest=typed(results[-1]))
     return Mistake("dice-wrong-throws", _("{throw} cannot be rolled here.", throw=typed(given)), hint)
-
-
-def thrower(
-    value: Operand, generator: random.Random, *, is_reused: bool
-) -> Callable[[], tuple[Operand, Sequence[Operand]]]:
-    """A function that throws the dice, and gives the result and the throws that a scene would need for it."""
-    if not isinstance(value, Random):
-        return lambda: (value, ())
-    if not is_reused or (outcomes := _listed(value)) is None:
-        return lambda: _thrown(value, RandomTable(generator, Budget()))
-    results, weights = zip(*outcomes, strict=True)
-    total, chance = sum(weights), generator.random
-    limits = [float(weight / total) for weight in accumulate(weights)]
-    return lambda: results[bisect(limits, chance())]
-
-
-def _thrown(value: Random, table: DiceTable) -> tuple[Operand, Sequence[Operand]]:
-    return table.result(value), _all_throws(table)
-
-
-def _all_throws(table: DiceTable) -> list[Operand]:
-    return [throw for roll, faces in table.fallen.items() for throw in _throws(roll, faces)]
-
-
-def _throws(roll: Roll, faces: Sequence[int]) -> Iterator[Operand]:
-    """As a scene gives them: first one for each die, then one for each that explodes."""
-    waiting, sides = deque(roll.die.faces[face] for face in faces), roll.die.explodes_on
-    while waiting:
-        left = waiting.popleft()
-        yield sides if sides and left > sides else left
-        if sides and left > sides:
-            waiting.append(left - sides)
-
-
-def _listed(value: Random) -> list[tuple[tuple[Operand, Sequence[Operand]], Fraction]] | None:
-    """Each way in which the dice can fall, with its chance. None if there are too many."""
-    table = Odometer(Budget(), in_order=True, limit=_LISTED_OUTCOMES)
-    found: list[tuple[tuple[Operand, Sequence[Operand]], Fraction]] = []
-    try:
-        while len(found) <= _LISTED_OUTCOMES:
-            result = table.result(value)
-            if not any(is_cut_off(roll.die.faces[face]) for roll, faces in table.fallen.items() for face in faces):
-                found.append(((result, _all_throws(table)), Fraction(table.weight, table.total)))
-            if not table.advance():
-                return found
-    except (TooManyOutcomes, Mistake, BookError):  # a mistake is reported when its throw comes up
-        return None
-    return None

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.expression.compiled.records import Fields, slot
-from regelwerk.expression.operands import Operand, Record, summed
+from regelwerk.expression.dice import Random
+from regelwerk.expression.operands import NONE, Operand, Record, summed
 from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
 from regelwerk.play.given import Given, is_formula
@@ -48,7 +49,7 @@ def opening_keys(program: Program) -> list[str]:
 class _First:
     """A field that takes its first value from its declaration, or throws the dice that it was given."""
 
-    owner: Fields | World
+    owner: Figure | World
     written: Written
     roll: Let
 
@@ -56,7 +57,9 @@ class _First:
 class Opening:
     """It is read once, and can then begin any number of runs."""
 
-    def __init__(self, given: Given, keys: Mapping[str, Data]) -> None:
+    def __init__(self, given: Given, keys: Mapping[str, Data], *, throws_dice: bool = False) -> None:
+        """With `throws_dice`, a field may be given as a formula with dice."""
+        self.throws_dice, self.firsts = throws_dice, list[_First]()
         self.given, self.world = given, given.world
         self.program = program = given.world.machine.program
         self.keys = {name_key(key): data for key, data in keys.items()}
@@ -68,14 +71,11 @@ class Opening:
             given.let(figure.label, figure)
         for figure, data in listed.items():
             self.values[figure] = rows[figure] if figure in rows else self._fields(figure, data)
-        self.values[self.world] = {
-            slot(key): given.key(key, self.keys[key], one.clause.formula)
-            for key, one in program.state_fields.items()
-            if key in self.keys
-        }
+        state = {key: (self.keys[key], one) for key, one in program.state_fields.items() if key in self.keys}
+        self.values[self.world] = {slot(key): self._value(self.world, *entry) for key, entry in state.items()}
         self.move = self.world.machine.move(START, True)
         self.start = self.world.keys(self.move, self._start_keys())
-        self.firsts = [
+        self.firsts += [
             _First(owner, written, written.clause.as_roll)
             for owner, values in self.values.items()
             for key, written in program.in_order("state" if owner is self.world else "figure").items()
@@ -110,8 +110,17 @@ class Opening:
                 raise data.keys[name].refusal(
                     "procedure-unknown-field", _("Figures have no field `{name}`.", name=name), hint
                 )
-            values[slot(key)] = self.given.key(name, value, declared[key].clause.formula)
+            values[slot(key)] = self._value(figure, value, declared[key])
         return values
+
+    def _value(self, owner: Figure | World, data: Data, declared: Written) -> Operand:
+        name = declared.clause.names[0]
+        if self.throws_dice and is_formula(data):
+            written, node = self.given.formula(data)
+            if isinstance(self.world.slow.unthrown(written, node, self.world.machine.step()), Random):
+                self.firsts.append(_First(owner, written, Let(name, node, is_roll=True)))
+                return NONE
+        return self.given.key(name.spelling, data, declared.clause.formula)
 
     def _row(self, data: Data) -> dict[str, Operand]:
         """A table's row gives those of the fields that it has columns for."""
@@ -134,6 +143,13 @@ class Opening:
         for first in self.firsts:
             value = world.throw(first.written, first.roll, first.owner)  # type: ignore[arg-type]
             setattr(first.owner, slot(first.roll.name.key), summed(value))
+
+    def first_values(self) -> list[tuple[dict[str, Operand], dict[str, Operand]]]:
+        """After `fill_fields`: where each figure and the scene keep their fields, and what these hold now."""
+        slots = {owner: [*values] for owner, values in self.values.items()}
+        for first in self.firsts:
+            slots[first.owner].append(slot(first.roll.name.key))
+        return [(vars(owner), {one: getattr(owner, one) for one in own}) for owner, own in slots.items()]
 
     def run_start(self) -> Fields:
         self.world.steps, self.world.pending = (), ()

@@ -13,6 +13,7 @@ from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.values import Value, text_key
+from regelwerk.messages import _
 from regelwerk.play.comparison import Comparison
 from regelwerk.play.record import IllegalStep, Play
 from regelwerk.play.script import Script
@@ -46,7 +47,7 @@ def sweep(script: Script, scope: Scope, play: Callable[[Mapping[str, Value]], Pl
     refusal = None
     for values in product(*parameters.values()):
         given = dict(zip(parameters, values, strict=True))
-        case = ", ".join(f"{name} = {format_value(value, scope.language)}" for name, value in given.items())
+        case = case_text(given, scope.language)
         run = play(given)
         if isinstance(run.stopped_by, IllegalStep):
             refusal = refusal or run.stopped_by
@@ -62,6 +63,25 @@ def sweep(script: Script, scope: Scope, play: Callable[[Mapping[str, Value]], Pl
     if refusal and all(result is None for result in results):
         raise refusal
     return Sweep(parameters, tuple(results), tuple(comparisons))
+
+
+def swept_values(entry: Data, scope: Scope) -> dict[str, tuple[Value, ...]]:
+    if len(entry.entries()) not in (1, 2):
+        hint = _("Write it like `{example}`.", example="sweep: {vz: 4..10}")
+        raise entry.refusal("yaml-wrong-value", _("A sweep has one or two parameters."), hint)
+    return {name: _values(values, scope) for name, values in entry.entries().items()}
+
+
+def labelled(parameters: Mapping[str, Value]) -> dict[str, Value]:
+    """A table's row goes by its title, or else by its first cell."""
+    return {
+        name: value.get("title") or next(iter(value.values()), "") if isinstance(value, Mapping) else value
+        for name, value in parameters.items()
+    }
+
+
+def case_text(parameters: Mapping[str, Value], language: str) -> str:
+    return ", ".join(f"{name} = {format_value(value, language)}" for name, value in labelled(parameters).items())
 
 
 def _shown(script: Script, scope: Scope, run: Play, given: Mapping[str, Value]) -> Value:
@@ -96,9 +116,7 @@ def _parameters(script: Script, scope: Scope) -> dict[str, tuple[Value, ...]]:
     entry = script.fields["sweep"]
     if "show" not in script.fields:
         raise entry.refusal("scene-missing-key", "A sweep needs `show`.", "Add `show:` with the formula for each cell.")
-    if len(entry.entries()) not in (1, 2):
-        raise entry.refusal("yaml-wrong-value", "A sweep has one or two parameters.", "Write `sweep: {vz: 4..10}`.")
-    parameters = {name: _values(values, scope) for name, values in entry.entries().items()}
+    parameters = swept_values(entry, scope)
     runs = prod(map(len, parameters.values()))
     steps = runs * len(script.steps) * (1 + len(script.refusals))
     if runs > MAX_RUNS or steps > MAX_SWEPT_STEPS:

@@ -75,7 +75,7 @@ class World:
         card = self.linker.names.meaning(move.key) if move.key in self.machine.program.cards else NONE
         return {**move.fixed, _CARD: card, **given}
 
-    def step(self, move: Move, keys: dict[str, Operand], is_counted: bool = True) -> Fields:
+    def step(self, move: Move, keys: Mapping[str, Operand], is_counted: bool = True) -> Fields:
         """The step's names as they ended. After `Refused`, nothing has changed."""
         self.log = log = []
         linker, names = self.linker, self.machine.step()
@@ -90,13 +90,13 @@ class World:
                 log.append((self, "steps", self.steps))
                 self.steps += (names,)
             if self.pending and is_counted:
-                self._run_due()
+                self.run_due()
         except Refused:
-            self._take_back(0, 0)
+            self.take_back()
             raise
         return names
 
-    def _take_back(self, changes: int, depth: int) -> None:
+    def take_back(self, changes: int = 0, depth: int = 0) -> None:
         self.depth, log = depth, self.log
         while len(log) > changes:
             setattr(*log.pop())
@@ -113,7 +113,7 @@ class World:
                 return
             except Refused as refused:
                 refusals.append(refused)
-            self._take_back(changes, depth)
+            self.take_back(changes, depth)
             names.__dict__ = before.copy()
             if forget:
                 forget()
@@ -129,7 +129,7 @@ class World:
             mistake = unknown_field(field.name.spelling, owner.spellings.values(), owner.label)
             raise mistake.at(written.locate(field.name.span))
 
-    def _run_due(self) -> None:
+    def run_due(self) -> None:
         if due := [one for one in self.pending if one[0](one[2], self, self.linker)]:
             self.log.append((self, "pending", self.pending))
             self.pending = tuple([one for one in self.pending if one not in due])

@@ -1,0 +1,1 @@
+"""A situation played many times with thrown dice, and what was measured."""
