@@ -11,9 +11,10 @@ import regelwerk
 
 PACKAGE = Path(regelwerk.__file__).parent
 TEXTS_OF = {"_": 1, "N_": 1, "ngettext": 2, "pgettext": 2}
-WRITE_PYTHON = ("expression/compiled/", "play/compiler.py")
+WRITE_PYTHON = ("expression/compiled/", "play/compiler.py", "play/playtest/fusion.py")
 """Here only sentences count, since `if not x` looks like English."""
 NOT_FOR_TRANSLATION = {
+    "blocks/playtest/__init__.py": ("by name",),
     "blocks/scene/__init__.py": ("also from below",),
     "book/new_book.py": ("# Where",),
     "cli/help_texts.py": ("{value!r}", "{name} {filename!r}"),

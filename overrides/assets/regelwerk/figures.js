@@ -1,4 +1,4 @@
-/* Stepping through a timeline, and following one proposal's arrows. Every picture is complete without this. */
+/* Stepping through a scene, and following one proposal's arrows. Every picture is complete without this. */
 (() => {
   "use strict";
 
@@ -96,10 +96,10 @@
   }
 
   function prepare() {
-    for (const figure of document.querySelectorAll(".rw-timeline, .rw-dependencies")) {
+    for (const figure of document.querySelectorAll(".rw-figure[data-control], .rw-dependencies")) {
       if (prepared.has(figure)) continue;
       prepared.add(figure);
-      (figure.matches(".rw-timeline") ? addStepper : followArrows)(figure);
+      (figure.dataset.control ? addStepper : followArrows)(figure);
     }
   }
 

@@ -8,6 +8,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     "scene": (),
     "odds": (),
     "procedure": ("ablauf",),
+    "playtest": ("probespiel",),
     "patch": (),
 }
 """By label, with the German words that authors type in its place."""

@@ -38,6 +38,24 @@ class OddsShift:
 
 
 @dataclass(frozen=True, slots=True)
+class MeasureShift:
+    page: str
+    location: Location
+    title: str
+    measure: str
+    case: str
+    old: str
+    new: str
+    difference: str
+    interval: str
+    """Of the difference, at 95%."""
+    in_points: bool
+    """Whether these two are percentage points."""
+    is_clear: bool
+    """Whether the difference is more than chance."""
+
+
+@dataclass(frozen=True, slots=True)
 class CellChange:
     page: str
     table: str
@@ -48,7 +66,7 @@ class CellChange:
     new: str | None
 
 
-Change = ValueChange | OddsShift | CellChange
+Change = ValueChange | OddsShift | MeasureShift | CellChange
 
 
 def value_changes(page: str, old: Outcome, new: Outcome) -> Iterator[ValueChange]:

@@ -61,6 +61,10 @@ class Kind(Fence, Definer, Protocol):
     def names(self, result: Any) -> Mapping[str, Value]:
         return {}
 
+    def ranges(self, result: Any) -> Mapping[str, Value] | None:
+        """Its `names` as estimates, where they were found by chance. A claim may state anything within these."""
+        return None
+
     @abstractmethod
     def show(self, view: View) -> Shown | None:
         """None, or a BookError, has the block shown as typed."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from regelwerk.blocks.mends import Retype, new_claim_text, new_claim_text_in_yaml
@@ -19,8 +19,9 @@ from regelwerk.document.walk import find, plain_text
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.spelling.notation import format_value
+from regelwerk.expression.spelling.stated_numbers import figures_in
 from regelwerk.expression.stated_values import agrees
-from regelwerk.expression.values import Value, name_key
+from regelwerk.expression.values import Estimate, Value, name_key
 from regelwerk.messages import _, one_of
 from regelwerk.play.comparison import Comparison, mending
 from regelwerk.proposals.catalog import catalog_of
@@ -42,6 +43,8 @@ class Run:
     scene_errors: tuple[Diagnostic, ...]
     """Of that scene."""
     named_scenes: Mapping[str, Value]
+    ranges: Callable[[], Mapping[str, Value]]
+    """Those among them that were found by chance, as estimates."""
     failed_scenes: Mapping[str, tuple[Diagnostic, ...]]
     """By the words that may be meant for them."""
     out_of_steps: Location | None
@@ -69,7 +72,8 @@ class Run:
             return replace(failed, kind=CLAIM, errors=self.causes(claim.formula, problem) or failed.errors)
         shown = plain_text(claim.children)
         retype = new_claim_text if source is self.page.source else new_claim_text_in_yaml
-        comparisons = (self.compared(source, claim.text_span, shown, claim.formula, value, retype),) if shown else ()
+        compared = self.compared(source, claim.text_span, shown, claim.formula, value, retype) if shown else None
+        comparisons = (self.allowing_for_chance(compared, formula, value, {}),) if compared else ()
         return replace(
             self.outcome(claim.formula, scope, at=location),
             kind=CLAIM,
@@ -93,6 +97,25 @@ class Run:
         new = None if holds else retype(source.text[span.start : span.end], shown, value, self.language)
         mend = None if new is None else mending(source, span, new)
         return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
+
+    def allowing_for_chance(
+        self, compared: Comparison, formula: Source, value: Value, local: Mapping[str, Value]
+    ) -> Comparison:
+        if compared.holds or not (ranges := self.ranges()):
+            return compared
+        scope, shown = self.scope(), compared.expected
+        names = {name: ranges.get(name, one) for name, one in self.scene_names(scope).items()}
+        try:
+            wide = scope.evaluate(formula, {**names, **local})
+        except BookError as problem:
+            is_open = problem.diagnostics[0].code == "dice-undecided"
+            allowed: list[Value] = [not value] if is_open and isinstance(value, bool) else []
+        else:
+            ends = (wide.low, wide.high) if isinstance(wide, Estimate) and wide != value else None
+            stated = (sorted((one.value, *ends))[1] for one in figures_in(shown, self.language) or () if ends)
+            allowed = [Estimate(one, one) for one in stated]
+        holds = any(agrees(shown, one, self.language) for one in allowed)
+        return replace(compared, holds=True, mend=None) if holds else compared
 
     def scope(self, *, one_block: bool = False) -> Scope:
         """Once one formula has run out of steps, the others get few: they may well call the same rule."""

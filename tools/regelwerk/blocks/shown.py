@@ -53,14 +53,19 @@ class Shown:
     """The title, the picture and the blocks, in this order."""
 
     blocks: tuple[tree.Block, ...]
-    frame: Literal["", "formulas", "card", "example", "listing"] = ""
-    """What the site sets them in: formulas are a list, a card is a table, and a listing is code that is folded away."""
+    frame: Literal["", "formulas", "card", "example", "listing", "fold"] = ""
+    """What the site sets them in: formulas are a list, a card is a table, and a listing is folded code."""
     title: str = ""
     picture: Picture | None = None
     badge: tuple[str, str] = ("", "")
     """For a card: a style, and the word in its head."""
     keywords: Sequence[str] = ()
     """For a listing."""
+    parts: Sequence[Shown] = ()
+    """What follows inside the same frame."""
+
+    def with_parts(self) -> tuple[Shown, ...]:
+        return self, *self.parts
 
 
 class TypedRows(NamedTuple):

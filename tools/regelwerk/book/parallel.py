@@ -6,6 +6,8 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from regelwerk.book.page import Page
@@ -18,6 +20,10 @@ Progress = Callable[[int, int], None]
 _WORTH_FORKING = 200_000  # characters; below this, starting processes costs more than it saves
 _CHUNK = 16
 _MAX_WORKERS = 8
+progress_display: ContextVar[Callable[[str], AbstractContextManager[Progress]] | None] = ContextVar(
+    "display", default=None
+)
+"""For long work deep inside a command, which knows no terminal. It takes a label."""
 _job: tuple[Callable[[Any], Any], Sequence[Any]]
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from regelwerk.blocks.kind import kind_of
 from regelwerk.blocks.run import Run
@@ -24,7 +25,9 @@ def run_example(
     names = {one.example.name: _names(one) for one in named if one.outcomes[0].result is not None}
     failed = {key: one.errors for one in mentioned if one.errors for key in sorted(one.example.keys)}
     above_names, above_errors = (_names(above), above.errors) if above else ({}, ())
-    run = Run(book, page, node, scope_page, above_names, above_errors, names, failed, out_of_steps)
+    run = Run(
+        book, page, node, scope_page, above_names, above_errors, names, partial(_ranges, named), failed, out_of_steps
+    )
     with noting_found() as found:
         if isinstance(node, tree.Claim):
             outcomes = [run.claim(node, page.source)]
@@ -36,6 +39,11 @@ def run_example(
         else:
             outcomes = [*kind_of(node.kind).run(run)]
     return Ran(example, tuple(outcomes), frozenset(found), run.out_of_steps)
+
+
+def _ranges(named: Sequence[Ran]) -> dict[str, Value]:
+    results = ((one.example, one.outcomes[0].result) for one in named if one.outcomes[0].result is not None)
+    return {one.name: ranges for one, result in results if (ranges := kind_of(one.label).ranges(result))}
 
 
 def _names(ran: Ran) -> Mapping[str, Value]:

@@ -37,7 +37,7 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
     from regelwerk.site.engines.config import read_config
     from regelwerk.wiki.export import export_book, write_export
 
-    book = with_applied(load_book(book_root()), with_ids)
+    book = with_applied(load_book(book_root(), uses_cache=True), with_ids)
     config, out = read_config(book), out or book.folder.path("build")
     refuse_inside_book(book, out, _FOLDERS)
     clear_up(out)  # also if the book's errors stop this build

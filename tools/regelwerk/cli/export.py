@@ -35,7 +35,7 @@ def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
     """
 
     def run() -> tuple[Report, str]:
-        book = with_applied(load_book(book_root()), with_ids)
+        book = with_applied(load_book(book_root(), uses_cache=True), with_ids)
         with terminal.progress(_("Converting pages")) as advance:
             exported = export_book(book, advance)
         report = check_book(book) + Report(tuple(exported.diagnostics), 0, 0)

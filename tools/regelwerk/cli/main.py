@@ -27,6 +27,7 @@ _COMMANDS = {
     "eval": "evaluate:evaluate",
     "odds": "dice:odds",
     "roll": "dice:roll",
+    "playtest": "playtest:playtest",
     "status": "status:status",
     "proposal": "proposal:proposal",
     "uses": "uses:uses",
@@ -101,8 +102,10 @@ class _Commands(click.Group):
 @click.pass_context
 def cli(context: click.Context, book: Path | None) -> None:
     """Keep a game's rulebook like code: check it, try proposals, publish a site and DokuWiki pages."""
+    from regelwerk.book.parallel import progress_display
     from regelwerk.cli.options import report_interruption
 
+    progress_display.set(terminal.progress)
     if context.invoked_subcommand != "init":
         report_interruption()
 

@@ -58,7 +58,7 @@ def report_interruption() -> None:
 
 
 def open_book(with_ids: tuple[str, ...] = (), *, use_cache: bool = True, tries_proposals: bool = False) -> Book:
-    book = load_book(book_root())
+    book = load_book(book_root(), uses_cache=use_cache)
     with terminal.progress(_("Reading pages")) as advance:
         meanwhile = partial(_place_proposals, book) if tries_proposals and book.proposal_pages else None
         prepare_outlines(book, gather=gather_facts, use_cache=use_cache, progress=advance, meanwhile=meanwhile)

@@ -122,7 +122,7 @@ def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float) -> None:
 
 
 def _session(timeout: float, dry_run: bool) -> Session:
-    book = load_book(book_root())
+    book = load_book(book_root(), uses_cache=True)
     if not (url := os.environ.get("REGELWERK_WIKI_URL") or book.settings.wiki.url):
         hint = _("Set REGELWERK_WIKI_URL, or `url` under `wiki:` in the settings of the plugin `regelwerk`.")
         raise refusal("wiki-address", Location(book.settings.config_file or "."), _("No wiki is named."), hint)

@@ -132,9 +132,12 @@ def is_bare_word(node: syntax.Node, names: Names, local: Mapping[str, object] | 
 def unknown_names(formula: syntax.Formula, parameters: Iterable[syntax.Name], names: Names) -> Iterator[BookError]:
     """What is wrong with a formula's names and calls, found without running it."""
     words: set[syntax.Node] = set()
-    for node, local in syntax.walk(formula.root, (parameter.key for parameter in parameters)):
+    spellings = {parameter.key: parameter.spelling for parameter in parameters}
+    for node, local in syntax.walk(formula.root, spellings):
         try:
-            words.update(_check(node, formula, names, local, words))
+            if isinstance(node, syntax.Name) and node.key not in local and node not in words:
+                _check_name(node, formula, names, (spellings.get(key, key) for key in sorted(local)))
+            words.update(_check(node, formula, names, local))
         except Mistake as mistake:
             yield mistake.at(formula.locate(node))
             words.update(part for part in syntax.parts_of(node) if isinstance(part, syntax.Name))
@@ -143,16 +146,16 @@ def unknown_names(formula: syntax.Formula, parameters: Iterable[syntax.Name], na
             words.update(part for part in syntax.parts_of(node) if isinstance(part, syntax.Name))
 
 
-def _check(
-    node: syntax.Node, formula: syntax.Formula, names: Names, local: frozenset[str], words: set[syntax.Node]
-) -> list[syntax.Node]:
+def _check_name(name: syntax.Name, formula: syntax.Formula, names: Names, local: Iterable[str]) -> None:
+    if (meaning := names.meaning(name.key)) is None and name.key != NONE.value:
+        raise unknown_name(name.spelling, formula.locate(name), names, [*local])
+    if isinstance(meaning, Defined):
+        meaning.check_arguments(0)
+
+
+def _check(node: syntax.Node, formula: syntax.Formula, names: Names, local: frozenset[str]) -> list[syntax.Node]:
     """Returns the names directly below the node that are words and no names."""
     match node:
-        case syntax.Name() if node.key not in local and node not in words:
-            if (meaning := names.meaning(node.key)) is None and node.key != NONE.value:
-                raise unknown_name(node.spelling, formula.locate(node), names, sorted(local))
-            if isinstance(meaning, Defined):
-                meaning.check_arguments(0)
         case syntax.Call() if isinstance(callee(node, formula, names), Defined):
             return [argument for argument in node.arguments if is_bare_word(argument, names, local)]
         case syntax.Index():

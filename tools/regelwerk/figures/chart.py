@@ -25,8 +25,10 @@ _DASHES = (None, "7 4", "2 4")
 def draw_chart(odds: Odds, language: str, width: float) -> svg.Drawing:
     chart = _Chart(odds, language, width)
     places = [value for value in odds.values if isinstance(value, Fraction)]
-    is_curve = len(places) == len(odds.values) and len(set(places)) > 2
-    samples = ((_sample(index, is_curve), series.label) for index, series in enumerate(odds.series))
+    is_curve = len(places) == len(odds.values) and len(set(places)) > (1 if odds.is_histogram else 2)
+    samples = (
+        (_sample(index, is_curve and not odds.is_histogram), series.label) for index, series in enumerate(odds.series)
+    )
     key, top = legend(samples, _PADDING, width - _PADDING, _PADDING)
     shapes, bottom = chart.lines(places, top + 16) if is_curve else chart.bars(top + 10)
     title = translated(_("Chart: {title}", title=odds.title) if odds.title else _("Chart"), language)
@@ -58,6 +60,8 @@ class _Chart:
         ticks = round_ticks(*self._extent(), intervals=5)
         numbers = [self._tick(tick, ticks[1] - ticks[0]) for tick in ticks]
         overhang = max(_widest([format_value(place, self.language) for place in places]) / 2, 6)
+        if self.odds.is_histogram:
+            overhang = max(overhang, self.width * 0.45 / len(places))
         left, right = _PADDING + min(_widest(numbers), self.width / 2) + 6, self.width - _PADDING
         bottom = top + min(260, self.width * 0.6)
         across = Scale(min(places), max(places), left + overhang, right - overhang)
@@ -71,7 +75,8 @@ class _Chart:
             shapes.append(
                 svg.note(across(place), svg.baseline(bottom + 6), format_value(place, self.language), "middle")
             )
-        shapes += [self._curve(index, places, across, up) for index in range(len(self.odds.series))]
+        draw = self._columns if self.odds.is_histogram else self._curve
+        shapes += [draw(index, places, across, up) for index in range(len(self.odds.series))]
         label, top = wrapped(self.odds.label, right - left), bottom + 8 + svg.LINE_HEIGHT
         shapes.append(svg.text_lines((left + right) / 2, top, label, text_anchor="middle"))
         return svg.joined(shapes), top + len(label) * svg.LINE_HEIGHT
@@ -90,16 +95,32 @@ class _Chart:
             top += len(heading) * svg.LINE_HEIGHT + 2
             for index, series in enumerate(self.odds.series):
                 shapes.append(_bar(index, across, best_guess(series.values[case]), top + _BAR_ROW / 2))
+                for low, high in series.ranges[case : case + 1]:
+                    shapes.append(svg.stroke("M", across(low), top + _BAR_ROW / 2, "H", across(high), stroke_width=2))
                 shapes.append(svg.note(right, svg.baseline(top + 1), self._text(series.values[case]), "end"))
                 top += _BAR_ROW
             top += 8
         return svg.joined(shapes), top - 8
+
+    def _columns(self, index: int, places: list[Fraction], across: Scale, up: Scale) -> Markup:
+        half, shapes = 0.42 * (across(places[1]) - across(places[0])), []
+        for place, value in zip(places, self.odds.series[index].values, strict=True):
+            x, tip = across(place), f"{self.odds.label} {format_value(place, self.language)}: {self._text(value)}"
+            column = svg.solid("M", x - half, up(0), "V", up(best_guess(value)), "H", x + half, "V", up(0))
+            shapes.append(svg.element("g", svg.element("title", tip), column))
+        return svg.coloured(index, shapes, data_series=index)
 
     def _curve(self, index: int, places: list[Fraction], across: Scale, up: Scale) -> Markup:
         series = self.odds.series[index]
         pairs = sorted(zip(places, series.values, strict=True), key=lambda pair: pair[0])
         course = [svg.path(across(place), up(best_guess(value))) for place, value in pairs]
         shapes, free_from = [_line(index, "M", *course)], 0.0
+        if ends := sorted(zip(places, series.ranges, strict=False)):
+            edge = [
+                *((place, low) for place, (low, _high) in ends),
+                *((place, high) for place, (_low, high) in ends[::-1]),
+            ]
+            shapes.append(svg.solid("M", *(svg.path(across(x), up(y)) for x, y in edge), fill_opacity=0.18))
         has_room = across.end - across.start >= _POINT_GAP * (len(pairs) - 1)
         for place, value in pairs:
             if across(place) >= free_from:
@@ -122,6 +143,7 @@ class _Chart:
     def _extent(self) -> tuple[Fraction, Fraction]:
         """Zero is always shown, so that lengths can be compared."""
         numbers = [Fraction(0), *(best_guess(value) for series in self.odds.series for value in series.values)]
+        numbers += [end for series in self.odds.series for ends in series.ranges for end in ends]
         return min(numbers), max(numbers) if any(numbers) else Fraction(1)
 
     def _tick(self, tick: Fraction, step: Fraction) -> str:

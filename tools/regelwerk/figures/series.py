@@ -15,6 +15,8 @@ class Series:
     formula: str
     values: tuple[Fraction | Estimate, ...]
     """One for each value of the parameter."""
+    ranges: tuple[tuple[Fraction, Fraction], ...] = ()
+    """For values that were found by chance: the ends of their intervals."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,7 @@ class Odds:
     series: tuple[Series, ...]
     show: str
     """`percent`, `number` or `fraction`."""
+    is_histogram: bool = False
 
     def text(self, value: Fraction | Estimate, language: str) -> str:
         if self.show == "percent":

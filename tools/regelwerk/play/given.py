@@ -48,22 +48,23 @@ class Given:
         self.figures: dict[str, Figure] = {}
         self.warnings: list[Diagnostic] = []
         self.mappings: list[tuple[Data, Entries]] = []
-        self._outer: set[str] = set()
+        self._outer: dict[str, str] = {}
         for name, value in parameters.items():
             self.let(name, value)
 
     def let(self, name: str, value: Operand) -> None:
         """A name for the formulas of the scene."""
         if name_key(name) not in self.world.machine.program.state_fields:
-            self._outer.add(name_key(name))
+            self._outer[name_key(name)] = name
             setattr(self.world, slot(name_key(name)), value)
 
     def formula(self, data: Data, step_names: tuple[str, ...] = ()) -> tuple[Written, syntax.Node]:
         """One that sees the state, the figures by name, and these names of the step."""
         formula = parse_formula(formula_in(data), self.language)
         names = [syntax.Name(key, key, Span(0, 0)) for key in step_names]
-        known = (*self._outer, *self.world.machine.program.state_fields, *OF_THE_SCENE)
-        local = [*names, *(syntax.Name(key, key, Span(0, 0)) for key in known)]
+        state = (one.clause.names[0].spelling for one in self.world.machine.program.state_fields.values())
+        known = (*self._outer.values(), *state, *OF_THE_SCENE)
+        local = [*names, *(syntax.Name(name, name_key(name), Span(0, 0)) for name in known)]
         if problems := list(unknown_names(formula, local, self.world.linker.names)):
             raise problems[0]
         head, span = syntax.Name("", "", formula.root.span), formula.root.span

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
+from regelwerk.blocks.changes import MeasureShift
 from regelwerk.book.book import Book
 from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import page_definitions
@@ -68,6 +70,9 @@ def summary(impact: Impact, asked: Sequence[Proposal]) -> Iterator[str]:
             ngettext("{count:,} figure shifts in the odds.", "{count:,} figures shift in the odds.", odds)
             if odds
             else "",
+            ngettext("{count:,} measure moves in the playtests.", "{count:,} measures move in the playtests.", clear)
+            if (clear := sum(one.is_clear for one in impact.measures))
+            else "",
             ngettext("It brings {count:,} new example.", "It brings {count:,} new examples.", new) if new else "",
         )
 
@@ -116,6 +121,7 @@ def groups(impact: Impact) -> list[Group]:
         Group(_("Table cells"), (_("Table"), _("Row"), _("Column")), cells),
         Group(_("Examples whose values change"), (_("Example"),), values),
         Group(_("Odds that shift"), (_("Odds"), _("Case")), odds),
+        Group(_("Playtests"), (_("Playtest"), _("Measure"), _("Case")), [*_measures(impact.measures)]),
         Group(_("Links that would break"), (_("What"),), [*map(_finding, impact.links)]),
         Group(_("Problems"), (_("What"),), [*map(_finding, impact.problems)]),
         Group(_("Clashes"), (_("What"),), [_finding(one.diagnostic) for one in impact.clashes]),
@@ -135,10 +141,32 @@ def as_published(impact: Impact, whole: Book) -> Impact:
         cells=tuple(one for one in impact.cells if is_published(whole, path_of(one.page))),
         values=tuple(one for one in impact.values if is_published(whole, path_of(one.page))),
         odds=tuple(one for one in impact.odds if is_published(whole, path_of(one.page))),
+        measures=tuple(one for one in impact.measures if is_published(whole, path_of(one.page))),
         links=tuple(one for one in impact.links if is_published(whole, one.location.path)),
         problems=tuple(one for one in impact.problems if is_published(whole, one.location.path)),
         clashes=tuple(one for one in impact.clashes if is_published(whole, one.location.path)),
     )
+
+
+def _measures(shifts: Sequence[MeasureShift]) -> Iterator[Effect]:
+    """A sweep in which a measure never moves clearly takes one line."""
+    for _key, same in groupby(shifts, lambda one: (one.location, one.measure)):
+        first, *others = cases = [*same]
+        names = first.title, first.measure.replace("_", " ")
+        if others and not any(one.is_clear for one in cases):
+            every = _("all {count:,} cases", count=len(cases))
+            yield Effect(first.page, (*names, every), first.location, remark=_("no clear difference"))
+            continue
+        for one in cases:
+            yield Effect(one.page, (*names, one.case), one.location, values=(one.old, one.new), remark=_shift(one))
+
+
+def _shift(shift: MeasureShift) -> str:
+    if not shift.is_clear:
+        return _("no clear difference")
+    if shift.in_points:
+        return _("{change} percentage points ({interval})", change=shift.difference, interval=shift.interval)
+    return shift.difference and f"{shift.difference} ({shift.interval})"
 
 
 def _change(change: str) -> str:

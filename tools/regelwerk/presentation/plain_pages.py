@@ -59,7 +59,7 @@ def generated_media(book: Book, page: Page) -> dict[str, bytes]:
         return {}
     presenter = Presenter(book, page)
     blocks = (node for node in find(page.document, tree.Executable) if not is_left_out(node))
-    pictures = (_picture(presenter.shown(node), book.settings.language) for node in blocks)
+    pictures = (_picture(one, book.settings.language) for node in blocks for one in presenter.shown(node).with_parts())
     return {picture.name: picture.content for picture in pictures if picture}
 
 
@@ -80,4 +80,5 @@ def _blocks(shown: Shown, language: str, span: Span) -> tuple[tree.Block, ...]:
     if picture := _picture(shown, language):
         image = tree.Image(f"/{picture.name}", picture.alt, linking="direct", span=span, target_span=span)
         above.append(tree.Paragraph((image,)))
-    return (*(replace(one, span=span) for one in above), *shown.blocks)
+    parts = (block for part in shown.parts for block in _blocks(part, language, span))
+    return tuple(replace(one, span=span) for one in (*above, *shown.blocks, *parts))

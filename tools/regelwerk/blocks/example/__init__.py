@@ -54,7 +54,8 @@ class Example(DefinesNothing, TakesNoCells, Kind):
                 continue
             if question.name:
                 named[question.name] = value
-            comparisons = () if question.name else (_answer(run, body, question, text, value),)
+            answers = () if question.name else (_answer(run, body, question, text, value),)
+            comparisons = tuple(run.allowing_for_chance(one, question.formula, value, named) for one in answers)
             outcome = run.outcome(text, scope, at=location)
             yield replace(outcome, value=format_value(value, run.language), comparisons=comparisons)
 

@@ -35,7 +35,9 @@ def _holds_pages(folder: Path) -> bool:
     return folder.name == "rules" and any(page.name != "README.md" for page in folder.glob("*.md"))
 
 
-def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool = False) -> Book:
+def load_book(
+    root: Path, *, config_file: str | None = None, may_be_empty: bool = False, uses_cache: bool = False
+) -> Book:
     """Read all files. No page is parsed yet; `prepare_outlines` does that for all of them at once."""
     folder = Folder(root)
     if folder.root.is_dir():
@@ -65,7 +67,7 @@ def load_book(root: Path, *, config_file: str | None = None, may_be_empty: bool 
                 )
             )
     media += _beside_proposals(settings, others, media, problems)
-    return Book(folder, settings, pages, frozenset(media), proposal_pages, tuple(problems))
+    return Book(folder, settings, pages, frozenset(media), proposal_pages, tuple(problems), uses_cache=uses_cache)
 
 
 def _beside_proposals(settings: Settings, files: list[str], media: list[str], problems: list[Diagnostic]) -> list[str]:

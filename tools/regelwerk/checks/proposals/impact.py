@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regelwerk.blocks.changes import CellChange, OddsShift, ValueChange
+from regelwerk.blocks.changes import CellChange, MeasureShift, OddsShift, ValueChange
 from regelwerk.book.book import Book
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.board import needed_by, outermost
@@ -18,7 +18,7 @@ from regelwerk.checks.proposals.impact_text import (
     changed_sections,
     diverted_links,
 )
-from regelwerk.checks.proposals.impact_values import changed_values, new_examples, shifted_odds
+from regelwerk.checks.proposals.impact_values import changed_values, new_examples, shifted_measures, shifted_odds
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash
@@ -56,6 +56,7 @@ class Impact:
     cells: tuple[CellChange, ...]
     values: tuple[ValueChange, ...]
     odds: tuple[OddsShift, ...]
+    measures: tuple[MeasureShift, ...]
     examples: int
     """How many examples they bring."""
     links: tuple[Diagnostic, ...]
@@ -104,6 +105,7 @@ def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
         cells=tuple(changed_cells(before, after, pages)),
         values=values,
         odds=tuple(shifted_odds(before, after, pages)),
+        measures=tuple(shifted_measures(before, after)),
         examples=new_examples(before, after, pages),
         links=(*(one for one in found if one.code.startswith("link-")), *diverted_links(before, after, pages)),
         problems=compared.obstacles

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from regelwerk.blocks.changes import Change, OddsShift, ValueChange, value_changes
+from regelwerk.blocks.changes import Change, MeasureShift, OddsShift, ValueChange, value_changes
 from regelwerk.blocks.kind import kind_of
 from regelwerk.blocks.outcomes import CLAIM, Outcome
 from regelwerk.book.book import Book
@@ -29,6 +29,10 @@ def changed_values(before: Book, after: Book) -> Iterator[ValueChange]:
 def shifted_odds(before: Book, after: Book, pages: Sequence[str]) -> Iterator[OddsShift]:
     changes = (*after.derived(_changes_since, before), *redefinitions(before, after, pages))
     return (one for one in changes if isinstance(one, OddsShift))
+
+
+def shifted_measures(before: Book, after: Book) -> Iterator[MeasureShift]:
+    return (one for one in after.derived(_changes_since, before) if isinstance(one, MeasureShift))
 
 
 def new_examples(before: Book, after: Book, pages: Sequence[str]) -> int:

@@ -12,13 +12,12 @@ from typing import NamedTuple
 
 from regelwerk.document.diagnostics import BookError
 from regelwerk.expression import syntax
-from regelwerk.expression.chances import is_cut_off
 from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.dice import Random, Roll
 from regelwerk.expression.limits import Budget, Mistake
 from regelwerk.expression.meanings import Defined, Names
 from regelwerk.expression.odds.throws import DiceTable, Odometer, RandomTable, TooManyOutcomes
-from regelwerk.expression.operands import NONE, Operand, Thrown
+from regelwerk.expression.operands import NONE, Operand, Thrown, is_cut_off
 from regelwerk.play.program import Written
 from regelwerk.play.statements import Let
 from regelwerk.play.world import World

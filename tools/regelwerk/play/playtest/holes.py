@@ -26,6 +26,7 @@ def hole(runner: Runner, number: int, case: str) -> BookError:
     first = Transcript.of(runner, number)
     shown = first if isinstance(first.failure, Endless) else Transcript.of(runner, _shortest(runner, number, first))
     found, steps = _finding(shown), [*shown.steps, *([shown.attempt] if shown.tactic else [])]
+    steps += shown.refused[:_LISTED_LINES] if isinstance(shown.failure, Stuck) else []
     lines = [found.message, *([_("It happens for {case}.", case=case)] if case else [])]
     if isinstance(shown.failure, Endless):
         steps = steps[: _opening_of_loop([(step.get("who"), step["does"]) for step in steps])]

@@ -38,6 +38,8 @@ class Transcript:
     tactic: Tactic | None = None
     passed: list[tuple[Tactic, Operand, Refused | None]] = field(default_factory=list)
     """The lines that were not played in this turn, each with its figure."""
+    refused: list[dict[str, str]] = field(default_factory=list)
+    """The steps that the rules refused in this turn."""
     failure: Exception | None = None
     _times: Counter[str] = field(default_factory=Counter)
     _first_values: dict[object, dict[str, Operand]] = field(default_factory=dict)
@@ -59,6 +61,10 @@ class Transcript:
 
     def passed_over(self, tactic: Tactic, actor: Fields, refused: Refused | None) -> None:
         self.passed.append((tactic, getattr(actor, slot(WHO)), refused))
+        if refused:
+            self.refused.append(
+                self.attempt | {"expect": _mapping({"refused": yaml_text(refused.args[1].name.spelling)})}
+            )
         self.attempt, self.tactic = {}, None
 
     def tries(self, tactic: Tactic, choice: Choice, keys: Mapping[str, Operand]) -> None:
@@ -73,7 +79,7 @@ class Transcript:
             self.steps.append(self.attempt)
         else:
             self.head = [*self._opening()]
-        self.attempt, self.tactic, self.passed = {}, None, []
+        self.attempt, self.tactic, self.passed, self.refused = {}, None, [], []
 
     def _throw(self, written: Written, roll: Let, names: Fields) -> Operand:
         result, dice = self.runner.chance.throw(written, roll, names)

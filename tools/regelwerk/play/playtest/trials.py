@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import product
 from math import prod
 
-from regelwerk.book.parallel import Progress, map_forked
+from regelwerk.book.parallel import map_forked, progress_display
 from regelwerk.book.scope import Scope
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
@@ -40,17 +39,6 @@ _BATCH = 5 * GROUPS
 _PILOT_RUNS = 10
 _CANDIDATES = 40
 _WORTH_FORKING = 300_000
-_watcher: ContextVar[Callable[[str], Progress] | None] = ContextVar("watcher", default=None)
-
-
-@contextmanager
-def watched(progress_of: Callable[[str], Progress]) -> Iterator[None]:
-    """Each playtest that has to be played tells its progress, in runs, to the function for its title."""
-    token = _watcher.set(progress_of)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
 
 
 def play_playtest(source: Source, scope: Scope, runs: int | None = None, seed: int = DEFAULT_SEED) -> Playtest:
@@ -113,16 +101,16 @@ class _Trial:
         is_long = self._estimated_work(runner) > _WORTH_FORKING
         batches = [(case, first) for case in range(len(self.cases)) for first in range(0, self.runs, _BATCH)]
         found = [[Tally() for _name in self.plan.measures] for _case in self.cases]
-        progress = (watcher := _watcher.get()) and watcher(self.plan.text("title") or self.plan.text("name"))
+        display, title = progress_display.get(), self.plan.text("title") or self.plan.text("name")
         results = map_forked(lambda batch: self._batch(runner(batch[0]), batch[1]), batches, is_worth_it=is_long)
-        for (case, first), result in zip(batches, results, strict=True):
-            if isinstance(result, int):
-                results.close()
-                raise self._hole(runner, case, result)
-            for tally, more in zip(found[case], result, strict=True):
-                tally.add(more)
-            if progress:
-                progress(case * self.runs + min(self.runs, first + _BATCH), len(self.cases) * self.runs)
+        with closing(results), display(_("Playing “{title}”", title=title)) if display else nullcontext() as progress:
+            for (case, first), result in zip(batches, results, strict=True):
+                if isinstance(result, int):
+                    raise self._hole(runner, case, result)
+                for tally, more in zip(found[case], result, strict=True):
+                    tally.add(more)
+                if progress:
+                    progress(case * self.runs + min(self.runs, first + _BATCH), len(self.cases) * self.runs)
         return found
 
     def _estimated_work(self, runner: Callable[[int], Runner]) -> int:
