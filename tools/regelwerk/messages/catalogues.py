@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import os
+import zlib
 from contextlib import suppress
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -51,4 +51,4 @@ def _texts(language: str) -> list[bytes]:
 
 
 def _checksum(texts: list[bytes]) -> bytes:
-    return hashlib.sha256(b"".join(texts)).digest()
+    return zlib.crc32(b"".join(texts)).to_bytes(4)
