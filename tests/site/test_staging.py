@@ -143,6 +143,11 @@ def test_one_changed_word_in_a_long_text_is_marked():
     assert marked_words(f"{filler}alt {filler}", f"{filler}neu {filler}")[1] == f"{filler}<ins>neu</ins> {filler}"
 
 
+def test_changes_far_apart_in_a_long_text_are_marked():
+    filler = " ".join(f"Wort{number}" for number in range(5000))
+    assert marked_words(f"alt {filler} alt", f"neu {filler} neu")[1] == f"<ins>neu</ins> {filler} <ins>neu</ins>"
+
+
 def test_html_that_is_nested_too_deeply_is_shown_as_typed(stage):
     site = stage({"rules/index.md": "<div></span>" * 501 + "Größe"})
     assert [found.code for found in site.warnings] == ["limit-nesting"]

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from html import escape
+from itertools import pairwise
 
 from regelwerk.blocks.kind import kind_of
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.differences import differences
 from regelwerk.document.walk import plain_text
 from regelwerk.messages import _
 from regelwerk.presentation.words import admonition_title
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, tag, text_of
 
-MAX_COMPARED_WORDS = 3_000
-"""Where more lie between the first and the last change, none is marked: comparing them takes quadratic time."""
 _CONTEXT_CHARACTERS = 150
 _TOKEN = re.compile(r"<[^>]*>|\s+|&#?\w+;|\w+|[^<]")
 
@@ -38,29 +37,15 @@ def marked_words(old: str, new: str) -> tuple[str, str]:
     tokens = [_TOKEN.findall(html) for html in (old, new)]
     places = [[at for at, token in enumerate(side) if token[0] != "<" and not token.isspace()] for side in tokens]
     words = [[side[at] for at in found] for side, found in zip(tokens, places, strict=True)]
-    head = _shared_start(*words)
-    tail = _shared_start(*(side[head:][::-1] for side in words))
-    words = [side[head : len(side) - tail] for side in words]
-    places = [found[head : len(found) - tail] for found in places]
-    if min(map(len, words)) and max(map(len, words)) > MAX_COMPARED_WORDS:
-        return old, new
-    changed = [set(found) for found in places]
-    for i, j, size in SequenceMatcher(
-        None, words[0], words[1], autojunk=max(map(len, words)) > 1000
-    ).get_matching_blocks():
-        is_coincidence = size < 3 and sum(map(len, words[0][i : i + size])) < 6  # such as a lone „der“
-        if size and (not is_coincidence or _starts_a_cell(tokens[0], places[0][i])):
-            changed[0].difference_update(places[0][i : i + size])
-            changed[1].difference_update(places[1][j : j + size])
+    changes = differences(*words)
+    changed = [{found[at] for change in changes for at in change[side]} for side, found in enumerate(places)]
+    for one, other in pairwise(changes):
+        between = words[0][one.old.stop : other.old.start]
+        is_coincidence = len(between) < 3 and len("".join(between)) < 6  # such as a lone „der“
+        if is_coincidence and not tokens[0][places[0][one.old.stop] - 1].startswith(("<td", "<th")):
+            changed[0].update(places[0][one.old.stop : other.old.start])
+            changed[1].update(places[1][one.new.stop : other.new.start])
     return _marked(tokens[0], changed[0], "del"), _marked(tokens[1], changed[1], "ins")
-
-
-def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:
-    return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
-
-
-def _starts_a_cell(tokens: Sequence[str], at: int) -> bool:
-    return tokens[at - 1].startswith(("<td", "<th"))
 
 
 def _marked(tokens: Sequence[str], changed: set[int], name: str) -> str:
@@ -72,15 +57,13 @@ def _texts(page: Page) -> list[str]:
     return [page.source.text[slice(*block.span)] for block in page.document.children]
 
 
-def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[slice, slice]]:
+def _hunks(old: list[str], new: list[str]) -> list[tuple[slice, slice]]:
     """Changes with at most one unchanged block between them are shown as one."""
-    runs: list[list[int]] = []
-    for kind, *run in SequenceMatcher(None, old, new).get_opcodes():
-        if kind != "equal" and runs and run[0] - runs[-1][1] <= 1:
-            runs[-1][1::2] = run[1::2]
-        elif kind != "equal":
-            runs.append(run)
-    return ((slice(*run[:2]), slice(*run[2:])) for run in runs)
+    hunks: list[tuple[slice, slice]] = []
+    for removed, added in differences(old, new):
+        first = hunks.pop() if hunks and removed.start - hunks[-1][0].stop <= 1 else (removed, added)
+        hunks.append((slice(first[0].start, removed.stop), slice(first[1].start, added.stop)))
+    return hunks
 
 
 def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: Sequence[tree.Block]) -> str:
