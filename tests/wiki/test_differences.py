@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from regelwerk.document.differences import differences
 from regelwerk.document.source import Span
-from regelwerk.wiki.merge.differences import edits, merged
+from regelwerk.wiki.merge.three_way import edits, merged
 from regelwerk.wiki.merge.word_edits import followed, retyped
 
 ENTRIES = st.lists(st.sampled_from(["Axt 1", "Axt 2", "Bär 1", "Öl", "Tür zu", "Tür auf"]), max_size=8)

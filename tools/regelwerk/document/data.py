@@ -130,14 +130,7 @@ class Data:
                 hint = suggestion(key, valid.values(), _("Or remove it."))
                 problems.append(error("yaml-unknown-key", place, _("Unknown key `{key}`.", key=key), hint))
             elif name in found:
-                first, second = found[name].location.line, place.line
-                message = _(
-                    "The key `{name}` stands twice, in lines {first} and {second}.",
-                    name=name,
-                    first=first,
-                    second=second,
-                )
-                problems.append(error("yaml-duplicate-key", place, message, _("Keep one of them.")))
+                problems.append(duplicate_key(name, found[name].location, place))
             else:
                 found[name] = value
         problems.extend(
@@ -212,3 +205,10 @@ def parse_date(text: str) -> datetime.date | None:
         except ValueError:
             continue
     return None
+
+
+def duplicate_key(name: str, one: Location, other: Location) -> Diagnostic:
+    message = _(
+        "The key `{name}` stands twice, in lines {first} and {second}.", name=name, first=one.line, second=other.line
+    )
+    return error("yaml-duplicate-key", other, message, _("Keep one of them."))

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from regelwerk.document.data import Data
+from regelwerk.document.data import Data, duplicate_key
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
 from regelwerk.document.yaml_typing import (
@@ -155,14 +155,7 @@ class _Composer:
                 merged.extend(value.one_or_more())
                 continue
             if name in keys:
-                first, second = keys[name].location.line, key.location.line
-                message = _(
-                    "The key `{name}` stands twice, in lines {first} and {second}.",
-                    name=name,
-                    first=first,
-                    second=second,
-                )
-                raise key.refusal("yaml-duplicate-key", message, _("Keep one of them."))
+                raise BookError(duplicate_key(name, keys[name].location, key.location))
             keys[name], values[name] = key, value
         for base in merged:
             for name, value in base.entries().items():

@@ -18,7 +18,7 @@ from regelwerk.document.walk import find, walk
 from regelwerk.markdown.writer import write_block
 from regelwerk.presentation.plain_pages import is_left_out
 from regelwerk.wiki.markup import export_page
-from regelwerk.wiki.merge.differences import edits, meetings, merged, part
+from regelwerk.wiki.merge.three_way import edits, meetings, merged, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks
 from regelwerk.wiki.xml_text import transmittable
 

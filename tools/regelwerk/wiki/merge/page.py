@@ -28,9 +28,9 @@ from regelwerk.presentation.blocks import Presenter
 from regelwerk.presentation.plain_pages import is_left_out
 from regelwerk.wiki.merge.cells import cell_edits
 from regelwerk.wiki.merge.claims import Unclaimed
-from regelwerk.wiki.merge.differences import is_edit
 from regelwerk.wiki.merge.hunks import Hunk, Unit, has_comment, hunks_of, units_of, unseen
 from regelwerk.wiki.merge.splices import line_edits, spliced, with_blocks
+from regelwerk.wiki.merge.three_way import is_edit
 from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
 from regelwerk.wiki.merge.word_edits import retyped
 

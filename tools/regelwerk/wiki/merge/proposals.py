@@ -22,10 +22,10 @@ from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.header_edits import add_notes, note_line, set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
 from regelwerk.proposals.reader import parse_status
-from regelwerk.wiki.merge.differences import edits, part
 from regelwerk.wiki.merge.leftovers import INTRODUCTION, Leftover
 from regelwerk.wiki.merge.page import lost_claims
 from regelwerk.wiki.merge.proposals_text import read_proposals_page
+from regelwerk.wiki.merge.three_way import edits, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
 from regelwerk.wiki.proposals_page import shown_notes
 

@@ -20,8 +20,8 @@ from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import plain_text
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.wiki.merge.data_spelling import in_csv, in_yaml
-from regelwerk.wiki.merge.differences import edits
 from regelwerk.wiki.merge.splices import spliced
+from regelwerk.wiki.merge.three_way import edits
 
 _Replacement = tuple[Span, str]
 

@@ -14,10 +14,10 @@ from regelwerk.document import tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
 from regelwerk.markdown.inline_writer import write_inlines
-from regelwerk.wiki.merge.differences import is_edit
 from regelwerk.wiki.merge.hunks import Hunk, Unit, has_own_matter, unseen
 from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.splices import spliced
+from regelwerk.wiki.merge.three_way import is_edit
 from regelwerk.wiki.merge.translation import Part, looks, text_of
 from regelwerk.workflow.moves import links_from_elsewhere
 

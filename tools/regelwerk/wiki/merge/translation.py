@@ -20,8 +20,8 @@ from regelwerk.markdown.writer import write_block, write_blocks
 from regelwerk.presentation.plain_pages import plain_blocks
 from regelwerk.wiki.addresses import ToBook, page_name, proposal_target, proposals_page_id
 from regelwerk.wiki.markup import export_page
-from regelwerk.wiki.merge.differences import edits
 from regelwerk.wiki.merge.splices import with_blocks
+from regelwerk.wiki.merge.three_way import edits
 from regelwerk.wiki.merge.word_edits import retyped
 from regelwerk.wiki.page_import import import_page
 
