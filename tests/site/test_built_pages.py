@@ -193,6 +193,7 @@ def test_only_a_pending_proposal_marks_the_section_that_it_would_change(awkward)
     assert list(article)[list(article).index(article.find("h2")) + 1][0] is marker
     assert "acht Punkte" in text(article)
     assert [text(one) for one in with_class(article, "rw-backlinks")[0].iter("a")] == [
+        "Aus dem Wiki",
         "Fremdes",
         "Größe & Gewicht",
         "Start",

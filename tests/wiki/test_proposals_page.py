@@ -7,6 +7,7 @@ import pytest
 
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.folder import Folder
+from regelwerk.messages import speaking
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.proposals_page import proposals_page
 from regelwerk.wiki.sync.state import read_state
@@ -227,6 +228,17 @@ def test_what_was_not_taken_over_stays_until_it_is_deleted_in_the_wiki(synced):
     synced("pull")
     synced("push")
     assert "Idee" not in synced.page(PAGE) and "Größere Würfel!" in synced.page(PAGE)
+
+
+def test_the_summary_follows_the_terminal_and_the_file_of_leftovers_the_book(synced):
+    synced.edit(PAGE, "Kleinigkeiten.\n\n**", "Kleinigkeiten.\n\nGrößere Würfel!\n\n**")
+    assert synced("pull", code=1).endswith(": 1 conflict. 1 error.\n")
+    assert f"\nVorschlag 2, {ANHANG}:\n\n<<<<<<< book\n" in synced.file(COPY)
+    with speaking("de"), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REGELWERK_LANGUAGE", "de")
+        said = synced("push", code=1)
+    assert "vorschlaege  (wird erst gesendet, wenn der Konflikt gelöst ist)" in said
+    assert said.endswith(f"An {synced.url} gesendet: 1 Konflikt. 1 Fehler.\n")
 
 
 def test_what_the_book_takes_over_is_not_shown_twice(synced):

@@ -13,7 +13,7 @@ from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.links import linking_pages
 from regelwerk.checks.publication import is_published, published_media
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.messages import _
+from regelwerk.messages import _, translated
 from regelwerk.site.addresses import Addresses
 from regelwerk.site.errors import error_notice
 from regelwerk.site.extensions import own_syntax
@@ -60,6 +60,8 @@ def stage_site(
     progress: Progress | None = None,
 ) -> Site:
     shown_errors = [found for found in shown_errors if is_published(book, found.location.path)]
+    # At one place they stand in the order of their wording, which must not be the terminal's.
+    shown_errors.sort(key=lambda found: (found.key, translated(found.message, book.settings.language)))
     addresses = Addresses(book, wishes.directory_urls)
     book = addresses.book
     stage = Stage(book, addresses, own_syntax(wishes.extensions))

@@ -33,8 +33,9 @@ def _cells(stage: Stage, here: str, effect: Effect) -> tuple[str, str]:
     if not effect.page:
         return tag("code", escape(str(effect.place))), message_html(effect.names[0], stage.language)
     title = page_title(stage, effect.page)
-    names = [escape(name) for name in dict.fromkeys(map(stage.say, effect.names)) if name not in ("", title)]
-    what = " › ".join([page_link(stage, here, effect.page, effect.anchor), *names])
+    path = " › ".join(dict.fromkeys(filter(None, (title, *map(stage.say, effect.names)))))
+    linked = path if effect.anchor else title
+    what = page_link(stage, here, effect.page, effect.anchor, linked) + escape(path.removeprefix(linked))
     formulas = marked_words(*map(escape, effect.formulas)) if effect.formulas else ()
     sides = zip(("del", "ins"), effect.values or (), strict=False)
     shift = " → ".join(tag(name, escape(stage.say(text))) for name, text in sides if text)
