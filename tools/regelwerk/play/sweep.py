@@ -56,7 +56,7 @@ def sweep(script: Script, scope: Scope, play: Callable[[Mapping[str, Value]], Pl
             raise _in_case(run.stopped_by, case)
         else:
             results.append(_shown(script, scope, run, given))
-        comparisons += [replace(one, subject=f"{one.subject} ({case})", mend=None) for one in run.comparisons]
+        comparisons += [replace(one, subject=one.subject + f" ({case})", mend=None) for one in run.comparisons]
         if expect := script.fields.get("expect"):
             expected = scope.evaluate(formula_in(expect), given)
             comparisons.append(_compared(expect, case, expected, results[-1], scope.language))
@@ -104,7 +104,7 @@ def _compared(expect: Data, case: str, expected: Value, result: Value | None, la
 def _in_case(problem: BookError, case: str) -> BookError:
     """Say for which values a step is impossible. Other errors are the same in every run."""
     problem.diagnostics = tuple(
-        replace(found, message=f"{found.message}\nIt happens for {case}.")
+        replace(found, message=found.message + "\n" + _("It happens for {case}.", case=case))
         if found.code == "scene-impossible"
         else found
         for found in problem.diagnostics
@@ -115,20 +115,28 @@ def _in_case(problem: BookError, case: str) -> BookError:
 def _parameters(script: Script, scope: Scope) -> dict[str, tuple[Value, ...]]:
     entry = script.fields["sweep"]
     if "show" not in script.fields:
-        raise entry.refusal("scene-missing-key", "A sweep needs `show`.", "Add `show:` with the formula for each cell.")
+        raise entry.refusal(
+            "scene-missing-key", _("A sweep needs `show`."), _("Add `show:` with the formula for each cell.")
+        )
     parameters = swept_values(entry, scope)
     runs = prod(map(len, parameters.values()))
     steps = runs * len(script.steps) * (1 + len(script.refusals))
     if runs > MAX_RUNS or steps > MAX_SWEPT_STEPS:
-        message = (
-            f"This sweep has {runs:,} runs and {steps:,} steps. "
-            f"The limit is {MAX_RUNS:,} runs and {MAX_SWEPT_STEPS:,} steps."
+        message = _(
+            "This sweep has {runs:,} runs and {steps:,} steps. The limit is {most_runs:,} runs and {most_steps:,}"
+            " steps.",
+            runs=runs,
+            steps=steps,
+            most_runs=MAX_RUNS,
+            most_steps=MAX_SWEPT_STEPS,
         )
-        raise entry.refusal("limit-sweep", message, "Use fewer values.")
+        raise entry.refusal("limit-sweep", message, _("Use fewer values."))
     return parameters
 
 
 def _values(data: Data, scope: Scope) -> tuple[Value, ...]:
     if not (values := parameter_values(data, scope)):
-        raise data.refusal("yaml-wrong-value", "A parameter needs a list of values.", "Write `4..10` or `[4, 6, 8]`.")
+        raise data.refusal(
+            "yaml-wrong-value", _("A parameter needs a list of values."), _("Write `4..10` or `[4, 6, 8]`.")
+        )
     return values

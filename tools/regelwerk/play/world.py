@@ -124,7 +124,7 @@ class World:
     def owns(self, written: Written, field: syntax.Field, owner: Operand) -> None:
         """Raises unless this is a figure or a step that has the field."""
         if not isinstance(owner, Fields):
-            raise wrong_kind(owner, "a figure").at(written.locate(field.target.span))
+            raise wrong_kind(owner, _("a figure")).at(written.locate(field.target.span))
         if field.name.key not in owner.spellings:
             mistake = unknown_field(field.name.spelling, owner.spellings.values(), owner.label)
             raise mistake.at(written.locate(field.name.span))
@@ -248,5 +248,5 @@ class Evaluation:
 
     def figure(self, written: Written, node: syntax.Node, names: Fields) -> Figure:
         if not isinstance(value := self.value(written, node, names), Figure):
-            raise wrong_kind(value, "a figure").at(written.locate(node.span))
+            raise wrong_kind(value, _("a figure")).at(written.locate(node.span))
         return value

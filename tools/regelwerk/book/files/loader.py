@@ -13,6 +13,7 @@ from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning
 from regelwerk.document.ids import media_id
 from regelwerk.document.source import Location, Source
+from regelwerk.messages import _
 
 _NEARLY_PAGES = (".md.txt", ".mdown", ".mkd", ".mkdn")
 """Notepad adds its own ending. The others are pages to MkDocs, and so no files of the site."""
@@ -44,8 +45,8 @@ def load_book(
         recover(folder)
     settings = read_settings(folder, config_file)
     if not may_be_empty and not folder.path(settings.rules).is_dir():
-        message = f"There is no book here: the folder `{settings.rules}` is missing."
-        hint = "Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book."
+        message = _("There is no book here: the folder `{rules}` is missing.", rules=settings.rules)
+        hint = _("Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book.")
         raise refusal("book-missing", Location(str(root)), message, hint)
     problems = [*settings.warnings, *rescued_files(folder)]
     pages, media = _read_folder(folder, settings, settings.rules, problems)
@@ -56,14 +57,17 @@ def load_book(
     for name in media:
         if name.lower().endswith(_NEARLY_PAGES):
             place = Location(f"{settings.rules}/{name}")
-            hint = "Take `.txt` off its name." if name.lower().endswith(".txt") else "End its name with `.md`."
-            problems.append(warning("page-file-name", place, "This file is not read as a page.", hint))
+            hint = _("Take `.txt` off its name.") if name.lower().endswith(".txt") else _("End its name with `.md`.")
+            problems.append(warning("page-file-name", place, _("This file is not read as a page."), hint))
     for name in others:
         if name[:1].isdigit() and name.endswith((".txt", ".yml", ".yaml")):
-            message = "This file is not read as a proposal."
+            message = _("This file is not read as a proposal.")
             problems.append(
                 warning(
-                    "proposal-file-name", Location(f"{settings.proposals}/{name}"), message, "End its name with `.md`."
+                    "proposal-file-name",
+                    Location(f"{settings.proposals}/{name}"),
+                    message,
+                    _("End its name with `.md`."),
                 )
             )
     media += _beside_proposals(settings, others, media, problems)
@@ -79,8 +83,11 @@ def _beside_proposals(settings: Settings, files: list[str], media: list[str], pr
         if (first := by_id.setdefault(media_id(name, settings.wiki.naming), name)) == name:
             names.append(name)
         else:
-            message = f"No page can show this file, since `{settings.path_of(first)}` has the same name in the wiki."
-            problems.append(warning("media-duplicate-id", Location(path), message, "Rename one of them."))
+            message = _(
+                "No page can show this file, since `{first}` has the same name in the wiki.",
+                first=settings.path_of(first),
+            )
+            problems.append(warning("media-duplicate-id", Location(path), message, _("Rename one of them.")))
     return names
 
 
@@ -98,8 +105,8 @@ def _read_folder(
             continue
         with collecting(problems):
             if name in pages:
-                message = "Two files have this name, one with composed and one with decomposed umlauts."
-                raise refusal("page-duplicate-id", Location(path), message, "Merge them, or rename one.")
+                message = _("Two files have this name, one with composed and one with decomposed umlauts.")
+                raise refusal("page-duplicate-id", Location(path), message, _("Merge them, or rename one."))
             try:
                 source = read_found(path, on_disk)
             except BookError as problem:
