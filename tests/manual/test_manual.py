@@ -15,6 +15,7 @@ from regelwerk.document import tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import find
 from regelwerk.markdown.reader import read_markdown
+from regelwerk.play import parser, program
 
 PROJECT = Path(__file__).parents[2]
 DOCS = PROJECT / "docs"
@@ -48,9 +49,7 @@ def type_into_terminal(transcript, language, monkeypatch):
         assert result.exit_code == bool(re.search(r"(error|Fehler)\[", expected))
 
 
-@pytest.mark.parametrize(("name", "language"), [("tutorial.md", "en"), ("tutorial.de.md", "de")])
-def test_the_tutorial_word_for_word(tmp_path, monkeypatch, name, language):
-    monkeypatch.chdir(tmp_path)
+def follow(name, language, monkeypatch):
     for fence in fences(name):
         path = Path(title_of(fence))
         if fence.language == "console":
@@ -59,7 +58,25 @@ def test_the_tutorial_word_for_word(tmp_path, monkeypatch, name, language):
             apply_diff(path, fence.text)
         else:
             path.write_text((path.read_text("utf-8") + "\n" if path.exists() else "") + fence.text + "\n", "utf-8")
+
+
+@pytest.mark.parametrize(("name", "language"), [("tutorial.md", "en"), ("tutorial.de.md", "de")])
+def test_the_tutorial_word_for_word(tmp_path, monkeypatch, name, language):
+    monkeypatch.chdir(tmp_path)
+    follow(name, language, monkeypatch)
     assert "26 Meilen" in Path("build/site/reisen/index.html").read_text("utf-8")
+
+
+def test_the_way_to_a_mechanism_word_for_word(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    follow("procedures.md", "en", monkeypatch)
+    assert "instead aufstieg" in Path("rules/klettern.md").read_text("utf-8")
+
+
+def test_the_reference_of_procedures_has_every_word():
+    reference = (DOCS / "procedures.md").read_text("utf-8").partition("## Reference")[2]
+    words = (*parser.MARGIN_WORDS, *parser.STATEMENT_WORDS, *program.OF_EVERY_STEP, *program.OF_THE_SCENE)
+    assert [word for word in words if not re.search(rf"`{word}\b", reference)] == []
 
 
 def test_the_python_api(tmp_path, monkeypatch, run):
@@ -70,7 +87,7 @@ def test_the_python_api(tmp_path, monkeypatch, run):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("name", ["books.md", "formulas.md", "tables.md"])
+@pytest.mark.parametrize("name", ["books.md", "formulas.md", "scenes.md", "tables.md"])
 def test_a_page_of_the_manual_is_a_book_whose_examples_pass(make_book, name):
     shown = [fence.text for fence in fences(name) if fence.language == "markdown"]
     files = {title_of(fence): fence.text for fence in fences(name) if fence.options.startswith("title=")}
