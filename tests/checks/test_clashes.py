@@ -44,3 +44,18 @@ def test_a_further_or_other_claim_still_clashes(write_book, run, new):
         ("warning", "claim-failed"),
         ("warning", "proposal-clash"),
     ]
+
+
+def test_a_new_heading_can_rename_the_card_that_another_proposal_adds(write_book, run):
+    card = patch("section: Hieb | do: end", "```action\nArt: Aktion\nVZ: 3\n```")
+    heading = patch("section: Hieb | paragraph: Text | do: before", "### Stich")
+    files = {"rules/kampf.md": "## Hieb\n\nText.\n", "rules/werte.md": "```rules\nstich = 1\n```\n"}
+    root = write_book(files | {"proposals/1.md": proposal(card), "proposals/2.md": proposal(heading)})
+    assert findings(run, root) == [("warning", "proposal-clash")]
+
+
+def test_a_name_that_is_put_into_a_rule_clashes_with_its_removal(write_book, run):
+    files = {"rules/kampf.md": "## Eins\n\n```rules\nd(x) = x + 7\n```\n\n" + SECOND}
+    changes = substitution("+ 7", "+ b"), substitution("b = 2", "c = 2")
+    root = write_book(files | {f"proposals/{n}.md": proposal(one) for n, one in enumerate(changes, 1)})
+    assert findings(run, root) == [("warning", "proposal-clash")]

@@ -1,5 +1,7 @@
 """Proposals that add, change, remove or reorder the clauses of procedures."""
 
+import json
+
 import pytest
 
 from proposal_books import patch, proposal, substitution
@@ -8,7 +10,7 @@ from regelwerk.checks.proposals.clashes import clashes_of
 from regelwerk.checks.report import check_book
 
 PLUS, TWICE = "after wucht:\n    schaden += 1", "after wucht:\n    schaden = schaden × 2"
-CARD = "```action\nname: stich\nArt: Aktion\nVZ: 1\n```"
+LUCKY = "after wucht if bonus > 0"
 
 
 def blow(damage):
@@ -29,8 +31,8 @@ def book_of(clauses, scenes, *changes):
     return files | {f"proposals/{number}.md": proposal(one) for number, one in enumerate(changes, 1)}
 
 
-def codes(book):
-    return [one.code for one in check_book(book).diagnostics]
+def said(book):
+    return [(one.severity, one.code, one.location.marked) for one in check_book(book).diagnostics]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,97 @@ def test_scenes_on_other_pages_play_the_clauses_in_their_new_order(write_book, r
 def test_reordering_the_pages_own_clauses_is_noticed_through_the_cache(write_book, run):
     assert run(write_book(book_of([PLUS, TWICE], [blow(6)])), "check").exit_code == 0
     assert "The rules give 5 for" in run(write_book(book_of([TWICE, PLUS], [blow(6)])), "check").output
+
+
+def test_a_new_heading_that_moves_another_proposals_clause_is_a_clash(make_book):
+    """Both overlays have the same clauses, in another order."""
+    heading = patch("section: Eins | paragraph: Text | do: after | level: 2", "## Zwei")
+    files = book_of([PLUS], [], heading, adding(procedure(TWICE), blow(6)))
+    assert said(make_book(files)) == [("warning", "proposal-clash", "6")]
+
+
+def test_a_fault_in_a_line_that_a_patch_puts_into_a_clause_needs_no_scene(make_book):
+    book = make_book(book_of([PLUS], [], substitution("+= 1", "+= fehlt")))
+    assert said(book) == [("error", "name-unknown", "fehlt")]
+
+
+@pytest.mark.parametrize(
+    ("clause", "old", "new", "code"),
+    [
+        ("after hieb:\n    who.lp −= 0", "name: hieb", "name: stich", "procedure-unknown-move"),
+        ("move drohen:\n    do hieb", "name: hieb", "name: stich", "procedure-unknown-move"),
+        ("move rasten:\n    who.lp += sum(w.kraft for w in t)", "Kraft", "Kraut", "procedure-unknown-field"),
+        ("move rasten:\n    who.lp += b(1)", "b(x) = x", "b(x, y) = x", "formula-wrong-arguments"),
+    ],
+)
+class TestWhatAClauseNeedsOfTheBook:
+    def test_a_proposal_that_takes_it_away_breaks_the_clause(self, make_book, clause, old, new, code):
+        book = make_book(book_of([clause], [], substitution(old, new, "page: grund.md")))
+        assert [one[:2] for one in said(book)] == [("warning", code)]
+
+    def test_or_clashes_with_the_proposal_that_adds_it(self, make_book, clause, old, new, code):
+        book = make_book(book_of([PLUS], [], substitution(old, new, "page: grund.md"), adding(procedure(clause))))
+        assert [one[:2] for one in said(book)] == [("warning", "proposal-clash")]
+
+    def test_an_edit_that_takes_it_away_fails_the_scenes_that_had_passed(self, write_book, run, clause, old, new, code):
+        assert run(root := write_book(book_of([clause], [blow(2)])), "check").exit_code == 0
+        write_book({"rules/grund.md": GROUND.replace(old, new)})
+        assert json.loads(run(root, "check", "--format", "json").stdout)["examples"] == {"passed": 0, "failed": 1}
+
+
+def test_a_reordering_clashes_with_a_scene_that_another_proposal_brings(make_book):
+    book = make_book(book_of([PLUS, TWICE], [], replacing(TWICE, PLUS), patch("page: welt.md | do: end", blow(6))))
+    assert [one.proposals for one in clashes_of(book)] == [("1", "2")]
+
+
+def test_two_additions_clash_only_if_an_example_notices(make_book):
+    caps = [adding(procedure(f"after wucht if bonus > 0:\n    {one}")) for one in ("schaden += 1", "schaden += 2")]
+    assert said(make_book(book_of([PLUS], [blow(3)], *caps))) == []
+    caps = [
+        adding(procedure(f"{one}:\n    {two}")) for one, two in (("before schlag", "bonus = 1"), (LUCKY, "schaden = 9"))
+    ]
+    assert said(make_book(book_of([PLUS], [blow(3)], *caps))) == [("warning", "proposal-clash", "3")]
+
+
+def test_the_clauses_of_another_game_replay_nothing(make_book, runs):
+    files = book_of([PLUS], [blow(3)], bringing(1), patch("page: spiel/regeln.md | do: end", procedure("state k = 0")))
+    files |= {"mkdocs.yml": "plugins: [regelwerk: {games: [spiel]}]", "rules/spiel/regeln.md": procedure("state j = 0")}
+    assert said(make_book(files)) == []
+    assert [*filter(None, runs.applied)] == [("1",)]
+
+
+def test_an_edit_to_one_proposal_replays_only_what_holds_it(write_book, run, runs):
+    files = book_of([PLUS], [blow(3)], *map(bringing, range(1, 13)))
+    assert run(root := write_book(files), "check").exit_code == 0
+    write_book({"proposals/5.md": files["proposals/5.md"].replace("+= 1", "+= 2")})
+    runs.applied.clear()
+    assert run(root, "check").exit_code == 0
+    assert runs.applied == [("5",), tuple(map(str, range(1, 13)))]
+
+
+BROUGHT = procedure("figure wunden = 0", "state runde = 1", "move rasten(lange = false):\n    do ruhe", "part ruhe:")
+NEEDING = [
+    procedure("after rasten:\n    who.lp += 1"),
+    procedure("after ruhe:\n    who.lp += 1"),
+    procedure("after schlag:\n    target.wunden += 1"),
+    procedure("after schlag:\n    who.lp += runde"),
+    scene("{who: Ada, does: rasten}"),
+    scene("{who: Ada, does: hieb}").replace("[Ada, Ben]", "{Ada: {wunden: 1}}"),
+]
+
+
+@pytest.mark.parametrize("block", NEEDING, ids=["move", "part", "field", "state", "step", "figure"])
+def test_a_page_is_told_which_proposal_brings_a_move_part_or_field(make_book, block):
+    [found] = check_book(make_book(book_of([PLUS], [block, blow(3)], adding(BROUGHT)))).diagnostics
+    assert found.hint.startswith("Proposal 1 would bring it: try `--with 1`")
+
+
+@pytest.mark.parametrize("block", [*NEEDING, scene("{who: Ada, does: hieb, expect: {runde: 1}}")], ids=range(7))
+def test_a_proposal_is_told_which_one_to_require(make_book, block):
+    broken = adding(procedure("state k = 0", "move kaputt("))  # it hides all other faults, and cures none
+    report = check_book(make_book(book_of([PLUS], [blow(3)], broken, adding(BROUGHT), adding(block))))
+    [found] = (one for one in report.diagnostics if one.location.path == "proposals/3.md")
+    assert (found.code, found.hint) == ("proposal-missing-requirement", "Write `requires: [2]` in the header.")
 
 
 def bringing(number):

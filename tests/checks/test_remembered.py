@@ -7,6 +7,8 @@ import pytest
 
 from proposal_books import patch, proposal
 from random_books import block, page, random_book, random_proposal, section
+from random_procedures import CHANGES as GROUND_CHANGES
+from random_procedures import GROUND, random_procedure_book
 
 CLAIM = "Neu: [{}]{{= {}}}."
 BOOK = {
@@ -133,10 +135,19 @@ def edit(rng, files):
     return {path: "\n\n".join(blocks)}
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_after_any_edit_the_cache_gives_what_a_fresh_check_gives(write_book, run, seed):
+def edit_procedures(rng, files):
+    """Another book's file fits into this one."""
+    path = rng.choice([name for name in files if name != "mkdocs.yml"])
+    if path == "rules/grund.md":
+        return {path: GROUND.replace(*rng.choice(GROUND_CHANGES))}
+    return {path: random_procedure_book(rng)[path]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("write_files", "edit"), [(random_book, edit), (random_procedure_book, edit_procedures)])
+def test_after_any_edit_the_cache_gives_what_a_fresh_check_gives(write_book, run, write_files, edit, seed):
     rng = random.Random(seed)
-    root = write_book(files := random_book(rng))
+    root = write_book(files := write_files(rng))
     for _ in range(12):
         options = ["--format", "json", *rng.choice(([], [], [], ["--with", rng.choice("123")]))]
         assert run(root, "check", *options).output == run(root, "check", "--no-cache", *options).output

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from regelwerk.blocks.changes import (
@@ -17,7 +18,7 @@ from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.fences import Telltale
 from regelwerk.messages import N_
 from regelwerk.play.parser import MARGIN_WORDS, STATEMENT_WORDS, parse_procedure
-from regelwerk.play.procedures import PROCEDURES, faults_among
+from regelwerk.play.procedures import PROCEDURES, procedures_of
 from regelwerk.play.program import Written
 
 _CLAUSE = Sort("procedure", N_("procedure"))
@@ -45,7 +46,18 @@ class Procedure(RunsNothing, TakesNoCells, Kind):
             yield replace(found, problems=problems)
 
     def faults(self, book: Book, definitions: Sequence[Definition]) -> Iterable[Diagnostic]:
-        return faults_among(book, definitions)
+        procedures = procedures_of(book, definitions[0].game)
+        found = (one for fault in (procedures.faults if procedures else ()) for one in fault.diagnostics)
+        return [one for one in found if any(clause.holds(one.location) for clause in definitions)]
+
+    def assembled(self, book: Book, game: str) -> Hashable:
+        if not (procedures := procedures_of(book, game)):
+            return None
+        machine, faults = procedures.machine, (one.key for fault in procedures.faults for one in fault.diagnostics)
+        return tuple(machine.program.cards.items()), tuple(sorted(machine.replaced)), tuple(sorted(faults))
+
+    def declares(self, text: str) -> Iterable[str]:
+        return re.findall(r"(?im)^[^\S\n]*(?:figure|state|move|part) +(\w+)", text)
 
     def show(self, view: View) -> Shown:
         return Shown((tree.CodeBlock(view.node.text),), "listing", keywords=(*MARGIN_WORDS, *STATEMENT_WORDS))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+from regelwerk.blocks.bringers import naming_proposals, proposals_defining
 from regelwerk.blocks.mends import Retype, new_claim_text, new_claim_text_in_yaml
 from regelwerk.blocks.outcomes import CLAIM, Failure, Outcome
 from regelwerk.book.book import Book
@@ -15,18 +16,15 @@ from regelwerk.book.tables.columns import claim_formula
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.document.walk import find, plain_text
+from regelwerk.document.walk import plain_text
 from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.spelling.stated_numbers import figures_in
 from regelwerk.expression.stated_values import agrees
 from regelwerk.expression.values import Estimate, Value, name_key
-from regelwerk.messages import _, one_of
+from regelwerk.messages import _
 from regelwerk.play.comparison import Comparison, mending
-from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.parts import body_blocks
-from regelwerk.proposals.places import defined_names
 
 _STEPS_AFTER_REFUSAL = 2_000
 
@@ -143,8 +141,7 @@ class Run:
                 )
                 errors = (error("limit-steps", location, message, _("Mend that first.")),)
             self.out_of_steps = self.out_of_steps or location
-        if isinstance(problem, UnknownName):
-            errors = naming_proposals(self.book, problem)
+        errors = naming_proposals(self.book, errors, problem.name if isinstance(problem, UnknownName) else "")
         return Outcome(
             self.node.kind if isinstance(self.node, tree.Executable) else CLAIM,
             self.page.path,
@@ -155,30 +152,3 @@ class Run:
             missed=frozenset(scope.missed),
             warnings=tuple(scope.warnings),
         )
-
-
-def naming_proposals(book: Book, problem: UnknownName) -> tuple[Diagnostic, ...]:
-    """Its diagnostics, with the proposal that would bring the name as their hint, if there is one."""
-    if not (bringers := proposals_defining(book, problem.name)):
-        return problem.diagnostics
-    hint = _(
-        "Proposal {any} would bring it: try `--with {first}`, or list it under `requires`.",
-        any=one_of(bringers),
-        first=bringers[0],
-    )
-    return tuple(replace(one, hint=hint) for one in problem.diagnostics)
-
-
-def proposals_defining(book: Book, name: str) -> list[str]:
-    """The pending proposals, outside this book, whose patches define the name."""
-    return [
-        proposal.id
-        for proposal in catalog_of(book).pending
-        if proposal.id not in book.applied
-        and any(
-            name_key(defined) == name_key(name)
-            for patch in proposal.patches
-            for node in find(tree.Document(body_blocks(patch.body)), tree.Executable)
-            for defined in defined_names(node)
-        )
-    ]

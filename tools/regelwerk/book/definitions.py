@@ -65,6 +65,11 @@ class Definition:
         """If this is the same, it means the same, wherever it stands."""
         return "".join(piece.text for piece in self.typed)
 
+    def holds(self, place: Location) -> bool:
+        """Whether it stands on that line. After a patch, its text may lie in several files."""
+        ends = ((one.source.locate(one.offset), one.source.locate(one.offset + len(one.text))) for one in self.typed)
+        return any(place.path == start.path and start.line <= place.line <= end.line for start, end in ends)
+
 
 @dataclass(frozen=True, slots=True)
 class Block:

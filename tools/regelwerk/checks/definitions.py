@@ -22,4 +22,8 @@ def check_definitions(book: Book, page: Page) -> list[Diagnostic]:
         first, *others = namesakes(book, definition.game, definition.key) or (definition,)
         if first != definition or definition in others:
             problems.append(clash(first, definition))
-    return list(dict.fromkeys(problems + scope_for(book, page.name).problems_of(named)))
+    if not (problems := problems + scope_for(book, page.name).problems_of(named)):
+        return []
+    from regelwerk.blocks.bringers import naming_proposals
+
+    return list(dict.fromkeys(naming_proposals(book, problems)))

@@ -27,17 +27,17 @@ class Memory:
         self.passes: Passes = defaultdict(list)
         """Those that this command has needed."""
 
-    def run(self, book: Book, key: Hashable, scenes: Hashable) -> Ran | None:
+    def run(self, book: Book, game: str, key: Hashable, scenes: Hashable) -> Ran | None:
         """That of an example with this key, in a book where all that it read is the same."""
         for reads, runs in self._runs[key].items():
-            if ran := runs.get(_state(book, reads, scenes)):
+            if ran := runs.get(_state(book, game, reads, scenes)):
                 return ran
         return None
 
-    def keep_run(self, book: Book, key: Hashable, scenes: Hashable, reads: Reads, ran: Ran) -> None:
+    def keep_run(self, book: Book, game: str, key: Hashable, scenes: Hashable, reads: Reads, ran: Ran) -> None:
         """The hint for an error may offer any name of the book, or any of the page's scenes."""
         rests_on = None if any(one.errors for one in ran.outcomes) else reads
-        self._runs[key].setdefault(rests_on, {})[_state(book, rests_on, scenes)] = ran
+        self._runs[key].setdefault(rests_on, {})[_state(book, game, rests_on, scenes)] = ran
 
     def passed(self, book: Book, game: str, example: str) -> tuple[Reads, tuple[Location, ...]] | None:
         for entry in (self.earlier or {}).get(example, ()):
@@ -74,13 +74,14 @@ def _new_memory(_book: Book) -> Memory:
     return Memory()
 
 
-def _state(book: Book, reads: Reads | None, scenes: Hashable) -> Hashable:
+def _state(book: Book, game: str, reads: Reads | None, scenes: Hashable) -> Hashable:
     """How the book differs from the one on disk in these names, or in anything."""
     from regelwerk.book.names import changed_names
+    from regelwerk.checks.meanings import changes_for
 
-    changed = changed_names(book)
+    changed = changes_for(book, game)
     if reads is None:
-        return frozenset(changed.values()), scenes, book.derived(_applied_with_blocks)
+        return frozenset([*changed.values(), *changed_names(book).values()]), scenes, book.derived(_applied_with_blocks)
     return frozenset([changed[key] for key in reads if key in changed]) if changed else frozenset()
 
 
@@ -99,17 +100,8 @@ def _meanings(book: Book, game: str, keys: Iterable[str]) -> str:
 
 
 def _meaning(book: Book, game: str, key: str) -> str:
-    """A rule of the whole book sees that book's name even where a game has its own."""
-    from regelwerk.book.names import changed_names, namesakes
+    from regelwerk.checks.meanings import changes_for, meaning_of
 
-    if book.base and key not in changed_names(book):
+    if book.base and key not in changes_for(book, game):
         return book.base.derived(_meaning, game, key)
-    games, words = (game, ""), book.derived(_words)
-    found = [[(one.game, one.name, one.text, one.wording) for one in namesakes(book, seen, key)] for seen in games]
-    return digest((found, [(seen, key) in words for seen in games]))
-
-
-def _words(book: Book) -> set[tuple[str, str]]:
-    from regelwerk.book.names import definitions
-
-    return {(one.game, word) for one in definitions(book) for word in one.words}
+    return digest(meaning_of(book, game, key))

@@ -196,7 +196,7 @@ class _PageRun:
 
     def run(self, example: Example, setting: _Setting) -> Ran:
         if example not in self.runs:
-            kept = self.memory.run(self.book, self.key(example, setting), self.all_scenes)
+            kept = self.memory.run(self.book, self.game, self.key(example, setting), self.all_scenes)
             self.runs[example] = ran = kept or self.run_anew(example, setting)
             self.out_of_steps = self.out_of_steps or ran.out_of_steps
         return self.runs[example]
@@ -211,7 +211,8 @@ class _PageRun:
         above = self.played(setting.above) if setting.above else None
         around = Surroundings(named, above, [*map(self.played, setting.mentioned)], setting.is_beyond_limit)
         ran = run_example(self.book, example, self.scope_page, around, self.out_of_steps)
-        self.memory.keep_run(self.book, self.key(example, setting), self.all_scenes, self.reads(ran, setting), ran)
+        key, reads = self.key(example, setting), self.reads(ran, setting)
+        self.memory.keep_run(self.book, self.game, key, self.all_scenes, reads, ran)
         return ran
 
     def played(self, scene: Example) -> Ran:

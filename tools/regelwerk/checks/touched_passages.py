@@ -129,12 +129,10 @@ def _reading(overlay: Book) -> Iterator[Passage]:
     sides = (side for difference in differences(overlay).values() for side in difference)
     if not any(one.outline.executable for side in sides for one in side):
         return
-    from regelwerk.book.names import changed_names
+    from regelwerk.checks.meanings import changes_for
 
-    if not (changed := changed_names(overlay)):
-        return
-    games = {one.definition.game for changes in changed.values() for one in changes}
-    seeing = ("", *overlay.settings.games) if "" in games else games
+    seeing = [game for game in ("", *overlay.settings.games) if changes_for(overlay, game)]
+    changed = {key for game in seeing for key in changes_for(overlay, game)}
     readers = [overlay.standing.derived(_readers, game) for game in seeing]
     yield from (passage for examples, _ in readers for key in changed for passage in examples.get(key, ()))
     waiting, seen = list(changed), set(changed)

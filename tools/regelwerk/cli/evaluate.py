@@ -47,9 +47,9 @@ def evaluate(words: tuple[str, ...], page: str | None, with_ids: tuple[str, ...]
     try:
         show_value(scope.evaluate(source), scope.language)
     except UnknownName as problem:
-        from regelwerk.blocks.run import naming_proposals
+        from regelwerk.blocks.bringers import naming_proposals
 
-        raise BookError(*naming_proposals(scope.book, problem)) from None
+        raise BookError(*naming_proposals(scope.book, problem.diagnostics, problem.name)) from None
     terminal.show_diagnostics(scope.warnings, err=True)
 
 

@@ -38,6 +38,11 @@ class Location:
     left_out: int = field(default=0, compare=False, repr=False)
     """Of a very long line, `line_text` holds only the part around the column, and lacks so many characters in front."""
 
+    @property
+    def marked(self) -> str:
+        start = self.column - 1 - self.left_out
+        return self.line_text[start : start + self.length]
+
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}" if self.line else self.path
 

@@ -174,9 +174,7 @@ def _failures(book: Book, closure: Sequence[Proposal], *pair: Proposal) -> list[
 
 def _statement(overlay: Book, found: Diagnostic) -> tuple[str, ...]:
     """What a finding is about, wherever that stands: what an example asks and expects, or else the marked text."""
-    place = found.location
-    start = place.column - 1 - place.left_out
-    return found.code, *overlay.derived(_expectations).get(place, [place.line_text[start : start + place.length]])
+    return found.code, *overlay.derived(_expectations).get(found.location, [found.location.marked])
 
 
 def _expectations(overlay: Book) -> dict[Location, list[str]]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
+from regelwerk.book.definitions import CARD, RULE, Definition
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences
@@ -21,7 +23,9 @@ from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import own_overlay
 
 Thing = tuple[str, str]
-"""`("name", key)`, `("page", id)`, `("scenes", page)`, or a page's name and one of its anchors."""
+"""`("name", key)`, `("page", id)`, `("scenes", page)`, `("headings", page)`, or a page's name and an anchor."""
+_FORMS = ("forms", "")
+"""All about definitions but the formulas of rules. Procedures are checked against these as a whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +58,8 @@ def _footprint(book: Book, proposal: Proposal) -> Footprint:
         found.removes.update(thing for thing, _ in before - after)
         found.adds.update([("page", page.id)] if step.patch.do == "create" else [])
         found.reads.update(_mentioned(book, page.added, proposal))
+    if _FORMS in found.writes and _has_shared_keys(overlay.book):
+        found.reads.add(_FORMS)
     changed = differences(overlay.book)
     passages = (one for name in {step.after.name for step in steps} for one in changed[name].added)
     for linking in (*passages, proposal.page):
@@ -70,26 +76,45 @@ def _footprint(book: Book, proposal: Proposal) -> Footprint:
 def _offers(book: Book, passages: Sequence[Passage]) -> Counter[tuple[Thing, object]]:
     """Each thing in these passages, with what tells whether it has changed."""
     offers: Counter[tuple[Thing, object]] = Counter()
+    shared = count()
     for passage in passages:
         name, outline = passage.name, passage.outline
         offers.update(((name, anchor_of(one.title, passage.naming)), one.title) for one in outline.sections)
         offers.update(((name, one.own_id), "") for one in outline.sections if one.own_id)
         offers.update(((name, anchor), "") for anchor, _ in outline.anchors)
-        if outline.executable:
-            from regelwerk.book.names import page_definitions
-
-            offers.update((("name", one.key), (one.sort, one.wording)) for one in page_definitions(book, passage))
+        offers.update((("headings", name), one.title) for one in outline.sections)
+        for one in _definitions(book, passage):
+            place = next(shared) if one.is_shared else 0  # their order matters
+            offers[("name", one.key), (one.sort, one.wording, place)] += 1
+            offers[_FORMS, one.text.partition("=")[0] if one.sort is RULE and one.body else (one.key, one.wording)] += 1
     if scenes := tuple(scene.text for passage in passages for scene in scenes_in(passage)):
         offers[("scenes", passages[0].name), scenes] = 1
     return offers
 
 
-def _mentioned(book: Book, passages: Sequence[Passage], proposal: Proposal) -> Iterator[Thing]:
-    for passage in (one for one in passages if one.outline.executable):
-        from regelwerk.book.names import page_definitions
+def _definitions(book: Book, passage: Passage) -> Sequence[Definition]:
+    if not passage.outline.executable:
+        return ()
+    from regelwerk.book.names import page_definitions
 
-        own = (one for one in page_definitions(book, passage) if is_in_patches(one.location, proposal))
-        yield from (("name", key) for one in own for key in one.mentions)
+    return page_definitions(book, passage)
+
+
+def _has_shared_keys(overlay: Book) -> bool:
+    from regelwerk.checks.meanings import shared_keys
+
+    return bool(shared_keys(overlay))
+
+
+def _mentioned(book: Book, passages: Sequence[Passage], proposal: Proposal) -> Iterator[Thing]:
+    """A card may take its name from the heading above it, and a new heading may move a clause past others."""
+    for passage in passages:
+        for one in _definitions(book, passage):
+            if any(piece.source is proposal.page.source for piece in one.typed):
+                yield from (("name", key) for key in one.mentions)
+                has_own_heading = is_in_patches(passage.source.locate(passage.span.start), proposal)
+                if one.is_shared or (one.sort is CARD and not has_own_heading):
+                    yield "headings", passage.name
 
 
 def _linked(overlay: Book, page: Page, proposal: Proposal) -> Iterator[Thing]:

@@ -44,9 +44,14 @@ def _may_bring(book: Book, other: Proposal, proposal: Proposal, fault: Diagnosti
         pages = {patch.place.page for patch in proposal.patches}
         return any(patch.place.page in pages for patch in other.patches)
     adds, asked = footprint_of(book, other).adds, _letters(fault.missing or fault.location.line_text)
-    if any(_letters(name.rpartition(":")[2]) in asked for _, name in adds):
+    if any(_letters(name.rpartition(":")[2]) in asked for kind, name in adds if name and kind != "headings"):
         return True
-    return not fault.missing and not adds.isdisjoint(footprint_of(book, proposal).reads)
+    if fault.missing:
+        return False
+    if any(kind == "name" and not key.startswith("<") for kind, key in adds & footprint_of(book, proposal).reads):
+        return True  # a resolver asks for rules that no text names
+    word = _letters(fault.location.marked)  # a move, a part, a field or a step's key
+    return bool(word) and any(word in _letters(patch.body.text) for patch in other.patches)
 
 
 def _cures(book: Book, other: Proposal, proposal: Proposal, fault: Diagnostic) -> bool:
