@@ -1,6 +1,7 @@
 """How `check` grows on one page: 200 sections with a proposal each, beside 20 and 20. The target is at most 12 times.
 
 Each figure is CPU time, for the whole command and for its work alone, which leaves out starting Python and importing.
+A proposal that changes only prose, as all in `PATCHES` do, must rerun no example.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import time
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
+from unittest import mock
 
 from books import write
 
@@ -70,6 +72,14 @@ def work_alone(root: Path) -> float:
     return time.process_time() - started
 
 
+def examples_rerun(root: Path) -> int:
+    from regelwerk.checks import examples
+
+    with mock.patch.object(examples, "run_example", wraps=examples.run_example) as run:
+        work_alone(root)
+    return sum(bool(call.args[0].applied) for call in run.call_args_list)
+
+
 def report(rounds: int, only: str = "") -> None:
     """The least of several runs is the one that other programs have disturbed least."""
     for label, section, kinds in (("prose", PROSE, PATCHES), ("rules", RULES, PATCHES | PATCHES_OF_RULES)):
@@ -81,6 +91,7 @@ def report(rounds: int, only: str = "") -> None:
                 for name, measure in (("command", whole_command), ("work", work_alone)):
                     small, large = map(min, zip(*([*map(measure, books)] for _ in range(rounds)), strict=True))
                     figures.append(f"{name} {large / small:4.1f}x ({large:.2f} s beside {small:.3f} s)")
+                figures += [f"{examples_rerun(books[1])} examples rerun"] if section is RULES else []
             print(f"one page, 200 beside 20, {f'{label}, {kind}:':<31} {'; '.join(figures)}", flush=True)
 
 
