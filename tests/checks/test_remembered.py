@@ -9,6 +9,7 @@ from proposal_books import patch, proposal
 from random_books import block, page, random_book, random_proposal, section
 from random_procedures import CHANGES as GROUND_CHANGES
 from random_procedures import GROUND, random_procedure_book
+from regelwerk.messages import LANGUAGES
 
 CLAIM = "Neu: [{}]{{= {}}}."
 BOOK = {
@@ -148,8 +149,10 @@ def edit_procedures(rng, files):
 def test_after_any_edit_the_cache_gives_what_a_fresh_check_gives(write_book, run, write_files, edit, seed):
     rng = random.Random(seed)
     root = write_book(files := write_files(rng))
-    for _ in range(12):
-        options = ["--format", "json", *rng.choice(([], [], [], ["--with", rng.choice("123")]))]
-        assert run(root, "check", *options).output == run(root, "check", "--no-cache", *options).output
+    for number in range(12):
+        check = ["check", "--format", "json", *rng.choice(([], [], [], ["--with", rng.choice("123")]))]
+        first, second = (["--language", one, *check] for one in rng.sample(LANGUAGES, 2))
+        assert run(root, *first).output == run(root, *first, "--no-cache").output
+        assert number % 4 or run(root, *second).output == run(root, *second, "--no-cache").output
         files |= edit(rng, files)
         write_book(files)
