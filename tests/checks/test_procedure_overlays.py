@@ -94,6 +94,12 @@ class TestWhatAClauseNeedsOfTheBook:
         assert json.loads(run(root, "check", "--format", "json").stdout)["examples"] == {"passed": 0, "failed": 1}
 
 
+def test_a_new_card_for_a_move_replays_its_scenes(make_book):
+    card = adding("```action\nname: schlag\nArt: Aktion\nVZ: 1\n```")
+    book = make_book(book_of(["after wucht if has(card):\n    schaden = 9"], [blow(2)], card))
+    assert said(book) == [("warning", "scene-failed", "2")]
+
+
 def test_a_reordering_clashes_with_a_scene_that_another_proposal_brings(make_book):
     book = make_book(book_of([PLUS, TWICE], [], replacing(TWICE, PLUS), patch("page: welt.md | do: end", blow(6))))
     assert [one.proposals for one in clashes_of(book)] == [("1", "2")]
