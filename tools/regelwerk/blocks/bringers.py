@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from regelwerk.blocks.kind import kind_of
 from regelwerk.book.book import Book
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.fences import fence_of
 from regelwerk.document.walk import find
 from regelwerk.expression.values import name_key
 from regelwerk.messages import _, one_of
@@ -45,6 +45,6 @@ def _bringers(book: Book) -> dict[str, dict[str, None]]:
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for patch in (patch for proposal in catalog_of(book).pending for patch in proposal.patches):
         for node in find(tree.Document(body_blocks(patch.body)), tree.Executable):
-            for name in (*defined_names(node), *kind_of(node.kind).declares(node.text)):
+            for name in (*defined_names(node), *fence_of(node.kind).declares(node.text)):
                 found[name_key(name)][patch.proposal] = None
     return found

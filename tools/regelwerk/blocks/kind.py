@@ -6,7 +6,7 @@ A check loads the kind of every block that it meets, so a kind imports in `run` 
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
 from regelwerk.book.definitions import Block, Definer, Definition
@@ -40,17 +40,6 @@ class Kind(Fence, Definer, Protocol):
 
     def faults(self, book: Book, definitions: Sequence[Definition]) -> Iterable[Diagnostic]:
         """What is wrong with a page's definitions of this kind, beyond clashes and unknown names in `formulas`."""
-        return ()
-
-    def assembled(self, book: Book, game: str) -> Hashable:
-        """What definitions with a shared key take from the rest of the book before anything runs.
-
-        Whatever reads that key is run again when this changes. Its `repr` goes into the cache.
-        """
-        return None
-
-    def declares(self, text: str) -> Iterable[str]:
-        """What it names under a shared key, for the hint that a proposal would bring it."""
         return ()
 
     def texts(self, node: tree.Executable, page: Page, language: str) -> Iterable[Source]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
@@ -103,3 +104,10 @@ class Definer(Protocol):
     @abstractmethod
     def define(self, block: Block) -> Iterator[Definition]:
         """Never raises: what cannot be read is a definition with problems, which may lack a name."""
+
+    def assembled(self, book: Book, game: str) -> Hashable:
+        """What definitions with a shared key take from the rest of the book before anything runs.
+
+        Whatever reads that key is run again when this changes. Its `repr` goes into the cache.
+        """
+        return None

@@ -5,7 +5,7 @@ The kinds are built on those layers, so they are loaded like plugins and never i
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol, cast
@@ -34,6 +34,10 @@ class Fence(Protocol):
     def takes_table(self, text: str) -> bool:
         """Whether the table below the block belongs to it."""
         return False
+
+    def declares(self, text: str) -> Iterable[str]:
+        """What it names under a shared key, for the hint that a proposal would bring it."""
+        return ()
 
     def check_size(self, text: str, place: Location) -> None:
         """Refuses what is too large to be read at all."""
