@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import click
 
+from regelwerk.blocks.bringers import naming_proposals
 from regelwerk.blocks.playtest import LABEL
 from regelwerk.blocks.playtest.report import histogram
-from regelwerk.blocks.run import naming_proposals
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.scope import scope_for
@@ -60,7 +60,11 @@ def playtest(
         try:
             result = play_playtest(node.body(page.source), scope_for(book, page.name), runs, seed)
         except BookError as problem:
-            problems += naming_proposals(book, problem) if isinstance(problem, UnknownName) else problem.diagnostics
+            problems += (
+                naming_proposals(book, problem.diagnostics, problem.name)
+                if isinstance(problem, UnknownName)
+                else problem.diagnostics
+            )
             continue
         problems += result.warnings
         played.append(_as_json(result, page))
