@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+import regelwerk
 from built_site import parse, text, with_class
 from regelwerk.document.source import Source
 from regelwerk.markdown.reader import read_markdown
@@ -76,3 +79,32 @@ def test_hidden_is_written_back():
 def test_a_procedure_of_another_kind_stays_code(write_book, run):
     result = run(write_book({"rules/a.md": "```procedure\n1. Würfle.\n2. Zieh eine Karte.\n```\n"}), "check")
     assert (result.exit_code, "markdown-fence-label" in result.output) == (0, True)
+
+
+def proposal(*header, body=""):
+    patch = "\n".join(["page: tor.md", *header, *(["---", body] if body else [])])
+    return f"---\ntitle: Mehr\nstatus: offen\n---\n\n````patch\n{patch}\n````\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "old", "new"),
+    [
+        (("block: heimlich", "do: end"), "```rules\nleise = 1\n```", "heimlich = 3", "heimlich = 3\nleise = 1"),
+        (("table: falle", "do: replace"), "| Tür | Gift |\n| --- | --- |\n| grün | 9 |", "| 7 |", "| 9 |"),
+        (("block: procedure", "do: end"), "```procedure\n  who.lp += 1\n```", '."\n', '."\n  who.lp += 1\n'),
+    ],
+)
+def test_patches_edit_such_blocks_in_place(write_book, header, body, old, new):
+    root = write_book({"rules/tor.md": PAGE, "proposals/01-mehr.md": proposal(*header, body=body)})
+    book = regelwerk.load(root).with_proposals([1])
+    assert book.text("tor.md") == PAGE.replace(old, new)
+    assert book.check().diagnostics == ()
+
+
+def test_the_changed_words_of_a_procedure_are_marked(write_book, run, tmp_path):
+    root = write_book(
+        {"rules/tor.md": PAGE, "proposals/01-mehr.md": proposal("do: substitute", "old: schnarcht", "new: träumt")}
+    )
+    assert run(root, "build", "--out", str(tmp_path / "out")).exit_code == 0
+    page = parse((tmp_path / "out/site/vorschlaege/01-mehr/index.html").read_text("utf-8"))
+    assert [text(one) for listing in with_class(page, "rw-listing") for one in listing.iter("ins")] == ["träumt"]

@@ -16,7 +16,7 @@ from regelwerk.messages import _
 from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.tags import UNSEARCHED, tag
 
-_TOKEN = re.compile(r"""(?P<s>"[^"\n]*"|[„“][^„“”"\n]*[“”"])|(?P<c>#.*)|(?P<m>\d\w*)|(?P<k>\w+)|[^"„“#\w]+|.""")
+_TOKEN = re.compile(r"""(?P<s>"[^"\n]*"|[„“][^„“”"\n]*[“”"])|(?P<c>#.*)|(?P<m>[WwDd]?\d\w*)|(?P<k>\w+)|[^"„“#\w]+|.""")
 """The groups are named as Pygments names texts, comments, numbers and keywords, which the theme has colours for."""
 
 
@@ -58,7 +58,8 @@ def listing(writer: InlineWriter, node: tree.Executable, shown: Shown, text: str
 
     code = tag("div", tag("pre", tag("code", _TOKEN.sub(marked, text))), "highlight")
     summary = tag("summary", escape(shown.title) or _noun(writer, node))
-    return writer.slot(tag("details", [summary, code], "rw-fold rw-listing", **UNSEARCHED))
+    html = tag("details", [summary, code], "rw-fold rw-listing", **UNSEARCHED)
+    return html if writer.excerpt else writer.slot(html)  # in a patch, its changed words are yet to be marked
 
 
 def _noun(writer: InlineWriter, node: tree.Executable) -> str:
