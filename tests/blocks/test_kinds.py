@@ -134,12 +134,14 @@ def compared_words(module):
 
 
 def test_no_other_file_tests_the_name_of_a_kind_or_imports_one():
+    """Kinds may build on each other, and a kind's own command on that kind."""
     found = {}
     for module in PACKAGE.rglob("*.py"):
         name, source = module.relative_to(PACKAGE).as_posix(), module.read_text("utf-8")
         excused = {word for start, words in OTHER_MEANINGS.items() if name.startswith(start) for word in words}
         labels = {label for label in blocks.KINDS if not name.startswith((f"blocks/{label}.", f"blocks/{label}/"))}
-        imported = {label for label in labels if any(f"regelwerk.blocks.{label}{end}" in source for end in " .")}
+        foreign = set() if name.startswith("blocks/") else {label for label in labels if name != f"cli/{label}.py"}
+        imported = {label for label in foreign if any(f"regelwerk.blocks.{label}{end}" in source for end in " .")}
         quoted = {label for label in labels - excused if f'"{label}"' in source}
         if words := imported | (quoted and quoted.intersection(compared_words(module))):
             found[name] = words
