@@ -17,6 +17,7 @@ NOT_FOR_TRANSLATION = {
     "blocks/playtest/__init__.py": ("by name",),
     "blocks/scene/__init__.py": ("also from below",),
     "book/new_book.py": ("# Where",),
+    "checks/proofreading/row_keys.py": ("ab bis zu",),
     "cli/help_texts.py": ("{value!r}", "{name} {filename!r}"),
     "expression/spelling/formulas.py": ("not in", "one of", "none of", "at least", "at most"),
     "expression/syntax/parser.py": ("not in",),
@@ -30,15 +31,8 @@ NOT_FOR_TRANSLATION = {
 """Notation, keys and stored formats: by file, how each starts."""
 NOT_CONVERTED = (
     "book/files/loader.py",
-    "checks/links.py",
-    "checks/pages.py",
-    "checks/proposals/pending.py",
-    "checks/uses.py",
-    "cli/uses.py",
     "play/sweep.py",
     "play/world.py",
-    "proposals/places.py",
-    "proposals/reader.py",
 )
 
 SMALL_WORDS = (

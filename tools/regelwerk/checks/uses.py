@@ -18,6 +18,7 @@ from regelwerk.checks.results import results_of
 from regelwerk.document.diagnostics import refusal, suggestion
 from regelwerk.document.source import Location, Span
 from regelwerk.expression.values import name_key
+from regelwerk.messages import _, sentences
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.overlay import own_overlay
@@ -87,11 +88,11 @@ def uses_of(book: Book, asked: str, game: str | None = None) -> Uses:
             return Uses(meant[0][1].name, tuple(sorted(defined)), _sorted({*_users(views, names), *patches}))
         if not pages_named(book, asked):
             valid = [one.name for view in views for one in _definitions(view)]
-            hint = suggestion(asked, valid, "For a page or section, write `kampf.md#parade`.")
+            hint = suggestion(asked, valid, _("For a page or section, write `kampf.md#parade`."))
             raise refusal(
                 "uses-unknown",
                 Location(book.settings.rules),
-                f"There is no rule, table, action or page `{asked}`.",
+                _("There is no rule, table, action or page `{name}`.", name=asked),
                 hint,
             )
     return _uses_of_section(book, views, name, anchor)
@@ -148,7 +149,7 @@ def _users(views: list[_View], names: Collection[_Name]) -> Iterator[Dependent]:
                 yield from view.found(
                     one.location,
                     one.sort.word,
-                    _shown(one) + ("" if direct else f"  (through {via.name})"),
+                    _shown(one) + ("" if direct else "  " + _("(through {name})", name=via.name)),
                     "definition",
                 )
         for page in view.pages:
@@ -184,8 +185,8 @@ def _patches_changing(book: Book, names: Collection[_Name]) -> Iterator[Dependen
                 for page in (step.before, step.after)
             )
             if old and old != new:
-                what = "changes" if new else "removes"
-                yield Dependent(step.patch.location, "patch", f"{proposal.title} ({what} it)", "patch", proposal.id)
+                what = _("(changes it)") if new else _("(removes it)")
+                yield Dependent(step.patch.location, "patch", sentences(proposal.title, what), "patch", proposal.id)
 
 
 def _links(view: _View, to: Page, headings: Collection[Location] | None) -> Iterator[Dependent]:
