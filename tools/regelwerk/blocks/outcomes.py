@@ -82,7 +82,15 @@ class Outcome:
         indent = Message(lambda language: " " * len(translated(label, language)))
         lines = [(indent if at else label) + rule for at, rule in enumerate(used)]
         hint = _("Mend the rule or the text.")
-        if wrong.mend:
+        if not self.failure.is_about_formula:
+            hint = sentences(
+                _("Find out first whether the rules do what their text says."),
+                _("A new rule or number has no effect on a scene until a procedure uses it."),
+                _("Only if the scene is what is out of date, `regelwerk test --update` rewrites it.")
+                if wrong.mend
+                else "",
+            )
+        elif wrong.mend:
             hint = sentences(hint, _("If the rules are right, `regelwerk test --update` does it."))
         return error(self.failure.code, wrong.location, joined("\n", [said, *lines]), hint)
 

@@ -41,7 +41,7 @@ def as_markdown(impact: Impact, asked: Sequence[Proposal]) -> str:
 
 
 def as_json(impact: Impact) -> dict[str, object]:
-    changes = ("sections", "rules", "cells", "values", "odds", "measures")
+    changes = ("sections", "rules", "cells", "values", "odds", "measures", "mentions")
     return {
         "proposals": ids_as_json(impact.proposals),
         **{key: [*map(_flat, getattr(impact, key))] for key in changes},

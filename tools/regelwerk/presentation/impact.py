@@ -10,7 +10,7 @@ from typing import NamedTuple
 from regelwerk.blocks.changes import MeasureShift
 from regelwerk.book.book import Book
 from regelwerk.book.glossary import abbreviations_for
-from regelwerk.book.names import page_definitions
+from regelwerk.book.names import definitions, page_definitions
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.checks.proposals.impact_text import RuleChange
 from regelwerk.checks.publication import is_published
@@ -91,13 +91,39 @@ def verdict(impact: Impact) -> str:
             errors,
         )
     rivals = [*dict.fromkeys(one for clash in impact.clashes for one in clash.proposals if one not in impact.proposals)]
+    if doubts := [*_doubts(impact)]:
+        return sentences(*doubts, _("It clashes with {ids}.", ids=all_of(rivals)) if rivals else "")
     return _("It breaks nothing, but clashes with {ids}.", ids=all_of(rivals)) if rivals else _("It breaks nothing.")
+
+
+def _doubts(impact: Impact) -> Iterator[str]:
+    """Where it means little that no example fails."""
+    kept = [_("“{title}”", title=one.title or one.page) for one in impact.sections if one.keeps_its_rules]
+    if kept and not impact.rules:
+        yield _(
+            "It changes only the text, and leaves the rules in {sections} as they are. Check that the two still agree.",
+            sections=all_of(kept),
+        )
+    elif impact.sections and not impact.rules and not impact.examples and definitions(impact.after):
+        yield _("It changes only text and no rule that runs, so no example can tell whether it works.")
+    if impact.mentions:
+        yield ngettext(
+            "No example fails, but {count:,} unmarked number in the text may still give the old value.",
+            "No example fails, but {count:,} unmarked numbers in the text may still give the old value.",
+            len(impact.mentions),
+        )
 
 
 def groups(impact: Impact) -> list[Group]:
     """Those that are not empty."""
     sections = [
-        Effect(one.page, (one.title or _("(top of the page)"),), anchor=one.anchor, change=_change(one.change))
+        Effect(
+            one.page,
+            (one.title or _("(top of the page)"),),
+            anchor=one.anchor,
+            change=_change(one.change),
+            remark=_("only the text, not its rules") if one.keeps_its_rules else "",
+        )
         for one in impact.sections
     ]
     cells = [Effect(one.page, (one.table, one.row, one.column), values=(one.old, one.new)) for one in impact.cells]
@@ -115,11 +141,15 @@ def groups(impact: Impact) -> list[Group]:
         )
         for one in impact.odds
     ]
+    mentions = [
+        Effect(one.page, (one.text, one.name), one.location, values=(one.old, one.new)) for one in impact.mentions
+    ]
     found = [
         Group(_("Sections"), (_("Section"),), sections),
         Group(_("Rules"), (_("Rule"),), [*map(_rule, impact.rules)]),
         Group(_("Table cells"), (_("Table"), _("Row"), _("Column")), cells),
         Group(_("Examples whose values change"), (_("Example"),), values),
+        Group(_("Unmarked numbers that may be out of date"), (_("Text"), _("Rule")), mentions),
         Group(_("Odds that shift"), (_("Odds"), _("Case")), odds),
         Group(_("Playtests"), (_("Playtest"), _("Measure"), _("Case")), [*_measures(impact.measures)]),
         Group(_("Links that would break"), (_("What"),), [*map(_finding, impact.links)]),
@@ -142,6 +172,7 @@ def as_published(impact: Impact, whole: Book) -> Impact:
         values=tuple(one for one in impact.values if is_published(whole, path_of(one.page))),
         odds=tuple(one for one in impact.odds if is_published(whole, path_of(one.page))),
         measures=tuple(one for one in impact.measures if is_published(whole, path_of(one.page))),
+        mentions=tuple(one for one in impact.mentions if is_published(whole, path_of(one.page))),
         links=tuple(one for one in impact.links if is_published(whole, one.location.path)),
         problems=tuple(one for one in impact.problems if is_published(whole, one.location.path)),
         clashes=tuple(one for one in impact.clashes if is_published(whole, one.location.path)),

@@ -19,6 +19,7 @@ from regelwerk.checks.proposals.impact_text import (
     diverted_links,
 )
 from regelwerk.checks.proposals.impact_values import changed_values, new_examples, shifted_measures, shifted_odds
+from regelwerk.checks.proposals.mentions import Mention, unmarked_mentions
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash
@@ -57,6 +58,7 @@ class Impact:
     values: tuple[ValueChange, ...]
     odds: tuple[OddsShift, ...]
     measures: tuple[MeasureShift, ...]
+    mentions: tuple[Mention, ...]
     examples: int
     """How many examples they bring."""
     links: tuple[Diagnostic, ...]
@@ -91,6 +93,7 @@ def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
     given = {one.key for one in new_findings(base, before)}
     found = [one for one in new_findings(base, after) if one.key not in given]
     values = tuple(changed_values(before, after))
+    rules, cells = tuple(changed_rules(before, after, pages)), tuple(changed_cells(before, after, pages))
     failing = {(one.location.path, one.location.line) for one in values if one.fails}
     others = (one for one in found if not one.code.startswith("link-"))
     ids = {one.id for one in compared.proposals}
@@ -100,9 +103,10 @@ def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
         is_complete=not compared.obstacles,
         before=before,
         after=after,
-        sections=tuple(one for name in pages for one in changed_sections(before.pages.get(name), after.pages[name])),
-        rules=tuple(changed_rules(before, after, pages)),
-        cells=tuple(changed_cells(before, after, pages)),
+        sections=tuple(one for name in pages for one in changed_sections(before, after, name)),
+        rules=rules,
+        cells=cells,
+        mentions=tuple(unmarked_mentions(after, rules, cells, values)),
         values=values,
         odds=tuple(shifted_odds(before, after, pages)),
         measures=tuple(shifted_measures(before, after)),

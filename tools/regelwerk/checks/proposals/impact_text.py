@@ -34,6 +34,8 @@ class SectionChange:
     """Empty for the text above the first heading."""
     anchor: str
     change: Literal["added", "changed", "removed"]
+    keeps_its_rules: bool = False
+    """It has rules that run, and only the words around them change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,8 @@ class RuleChange:
         return "added" if self.old is None else "removed" if self.new is None else "changed"
 
 
-def changed_sections(before: Page | None, after: Page) -> Iterator[SectionChange]:
+def changed_sections(old_book: Book, new_book: Book, name: str) -> Iterator[SectionChange]:
+    before, after = old_book.pages.get(name), new_book.pages[name]
     old = _sections(before) if before else []
     new = _sections(after)
     partners = _partners(before, after) if before else {}
@@ -64,10 +67,17 @@ def changed_sections(before: Page | None, after: Page) -> Iterator[SectionChange
         if section not in partners:
             yield SectionChange(after.name, section.title, section.anchor, "added")
         elif texts[partners[section]] != text:
-            yield SectionChange(after.name, section.title, section.anchor, "changed")
+            rules = _rules_in(new_book, after, section)
+            keeps = bool(rules and before) and rules == _rules_in(old_book, old_book.pages[name], partners[section])
+            yield SectionChange(after.name, section.title, section.anchor, "changed", keeps)
     for section, __ in old:
         if section not in kept:
             yield SectionChange(after.name, section.title, section.anchor, "removed")
+
+
+def _rules_in(book: Book, page: Page, section: Section) -> list[str]:
+    end = next((one.start for one in page.outline.sections if one.start > section.start), len(page.source.text))
+    return [one.text for one in page_definitions(book, page) if section.start <= one.span.start < end]
 
 
 def changed_rules(before: Book, after: Book, pages: Sequence[str]) -> Iterator[RuleChange]:
