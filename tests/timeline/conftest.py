@@ -11,11 +11,12 @@ from regelwerk.document.source import Source
 from regelwerk.proposals.overlay import with_proposals
 
 PROJECT = Path(__file__).parents[2]
+RELEASED = PROJECT / "tests/releases/bundled-0.1"
 
 
-def copy_game(root):
-    shutil.copytree(PROJECT / "rules/spielregeln", root / "rules/spielregeln")
-    shutil.copytree(PROJECT / "proposals", root / "proposals")
+def copy_game(root, book=PROJECT):
+    shutil.copytree(book / "rules/spielregeln", root / "rules/spielregeln")
+    shutil.copytree(book / "proposals", root / "proposals")
     (root / "mkdocs.yml").write_text("site_name: Initiative\nplugins:\n  - regelwerk:\n      games: [spielregeln]\n")
     return root
 
@@ -31,30 +32,38 @@ def complete(standing):
     return with_proposals(standing, ["all"])
 
 
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The last Initiative pages whose scenes name the classic resolver."""
+    return load_book(copy_game(tmp_path_factory.mktemp("released"), RELEASED))
+
+
 @pytest.fixture
-def edited(tmp_path):
+def game_folder(tmp_path):
+    return copy_game(tmp_path)
+
+
+@pytest.fixture
+def edited(game_folder):
     """Load the game with a text replaced in the file whose name starts so. `only` keeps just those proposals."""
-    copy_game(tmp_path)
 
     def edit(name, old, new, only=None):
-        for path in tmp_path.glob("proposals/*.md"):
+        for path in game_folder.glob("proposals/*.md"):
             if only and int(path.name[:2]) not in only:
                 path.unlink()
-        (path,) = tmp_path.rglob(f"{name}*.md")
+        (path,) = game_folder.rglob(f"{name}*.md")
         text = path.read_text("utf-8")
         assert text.count(old) == 1
         path.write_text(text.replace(old, new), "utf-8")
-        return load_book(tmp_path)
+        return load_book(game_folder)
 
     return edit
 
 
 @pytest.fixture(scope="session")
 def play():
-    """Run a scene, given from its second line on."""
-
     def play_scene(book, text):
-        source = Source("szene.md", "resolver: timeline\n" + textwrap.dedent(text).lstrip("\n"))
+        source = Source("szene.md", textwrap.dedent(text).lstrip("\n"))
         return read_scene(source, scope_for(book, "spielregeln/index.md"))[1]({})
 
     return play_scene

@@ -83,7 +83,7 @@ def test_a_link_to_bold_text_is_caught(edited):
 
 
 def test_claiming_the_floor_of_two_outright_clashes_with_the_general_floor(edited):
-    book = edited("08", '"= 3 if untergrenzen_gelten else 2"', "2", only=(8, 10))
+    book = edited("08", "{vz_vor_den_grenzen: 2}", "{vz: 2}", only=(8, 10))
     (clash,) = check_book(book).diagnostics
     assert clash.severity == "warning"
     assert "8 and 10" in clash.message

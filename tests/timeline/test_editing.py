@@ -1,11 +1,7 @@
-"""The pages are the rules: an edit changes what the resolver does."""
-
-import re
-from pathlib import Path
+"""The pages are the rules: an edit changes what the scenes do."""
 
 import pytest
 
-from regelwerk.checks.report import check_book
 from regelwerk.proposals.overlay import with_proposals
 
 ATTACK = "{who: Söldner, does: attacke, target: Brakk, vz: 8}"
@@ -60,7 +56,7 @@ EDITS = {
 
 
 def brakk_after(play, book, ini, *steps):
-    run = play(book, f"figures: {{Söldner: 9, Brakk: {ini}}}\nsteps: [{', '.join(steps)}]")
+    run = play(book, f"figures: {{Söldner: {{ini: 9}}, Brakk: {{ini: {ini}}}}}\nsteps: [{', '.join(steps)}]")
     if run.stopped_by:
         assert run.stopped_by.diagnostics[0].code == "scene-illegal-step"
         return "refused"
@@ -74,28 +70,7 @@ def test_an_edit_changes_the_outcome(complete, edited, play, name):
     assert (brakk_after(play, complete, *scene), brakk_after(play, changed, *scene)) == outcomes
 
 
-def test_sections_without_length_are_an_error_at_the_rule(edited, play):
+def test_sections_without_length_are_an_error(edited, play):
     book = with_proposals(edited("07", "abschnitt = 6", "abschnitt = 0"), ["7"])
-    (problem,) = play(book, "figures: {Brakk: 0}\nsteps: [{who: Brakk, does: laden, vz: 20}]").stopped_by.diagnostics
-    assert problem.location.line_text == "abschnitt = 0"
-
-
-MANUAL = (Path(__file__).parents[2] / "docs/timeline.md").read_text("utf-8")
-
-
-@pytest.mark.parametrize("language", ["de", "en"])
-def test_the_smallest_book_of_the_manual_runs(make_book, language):
-    page = re.search(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
-    settings = f"site_name: Duell\nplugins:\n  - regelwerk:\n      language: {language}\n"
-    report = check_book(make_book({"rules/duell.md": page, "mkdocs.yml": settings}))
-    assert (report.diagnostics, report.passed) == ((), 1)
-
-
-def test_the_manual_lists_every_key_and_every_name_that_the_resolver_asks_for():
-    from regelwerk.resolvers.classic import timeline
-
-    code = "".join(path.read_text("utf-8") for path in Path(timeline.__file__).parent.glob("*.py"))
-    asked = re.findall(r'(?:rules|scope|location\))\.(?:has|need|flag|integer|number|row)\(\s*"(\w+)"', code)
-    assert len(set(asked)) > 40
-    names = {*asked, *timeline.Timeline.step_keys, *timeline.Timeline.scene_keys}
-    assert [name for name in sorted(names) if not re.search(rf"`{name}\b", MANUAL)] == []
+    (problem,) = play(book, "figures: [Brakk]\nsteps: [{who: Brakk, does: laden, vz: 20}]").stopped_by.diagnostics
+    assert (problem.code, problem.message) == ("scene-impossible", "Abschnitte von 0 VZ enden nie.")

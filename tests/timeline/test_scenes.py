@@ -1,161 +1,122 @@
-"""What the rules allow and forbid, beyond the book's own examples."""
+"""What the procedures allow and forbid, beyond the book's own examples."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from regelwerk.blocks.scene.tables import play_table
-from regelwerk.checks.results import results_of
-from regelwerk.document.source import Source
-from regelwerk.document.walk import plain_text
-from regelwerk.play.record import Bar
+from regelwerk.proposals.overlay import with_proposals
 
 SCENES = {
     re.search("title: (.*)", text)[1]: re.sub("title: .*", "", text)
     for text in Path(__file__).with_name("scenes.yaml").read_text("utf-8").split("\n---\n")
 }
-DUEL = "figures: {Söldner: 9, Brakk: 12}\nsteps:\n"
+DUEL = "figures: {Söldner: {ini: 9}, Brakk: {ini: 12}}\nsteps:\n"
 ATTACK = "  - {who: Söldner, does: attacke, target: Brakk, vz: 8}\n"
 
 
-def with_scene(book, page, text):
-    source = book.pages[page].source
-    book = book.with_pages({page: Source(source.path, f"{source.text}\n```scene\nresolver: timeline\n{text}\n```\n")})
-    return results_of(book, book.pages[page]).outcomes[-1]
+def for_procedures(classic):
+    """The same scene, as the classic resolvers' page says to rewrite it."""
+    text = re.sub(r"(?m)^figures: .*", lambda line: re.sub(r": ([-−]?\d+)", r": {ini: \1}", line[0]), classic)
+    return text.replace("event:", "does:")
 
 
-@pytest.mark.parametrize("title", SCENES)
-def test_scene(complete, play, title):
-    run = play(complete, SCENES[title])
-    assert run.stopped_by is None
+def assert_passes(run):
+    assert (run.stopped_by, run.warnings) == (None, [])
     assert run.comparisons
     assert [(one.subject, one.expected, one.actual) for one in run.comparisons if not one.holds] == []
 
 
-def test_a_scene_runs_on_every_page_of_the_game(complete):
-    for page in complete.pages:
-        outcome = with_scene(complete, page, SCENES["the scene of the manual"])
-        assert (outcome.passed, len(outcome.comparisons)) == (True, 4)
+@pytest.mark.parametrize("title", SCENES)
+def test_a_scene_of_the_classic_resolver(complete, play, title):
+    text = for_procedures(SCENES[title])
+    if title == "a first strike gives no opportunity, before the call or after it":
+        text = text.replace("ini_des_erstschlags", "ist_auslöser")
+    assert_passes(play(complete, text))
 
 
-@pytest.mark.parametrize(
-    ("steps", "proposal"),
-    [
-        ([*["Söldner, does: attacke, vz: 3"] * 2, "Brakk, does: attacke, vz: 3", "Brakk, does: ausweichen"], "1"),
-        (["Söldner, does: bewegen, meters: 6", "Brakk, does: attacke, vz: 8, expect: {position: 3}"], "2"),
-        (["Söldner, does: bewegen", "Brakk, does: gelegenheitsangriff, vz: 8"], "3"),
-        (["Söldner, does: bewegen, retreat: true"], "3"),
-        (["Söldner, does: bereithalten"], "4"),
-        (["Söldner, event: gives_up"], "4"),
-        (["Söldner, does: attacke, vz: 8, behind: true"], "6"),
-        (["Söldner, does: laden, vz: 20, expect: {progress: 6}"], "7"),
-        (["Söldner, does: laden, vz: 2", "Söldner, does: laden"], "7"),
-        (["Söldner, event: wounded"], "7"),
-        (["Söldner, event: joins"], "8"),
-        (["Söldner, does: orientieren, mg: I"], "8"),
-        (["Söldner, does: attacke, vz: 8, faster: 1, success: false"], "10"),
-        (["Söldner, does: bewegen, with: ruf"], "10"),
-        (["Söldner, does: gegner_umstoßen, vz: 6, success: false"], "11"),
-        (["Söldner, does: rückzug_decken, ally: Brakk, vz: 6, consent: false"], "11"),
-        (["Söldner, does: attacke, vz: 8, feint: 1"], "12.1"),
-        (["Brakk, does: parade_für_verbündete, ally: Söldner, vz: 8"], "12.2"),
-    ],
-)
-def test_a_missing_rule_names_its_proposal(standing, steps, proposal):
-    text = DUEL + "".join(f"  - {{who: {step}}}\n" for step in steps)
-    (problem,) = with_scene(standing, "spielregeln/glossar.md", text).errors
-    assert f"--with {proposal}`" in problem.hint
-
-
-@pytest.mark.parametrize(
-    ("step", "code", "at"),
-    [
-        ("who: Brak, does: parade, vz: 8", "scene-impossible", "Brak"),
-        ("who: Brakk, does: attacke, target: Söldnerin, vz: 8", "scene-impossible", "Söldnerin"),
-        ("who: Brakk, does: attacke, target: brakk, vz: 8", "scene-impossible", "brakk"),
-        ("who: Brakk, does: parde, vz: 8", "name-unknown", "parde"),
-        ("who: Brakk, does: abschnitt", "name-wrong-kind", "abschnitt"),
-        ("who: Söldner, does: attacke, vz: -8", "yaml-wrong-value", "-8"),
-        ("who: Söldner, does: attacke, vz: 7.5", "yaml-wrong-value", "7.5"),
-        ("who: Söldner, does: attacke, vz: 8, faster: -1", "yaml-wrong-value", "-1"),
-        ("who: Söldner, does: attacke, vz: 8, success: vielleicht", "yaml-wrong-value", "vielleicht"),
-        ("who: Söldner, does: attacke, vz: 8, sight: düster", "yaml-wrong-value", "düster"),
-        ("who: Söldner, does: bewegen, passes: [Brakk, Jörg]", "scene-impossible", "Jörg"),
-        ("who: Söldner, does: orientieren, eg: I, mg: II", "scene-impossible", "II"),
-        ("who: Söldner, does: orientieren, eg: II, success: false", "scene-impossible", "II"),
-        ("who: Söldner, does: orientieren, eg: -2", "scene-impossible", "-2"),
-        ("who: Brakk, does: ausweichen, vz: 4", "scene-impossible", "4"),
-        ("who: Brakk, does: parade", "scene-missing-key", "{who"),
-        ("who: Brakk, does: bereithalten, faster: 2", "scene-unused-key", "2"),
-        ("who: Söldner, does: bewegen, retreat: yes, full_speed: true", "scene-impossible", "true"),
-        ("who: Brakk, event: stirbt", "yaml-wrong-value", "stirbt"),
-    ],
-)
-def test_impossible_input_is_an_error_at_its_place_even_if_a_refusal_is_expected(complete, play, step, code, at):
-    (problem,) = play(complete, f"{DUEL}{ATTACK}  - {{{step}, expect: refused}}\n").stopped_by.diagnostics
-    place = problem.location
-    assert (problem.code, place.line) == (code, 5)
-    assert place.line_text[place.column - 1 :].startswith(at)
-
-
-@pytest.mark.parametrize(
-    "head",
-    [
-        "figures: {}",
-        "figures: {Brakk: früh}",
-        "figures: [Brakk]",
-        "figures: {Brakk: 1, brakk: 2}",
-        "surprised: [Jörg]\nfigures: {Brakk: 1}",
-        "unaware: Brakk\nsurprised: Brakk\nfigures: {Brakk: 1}",
-        "unaware: Brakk\nfigures: {Brakk: 1}",
-        "advantage: {Jörg: 1}\nfigures: {Brakk: 1}",
-    ],
-)
-def test_impossible_figures(complete, play, head):
-    (problem,) = play(complete, f"{head}\nsteps: [{{who: Brakk, does: bewegen}}]").stopped_by.diagnostics
-    assert problem.location.line == 2
-    assert problem.code != "scene-resolver-failed"
-
-
-def test_an_illegal_step_names_the_rule_and_its_place(complete, play):
-    (problem,) = play(complete, DUEL + "  - {who: Brakk, does: bewegen}").stopped_by.diagnostics
-    assert "`ist_am_zug` (rules/spielregeln/kampf_bewegung/initiative.md:" in problem.message
-    assert "Söldner acts first, at 9" in problem.message
-
-
-def test_a_weapon_without_a_surcharge_can_be_left_out(complete, play):
-    (problem,) = play(complete, DUEL + "  - {who: Söldner, does: bereithalten, weapon: Speer}").stopped_by.diagnostics
-    assert problem.code == "table-no-row"
-    assert problem.hint.startswith("Leave `weapon` out")
-
-
-def test_a_reaction_to_an_earlier_action_says_whose(complete, play):
-    run = play(complete, SCENES["a reaction passes over later actions that it cannot answer"])
-    assert run.steps[4].turn.cells["Anmerkung"] == "gegen Ghul"
-
-
-def test_the_table_and_the_picture(complete, play):
-    run = play(
-        complete,
-        """
-        figures: {Brakk: -2, Ghul: 3}
+def test_aim_is_remembered_for_one_shot_and_only_once_it_is_complete(complete, play):
+    scene = """
+        figures: {Silja: {ini: 0}, Ghul: {ini: 90}}
         steps:
-          - {who: Brakk, does: laden, vz: 20}
-          - {who: Ghul, does: attacke, vz: 8}
-          - {who: Brakk, does: ausweichen, faster: 1}
-        """,
-    )
-    rows = [[plain_text(cell.children) for cell in row.children] for row in play_table(run, "de").children]
-    assert [" | ".join(row).replace("\u00a0", " ").strip(" |") for row in rows] == [
-        "Nr. | Figur | Handlung | Beginn | VZ | Neuer INI | Anmerkung",
-        "1 | Brakk | Schusswaffe laden 6/20 | −2 | 6 | 4",
-        "2 | Ghul | Attacke → Brakk | 3 | 8 | 11",
-        "3 | Brakk | Ausweichen | 4 | 5 statt 6 | 9 | Schusswaffe laden bleibt bei 6/20; 1 gelber Würfel; Probe − I",
-    ]
-    assert [bar for step in run.steps for bar in step.turn.bars] == [
-        Bar("Brakk", -2, 4, "section", "Schusswaffe laden 6/20"),
-        Bar("Ghul", 3, 11, "action", "Attacke"),
-        Bar("Brakk", 4, 9, "reaction", "Ausweichen"),
-    ]
-    assert (run.start, run.steps[-1].markers) == ({"Brakk": -2, "Ghul": 3}, {"Brakk": 9, "Ghul": 11})
+          - {who: Silja, does: zielen, vz: 8}
+          - {who: Silja, does: schuss, vz: 4, expect: {modifier: 0}}
+          - {who: Silja, does: zielen, expect: {done: true}}
+          - {who: Silja, does: attacke, vz: 4, expect: {modifier: 0}}
+          - {who: Silja, does: bereithalten, holds: schuss}
+          - {who: Silja, does: schuss, vz: 4, trigger: {}, aimed: true, expect: {modifier: 1}}
+          - {who: Silja, does: zielen, vz: 4}
+          - {who: Silja, does: schuss, vz: 4, expect: {modifier: 1}}
+          - {who: Silja, does: schuss, vz: 4, expect: {modifier: 0}}
+    """
+    assert_passes(play(complete, scene))
+
+
+def test_a_half_loaded_crossbow_neither_shoots_nor_is_held_ready(complete, play):
+    scene = """
+        figures: {Silja: {ini: 0}, Ghul: {ini: 90}}
+        steps:
+          - {who: Silja, does: laden, vz: 10}
+          - {who: Silja, does: bereithalten, holds: schuss, weapon: Armbrust, expect: {refused: bereithalten}}
+          - {who: Silja, does: bereithalten, holds: schuss, expect: {refused: bereithalten}}
+          - {who: Silja, does: schuss, vz: 4, expect: {refused: geladen}}
+          - {who: Silja, does: bereithalten, holds: schuss, weapon: Wurfwaffe}
+          - {who: Silja, does: schuss, vz: 4, trigger: {}}
+          - {who: Silja, does: laden, expect: {done: true}}
+          - {who: Silja, does: bereithalten, holds: schuss, weapon: Armbrust, expect: {holding: true}}
+    """
+    assert_passes(play(complete, scene))
+
+
+@pytest.mark.parametrize(("ids", "vz"), [(["8"], 2), (["8", "10"], 3)])
+def test_the_general_floor_comes_before_that_of_orienting(standing, play, ids, vz):
+    scene = f"figures: [Silja]\nsteps: [{{who: Silja, does: orientieren, eg: IV, expect: {{vz: {vz}}}}}]"
+    assert_passes(play(with_proposals(standing, ids), scene))
+
+
+def test_without_proposal_10_an_action_without_vz_can_be_repeated_for_ever(standing, play):
+    assert_passes(play(standing, DUEL + "  - {who: Söldner, does: ruf, expect: {ini: 9}}\n" * 200))
+
+
+@pytest.mark.parametrize(
+    ("step", "code", "said"),
+    [
+        ("who: Brak, does: parade, vz: 8", "scene-impossible", "`Brakk`"),
+        ("does: parade, vz: 8", "scene-impossible", "`who`"),
+        ("who: Brakk, does: attacke, target: Söldnerin, vz: 8", "scene-impossible", "`Söldner`"),
+        ("who: Brakk, does: attacke, target: brakk, vz: 8", "scene-impossible", "das eigene Ziel"),
+        ("who: Brakk, does: parde, vz: 8", "procedure-unknown-move", "`parade`"),
+        ("who: Söldner, does: attacke, vz: -8", "scene-impossible", "ganze Zahlen ab 0"),
+        ("who: Söldner, does: attacke, vz: 7.5", "scene-impossible", "ganze Zahlen ab 0"),
+        ("who: Söldner, does: attacke, vz: 8, faster: -1", "scene-impossible", "ganze Zahlen ab 0"),
+        ("who: Brakk, does: attacke, vz: 8, feint: -1", "scene-impossible", "Würfel"),
+        ("who: Söldner, does: attacke, vz: 8, sight: düster", "yaml-wrong-value", "düster"),
+        ("who: Söldner, does: bewegen, passes: [Brakk, Jörg]", "scene-impossible", "keiner Figur"),
+        ("who: Söldner, does: orientieren, eg: I, mg: II", "scene-impossible", "zugleich"),
+        ("who: Söldner, does: orientieren, eg: II, success: false", "scene-impossible", "zugleich"),
+        ("who: Brakk, does: ausweichen, vz: 4", "scene-impossible", "VZ 6, nicht 4"),
+        ("who: Brakk, does: parade", "scene-impossible", "`vz: 8`"),
+        ("who: Brakk, does: rückzug_decken", "scene-impossible", "`ally`"),
+        ("who: Söldner, does: bewegen, retreat: yes, full_speed: true", "scene-impossible", "maximale Bewegung"),
+    ],
+)
+def test_impossible_input_is_an_error_at_its_step_even_if_a_refusal_is_expected(complete, play, step, code, said):
+    (problem,) = play(complete, f"{DUEL}{ATTACK}  - {{{step}, expect: refused}}\n").stopped_by.diagnostics
+    assert (problem.code, problem.location.line) == (code, 4)
+    assert said in f"{problem.message} {problem.hint}"
+
+
+@pytest.mark.parametrize(
+    "head", ["surprised: [Jörg]", "unaware: Brakk\nsurprised: Brakk", "unaware: Brakk", "attackers: [Brakk, Brakk]"]
+)
+def test_impossible_roles(complete, play, head):
+    (problem,) = play(
+        complete, f"{head}\nfigures: [Brakk]\nsteps: [{{who: Brakk, does: bewegen}}]"
+    ).stopped_by.diagnostics
+    assert problem.code == "scene-impossible"
+
+
+@pytest.mark.parametrize("keys", ["does: bewegen, holds: attacke", "does: bewegen, consent: false"])
+def test_a_key_of_another_action_is_reported(complete, play, keys):
+    (warning,) = play(complete, f"{DUEL}  - {{who: Söldner, {keys}}}").warnings
+    assert warning.code == "scene-unused-key"

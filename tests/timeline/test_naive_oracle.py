@@ -88,7 +88,8 @@ def test_the_timeline_agrees_with_the_oracle(complete, play):
             result = oracle.step(**step)
             seen[result if isinstance(result, str) else step["does"]] += 1
             steps.append(step | {"expect": {"refused": result} if isinstance(result, str) else result})
-        scene = f"figures: {json.dumps(inis, ensure_ascii=False)}\nsteps: {json.dumps(steps, ensure_ascii=False)}"
+        figures = {name: {"ini": ini} for name, ini in inis.items()}
+        scene = json.dumps({"figures": figures, "steps": steps}, ensure_ascii=False)
         run = play(complete, scene)
         assert run.stopped_by is None, scene
         assert [one for one in run.comparisons if not one.holds] == [], scene
