@@ -7,7 +7,10 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager
+from html.parser import HTMLParser
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 DOKUWIKI_HOME = Path(os.environ.get("DOKUWIKI_HOME", "/usr/share/dokuwiki"))
 INSTALL_DOKUWIKI = "apt-get install --no-install-recommends php8.2-cgi php8.2-cli php8.2-mbstring dokuwiki"
@@ -105,3 +108,67 @@ class Wiki:
             yield self.start()
         finally:
             self.stop()
+
+
+class Coauthor:
+    """Someone who has signed in to a running wiki, and uses its own forms as a browser would."""
+
+    def __init__(self, url, user="mitautor"):
+        self.url, self.opener = url + "doku.php", build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self._send(self._form("dw__login", id="start", do="login") | {"u": user, "p": PASSWORD})
+
+    def view(self, page_id, **query):
+        """The whole HTML page."""
+        with self.opener.open(f"{self.url}?{urlencode({'id': page_id, **query})}", timeout=30) as reply:
+            return reply.read().decode()
+
+    def open_editor(self, page_id):
+        """The fields of the edit form. The page is locked from now on, until they are saved."""
+        fields = self._form("dw__editform", id=page_id, do="edit")
+        assert "wikitext" in fields, f"The wiki shows no edit form for {page_id}."
+        return fields
+
+    def save(self, page_id, text, summary="", form=None):
+        """An empty text deletes the page."""
+        form = form or self.open_editor(page_id)
+        time.sleep(max(0, int(form.get("date") or 0) + 1.02 - time.time()))  # revisions are whole seconds
+        shown = self._send(form | {"wikitext": text.replace("\n", "\r\n"), "summary": summary, "do[save]": "1"})
+        assert 'name="wikitext"' not in shown, f"The wiki did not save {page_id}."
+
+    def edit(self, page_id, old, new, summary=""):
+        form = self.open_editor(page_id)
+        assert form["wikitext"].count(old) == 1, form["wikitext"]
+        self.save(page_id, form["wikitext"].replace(old, new), summary, form)
+
+    def _form(self, name, **query):
+        form = _Form(name)
+        form.feed(self.view(query.pop("id"), **query))
+        return form.fields
+
+    def _send(self, fields):
+        with self.opener.open(self.url, urlencode(fields).encode(), timeout=30) as reply:
+            return reply.read().decode()
+
+
+class _Form(HTMLParser):
+    def __init__(self, name):
+        super().__init__()
+        self.name, self.fields, self.is_inside, self.area = name, {}, False, None
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "form":
+            self.is_inside = given.get("id") == self.name
+        elif self.is_inside and tag == "textarea":
+            self.area, self.fields[given["name"]] = given["name"], ""
+        elif self.is_inside and tag == "input" and "name" in given and given.get("type") not in ("checkbox", "submit"):
+            self.fields[given["name"]] = given.get("value") or ""
+
+    def handle_data(self, data):
+        if self.area:
+            self.fields[self.area] += data
+
+    def handle_endtag(self, tag):
+        if self.area:  # a browser drops the line end that follows the opening tag
+            self.fields[self.area] = self.fields[self.area].replace("\r\n", "\n").removeprefix("\n")
+        self.area = None

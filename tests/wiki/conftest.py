@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from real_wiki import PASSWORD, Wiki
+from real_wiki import PASSWORD, Coauthor, Wiki
 
 
 @dataclass
@@ -35,6 +35,10 @@ class Live:
     def save(self, page_id, text):
         """Through the wiki itself. An empty text deletes the page."""
         assert self.as_coauthor("wiki.putPage", page_id, text, {}) is True
+
+    def coauthor(self, user="mitautor"):
+        """Works through the wiki's edit form, so that the history has the edit's author and summary."""
+        return Coauthor(self.url, user)
 
     def file(self, name):
         return (self.root / name).read_text("utf-8")
