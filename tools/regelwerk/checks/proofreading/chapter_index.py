@@ -13,7 +13,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document.vocabulary import Vocabulary
 
-KIND = r"(?P<kind>[Cc]hapter|CHAPTER|Kapitels?|KAPITEL|Kap\.|[Aa]ppendix|APPENDIX|Anhang|ANHANG)"
+KIND = r"(?P<kind>[Cc]hapter|CHAPTER|Kapitel[sn]?|Unterkapitel|KAPITEL|Kap\.|[Aa]ppendix|APPENDIX|Anhang|ANHANG)"
 NUMBER = r"(?P<number>[0-9]{1,3}(?:\.[0-9]{1,2}){0,3}|[IVX]{1,6}|[A-Z][0-9]?|[^\W\d_]{3,12})(?![\w'’])"
 _NAMED = rf"\W*{KIND}\s+{NUMBER}\W*(?P<title>.*)"
 _BARE = (
@@ -116,7 +116,7 @@ class ChapterIndex:
 
     @cached_property
     def _numbers(self) -> set[tuple[str, str]]:
-        """Also those in the names of files, and in links."""
+        """Also those in the names of files. Those in links count as if they stood alone."""
         found = {(one.kind, one.number) for one in self._numbered}
         found |= {(kind, number.partition(".")[0]) for kind, number in found}
         for name in self._file_names():
@@ -124,11 +124,24 @@ class ChapterIndex:
                 found.add((kind_of(parts["kind"]) if parts["kind"] else "", parts["number"].upper().lstrip("0")))
         for _, label, _ in self.labels:
             if parts := re.match(_NAMED, label):
-                found.add((kind := kind_of(parts["kind"]), number_of(parts["number"], kind) or ""))
+                found.add(("", number_of(parts["number"], kind_of(parts["kind"])) or ""))
         return found
 
-    def has_number(self, kind: str, number: str) -> bool:
-        return (kind, number) in self._numbers or ("", number) in self._numbers
+    @cached_property
+    def _naming_folders(self) -> set[tuple[str, str]]:
+        return {(one.kind, one.page.name.rpartition("/")[0]) for one in self._numbered if one.kind}
+
+    @cached_property
+    def _numbered_files(self) -> set[tuple[str, str]]:
+        parts = (name.rpartition("/") for name in self.book.pages)
+        return {(folder, number[1]) for folder, _, file in parts if (number := re.match("0*([0-9]+)", file))}
+
+    def has_number(self, kind: str, number: str, asking: Page) -> bool:
+        """Beside headings such as "Chapter 3", only a file `07-…` in the same folder counts as chapter 7."""
+        folder = asking.name.rpartition("/")[0]
+        if (kind, number) in self._numbers or (folder, number) in self._numbered_files:
+            return True
+        return ("", number) in self._numbers and ("." in number or (kind, folder) not in self._naming_folders)
 
     @cached_property
     def _by_word(self) -> dict[str, list[Chapter]]:

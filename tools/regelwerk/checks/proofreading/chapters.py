@@ -22,7 +22,7 @@ from regelwerk.document.diagnostics import warning
 from regelwerk.document.source import Span
 from regelwerk.messages import _
 
-_TRACES = ("hapter", "HAPTER", "Kap", "KAP", "ppendix", "PPENDIX", "Anhang", "ANHANG")
+_TRACES = ("hapter", "HAPTER", "Kap", "kapitel", "KAP", "ppendix", "PPENDIX", "Anhang", "ANHANG")
 _QUOTED = r"[\"„“»«‚‘'](?P<title>[^\"„“”»«\n]{2,60}?)[,.]?[\"“”«»‘’'](?!\w)"
 _CAPITALISED = r"(?P<title>[A-ZÄÖÜ][\w'’-]+(?: (?:(?:and|und|&|of|the|der|des) )*[A-ZÄÖÜ][\w'’-]+){0,5})"
 _CUE = (
@@ -68,7 +68,10 @@ def _numbered(shown: Shown, word: re.Match[str]) -> list[Fact] | None:
         is_heading = "link" not in marks and "strong" in marks and not shown.after(marks["strong"].end, 2)
         facts += [(0, 0, "label", shown.after(start, 80), is_heading)] * ("link" in marks or is_heading)
         before = ""
-    if "code" in marks or _is_elsewhere(shown, start, end + (titled.end() if titled else 0)):
+    is_external = (
+        "link" in marks and "://" in shown.source.text[(typed := shown.span(start, marks["link"].end).end) : typed + 12]
+    )
+    if "code" in marks or is_external or _is_elsewhere(shown, start, end + (titled.end() if titled else 0)):
         return facts
     said = kind, number, shown.text[start:end], titled["title"] if titled else "", bool(re.search(_CUE, before))
     return [*facts, (*shown.span(start, end), "number", *said)]
@@ -83,8 +86,10 @@ def _named(shown: Shown, word: re.Match[str]) -> list[Fact]:
         title, end = found["title"], end + found.end()
     elif styled and after[1:2].isupper() and re.search(_CUE, before):
         title, end = shown.text[end + 1 : styled[0].end], styled[0].end
-    elif word[0][0] == "K" or word[0] == "Anhang":
-        if not (found := re.match(rf"\s{_CAPITALISED}", after)) or not re.search(rf"{_CUE}|[„»]$", before):
+    elif word[0][0] in "KU" or word[0] == "Anhang":
+        if not (found := re.match(rf"\s{_CAPITALISED}", after)) or not re.search(
+            rf"{_CUE}|(?:[„»]|\b(?:das|die) )$", before
+        ):
             return []
         title, end, is_whole = found["title"], end + found.end(), False
     elif found := re.search(
@@ -151,7 +156,7 @@ def _by_number(
         found = warning("proof-chapter-number", page.source.locate(span), message, _("Write `{meant}`.", meant=meant))
         is_sure = len({one.number for one in namesakes}) == 1 and bool(right.kind)
         yield Finding(found, replacing(page, span, typed, meant) if is_sure else None)
-    elif not index.has_number(kind, number) and (is_cited or numbered.are_named):
+    elif not index.has_number(kind, number, page) and (is_cited or numbered.are_named):
         close = index.nearest(title) if title else None
         hint = _nearest(close or numbered.nearest(number, page))
         hint = hint or _("No heading has such a number. Link to the heading that is meant, or say which book it is in.")

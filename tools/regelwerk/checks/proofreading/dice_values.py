@@ -51,6 +51,10 @@ class _Stated(NamedTuple):
         return (self.low + self.high) / 2
 
     @property
+    def is_rounded(self) -> bool:
+        return self.last is None and self.first != self.mean > 1
+
+    @property
     def holds(self) -> bool:
         if self.last is None:
             return abs(self.first - self.mean) < 1 or (self.mean < 1 and self.first in (0, 1))
@@ -91,17 +95,19 @@ class _Habits:
     def __init__(self, book: Book, facts: FactsByPage) -> None:
         self.book, self.tally = book, Tally()
         self.rounded: Counter[tuple[str, bool]] = Counter()
+        self.dice: dict[Hashable, set[str]] = defaultdict(set)
         self.pages: dict[Hashable, set[str]] = defaultdict(set)
         self.surplus: dict[Hashable, set[str]] = defaultdict(set)
         for page, its_facts in facts.items():
             game = book.game_of(page.name)
             for one in map(_Stated._make, its_facts):
                 self.tally.add(self.groups(page, game, one), holds := one.holds)
-                if not holds:
+                if holds:
+                    self.dice[game, one.form].add(one.dice)
+                    self.rounded[game, one.first > one.mean] += one.is_rounded
+                else:
                     self.pages[one.dice, one.first, one.last].add(page.name)
                     self.surplus[_surplus(one)].add(one.dice)
-                elif one.last is None and one.first != one.mean > 1:
-                    self.rounded[game, one.first > one.mean] += 1
 
     def groups(self, page: Page, game: str, one: _Stated) -> tuple[Hashable, ...]:
         form = game, one.form
@@ -115,8 +121,7 @@ class _Habits:
     def is_mistake(self, page: Page, one: _Stated) -> bool:
         game = self.book.game_of(page.name)
         if one.holds:
-            is_rounded = one.last is None and one.first != one.mean > 1
-            return is_rounded and self.rounds_up(game) is (one.first < one.mean)
+            return one.is_rounded and self.rounds_up(game) is (one.first < one.mean)
         if one.form == "said":
             return True
         form, kind, *narrower = self.groups(page, game, one)
@@ -126,6 +131,8 @@ class _Habits:
         is_part = one.last is not None and one.low <= one.first <= one.last <= one.high
         if is_part and one.thrown == 1 and not one.has_bonus:  # `5–6 (W6)` is a chance
             return self.tally.right[kind] >= 10 * self.tally.wrong[kind]
+        if re.match(r"average [^,]", one.form) and len(self.dice[form]) < _DELIBERATE:
+            return False  # `2 daggers (1d4)` is right only by chance
         if right >= 3 * wrong:
             return True
         return wrong <= max(2, right) and _speaks_for_itself(one, is_alone=not right, is_part=is_part)

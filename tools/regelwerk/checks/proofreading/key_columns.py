@@ -103,7 +103,8 @@ def _rows_of_keys(rows: Sequence[Sequence[Entry | None]]) -> list[Sequence[Entry
         if first and not first.key and len(keys) > 1 and all(entry.key for entry in keys):
             labels = [row[0] for row in rows if row and row[0] and row[0].text != first.text]
             is_alone = not any(label and (label.key or has_die(label.text)) for label in labels)
-            if is_alone and (has_die(first.text) or re.search(LEVEL, first.text)):
+            is_top = first.row is next(filter(None, rows[0]), first).row or not any(one and one.key for one in rows[0])
+            if is_alone and is_top and (has_die(first.text) or re.search(LEVEL, first.text)):
                 return [row for row in rows if row and row[0] and row[0].text == first.text]
     return []
 
@@ -121,7 +122,9 @@ def _split(table: ShownTable, place: int, line: Iterable[Entry | None]) -> Itera
             piece.add([entry])
         elif not piece.starts:
             if has_die(entry.text) or not has_die(piece.title):
-                piece.header = entry
+                piece.header, piece.entries = entry, []
+            elif entry.cell.colspan == 1 and not _is_set_off(entry.cell):
+                piece.add([entry])
         elif entry.text == piece.title or (has_die(entry.text) and _is_set_off(entry.cell)):
             yield piece
             piece = Column(table, place, entry)
@@ -158,9 +161,12 @@ def _goes_on(whole: Column, piece: Column) -> bool:
         return False
     if piece.table is not whole.table:
         return piece.place <= whole.place and (new[0] == last + 1 or bool(die and piece.title and new[0] > last))
-    is_across = len(own) > 1 and new[0] < own[1] and piece.place != whole.place
+    first_end = next(entry.key.ranges[-1][1] for entry in whole.entries if entry.key)
+    is_across = len(own) > 1 and first_end < new[0] < own[1] and piece.place != whole.place
     if piece.title:
-        return is_across or new[0] >= last - 1
+        return is_across or (new[0] >= last - 1 and (len(new) > 1 or new[0] > last))
+    if whole.header and piece.entries[0].row is whole.header.row:  # its header is a number
+        return False
     rises = all(before <= after or not after for before, after in pairwise(new))
     return piece.place != whole.place + 1 and rises and (is_across or abs(new[0] - last - 1) <= 1)
 

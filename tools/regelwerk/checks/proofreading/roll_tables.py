@@ -30,10 +30,15 @@ from regelwerk.document.source import Span
 from regelwerk.messages import _
 
 _MODIFIED = rf"[+±/×*÷]|\s[{DASHES}]\s?\w|(?i:\b(?:plus|minus|mod|bonus|höchste|niedrigste|highest|lowest|keep|drop))"
-_MODIFIERS = (
-    rf"(?i)[+±]\s?\w|(?<!\w)[{DASHES}][0-9]|modif|\bmod\b|bonus|boni\b|malus|penalt|\badd|subtra|abzieh|abgezogen|abzug"
-    r"|\bplus\b|minus|zuzüglich|hinzu|erhöh|increas|aufschlag|zuschlag|explod|kumulativ|cumulativ"
+_ADDING = (
+    rf"(?i){DIE}\s?\+\s?[^\W\d]|modif|\bmod\b|\badd(?:s|ed|ing|ier\w*)?\b|\bplus\b|zuzüglich|hinzu|explod|[ck]umulativ"
+    r"|to (?:the|this|your) (?:die )?(?:roll|result)|(?:auf den|zum) (?:wurf|ergebnis)"
 )
+_MODIFIERS = (
+    rf"{_ADDING}|[+±]\s?\w|(?<!\w)[{DASHES}][0-9]|bonus|boni\b|malus|penalt|subtra|abzieh|abgezogen|abzug|minus|erhöh"
+    r"|increas|aufschlag|zuschlag"
+)
+"""Enough to explain a few rows beyond the die."""
 _THE_REST = (
     r"(?i)\b(?:other|unlisted|remaining|higher|lower) (?:result|roll|number|value)|nothing happens|re-?roll (?:any|res)"
     r"|\b(?:andere|übrige|höhere|niedrigere)[nm]? (?:Ergebnis|Würf|Wurf|Wert|Zahl)|(?:passiert|geschieht) nichts"
@@ -86,7 +91,8 @@ def _facts(shown: Shown, column: Column, die: str, roll: Roll) -> Iterator[Fact]
     if not faults and not is_beyond:
         return
     nearby = f"{shown.above(column.table)}\n{shown.below(column.table)}"
-    is_modified = is_beyond and bool(re.search(_MODIFIERS, nearby))
+    is_far = high >= 1.6 * faces[-1]
+    is_modified = is_beyond and high < 4 * faces[-1] and bool(re.search(_ADDING if is_far else _MODIFIERS, nearby))
     inner = faults_in(stretches, range(int(low), int(high) + 1), with_ends=False) if high - low < inf else faults
     other = None if inner or not column.header else _other_die(low, high, die)
     if other and column.header and not is_modified and _is_unmistakable(column, stretches, faces, nearby):
@@ -104,7 +110,7 @@ def _facts(shown: Shown, column: Column, die: str, roll: Roll) -> Iterator[Fact]
 
 
 def _readings(column: Column, roll: Roll) -> Iterator[_Reading]:
-    """The plain one comes first, and so wins a tie."""
+    """The likeliest comes first, and so wins a tie."""
     plain = stretches_of(column.entries)
     ways: list[tuple[Sequence[int], int]] = [(range(roll.low, roll.high + 1), 0)]
     if not roll.has_bonus:
@@ -115,7 +121,9 @@ def _readings(column: Column, roll: Roll) -> Iterator[_Reading]:
         if top != roll.high:
             ways.append((range(1, top + 1), 0))
         if top % 10 == 0 and (top != roll.high or len(roll.sides) == 1) and any(0 in one[:2] for one in plain):
-            ways += [(range(1, top + 1), top), (range(top), 0)]
+            is_face = any(entry.text.strip() == "00" for entry in column.entries)  # no modifier leads to `00`
+            ways.insert(0 if is_face else len(ways), (range(1, top + 1), top))
+            ways += [(range(top), 0)] * all(one.high != top for one in plain)
         elif len(roll.sides) == 1 and (last := column.entries[-1].key) and last.ranges[-1][1] == 0 < column.starts[0]:
             ways.append((ways[0][0], top))
     for faces, zero in ways:
@@ -137,9 +145,9 @@ def _misfit(reading: _Reading) -> int:
 
 
 def _other_die(low: float, high: float, like: str) -> str | None:
-    if not 1 <= low <= 4 or high == inf or high % low or high // low not in USUAL_SIDES[2:]:
+    if not 1 <= low <= 10 or high == inf or high % low or high // low not in USUAL_SIDES[2:]:
         return None
-    if low > 1 and high != 6 * low and not like.startswith(str(low)):
+    if low > 1 and (high != 6 * low or low > 4) and not like.startswith(str(low)):
         return None
     letter = next(sign for sign in like if sign in "WwDd")
     return f"{low if low > 1 or like.startswith('1') else ''}{letter}{high // low}"
@@ -161,14 +169,12 @@ def _is_meant_to_be_whole(
 ) -> bool:
     """Not so a list of thresholds, of a few special results, or of values under a die's name."""
     gaps = [fault.missing for fault in faults if fault.missing]
+    if all(one.low == one.high for one in stretches):
+        has_no_start = stretches[0].low > faces[0] + (0 if column.place else 2)
+        if has_no_start or 2 * len(faults) >= len(stretches):
+            return False
     if column.place:
-        return (
-            len(stretches) > 2
-            and 2 * len(faults) <= clean_joints(stretches, faces)
-            and _share_missing(gaps, faces) < 0.4
-        )
-    if all(one.low == one.high for one in stretches) and 2 * len(faults) >= len(stretches):
-        return False
+        return 3 * len(faults) <= clean_joints(stretches, faces) + 1 > 2 and _share_missing(gaps, faces) < 0.4
     is_cut_short = len(gaps) == 1 and gaps[0][1] == faces[-1] and len(stretches) > 3
     return is_cut_short or _share_missing(gaps, faces) <= 0.5
 

@@ -21,7 +21,8 @@ _UNIT = r"(?:\s?(?P<unit>[^\W\d_]{1,12}\.?|['’′%]))?"
 _INSIDE = rf"(?:(?P<sign>[{DASHES}+±])\s?|(?P<die>1?[WwDd]))?(?P<number>[0-9]+(?:[.,\s][0-9]+)*){_UNIT}"
 _KEY = rf"(?<![\w.,/+×*{HIDDEN}{DASHES[1:]}-])(?<![+×*/]\s)(?P<key>[0-9]+(?:[.,/][0-9]+)?|[½¼⅛⅓]){_UNIT}$"
 _WORD = r"(?<![\w-])(?P<key>[^\W\d_]{3,20})(?P<unit>)$"
-_WORDS = "word"
+_WORDS, _BARE, _SIGNED = "word", " ()", " (±)"
+"""Forms: `Good (+3)`, `9 (10)`, `5 (−3)`. Others have their units in them."""
 _ENOUGH = 20
 """Places that agree, before a form counts as a rule of the book."""
 _COMMON = 3
@@ -92,9 +93,10 @@ class _Habits:
             return False
         if form[1] == _WORDS:
             return count >= 8 * (values.total() - count) and form in self.ladders
-        if right < _ENOUGH or right < 12 * wrong or count < (2 if right >= 100 + 20 * wrong else 5):
+        least = 10 if form[1] == _BARE else 2 if right >= 100 + 20 * wrong else 5
+        if right < _ENOUGH or right < 12 * wrong or count < least:
             return False
-        is_known = self.tally.right[form, label] > 0 or form[1] != " (±)"
+        is_known = self.tally.right[form, label] > 0 or form[1] not in (_BARE, _SIGNED)
         return count >= 2 * (values.total() - count) and (is_known or _is_slip(value, usual))
 
     def outranked_by(self, form: _Form, key: str, value: str, label: str) -> str | None:
@@ -113,7 +115,7 @@ class _Habits:
 
     def scale(self, form: _Form) -> list[tuple[float, float, str]]:
         """The common keys with their usual values, where the two rise together throughout."""
-        if self.tally.right[form] < 100 + 20 * self.tally.wrong[form]:
+        if form[1] == _BARE or self.tally.right[form] < 100 + 20 * self.tally.wrong[form]:
             return []
         common = ((key, usual) for (its, key), (usual, count) in self.usual.items() if its == form and count >= _COMMON)
         sized = ((_size(key), _size(usual), key) for key, usual in common)
