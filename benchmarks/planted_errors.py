@@ -173,9 +173,8 @@ def measure(book: Book, seed: int, most: int, missed: Callable[[str], object]) -
         chosen = dice.sample(places, min(most, len(places)))
         lost = [(page, error) for page, error in chosen if not is_found(book, page, error)]
         for page, error in lost:
-            missed(
-                f"{page.source.locate(error.span)}: {kind}: {page.source.text[slice(*error.span)][:30]!r} → {error.text[:30]!r}"
-            )
+            old = page.source.text[slice(*error.span)]
+            missed(f"{page.source.locate(error.span)}: {kind}: {old[:30]!r} → {error.text[:30]!r}")
         yield kind, len(chosen) - len(lost), len(chosen)
 
 

@@ -32,7 +32,7 @@ def brackets_in(shown: Shown) -> list[Bracket]:
 def label_of(shown: Shown, bracket: Bracket, at: int) -> str:
     """The word in front of that place in `before`, or else the header of its column."""
     word = re.search(r"(?<![^\W\d_])([^\W\d_]+)[.:=\s]*$", bracket.before[:at])
-    return (word[1] if word else shown.line_at(bracket.start).column[:20]).lower()
+    return (word[1] if word else shown.column_at(bracket.start)[:20]).lower()
 
 
 class Tally:

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, repeat, zip_longest
 from typing import NamedTuple
 
 from regelwerk.checks.proofreading.dice import DIE
 from regelwerk.checks.proofreading.row_keys import Key, read_key
 from regelwerk.checks.proofreading.shown import DASHES, Shown, ShownTable
 from regelwerk.document import tree
-from regelwerk.document.grid import Covered, Place, grid_of
+from regelwerk.document.grid import EMPTY_CELL, Covered, grid_of
 from regelwerk.document.source import Span
 
 LEVEL = r"(?i)(?:level|lvl|stufe|grad|rang|rank|tier|kreis|circle)\b|^(?:lv|st)\.?$"
@@ -49,10 +49,6 @@ class Column:
     def title(self) -> str:
         return self.header.text if self.header else ""
 
-    def add(self, entries: Sequence[Entry]) -> None:
-        self.entries += entries
-        self.starts += [entry.key.ranges[0][0] for entry in entries if entry.key]
-
 
 def key_columns(shown: Shown) -> list[Column]:
     columns: list[Column] = []
@@ -62,7 +58,8 @@ def key_columns(shown: Shown) -> list[Column]:
         for piece in _pieces(table):
             if whole := next((one for one in reversed(nearby[-_OPEN_PIECES:]) if _goes_on(one, piece)), None):
                 whole.is_interleaved |= piece.starts[0] < whole.starts[-1] - 1 and whole.table is table
-                whole.add(piece.entries)
+                whole.entries += piece.entries
+                whole.starts += piece.starts
             else:
                 columns.append(whole := piece)
                 nearby.append(piece)
@@ -77,59 +74,74 @@ def has_die(text: str) -> bool:
 
 
 def _pieces(table: ShownTable) -> Iterator[Column]:
-    rows = [
-        [_entry(table, place, row) for place in places]
-        for places, row in zip(grid_of(table.node), table.node.children, strict=True)
+    rows = table.node.children
+    texts, cells = _laid_out(table)
+    across = _rows_of_keys(texts)
+    for at in across:
+        yield from _split(table, 0, _entries(texts[at], cells[at], repeat(rows[at])))
+    for place, line in enumerate(zip_longest(*texts, fillvalue="")):
+        if not (across and place) and any(map(read_key, line)):
+            in_line = (row[place] if place < len(row) else EMPTY_CELL for row in cells)
+            yield from _split(table, place, _entries(line, in_line, rows))
+
+
+def _laid_out(table: ShownTable) -> tuple[Sequence[Sequence[str]], Sequence[Sequence[tree.Cell]]]:
+    """The texts and the cells, by row and column. A place that another cell covers is empty."""
+    cells = [row.children for row in table.node.children]
+    if all(cell.colspan == cell.rowspan == 1 for row in cells for cell in row):
+        return table.texts, cells
+    texts = dict(zip(map(id, chain(*cells)), chain(*table.texts), strict=True))
+    grid = [[EMPTY_CELL if isinstance(one, Covered) else one for one in row] for row in grid_of(table.node)]
+    return [[texts.get(id(cell), "") for cell in row] for row in grid], grid
+
+
+def _entries(texts: Iterable[str], cells: Iterable[tree.Cell], rows: Iterable[tree.Row]) -> list[Entry]:
+    return [
+        Entry(text, read_key(text) if cell.colspan == 1 else None, cell, row)
+        for text, cell, row in zip(texts, cells, rows, strict=False)
+        if text.strip(_BLANKS)
     ]
-    across = _rows_of_keys(rows)
-    for row in across:
-        yield from _split(table, 0, row)
-    for place, line in enumerate(zip_longest(*rows)):
-        if not (across and place) and any(entry and entry.key for entry in line):
-            yield from _split(table, place, line)
 
 
-def _entry(table: ShownTable, place: Place, row: tree.Row) -> Entry | None:
-    if type(place) is Covered or not (text := table.texts.get(id(place), "")).strip(_BLANKS):
-        return None
-    assert isinstance(place, tree.Cell)
-    return Entry(text, read_key(text) if place.colspan == 1 else None, place, row)
-
-
-def _rows_of_keys(rows: Sequence[Sequence[Entry | None]]) -> list[Sequence[Entry | None]]:
-    """Those of a table that lies on its side: `W6 | 1 | 2–5 | 6`, with the results below."""
+def _rows_of_keys(rows: Sequence[Sequence[str]]) -> list[int]:
+    """Those of a table that lies on its side: `W6 | 1 | 2–5 | 6`, with the results below. A title may stand above."""
     for first, *others in filter(None, rows[:2]):
-        keys = [entry for entry in others if entry]
-        if first and not first.key and len(keys) > 1 and all(entry.key for entry in keys):
-            labels = [row[0] for row in rows if row and row[0] and row[0].text != first.text]
-            is_alone = not any(label and (label.key or has_die(label.text)) for label in labels)
-            is_top = first.row is next(filter(None, rows[0]), first).row or not any(one and one.key for one in rows[0])
-            if is_alone and is_top and (has_die(first.text) or re.search(LEVEL, first.text)):
-                return [row for row in rows if row and row[0] and row[0].text == first.text]
+        keys = [read_key(text) for text in others if text.strip(_BLANKS)]
+        if len(keys) > 1 and all(keys) and not read_key(first) and (has_die(first) or re.search(LEVEL, first)):
+            labels = [row[0] for row in rows if row and row[0] != first]
+            if not any(read_key(label) or has_die(label) for label in labels):
+                return [at for at, row in enumerate(rows) if row and row[0] == first]
+        if any(keys):
+            break
     return []
 
 
-def _split(table: ShownTable, place: int, line: Iterable[Entry | None]) -> Iterator[Column]:
+def _split(table: ShownTable, place: int, entries: Sequence[Entry]) -> Iterator[Column]:
     """A new piece begins below each header, and where the numbers start over."""
-    entries = [entry for entry in line if entry]
     piece = Column(table, place, None)
-    for entry, following in zip(entries, [*entries[1:], None], strict=True):
+    for entry, following in zip_longest(entries, entries[1:]):
         if entry.key:
-            if _starts_over(entry.key, following and following.key, piece.starts):
+            low = entry.key.ranges[0][0]
+            if (
+                piece.starts
+                and low < piece.starts[-1]
+                and _starts_over(entry.key, following and following.key, piece.starts)
+            ):
                 yield piece
                 above = piece.entries[-1]
                 piece = Column(table, place, above if not above.key and has_die(above.text) else piece.header)
-            piece.add([entry])
+            piece.entries.append(entry)
+            piece.starts.append(low)
         elif not piece.starts:
             if has_die(entry.text) or not has_die(piece.title):
                 piece.header, piece.entries = entry, []
             elif entry.cell.colspan == 1 and not _is_set_off(entry.cell):
-                piece.add([entry])
+                piece.entries.append(entry)
         elif entry.text == piece.title or (has_die(entry.text) and _is_set_off(entry.cell)):
             yield piece
             piece = Column(table, place, entry)
         elif entry.cell.colspan == 1:
-            piece.add([entry])
+            piece.entries.append(entry)
     if piece.starts:
         yield piece
 
@@ -143,7 +155,7 @@ def _is_set_off(cell: tree.Cell) -> bool:
 def _starts_over(key: Key, following: Key | None, starts: Sequence[float]) -> bool:
     """One mistyped key is followed by the next in order; a new table goes on from its own start."""
     low, high = key.ranges[0]
-    if not following or not starts or starts[-1] <= max(starts[0], low) or low > max(starts[0], 1):
+    if not following or starts[-1] <= starts[0] or low > max(starts[0], 1):
         return False
     after = following.ranges[0][0]
     return low <= after <= starts[-1] or (after == high + 1 and high > starts[-1])

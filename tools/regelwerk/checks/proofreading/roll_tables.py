@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ def is_rolled(column: Column) -> bool:
     return _die_in(column.title) is not None
 
 
+@lru_cache(maxsize=1024)
 def _die_in(title: str) -> tuple[str, Roll] | None:
     found = re.search(rf"(?<![^\W_]){ROLL}(?![^\W_]|!)", title) if len(title) < 60 and has_die(title) else None
     if not found or re.search(rf"{_MODIFIED}|{DIE}", f"{title[: found.start()]}_{title[found.end() :]}"):

@@ -24,6 +24,7 @@ from regelwerk.checks.proofreading.joints import (
 )
 from regelwerk.checks.proofreading.key_columns import LEVEL, Column, has_die, key_columns
 from regelwerk.checks.proofreading.roll_tables import is_rolled
+from regelwerk.checks.proofreading.row_keys import read_key
 from regelwerk.checks.proofreading.shown import Shown
 from regelwerk.document.diagnostics import warning
 from regelwerk.document.source import Span
@@ -60,8 +61,7 @@ def _gather(shown: Shown) -> Iterator[Fact]:
 def _is_counted(column: Column) -> bool:
     keys = [entry.key for entry in column.entries if entry.key]
     if column.place and not _is_level(column):
-        corner = column.table.node.children[0].children[:1]
-        are_results = any(has_die(column.table.texts[id(cell)]) for cell in corner) and not has_die(column.title)
+        are_results = any(map(has_die, column.table.texts[0][:1])) and not has_die(column.title)
         if are_results or 2 * sum(key.ranges[0][0] != key.ranges[0][1] for key in keys) < len(keys):
             return False
     is_fraction = any(re.search(r"[0-9][,/][0-9]{1,2}\b", entry.text) for entry in column.entries[2:] if entry.key)
@@ -174,12 +174,8 @@ def _among_steps(column: Column, stretches: Sequence[Stretch], faults: Sequence[
 
 def _is_progression(column: Column) -> bool:
     """Each level has a number beside it, as it has not in a list of what is gained."""
-    rows = [entry for entry in column.entries if entry.key]
-    texts = column.table.texts
-    return all(
-        any(re.match(r"[-−+±]?[0-9]", texts[id(cell)]) for cell in entry.row.children if cell is not entry.cell)
-        for entry in rows
-    )
+    rows = (row for row in column.table.texts if row and read_key(row[0]))
+    return all(any(re.match(r"[-−+±]?[0-9]", text) for text in row[1:]) for row in rows)
 
 
 def _kinds_of_table(book: Book, facts: FactsByPage) -> Counter[tuple[str, str]]:

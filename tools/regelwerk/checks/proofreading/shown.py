@@ -20,15 +20,7 @@ _MASKED_STYLES = ("strike", "sup", "sub")
 _LONGEST_MARKUP = 300
 _NEARBY = 500
 
-
-class Line(NamedTuple):
-    """A paragraph, heading or cell."""
-
-    start: int
-    nodes: tuple[tree.Inline, ...]
-    span: Span
-    column: str = ""
-    """For a cell, the text at the top of its column."""
+_Placed = tree.Paragraph | tree.Heading | tree.Admonition | tree.Cell
 
 
 class Mark(NamedTuple):
@@ -40,8 +32,8 @@ class Mark(NamedTuple):
 
 class ShownTable(NamedTuple):
     node: tree.Table
-    texts: dict[int, str]
-    """By the `id` of the cell."""
+    texts: list[list[str]]
+    """Those of each row's cells."""
     start: int
     end: int
 
@@ -49,12 +41,15 @@ class ShownTable(NamedTuple):
 class Shown:
     def __init__(self, document: tree.Document, source: Source) -> None:
         self.document, self.source = document, source
-        self.lines: list[Line] = []
         self.marks: list[Mark] = []
         """In the order of their ends."""
         self.tables: list[ShownTable] = []
         """Without those whose `table` block says which values they cover."""
         self.headings: list[int] = []
+        self._all_tables: list[ShownTable] = []
+        self._lines: list[tuple[tuple[tree.Inline, ...], _Placed, tree.Row | None]] = []
+        """The paragraphs, headings and cells. There are so many that they are plain tuples."""
+        self._starts: list[int] = []
         self._parts: list[str] = []
         self._length = 0
         self._pieces: dict[int, list[tuple[int, int]]] = {}
@@ -68,12 +63,19 @@ class Shown:
             self._derived[compute] = compute(self)
         return cast(T, self._derived[compute])
 
-    def line_at(self, offset: int) -> Line:
-        return self.lines[bisect_right(self.lines, offset, key=lambda line: line.start) - 1]
-
     def is_heading(self, offset: int) -> bool:
-        at = bisect_right(self.headings, offset)
-        return bool(at) and self.headings[at - 1] == self.line_at(offset).start
+        return type(self._lines[bisect_right(self._starts, offset) - 1][1]) is tree.Heading
+
+    def column_at(self, offset: int) -> str:
+        """In a cell, the text at the top of its column."""
+        _, _, row = self._lines[line := bisect_right(self._starts, offset) - 1]
+        if row is None:
+            return ""
+        table = self._all_tables[bisect_right(self._all_tables, offset, key=lambda one: one.start) - 1]
+        place = line - bisect_left(
+            self._lines, True, max(0, line - len(row.children)), line, key=lambda one: one[2] is row
+        )
+        return "" if row is table.node.children[0] else "".join(table.texts[0][place : place + 1])
 
     def before(self, offset: int, length: int) -> str:
         """At most so many characters, and none from the line above."""
@@ -104,33 +106,31 @@ class Shown:
         is_declared = False
         for block in blocks:
             if type(block) is tree.Paragraph:
-                self._add(block.children, block.span)
+                self._add(block.children, block)
             elif type(block) is tree.Heading:
                 self.headings.append(self._length)
-                self._add(block.children, block.span)
+                self._add(block.children, block)
             elif type(block) is tree.Table:
                 self._read_table(block, is_declared)
             else:
                 if type(block) is tree.Admonition and block.title:
-                    self._add(block.title, block.span)
+                    self._add(block.title, block)
                 self._read(getattr(block, "children", ()))
             is_declared = type(block) is tree.Executable and bool(re.search(r"(?i)\b(?:roll|domain) *:", block.text))
 
     def _read_table(self, table: tree.Table, is_declared: bool) -> None:
-        start, texts = self._length, {}
-        tops: dict[int, str] = {}
+        start, texts = self._length, []
         for row in table.children:
-            for number, cell in enumerate(row.children):
-                span = cell.span if cell.span.end else row.span
-                texts[id(cell)] = text = self._add(cell.children, span, tops.get(number, ""))
-                tops.setdefault(number, text)
+            texts.append([self._add(cell.children, cell, row) for cell in row.children])
+        self._all_tables.append(shown := ShownTable(table, texts, start, self._length))
         if not is_declared:
-            self.tables.append(ShownTable(table, texts, start, self._length))
+            self.tables.append(shown)
 
-    def _add(self, nodes: tuple[tree.Inline, ...], span: Span, column: str = "") -> str:
+    def _add(self, nodes: tuple[tree.Inline, ...], node: _Placed, row: tree.Row | None = None) -> str:
         only = nodes[0] if len(nodes) == 1 else None
         text = only.text if type(only) is tree.Text else self._text_of(nodes, self._length)
-        self.lines.append(Line(self._length, nodes, span, column))
+        self._starts.append(self._length)
+        self._lines.append((nodes, node, row))
         self._parts.append(text)
         self._length += len(text) + 1
         return text
@@ -152,12 +152,13 @@ class Shown:
         return text
 
     def _typed_at(self, offset: int) -> int:
-        line = self.line_at(offset)
-        if line.start not in self._pieces:
-            self._pieces[line.start] = _Alignment(self.source.text, line).pieces
-        pieces = self._pieces[line.start]
-        shown, typed = pieces[bisect_right(pieces, offset, key=lambda piece: piece[0]) - 1]
-        return min(typed + offset - shown, max(line.span.start, line.span.end - 1))
+        nodes, node, row = self._lines[line := bisect_right(self._starts, offset) - 1]
+        span = row.span if row and not node.span.end else node.span
+        if line not in self._pieces:
+            self._pieces[line] = _Alignment(self.source.text, span, self._starts[line]).follow(nodes)
+        pieces = self._pieces[line]
+        shown, typed = pieces[bisect_left(pieces, (offset + 1,)) - 1]
+        return min(typed + offset - shown, max(span.start, span.end - 1))
 
 
 def _leaf_text(node: tree.Inline) -> str:
@@ -176,13 +177,13 @@ def _leaf_text(node: tree.Inline) -> str:
 class _Alignment:
     """Plain text has no positions in the tree, so it is looked for in the source, piece after piece."""
 
-    def __init__(self, typed: str, line: Line) -> None:
-        self.typed, self.end = typed, line.span.end
-        self.shown_at, self.typed_at = line.start, line.span.start
+    def __init__(self, typed: str, span: Span, start: int) -> None:
+        self.typed, self.end = typed, span.end
+        self.shown_at, self.typed_at = start, span.start
         self.pieces = [(self.shown_at, self.typed_at)]
-        self.follow(line.nodes)
 
-    def follow(self, nodes: Iterable[tree.Inline]) -> None:
+    def follow(self, nodes: Iterable[tree.Inline]) -> list[tuple[int, int]]:
+        """Where each piece starts, as shown and as typed."""
         for node in nodes:
             if type(node) is tree.Link or (type(node) is tree.Styled and node.style not in _MASKED_STYLES):
                 self.follow(node.children)
@@ -193,6 +194,7 @@ class _Alignment:
                         self.find(word, at)
                 self.shown_at += len(text)
             self.typed_at = max(self.typed_at, getattr(node, "span", (0, 0))[1])
+        return self.pieces
 
     def find(self, text: str, at: int) -> bool:
         found = self.typed.find(text, self.typed_at, min(self.end, self.typed_at + len(text) + _LONGEST_MARKUP))
