@@ -29,11 +29,6 @@ NOT_FOR_TRANSLATION = {
     "workflow/draft.py": ("\\ No newline",),
 }
 """Notation, keys and stored formats: by file, how each starts."""
-NOT_CONVERTED = (
-    "book/files/loader.py",
-    "play/sweep.py",
-    "play/world.py",
-)
 
 SMALL_WORDS = (
     "a|an|and|are|as|at|be|by|for|from|has|have|in|is|it|no|not|of|on|or|that|the|this|to|with"
@@ -95,8 +90,7 @@ def prose_in(tree, sentences_only=False):
 
 @pytest.fixture(scope="module")
 def modules():
-    paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
-    return {name: ast.parse(path.read_text("utf-8")) for name, path in paths.items() if name not in NOT_CONVERTED}
+    return {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
 
 
 @pytest.mark.parametrize(
