@@ -324,3 +324,47 @@ def test_no_edit_is_lost_and_no_executable_block(tmp_path_factory, data):
     assert all(f"Neuwört{number}" in after for number in range(4) if f"Neuwört{number}" in theirs)
     for fence in ("```rules", "```table", "```example", "```action", "<!-- noch prüfen -->", "[oel]: öl.md"):
         assert after.count(fence) == PAGE.count(fence)
+
+
+CARD = """!!! note
+    ```action
+    name: stoß
+    Art: Aktion
+    Text: |
+      Weg da.
+    Schaden: 1W6  # stumpf
+    Merkmale:
+      - laut
+      - grob
+    Dauer:
+    ```
+"""
+
+
+def row_below(label, row):
+    return lambda text: re.sub(rf"(?m)^\^ {label} .*\n", lambda found: f"{found[0]}{row}\n", text)
+
+
+def without_row(label):
+    return lambda text: re.sub(rf"(?m)^\^ {label} .*\n", "", text)
+
+
+@pytest.mark.parametrize(
+    ("in_wiki", "arrives"),
+    [
+        (("1W6", "2W6"), ("1W6", "2W6")),
+        (row_below("Text", "^ Ziel | eine Figur: nah ||"), ("da.\n", 'da.\n    Ziel: "eine Figur: nah"\n')),
+        (row_below("Merkmale", "^ Größe | 2 |\n^ Rang | |"), ("grob\n", "grob\n    Größe: 2\n    Rang:\n")),
+        (row_below("Dauer", "^ VZ | 4 ||"), ("Dauer:\n", "Dauer:\n    VZ: 4\n")),
+        (without_row("Schaden"), ("    Schaden: 1W6  # stumpf\n", "")),
+        (without_row("Text"), ("    Text: |\n      Weg da.\n", "")),
+        (without_row("Art"), None),
+        (row_below("Art", "^ Porbe | Mut ||"), None),
+        (row_below("Art", "^ name | hieb ||"), None),
+        (row_below("Art", "^ schaden | 3 ||"), None),
+    ],
+)
+def test_a_cards_own_rows_are_edited_in_the_wiki(pull, in_wiki, arrives):
+    text, codes, _book = pull(in_wiki, files={"rules/kampf.md": CARD})
+    assert codes == ([] if arrives else ["wiki-conflict"])
+    assert not arrives or text == replaced(CARD, *arrives)

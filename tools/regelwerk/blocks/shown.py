@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -80,6 +80,11 @@ class TypedCells(NamedTuple):
     """Markdown in YAML. Each row is shown after a header cell."""
 
     rows: Sequence[Sequence[Data]]
+    keys: Sequence[Data]
+    removable: Collection[str]
+    """By their headers."""
+    may_add: Callable[[str, Collection[str]], bool]
+    """Takes the new row's header, and those of the others."""
 
 
 Origin = TypedRows | TypedCells

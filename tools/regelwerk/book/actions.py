@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal
 
 from regelwerk.document.data import Data
@@ -21,23 +22,29 @@ LABELS = {
     "Erfolg & Glück": "Success",
     "Misserfolg & Pech": "Failure",
 }
-"""The rows of a card in their order, in German and in English."""
+"""The usual rows of a card in their order, in German and in English."""
+Worth = Fraction | bool | str | Formula | None
+"""Of a cell. Dice and claims are formulas, unless they are one of several cells."""
 
 
 @dataclass(frozen=True, slots=True)
 class ActionRow:
     key: str
-    """The German label, whatever the book's language."""
+    """Of a usual row, the German label, whatever the book's language."""
     label: str
+    typed_label: Data
     cells: tuple[Data, ...]
     """Inline Markdown. There is always at least one cell, which may be empty."""
+    values: tuple[Worth, ...] = ()
+    """What the cells are worth, in a row of the card's own. The usual rows are text."""
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
     name: str
     title: str
-    kind: Literal["action", "reaction"]
+    kind: Literal["action", "reaction", ""]
+    """A card with rows of its own need not say."""
     vz: int | None
     """None where the card leaves it open. A scope fills in one that is given by a claim."""
     rows: tuple[ActionRow, ...]

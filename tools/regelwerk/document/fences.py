@@ -30,6 +30,8 @@ class Fence(Protocol):
     is_patch: bool = False
     is_table: bool = False
     """Whether a patch finds it with `table:`."""
+    needs_header: bool = True
+    """Whether the first row of the table that it takes names the columns."""
 
     def takes_table(self, text: str) -> bool:
         """Whether the table below the block belongs to it."""

@@ -83,19 +83,19 @@ class _Builder:
                 break
             if token.level > MAX_DEPTH:
                 raise too_deep(self.source, self.span(token).start)
-            if blocks and takes_table(blocks[-1]):
-                self.check_rule_table(token)
+            if blocks and isinstance(above := blocks[-1], tree.Executable) and takes_table(above):
+                self.check_rule_table(token, fence_of(above.kind).needs_header)
             if token.type != "definition":
                 blocks.append(self.block(token, tokens))
         return _with_hidden_tables(lift_blocks(tuple(blocks), self.source))
 
-    def check_rule_table(self, token: Token) -> None:
+    def check_rule_table(self, token: Token, needs_header: bool) -> None:
         """What follows a block that takes a table, before any of its cells is read."""
         if token.type == "table":
             rows = token.meta["rows"]
             check_size(sum(len(cells) for _row, cells in rows), self.source.locate(rows[0][0]))
             is_headless = len(rows) > 1 and rows[1][1] and all(cell.start == cell.end for cell in rows[0][1])
-            if is_headless:
+            if is_headless and needs_header:
                 corner = rows[1][1][0]
                 if not self.text.startswith("**", corner.start):  # a bold row is meant as the header
                     self.report(no_header(self.text[corner.start : corner.end], self.source.locate(corner)))

@@ -1,18 +1,19 @@
-"""A card's YAML to its rows."""
+"""A card's block to its name, kind and VZ."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from regelwerk.blocks.action.rows import HEAD, Entry, doubtful_labels, read_rows, table_entries
 from regelwerk.book.actions import LABELS, Action, ActionRow
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.data import Data
-from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, warning
+from regelwerk.document.diagnostics import BookError, Diagnostic, warning
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Source
 from regelwerk.document.yaml_reader import read_yaml
@@ -27,43 +28,42 @@ _GOES_ON = r"(?:\s*[½⅓⅔¼¾%·]|[WwDd]%|(?: ?x| \*) \w| - [A-Z]{2}|\s+(?:pl
 """After the number, what makes it only a part of the VZ."""
 
 
-def action_on(page: Page, block: tree.Executable, language: str) -> Action:
+def action_on(page: Page, block: tree.Executable, language: str, below: tree.Table | None = None) -> Action:
     """A card without `name` goes by the heading above it: „Parade (Reaktion)“ gives `parade`."""
     above = bisect_left(page.outline.sections, block.span.start, key=lambda section: section.start)
     heading = page.outline.sections[above - 1].title.partition("(")[0] if above else ""
-    return read_action(block.body(page.source), language, "_".join(re.findall(r"\w+", heading.lower())))
+    entries = table_entries(below, page.source) if below else ()
+    return read_action(block.body(page.source), language, "_".join(re.findall(r"\w+", heading.lower())), entries)
 
 
-def read_action(source: Source, language: str = "de", default_name: str = "") -> Action:
+def read_action(source: Source, language: str = "de", default_name: str = "", below: Sequence[Entry] = ()) -> Action:
     card = read_yaml(source)
-    written = {clean_id(key) for key in card.entries()}
-    in_english = {german for german, english in LABELS.items() if clean_id(english) in written}
-    spellings = {
-        german: english if german in in_english or (language == "en" and clean_id(german) not in written) else german
-        for german, english in LABELS.items()
-    }
-    required = (spellings["Art"],) if default_name else ("name", spellings["Art"])
-    fields = card.fields(required, ("name", "title", *spellings.values()))
-    problems: list[Diagnostic] = []
-    rows: dict[str, ActionRow] = {}
-    for key, spelling in spellings.items():
-        if spelling in fields:
-            with collecting(problems):
-                label = LABELS[key] if language == "en" else key
-                rows[key] = ActionRow(key, label, _cells(fields[spelling], key == "Möglichkeiten"))
-    if problems:
-        raise BookError(*problems)
-    name = fields["name"].text().strip() if "name" in fields else default_name
-    title = fields["title"].text() if "title" in fields else name.replace("_", " ").capitalize()
+    own = {key: value for key, value in card.entries().items() if clean_id(key) in HEAD}
+    head = replace(card, value=own).fields((), HEAD)
+    entries = [(card.keys[key], value) for key, value in card.entries().items() if key not in own]
+    if not (rows := read_rows(entries, below, head, language)):
+        hint = _("Add rows such as `Art: Aktion`, or put a table with a label in each row straight below the block.")
+        raise card.refusal("yaml-missing-key", _("This card has no rows."), hint)
+    if "name" not in head and not default_name:
+        raise _missing(card, "name")
+    name = head["name"].text().strip() if "name" in head else default_name
+    title = head["title"].text() if "title" in head else name.replace("_", " ").capitalize()
     vz, formula = _delay(rows, language)
-    kind, location = _kind(rows["Art"].cells[0]), fields.get("name", card).location
-    return Action(name, title, kind, vz, tuple(rows.values()), location, formula, (*_doubtful_delay(rows, vz),))
+    doubts = (*_doubtful_delay(rows, vz), *doubtful_labels(below))
+    kind, location = _kind(rows, card, language), head.get("name", card).location
+    return Action(name, title, kind, vz, tuple(rows.values()), location, formula, doubts)
+
+
+def _missing(card: Data, key: str) -> BookError:
+    return card.refusal("yaml-missing-key", _("The key `{key}` is missing.", key=key), _("Add `{key}: …`.", key=key))
 
 
 def _doubtful_delay(rows: dict[str, ActionRow], vz: int | None) -> Iterator[Diagnostic]:
-    cell = rows.get("VZ", rows["Art"]).cells[0]
+    if vz is None:
+        return
+    cell = (rows.get("VZ") or rows["Art"]).cells[0]
     lead = r"^\s*" if "VZ" in rows else r"\bVZ\b:?\s*"
-    if vz is not None and re.search(rf"{lead}[*_]*[0-9]+{_GOES_ON}", cell.text()):
+    if re.search(rf"{lead}[*_]*[0-9]+{_GOES_ON}", cell.text()):
         message = _(
             "Scenes and formulas take {vz} as this card's VZ, and pass over the rest of `{text}`.",
             vz=vz,
@@ -73,27 +73,23 @@ def _doubtful_delay(rows: dict[str, ActionRow], vz: int | None) -> Iterator[Diag
         yield warning("action-doubtful-vz", cell.location, message, hint)
 
 
-def _cells(entry: Data, may_be_several: bool) -> tuple[Data, ...]:
-    if isinstance(entry.value, tuple) and entry.style == "flow" and not may_be_several:  # Probe: [Stärke + Kraftakt]
-        return (replace(entry, value=entry.source.text[entry.span.start : entry.span.end]),)
-    cells = (may_be_several and isinstance(entry.value, tuple) and entry.items(decimals=False)) or (entry,)
-    for cell in cells:
-        if not isinstance(cell.value, str):
-            hint = _("Put it in double quotes: YAML reads `[`, `{{` and `: ` as structure.")
-            raise cell.refusal("yaml-wrong-value", _("Expected the text of one cell here."), hint)
-    return cells
-
-
-def _kind(entry: Data) -> Literal["action", "reaction"]:
-    if not (found := _KIND.search(entry.text())):
-        message = _("The card does not say whether this is an action or a reaction.")
-        raise entry.refusal("action-wrong-kind", message, _("Write `Aktion` or `Reaktion` (`action` or `reaction`)."))
-    return "reaction" if found[1] else "action"
+def _kind(rows: dict[str, ActionRow], card: Data, language: str) -> Literal["action", "reaction", ""]:
+    if "Art" in rows and (found := _KIND.search(rows["Art"].cells[0].text())):
+        return "reaction" if found[1] else "action"
+    if rows.keys() - LABELS.keys():
+        return ""
+    if "Art" not in rows:
+        raise _missing(card, LABELS["Art"] if language == "en" else "Art")
+    message = _("The card does not say whether this is an action or a reaction.")
+    hint = _("Write `Aktion` or `Reaktion` (`action` or `reaction`).")
+    raise rows["Art"].cells[0].refusal("action-wrong-kind", message, hint)
 
 
 def _delay(rows: dict[str, ActionRow], language: str) -> tuple[int | None, Formula | None]:
     """From the row VZ, or else from `Art: Aktion – VZ 6`. `4 + Waffe` and `2–4` leave it open."""
-    cell = rows.get("VZ", rows["Art"]).cells[0]
+    if not (row := rows.get("VZ") or rows.get("Art")):
+        return None, None
+    cell = row.cells[0]
     lead = re.match(r"\s*", cell.text()) if "VZ" in rows else re.search(r"\bVZ\b:?\s*", cell.text())
     if lead and (claim := _CLAIM.match(cell.text(), lead.end())):
         return None, parse_formula(cell.excerpt().excerpt(*claim.span(1)), language)

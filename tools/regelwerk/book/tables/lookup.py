@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from regelwerk.book.actions import LABELS, Action
+from regelwerk.book.actions import LABELS, Action, Worth
 from regelwerk.book.tables.keys import End, Interval, read_keys
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.document.diagnostics import BookError, refusal, suggestion
@@ -15,8 +15,11 @@ from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Lookup, Operand, Record, typed, wrong_kind
 from regelwerk.expression.spelling.notation import parse_number
+from regelwerk.expression.syntax import Formula
 from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
+
+_ENGLISH_ROWS = {name_key(english): name_key(german) for german, english in LABELS.items()}
 
 
 class TableLookup(Lookup):
@@ -149,13 +152,28 @@ class _RowRecord(Record):
         return tidy(cell.value) if isinstance(cell.value, Fraction) else cell.value
 
 
+def _card_key(name: str) -> str:
+    return _ENGLISH_ROWS.get(key := name_key(name), key)
+
+
+def _plain_value(value: Worth) -> Operand:
+    return tidy(value) if isinstance(value, Fraction) else value
+
+
 class CardRecord(Record):
     def __init__(self, action: Action, names: Names, note: Callable[[int | None], None]) -> None:
         self.action, self.note, self.label = action, note, action.title
         self._fields: dict[str, Operand] = {"name": action.name, "title": action.title}
         for row in action.rows:
             texts = tuple(cell.text().strip() for cell in row.cells)
-            self._fields[name_key(row.key)] = texts if row.key == "Möglichkeiten" else texts[0]
+            if not row.values:
+                self._fields[name_key(row.key)] = texts if row.key == "Möglichkeiten" else texts[0]
+            elif len(row.values) > 1:
+                self._fields.setdefault(name_key(row.key), tuple(map(_plain_value, row.values)))
+            elif isinstance(formula := row.values[0], Formula):
+                self._fields.setdefault(name_key(row.key), Defined(f"{action.name}.{row.key}", (), formula, names))
+            elif row.values[0] is not None:
+                self._fields.setdefault(name_key(row.key), _plain_value(row.values[0]))
         self._fields.pop("vz", None)
         if action.vz_formula or action.vz is not None:
             self._fields["vz"] = (
@@ -165,18 +183,21 @@ class CardRecord(Record):
     @staticmethod
     def field_names(action: Action) -> list[str]:
         labels = [row.key for row in action.rows]
-        return ["name", "title", "vz", *labels, *(LABELS[label] for label in labels)]
+        return ["name", "title", "vz", *labels, *(LABELS[label] for label in labels if label in LABELS)]
 
     def is_called(self, text: str) -> bool:
         return text_key(text) in (text_key(self.action.name), text_key(self.label))
+
+    def has(self, name: str) -> bool:
+        self.note(None)
+        return _card_key(name) in self._fields
 
     def names(self) -> Iterable[str]:
         return self._fields
 
     def field(self, name: str) -> Operand:
         self.note(None)
-        key = next((name_key(german) for german, english in LABELS.items() if english.lower() == name), name_key(name))
-        if key in self._fields:
+        if (key := _card_key(name)) in self._fields:
             return self._fields[key]
         if key == "vz":
             message = _("The card `{name}` leaves its VZ open.", name=self.action.name)

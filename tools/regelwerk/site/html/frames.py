@@ -23,12 +23,13 @@ _TOKEN = re.compile(r"""(?P<s>"[^"\n]*"|[„“][^„“”"\n]*[“”"])|(?P<c
 def card_rows(shown: Shown, table: tree.Table) -> tree.Table:
     """Without a first row that only says what the card's head does."""
     first, *others = table.children
-    return replace(table, children=tuple(others)) if plain_text(first.children[1:]) == shown.badge[1] else table
+    is_repeated = shown.badge[1] and plain_text(first.children[1:]) == shown.badge[1]
+    return replace(table, children=tuple(others)) if is_repeated else table
 
 
 def card(shown: Shown, rows: str) -> str:
     style, word = shown.badge
-    head = [tag("strong", escape(shown.title)), tag("span", escape(word), "rw-card-kind")]
+    head = [tag("strong", escape(shown.title)), tag("span", escape(word), "rw-card-kind") if word else ""]
     return tag("div", [tag("p", head, "rw-card-head"), rows], f"rw-card rw-{style}")
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -12,7 +13,9 @@ from regelwerk.book.files.changes import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError
-from regelwerk.document.source import Source
+from regelwerk.document.source import Source, Span
+from regelwerk.document.walk import plain_text
+from regelwerk.document.yaml_writer import yaml_value
 from regelwerk.markdown.inline_writer import write_inlines
 from regelwerk.markdown.reader import read_inline_markdown
 from regelwerk.play.comparison import mending
@@ -43,25 +46,59 @@ def cell_edits(
 
 
 def _card_edits(presenter: Presenter, origin: TypedCells, old: tree.Table, new: tree.Table) -> list[Edit] | None:
-    """None unless only cells were edited, and each of them is typed at one place."""
-    if _shape(old) != _shape(new):
+    """None unless cells were edited that are typed at one place, and rows of one cell were added or else removed."""
+    was, now = ({plain_text(row.children[:1]): row for row in table.children} for table in (old, new))
+    gone, kept = was.keys() - now.keys(), [label for label in now if label in was]
+    if (len(was), len(now)) != (len(origin.rows), len(new.children)) or kept != [one for one in was if one in now]:
         return None
-    uses, found = Counter(cell.span for row in origin.rows for cell in row), []
-    for row, (old_row, new_row) in enumerate(zip(old.children, new.children, strict=True)):
-        for column, (one, other) in enumerate(zip(old_row.children, new_row.children, strict=True)):
-            if one.children == other.children:
-                continue
-            cells = origin.rows[row]
-            if not 0 < column <= len(cells) or uses[(entry := cells[column - 1]).span] > 1:
-                return None
-            text = in_yaml(_card_text(presenter, entry, one, other), entry.source.text, entry.span)
-            found.append(mending(entry.source, entry.span, text))
+    if gone and (len(kept) < len(now) or not gone <= set(origin.removable) or not kept):
+        return None
+    if any(_shape(was[label]) != _shape(now[label]) for label in kept):
+        return None
+    typed = dict(zip(was, zip(origin.keys, origin.rows, strict=True), strict=True))
+    uses = Counter(cell.span for row in origin.rows for cell in row)
+    found = [_removal(*typed[label]) for label in gone]
+    for label in kept:
+        for entry, one, other in zip(typed[label][1], was[label].children[1:], now[label].children[1:], strict=False):
+            if one.children != other.children:
+                text = in_yaml(_card_text(presenter, entry, one, other), entry.source.text, entry.span)
+                found.append(mending(entry.source, entry.span, text) if uses[entry.span] == 1 else None)
+    above, added = "", defaultdict[str, list[str]](list)
+    for label, row in now.items():
+        cells = [write_inlines(cell.children, one_line=True) for cell in row.children[1:] if cell.children]
+        if label in was:
+            above = label
+        elif above and len(cells) <= 1 and origin.may_add(label, now.keys() - {label}):
+            added[above].append(" ".join([f"{yaml_value(label)}:", *(yaml_value(one, alone=True) for one in cells)]))
+        else:
+            return None
+    found += [_addition(*typed[label], lines) for label, lines in added.items()]
     return [edit for edit in found if edit] if all(found) else None
 
 
-def _shape(table: tree.Table) -> list[list[tree.Cell]]:
-    """Blanks that only pad a cell also align it in the wiki, so alignment does not count."""
-    return [[replace(cell, children=(), align="") for cell in row.children] for row in table.children]
+def _removal(key: Data, cells: Sequence[Data]) -> Edit | None:
+    """Of the whole lines of an entry. There are none inside `{…}`, nor for an alias."""
+    end = max(key.span.end, len(key.source.text[: cells[-1].span.end].rstrip()))
+    first, last = key.source.origin(key.span), key.source.origin(Span(end - 1, end))
+    is_flow = re.search(r"(?m)^\{", key.source.text)
+    if not first or not last or first[0] is not last[0] or is_flow or cells[-1].span.end < key.span.start:
+        return None
+    text = first[0].text
+    return Edit(first[0], Span(text.rfind("\n", 0, first[1].start) + 1, text.find("\n", last[1].end) + 1), "")
+
+
+def _addition(key: Data, cells: Sequence[Data], lines: Sequence[str]) -> Edit | None:
+    """Below this entry, and indented like it."""
+    if not (entry := _removal(key, cells)):
+        return None
+    above = entry.file.text[entry.span.start : entry.span.end]
+    indent = above[: len(above) - len(above.lstrip(" \t>"))]
+    return Edit(entry.file, Span(entry.span.end, entry.span.end), "".join(f"{indent}{line}\n" for line in lines))
+
+
+def _shape(row: tree.Row) -> list[tree.Cell]:
+    """With its label. Blanks that only pad a cell also align it in the wiki, so alignment does not count."""
+    return [replace(cell, children=() if at else cell.children, align="") for at, cell in enumerate(row.children)]
 
 
 def _card_text(presenter: Presenter, entry: Data, old: tree.Cell, new: tree.Cell) -> str:
