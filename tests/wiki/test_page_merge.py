@@ -368,3 +368,9 @@ def test_a_cards_own_rows_are_edited_in_the_wiki(pull, in_wiki, arrives):
     text, codes, _book = pull(in_wiki, files={"rules/kampf.md": CARD})
     assert codes == ([] if arrives else ["wiki-conflict"])
     assert not arrives or text == replaced(CARD, *arrives)
+
+
+def test_a_table_that_serves_as_a_card_is_edited_in_the_wiki(pull):
+    page = "```action\nname: stoß\n```\n\n| {row-headers} | |\n|---|---|\n| Art | Aktion |\n| Schaden | 1W6 |\n"
+    text, codes, _book = pull(("1W6", "2W6"), files={"rules/kampf.md": page})
+    assert (text, codes) == (page.replace("1W6", "2W6"), [])
