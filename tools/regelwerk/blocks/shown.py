@@ -41,8 +41,8 @@ class View:
 
 class Picture(NamedTuple):
     style: str
-    draw: Callable[[float], Drawing]
-    """For a width."""
+    draw: Callable[[float], Drawing] | None
+    """For a width. None where there are only steps to go through."""
     steps: Callable[[], Sequence[str]] | None = None
     """For playing it row by row of the block's table: what is said at each."""
     is_exported: bool = True

@@ -69,7 +69,7 @@ def is_generated(name: str) -> bool:
 
 
 def _picture(shown: Shown, language: str) -> _Picture | None:
-    if not (shown.picture and shown.picture.is_exported):
+    if not (shown.picture and shown.picture.is_exported and shown.picture.draw):
         return None
     drawing = shown.picture.draw(_WIDTH)
     return _Picture(drawing.standalone(language), drawing.title)

@@ -9,6 +9,7 @@ from functools import cached_property
 from html import escape
 from itertools import groupby, takewhile
 
+from regelwerk.blocks.shown import Shown
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import nodes, tree
@@ -129,8 +130,8 @@ class Writer(InlineWriter):
                 items[label] = self._footnote(label)
         return tag("div", ["<hr>", tag("ol", items.values())], "footnote") if any(items.values()) else ""
 
-    def _executable(self, node: tree.Executable) -> str:
-        shown = self.presenter.shown(node)
+    def _executable(self, node: tree.Executable, part: Shown | None = None) -> str:
+        shown = part or self.presenter.shown(node)
         match shown.frame, shown.blocks:
             case "formulas", (tree.List() as formulas,):
                 return self.item_list(formulas, "rw-formulas")
@@ -140,6 +141,9 @@ class Writer(InlineWriter):
                 return frames.listing(self, node, shown, text)
         parts = [self.slot(picture_html(shown.picture, self.stage.language)) if shown.picture else ""]
         parts += self.draft(shown.blocks)
+        parts += [self._executable(node, one) for one in shown.parts]
+        if shown.frame == "fold":
+            return tag("details", [tag("summary", self.inlines(nodes.inlines(shown.title))), *parts], "rw-fold")
         if shown.frame == "example":
             return frames.example(self, node, shown, parts)
         return " ".join(filter(None, [*self.draft(nodes.caption(shown.title)), *parts]))

@@ -44,6 +44,8 @@ def dependencies_html(catalog: Catalog, href: Callable[[Proposal], str], languag
     return _figure("rw-dependencies", partial(draw_dependencies, catalog, href, language))
 
 
-def _figure(kind: str, draw: Callable[[float], svg.Drawing], **attributes: str) -> str:
-    drawings = draw(WIDE).inline(class_="rw-wide"), draw(NARROW).inline(class_="rw-narrow", display="none")
+def _figure(kind: str, draw: Callable[[float], svg.Drawing] | None, **attributes: str) -> str:
+    drawings = (
+        (draw(WIDE).inline(class_="rw-wide"), draw(NARROW).inline(class_="rw-narrow", display="none")) if draw else ()
+    )
     return str(svg.element("div", drawings, class_=f"rw-figure {kind}", data_search_exclude="", **attributes))
