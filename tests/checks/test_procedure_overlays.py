@@ -197,3 +197,17 @@ def test_pairs_that_only_add_clauses_are_not_played_one_by_one(make_book, runs, 
     assert [one.proposals for one in clashes_of(book)] == clashing
     sound_pairs = [applied for applied in runs.applied if len(applied) == 2 and max(map(int, applied)) <= 8]
     assert len(sound_pairs) == allowed * 28
+
+
+def test_a_new_field_changes_no_value_of_a_scene(write_book, run):
+    page = "# A\n\n```procedure\nfigure lp = 3\nfigure taten = []\nmove tun:\n    who.taten += [this]\n```\n\n"
+    page += "```scene\nfigures: [Ida, Ork]\nsteps: [{who: Ida, does: tun}]\n```\n"
+
+    def impact(lines):
+        patch = f"````patch\npage: a.md\ndo: end\n---\n```procedure\n{lines}\n```\n````\n"
+        root = write_book({"rules/a.md": page, "proposals/1-a.md": f"---\ntitle: Mut\nstatus: offen\n---\n\n{patch}"})
+        return run(root, "proposal", "impact", "1").output
+
+    assert "step 1" not in impact("figure mut = 1\nafter tun:\n    let wagnis = who.mut")
+    [changed] = [line for line in impact("after tun:\n    figures[2].lp = 1").splitlines() if "step 1" in line]
+    assert changed.split()[-4:] == ["Ork.lp", "3", "→", "1"]

@@ -1,6 +1,7 @@
 """Random steps give the same values and refusals on a classic resolver and on the procedures that follow it.
 
-docs/resolvers.md lists where the two differ. The steps keep clear of that, and `test_a_listed_difference` shows each.
+docs/resolvers.md lists where the two differ. Names, villains and the leader's AP are translated here. The steps keep
+clear of numbers out of range, of STURM's damage, and of what `DIFFERENCES` shows.
 """
 
 import copy

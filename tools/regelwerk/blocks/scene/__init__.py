@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
@@ -99,12 +100,24 @@ def _values(scene: Scene | None, language: str) -> dict[str, str]:
         case Play(steps=steps):
             for number, step in enumerate(steps, 1):
                 if step.turn and isinstance(entries := as_value(step.turn.values), Mapping):
-                    values |= {_("step {number}: {key}", number=number, key=key): one for key, one in entries.items()}
+                    single = (leaf for key, one in entries.items() for leaf in _leaves(key, one))
+                    values |= {_("step {number}: {key}", number=number, key=key): one for key, one in single}
         case Sweep(parameters, results):
             for case, result in zip(product(*parameters.values()), results, strict=True):
                 named = zip(parameters, case, strict=True)
                 values[", ".join(f"{name} = {format_value(one, language)}" for name, one in named)] = result
     return {subject: "refused" if one is None else format_value(one, language) for subject, one in values.items()}
+
+
+def _leaves(path: str, value: Value) -> Iterator[tuple[str, Value]]:
+    """Field by field, so that a new field is no change of those beside it."""
+    if isinstance(value, Mapping):
+        yield from (leaf for key, one in value.items() for leaf in _leaves(f"{path}.{key}", one))
+    elif isinstance(value, tuple) and any(isinstance(one, Mapping) for one in value):
+        yield f"len({path})", Fraction(len(value))
+        yield from (leaf for place, one in enumerate(value, 1) for leaf in _leaves(f"{path}[{place}]", one))
+    else:
+        yield path, value
 
 
 KIND = SceneBlock()
