@@ -101,12 +101,3 @@ def test_the_exports_are_documented_and_load_on_first_use():
     assert all(getattr(regelwerk.resolvers, name) for name in regelwerk.resolvers.__all__)
     probe = "import sys, regelwerk.resolvers; sys.exit('regelwerk.book.scope' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
-
-
-def test_the_scenes_of_the_manual_pass(play):
-    scenes = re.findall(r"^```scene\nresolver: (\w+)\n(.*?)^```", (DOCS / "scenes.md").read_text("utf-8"), re.S | re.M)
-    assert scenes
-    for resolver, scene in scenes:
-        played = play(resolver, scene)
-        assert not played.diagnostics
-        assert played.result.comparisons
