@@ -9,7 +9,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from regelwerk.document import tree
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, plain_text
 
-DICE = r"(?P<count>\d+)[dW](?P<sides>\d+)(?: ?(?P<sign>[-−+]) ?(?P<bonus>\d+))?"
+DICE = r"(?P<count>\d+)[dwW](?P<sides>\d+)(?: ?(?P<sign>[-−+]) ?(?P<bonus>\d+))?"
 SIDES = (4, 6, 8, 10, 12, 20, 100)
 CHAPTER = r"\b(?P<kind>[Cc]hapter|Kapitel|[Aa]ppendix|Anhang) (?P<number>\d+|[A-Z])\b"
 
@@ -52,40 +52,47 @@ def ends_of(roll: re.Match[str]) -> tuple[int, int]:
     return count + bonus, count * int(roll["sides"]) + bonus
 
 
-def range_of(cell: tree.Cell) -> tuple[int, int] | None:
-    key = re.fullmatch(r"(\d+)(?:st|nd|rd|th|\.)?(?: ?[-–] ?(\d+)(?:st|nd|rd|th)?)?", plain_text(cell.children))
-    if not key:
-        return None
-    low, high = (100 if end == "00" else int(end) for end in (key[1], key[2] or key[1]))
-    return low, high
+def values_of(cell: tree.Cell) -> list[int]:
+    """Those of `3`, `4th`, `91–00` or `2,12`; none for any other text."""
+    values: list[int] = []
+    for part in re.split(r", ?(?!\d{3})", plain_text(cell.children)):
+        if not (key := re.fullmatch(r"(\d{1,4})(?:st|nd|rd|th|\.)?(?: ?[-–] ?(\d{1,4})(?:st|nd|rd|th)?)?", part)):
+            return []
+        low, high = (100 if end == "00" else int(end) for end in (key[1], key[2] or key[1]))
+        values += range(low, high + 1)
+    return values
+
+
+def as_key(values: list[int]) -> str:
+    runs = ([value for _, value in run] for _, run in groupby(enumerate(sorted(values)), lambda one: one[1] - one[0]))
+    return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def in_tables(page: Page, dice: random.Random) -> Iterator[Error]:
-    """Those whose first column goes from row to row without a hole, below a die that it covers or below any word."""
+    """Those whose first column has each result of its die once, or else rises without a hole."""
     for table in find(page.document, tree.Table):
         header, *rows = [row for row in table.children if row.children] or [None]
-        ranges = [ends for row in rows if (ends := range_of(row.children[0]))]
-        if not header or len(ranges) < max(3, len(rows)) or any(a[1] + 1 != b[0] for a, b in pairwise(ranges)):
+        keys = [values_of(row.children[0]) for row in rows]
+        if not header or len(keys) < 3 or not all(keys):
             continue
-        title = header.children[0]
-        roll = re.fullmatch(DICE.replace(r"\d+", r"\d*", 1).replace("dW", "dDwW"), plain_text(title.children))
-        is_whole = bool(roll and ends_of(roll) == (ranges[0][0], ranges[-1][1]))
-        if roll and not is_whole:
+        title, values = header.children[0], [value for key in keys for value in key]
+        roll = re.fullmatch(DICE.replace(r"\d+", r"\d*", 1).replace("dwW", "dDwW"), plain_text(title.children))
+        low, high = ends_of(roll) if roll else (values[0], values[-1])
+        if (sorted(values) if roll else values) != [*range(low, high + 1)]:
             continue
+        # A table without a die that loses its first or last row is still a correct table.
         kind, at = "roll table" if roll else "levels, ranges", dice.randrange(not roll, len(rows) - (not roll))
         end = rows[at].span.end + page.source.text.startswith("\n", rows[at].span.end)
         yield Error(f"{kind}: row left out", Span(rows[at].span.start, end), "", table.span)
-        at = dice.randrange(len(rows) - 1)
-        (low, high), cell = ranges[at], rows[at].children[0].span
-        if roll or low < high:
-            yield retyped(f"{kind}: overlap", page, cell, f"{low}-{high + 1}", table)
-        if low < high:
-            yield retyped(f"{kind}: gap", page, cell, f"{low}-{high - 1}" if low < high - 1 else str(low), table)
+        key, row = dice.choice([(key, row) for key, row in zip(keys, rows, strict=True) if high not in key])
+        if roll or key[1:]:
+            yield retyped(f"{kind}: overlap", page, row.children[0].span, as_key([*key, max(key) + 1]), table)
+        if key[1:]:
+            yield retyped(f"{kind}: gap", page, row.children[0].span, as_key(sorted(key)[:-1]), table)
         if roll:
             other = dice.choice([sides for sides in SIDES if sides != int(roll["sides"])])
-            yield retyped(
-                "roll table: another die", page, title.span, f"{roll[0][: roll.start('sides')]}{other}", table
-            )
+            die = f"{roll[0][: roll.start('sides')]}{other}"
+            yield retyped("roll table: another die", page, title.span, die, table)
 
 
 def retyped(kind: str, page: Page, cell: Span, text: str, table: tree.Table) -> Error:
@@ -104,11 +111,11 @@ def in_numbers(page: Page, dice: random.Random) -> Iterator[Error]:
     for found in re.finditer(r"(?<![\w,.])(?<![+*×x/-] )(?P<terms>\d+(?: ?\+ ?\d+)+) ?= ?(?P<sum>\d+)", text):
         if sum(map(int, found["terms"].split("+"))) == int(found["sum"]):
             yield replaced("sum", found, "sum", slipped(int(found["sum"]), dice))
-    for found in re.finditer(r"(?<![\w/#-])\d*[dW](?:100|10|12|20|4|6|8)(?![\w/])", text):
+    for found in re.finditer(r"(?<![\w/#-])\d*[dwW](?:100|10|12|20|4|6|8)(?![\w/])", text):
         if digits := [at for at, sign in enumerate(found[0]) if sign in "01"]:
             at = dice.choice(digits)
             yield replaced("letter for a digit", found, 0, found[0][:at] + "Ol"[int(found[0][at])] + found[0][at + 1 :])
-    for found in re.finditer(r"\b\d+[dW]\d+\b(?P<between> [^*_|<>\[\]`\n]+ \d+[dW]\d+)\b", text):
+    for found in re.finditer(r"\b\d+[dwW]\d+\b(?P<between> [^*_|<>\[\]`\n]+ \d+[dwW]\d+)\b", text):
         yield replaced("stars for times", found, "between", f"*10{found['between']}*10")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import inf
@@ -101,7 +102,9 @@ def _facts(shown: Shown, column: Column, die: str, roll: Roll) -> Iterator[Fact]
         kind = "other" if faults else "beyond"
         yield *column.header.span, kind, die, spelt([(faces[0], faces[-1])]), spelt([(low, high)]), other
         return
-    if is_beyond:
+    if other and column.header and not faults and (low, high) == (1, faces[-1]) and not re.search(_ADDING, nearby):
+        yield *column.header.span, "from one", die, spelt([(faces[0], faces[-1])]), spelt([(low, high)]), other
+    elif is_beyond:
         yield 0, 0, "modified"
     if not _is_meant_to_be_whole(column, stretches, faces, faults):
         return
@@ -211,15 +214,18 @@ def _short_of_the_die_above(shown: Shown, column: Column) -> Iterator[Fact]:
             yield *column.entries[faults[0].row].span, "fault", die, *as_said(faults[0], column.entries)
 
 
-def _takes_modifiers(book: Book, facts: FactsByPage) -> bool:
-    every = [fact for page in facts.values() for fact in page]
-    beyond = sum(fact[2] in ("modified", "beyond") for fact in every)
-    return beyond >= _HABIT and 5 * beyond >= sum(fact[3] for fact in every if fact[2] == "tables")
+def _excused(book: Book, facts: FactsByPage) -> set[str]:
+    """The kinds of fact that are no mistake here. `1–6` under `2W6` is one only among many tables that start at 2."""
+    kinds = Counter(fact[2] for its_facts in facts.values() for fact in its_facts)
+    tables = sum(fact[3] for its_facts in facts.values() for fact in its_facts if fact[2] == "tables")
+    beyond = kinds["modified"] + kinds["beyond"] + kinds["from one"]
+    takes_modifiers = beyond >= _HABIT and 5 * beyond >= tables
+    return {kind for kind, holds in (("beyond", takes_modifiers), ("from one", 10 * beyond > tables)) if holds}
 
 
-def _judge(takes_modifiers: bool, page: Page, facts: Sequence[Fact]) -> Iterator[Finding]:
+def _judge(excused: set[str], page: Page, facts: Sequence[Fact]) -> Iterator[Finding]:
     for start, end, kind, *said in facts:
-        if kind == "beyond" and takes_modifiers:
+        if kind in excused:
             continue
         place = page.source.locate(Span(start, end))
         if kind == "backwards":
@@ -238,4 +244,4 @@ def _judge(takes_modifiers: bool, page: Page, facts: Sequence[Fact]) -> Iterator
             yield Finding(warning("proof-roll-gap", place, message, _("Add a row, or widen a range.")))
 
 
-ROLL_TABLES = Check("roll tables", _gather, _judge, _takes_modifiers)
+ROLL_TABLES = Check("roll tables", _gather, _judge, _excused)
