@@ -15,8 +15,8 @@ from regelwerk.checks.example_nodes import Ran
 from regelwerk.document.source import Location
 
 Reads = frozenset[str]
-Passes = dict[str, list[Any]]
-"""As JSON. For the digest of an example, each way in which it passed: its reads, their digest, and its tests."""
+Passes = dict[str, dict[str, dict[str, list[Any]]]]
+"""As JSON: the tests of an example, by its digest, by its reads (one a line), and by the digest of their meanings."""
 
 
 class Memory:
@@ -24,7 +24,7 @@ class Memory:
         self._runs: dict[Hashable, dict[Reads | None, dict[Hashable, Ran]]] = defaultdict(dict)
         self.earlier: Passes | None = None
         """From an earlier command. While it is None, no passes are kept."""
-        self.passes: Passes = defaultdict(list)
+        self.passes: Passes = {}
         """Those that this command has needed."""
 
     def run(self, book: Book, game: str, key: Hashable, scenes: Hashable) -> Ran | None:
@@ -40,26 +40,24 @@ class Memory:
         self._runs[key].setdefault(rests_on, {})[_state(book, game, rests_on, scenes)] = ran
 
     def passed(self, book: Book, game: str, example: str) -> tuple[Reads, tuple[Location, ...]] | None:
-        for entry in (self.earlier or {}).get(example, ()):
-            reads, meanings, tests = entry
-            if meanings == _meanings(book, game, reads):
-                self._note(example, entry)
-                return frozenset(reads), tuple(Location(*one) for one in tests)
+        for reads, by_meanings in (self.earlier or {}).get(example, {}).items():
+            if (tests := by_meanings.get(meanings := book.derived(_meanings, game, reads))) is not None:
+                self._noted(example, reads)[meanings] = tests
+                return frozenset(reads.splitlines()), tuple(Location(*one) for one in tests)
         return None
 
     def keep_pass(self, book: Book, game: str, example: str, reads: Reads, tests: Iterable[Location]) -> None:
-        keys = sorted(reads)
-        self._note(example, [keys, _meanings(book, game, keys), [[one.path, one.line] for one in tests]])
+        keys = "\n".join(sorted(reads))
+        self._noted(example, keys)[book.derived(_meanings, game, keys)] = [[one.path, one.line] for one in tests]
 
     def keep_earlier(self) -> None:
         """For a command that has not looked at all examples."""
-        for example, entries in (self.earlier or {}).items():
-            for entry in entries:
-                self._note(example, entry)
+        for example, by_reads in (self.earlier or {}).items():
+            for reads, by_meanings in by_reads.items():
+                self._noted(example, reads).update(by_meanings)
 
-    def _note(self, example: str, entry: list[Any]) -> None:
-        if entry not in self.passes[example]:
-            self.passes[example].append(entry)
+    def _noted(self, example: str, reads: str) -> dict[str, list[Any]]:
+        return self.passes.setdefault(example, {}).setdefault(reads, {})
 
 
 def memory_of(book: Book) -> Memory:
@@ -95,8 +93,8 @@ def _applied_with_blocks(book: Book) -> frozenset[str]:
     )
 
 
-def _meanings(book: Book, game: str, keys: Iterable[str]) -> str:
-    return digest([book.derived(_meaning, game, key) for key in keys])
+def _meanings(book: Book, game: str, reads: str) -> str:
+    return digest([book.derived(_meaning, game, key) for key in reads.splitlines()])
 
 
 def _meaning(book: Book, game: str, key: str) -> str:
