@@ -5,7 +5,7 @@ import pytest
 from regelwerk.book import parallel
 from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.loader import load_book
-from regelwerk.checks.report import check_book
+from regelwerk.checks.pages import check_rules
 from regelwerk.messages import speaking
 
 LINES = ["# Größe", "## Parade", "[a](a.md#groesse)", "[b](b.md#parade)", "[c](c.md)", "![k](k.png)", "Fuß[^1]"]
@@ -93,7 +93,7 @@ def test_a_known_page_is_not_parsed_again(write_book, monkeypatch):
     monkeypatch.setattr("regelwerk.markdown.front_matter.read_yaml", None)
     prepare_outlines(book := load_book(root))
     assert book.pages["a.md"].title == "Größe"
-    assert [found.code for found in check_book(book).diagnostics] == ["markdown-front-matter"]
+    assert [found.code for found in check_rules(book)] == ["markdown-front-matter"]
 
 
 @pytest.mark.parametrize(("first", "second"), [("en", "de"), ("de", "en")])
