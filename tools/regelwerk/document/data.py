@@ -13,6 +13,7 @@ from regelwerk.document.language import FLAGS
 from regelwerk.document.source import Location, Piece, Source, Span
 from regelwerk.messages import _
 
+_BARE_COMMA = re.compile(r"\d,\d")
 _FLAGS = FLAGS | {"1": True, "0": False}
 _NUMBER_SIGN = re.compile(r" +(#[0-9]+)")
 
@@ -112,7 +113,7 @@ class Data:
             return {}
         if not isinstance(self.value, dict):
             raise self._not(_("`key: value` entries"), _("Check for a missing colon, or a missing space after one."))
-        if self.style == "flow":
+        if self.style == "flow" and _BARE_COMMA.search(self.source.text, *self.span):
             self._refuse_decimal_commas(tuple(node for key in self.value for node in (self.keys[key], self.value[key])))
         return self.value
 

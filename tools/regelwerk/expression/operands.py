@@ -101,14 +101,8 @@ class Lookup(ABC):
     def row(self, keys: Sequence[Operand]) -> Record:
         """Raises a Mistake if no row fits."""
 
-    def has_row(self, keys: Sequence[Operand]) -> bool:
-        try:
-            self.row(keys)
-        except Mistake as mistake:
-            if mistake.code != "table-no-row":
-                raise
-            return False
-        return True
+    @abstractmethod
+    def has_row(self, keys: Sequence[Operand]) -> bool: ...
 
     @abstractmethod
     def has(self, key: Operand) -> bool:

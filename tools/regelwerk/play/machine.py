@@ -43,11 +43,12 @@ class Machine:
         unset = dict.fromkeys(map(slot, program.step_names), NONE)
         self.step: type[Fields] = type("Step", (Fields,), {"spellings": program.step_names, **unset})
         self.routine, self.part, self.move = cache(self._routine), cache(self._part), cache(self._move)
+        self.places = cache(self._places)
         self._onces: dict[tuple[Written, int], tuple[Routine, Routine]] = {}
         self._choices: dict[tuple[Written, int], Routine] = {}
         self._formulas: dict[tuple[Written, int], Routine] = {}
 
-    def places(self, written: Written) -> Places:
+    def _places(self, written: Written) -> Places:
         """A figure stands in for the step where the first values of its fields are worked out."""
         if written.clause.word == "figure":
             return compiler.places(written.clause.read, self.figure.spellings, ())
@@ -94,22 +95,33 @@ class Machine:
         fixed: dict[str, Operand] = {slot(DOES): self.program.steps.get(key, key)}
         computed = []
         for name, one in self.program.keys(key, is_step).items():
-            match one.parameter.default:
-                case syntax.Literal(value=value):
-                    fixed[slot(name)] = value
-                case syntax.Listing(entries=()):
-                    fixed[slot(name)] = ()
-                case None | syntax.Name(key=NONE.value):
-                    continue
-                case default:
-                    computed.append((slot(name), self.formula(one.written, default)))
+            if (default := one.parameter.default) is None or (value := plain_value(default)) is NONE:
+                continue
+            if value is None:
+                computed.append((slot(name), self.formula(one.written, default)))
+            else:
+                fixed[slot(name)] = value
         routines = self.part(key)
         if is_step and key != START:
             routines = self._around(self.program.additions(ANY), routines)
         return Move(key, fixed, computed, routines)
 
 
+def plain_value(node: syntax.Node) -> Operand | None:
+    """That of a formula which needs no working out."""
+    match node:
+        case syntax.Literal(value=value):
+            return value
+        case syntax.Listing(entries=()):
+            return ()
+        case syntax.Name(key=NONE.value):
+            return NONE
+    return None
+
+
 def _one_of(insteads: Sequence[Routine], usual: Sequence[Routine], *context: object) -> None:
-    if not any(instead(*context) for instead in insteads):
-        for routine in usual:
-            routine(*context)
+    for instead in insteads:
+        if instead(*context):
+            return
+    for routine in usual:
+        routine(*context)

@@ -13,7 +13,7 @@ from regelwerk.expression.operands import NONE, Operand, Record, summed
 from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
 from regelwerk.play.given import Given, is_formula
-from regelwerk.play.machine import NAME, Figure
+from regelwerk.play.machine import NAME, Figure, plain_value
 from regelwerk.play.parser import START
 from regelwerk.play.program import Program, Written
 from regelwerk.play.statements import Let
@@ -141,7 +141,8 @@ class Opening:
         for owner, values in self.values.items():
             vars(owner).update(values)
         for first in self.firsts:
-            value = world.throw(first.written, first.roll, first.owner)  # type: ignore[arg-type]
+            if (value := plain_value(first.roll.value)) is None:
+                value = world.throw(first.written, first.roll, first.owner)  # type: ignore[arg-type]
             setattr(first.owner, slot(first.roll.name.key), summed(value))
 
     def first_values(self) -> list[tuple[dict[str, Operand], dict[str, Operand]]]:

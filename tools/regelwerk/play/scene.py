@@ -92,7 +92,7 @@ class _Player:
         self.scope, self.program = scope, procedures.machine.program
         self.world = world = World(procedures.machine, scope.linker(), self.throw)
         self.given = Given(world, {name: admitted(one, world.linker.step) for name, one in parameters.items()})
-        self.ran = partial(procedures.note, scope)
+        self.ran = cache(partial(procedures.note, scope))
         self.abbreviations = cache(partial(abbreviations_for, scope.book, f"{scope.game}/"))
         self.play = Play(timeline.clause.names[0].spelling if (timeline := self.program.timeline) else "")
         self.throws: dict[str, Data] = {}

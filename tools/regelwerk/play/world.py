@@ -138,7 +138,10 @@ class World:
 
     def do(self, written: Written, do: tree.Do, names: Fields, actor: Figure | None, values: Sequence[Operand]) -> None:
         self.depth += 1
-        self.spend(written, do.name, 4)
+        budget = self.linker.budget
+        budget.left -= 4
+        if budget.left < 0:
+            self.spend(written, do.name, 0)
         if self.depth > MAX_DO_DEPTH:
             message = _("Moves and parts do each other more than {limit} levels deep here.", limit=MAX_DO_DEPTH)
             hint = _("Put this `do` under an `if` that stops holding at some point.")

@@ -26,11 +26,28 @@ class TableLookup(Lookup):
     def __init__(self, table: RuleTable, names: Names, language: str, note: Callable[[int | None], None]) -> None:
         self.name, self.table, self.scope, self.language, self.note = table.name, table, names, language, note
         self._records: dict[int, _RowRecord] = {}
+        self._by_record: dict[Record, int | None] = {}
 
     def row(self, keys: Sequence[Operand]) -> Record:
         return self._record(self.find(keys))
 
+    def has_row(self, keys: Sequence[Operand]) -> bool:
+        return self._index(keys) is not None
+
     def find(self, keys: Sequence[Operand]) -> int:
+        if (index := self._index(keys)) is None:
+            raise self._no_row(keys)
+        return index
+
+    def _index(self, keys: Sequence[Operand]) -> int | None:
+        """Procedures ask for the same figure or card at every step."""
+        if len(keys) != 1 or not isinstance(keys[0], Record):
+            return self._searched(keys)
+        if keys[0] not in self._by_record:
+            self._by_record[keys[0]] = self._searched(keys)
+        return self._by_record[keys[0]]
+
+    def _searched(self, keys: Sequence[Operand]) -> int | None:
         self.note(None)
         if len(keys) != self.table.key_count:
             usage = f"{self.name}[{', '.join(self.table.column_names[: self.table.key_count])}]"
@@ -42,7 +59,9 @@ class TableLookup(Lookup):
             )
             raise Mistake("formula-wrong-arguments", message, _("Write it as `{usage}`.", usage=usage))
         if (index := self.table.index.find([self._key(key) for key in keys])) is None:
-            raise Undecided if any(isinstance(key, Bounds) for key in keys) else self._no_row(keys)
+            if any(isinstance(key, Bounds) for key in keys):
+                raise Undecided
+            return None
         for key, cell in zip(keys, self.table.rows[index].keys, strict=True):
             if isinstance(key, Bounds) and not any(_holds_all(part, key) for part in cell):
                 raise Undecided

@@ -233,7 +233,8 @@ class _Writer:
                 return self.keep(f"c.has_entry({target.code}, {self.keys(index, target)})", bool)
             case "has", [only]:
                 value = self.keep(self.value(only).code).code
-                return self.keep(f"{value} is not NONE and c.is_something({value})", bool)
+                test = f"{value} != () if type({value}) is tuple else c.is_something({value})"
+                return self.keep(f"{value} is not NONE and ({test})", bool)
             case "count" | "any" | "all", [syntax.Comparison() as test]:
                 each = f"c.each({self.constant(test.operators)}, {self.several(test.operands)})"
                 return self.keep(f"c.{_ON_LISTS[key]}({each})")
@@ -259,8 +260,9 @@ class _Writer:
                 return self.on_whole_numbers(only, slow, *terms)
             case "len", [only]:
                 return self.keep(f"len({only}) if type({only}) is tuple else {slow}")
-            case "first" | "last", [only] if terms[0].kind is tuple:
-                return self.keep(f"{only}[{0 if key == 'first' else -1}] if {only} else NONE")
+            case "first" | "last", [only] if terms[0].kind in (tuple, None):
+                quick = f"({only}[{0 if key == 'first' else -1}] if {only} else NONE)"
+                return self.keep(f"{quick} if type({only}) is tuple else {slow}")
             case _, [only] if key in _ON_LISTS:
                 return self.keep(f"c.{_ON_LISTS[key]}({only})")
         return self.keep(slow)

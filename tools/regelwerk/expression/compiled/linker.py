@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from operator import eq, ge, gt, le, lt, ne
 from types import MethodType
 from typing import Any, Protocol
@@ -18,12 +18,14 @@ from regelwerk.expression.functions import FUNCTIONS, is_something
 from regelwerk.expression.meanings import Defined, Names, is_bare_word
 from regelwerk.expression.operands import NONE, Lookup, Operand, Record, Thrown, listed, summed, truth
 from regelwerk.expression.spelling import templates
-from regelwerk.expression.values import name_key
+from regelwerk.expression.values import name_key, text_key
 
 _NO_FORMULA = syntax.Formula(syntax.Listing((), NOWHERE), Source("", ""))
 """Errors of compiled code are never shown, so they need no place."""
 _TESTS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _SMALL = 2**62
+_SHORT_TEXT = 1024
+"""Comparing longer ones costs steps."""
 _KEPT_FUNCTIONS = 4096
 _FUNCTIONS: dict[tuple[object, ...], Callable[..., Any]] = {}
 """By the text of their formulas, since overlays hold the same rules in other places."""
@@ -47,6 +49,23 @@ def replaced_functions(calls: Iterable[tuple[str, int]], names: Names) -> frozen
     return frozenset(
         (key, given) for key, given, rule in rules if isinstance(rule, Defined) and len(rule.parameters) == given
     )
+
+
+def _same(left: Operand, right: Operand) -> bool | None:
+    """For the kinds of values that procedures compare most. None leaves it to the arithmetic."""
+    first: type = type(left)
+    second: type = type(right)
+    if first is str is second:
+        return text_key(left) == text_key(right) if len(left) + len(right) < _SHORT_TEXT else None
+    if left is NONE or right is NONE or (_is_record(first) and _is_record(second)):
+        return left is right
+    return left is right if first is bool is second else None
+
+
+@lru_cache(maxsize=256)
+def _is_record(kind: type) -> bool:
+    """`isinstance` is slow for abstract classes."""
+    return issubclass(kind, Record)
 
 
 class Linker:
@@ -185,21 +204,23 @@ class Linker:
         return pools.numbers_from(self.step, summed(first), summed(last))
 
     def compare(self, operator: str, left: Operand, right: Operand) -> bool:
+        if operator in ("==", "!=") and (is_same := _same(left, right)) is not None:
+            return is_same == (operator == "==")
         if type(left) is Thrown or type(right) is Thrown:
             left, right = summed(left), summed(right)
             if type(left) is int is type(right):
                 return bool(_TESTS[operator](left, right))
-        if operator in ("==", "!=") and (
-            left is NONE or right is NONE or (isinstance(left, Fields) and isinstance(right, Fields))
-        ):
-            return (left is right) == (operator == "==")
         return arithmetic.holds(operator, arithmetic.relate(left, right, self.budget))
 
     def contains(self, entries: Operand, wanted: Operand) -> bool:
         if type(entries) is not tuple:
             return truth(pools.contains(self.step, entries, wanted))
         self.budget.spend(len(entries))
-        return any([self.compare("==", entry, wanted) for entry in entries])  # noqa: C419  # a later one may be wrong
+        found = False
+        for entry in entries:  # to the end, since a later one may be wrong
+            is_same = _same(entry, wanted)
+            found |= self.compare("==", entry, wanted) if is_same is None else is_same
+        return found
 
     def each(self, operators: Sequence[str], operands: Sequence[Operand]) -> Operand:
         test, other = _TESTS.get(operators[0]), summed(operands[1])
