@@ -80,9 +80,18 @@ def _pieces(table: ShownTable) -> Iterator[Column]:
     for at in across:
         yield from _split(table, 0, _entries(texts[at], cells[at], repeat(rows[at])))
     for place, line in enumerate(zip_longest(*texts, fillvalue="")):
-        if not (across and place) and any(map(read_key, line)):
+        if not (across and place) and any(map(read_key, line)) and (not place or _may_be_keys(line, texts[0])):
             in_line = (row[place] if place < len(row) else EMPTY_CELL for row in cells)
             yield from _split(table, place, _entries(line, in_line, rows))
+
+
+def _may_be_keys(line: Sequence[str], header: Sequence[str]) -> bool:
+    """Not so a column of single values with a header of its own, as most are."""
+    title = line[0]
+    if not title.strip(_BLANKS) or header.count(title) > 1 or read_key(title) or re.search(LEVEL, title):
+        return True
+    keys = [*map(read_key, line)]
+    return has_die(title) or keys.count(None) > 1 or any(key.ranges[0][0] != key.ranges[0][1] for key in keys if key)
 
 
 def _laid_out(table: ShownTable) -> tuple[Sequence[Sequence[str]], Sequence[Sequence[tree.Cell]]]:

@@ -84,6 +84,8 @@ def _gather(shown: Shown) -> Iterator[Fact]:
 
 def _facts(shown: Shown, column: Column, die: str, roll: Roll) -> Iterator[Fact]:
     entries = column.entries
+    if _is_plainly_whole(column, roll):
+        return
     faces, stretches, faults = min(_readings(column, roll), key=_misfit)
     if backwards := [one for one in stretches if one.low > one.high]:
         for one in backwards if len(backwards) == 1 and len(faults) <= 2 else ():
@@ -112,6 +114,16 @@ def _facts(shown: Shown, column: Column, die: str, roll: Roll) -> Iterator[Fact]
         is_at_end = fault.missing and (fault.missing[0] < low or fault.missing[1] > high)
         if fault.twice or not ((is_at_end and is_modified) or _is_explained(fault, column, nearby)):
             yield *entries[fault.row].span, "fault", die, *as_said(fault, entries)
+
+
+def _is_plainly_whole(column: Column, roll: Roll) -> bool:
+    """As nearly every table is, which spares it the other readings."""
+    due: float = roll.low
+    for entry in column.entries:
+        if not entry.key or len(entry.key.ranges) > 1 or entry.key.ranges[0][0] != due:
+            return False
+        due = entry.key.ranges[0][1] + 1
+    return due == roll.high + 1
 
 
 def _readings(column: Column, roll: Roll) -> Iterator[_Reading]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, chain
 from typing import Any, NamedTuple, TypeVar, cast
 
 from regelwerk.document import tree
@@ -19,8 +20,6 @@ HIDDEN = "\ufffc"
 _MASKED_STYLES = ("strike", "sup", "sub")
 _LONGEST_MARKUP = 300
 _NEARBY = 500
-
-_Placed = tree.Paragraph | tree.Heading | tree.Admonition | tree.Cell
 
 
 class Mark(NamedTuple):
@@ -38,6 +37,9 @@ class ShownTable(NamedTuple):
     end: int
 
 
+_Block = tree.Paragraph | tree.Heading | tree.Admonition | ShownTable
+
+
 class Shown:
     def __init__(self, document: tree.Document, source: Source) -> None:
         self.document, self.source = document, source
@@ -46,9 +48,8 @@ class Shown:
         self.tables: list[ShownTable] = []
         """Without those whose `table` block says which values they cover."""
         self.headings: list[int] = []
-        self._all_tables: list[ShownTable] = []
-        self._lines: list[tuple[tuple[tree.Inline, ...], _Placed, tree.Row | None]] = []
-        """The paragraphs, headings and cells. There are so many that they are plain tuples."""
+        self._blocks: list[_Block] = []
+        self._cells: dict[int, list[tuple[int, int, int]]] = {}
         self._starts: list[int] = []
         self._parts: list[str] = []
         self._length = 0
@@ -64,18 +65,15 @@ class Shown:
         return cast(T, self._derived[compute])
 
     def is_heading(self, offset: int) -> bool:
-        return type(self._lines[bisect_right(self._starts, offset) - 1][1]) is tree.Heading
+        return type(self._blocks[bisect_right(self._starts, offset) - 1]) is tree.Heading
 
     def column_at(self, offset: int) -> str:
         """In a cell, the text at the top of its column."""
-        _, _, row = self._lines[line := bisect_right(self._starts, offset) - 1]
-        if row is None:
+        line = bisect_right(self._starts, offset) - 1
+        if not isinstance(table := self._blocks[line], ShownTable):
             return ""
-        table = self._all_tables[bisect_right(self._all_tables, offset, key=lambda one: one.start) - 1]
-        place = line - bisect_left(
-            self._lines, True, max(0, line - len(row.children)), line, key=lambda one: one[2] is row
-        )
-        return "" if row is table.node.children[0] else "".join(table.texts[0][place : place + 1])
+        _, row, place = self._cell_at(line, table, offset)
+        return "".join(table.texts[0][place : place + 1]) if row else ""
 
     def before(self, offset: int, length: int) -> str:
         """At most so many characters, and none from the line above."""
@@ -106,34 +104,48 @@ class Shown:
         is_declared = False
         for block in blocks:
             if type(block) is tree.Paragraph:
-                self._add(block.children, block)
+                self._add(block, self._text_of(block.children, self._length))
             elif type(block) is tree.Heading:
                 self.headings.append(self._length)
-                self._add(block.children, block)
+                self._add(block, self._text_of(block.children, self._length))
             elif type(block) is tree.Table:
                 self._read_table(block, is_declared)
             else:
                 if type(block) is tree.Admonition and block.title:
-                    self._add(block.title, block)
+                    self._add(block, self._text_of(block.title, self._length))
                 self._read(getattr(block, "children", ()))
             is_declared = type(block) is tree.Executable and bool(re.search(r"(?i)\b(?:roll|domain) *:", block.text))
 
     def _read_table(self, table: tree.Table, is_declared: bool) -> None:
-        start, texts = self._length, []
+        """Each cell is a line. Most are plain text and are never asked for again, so nothing else is noted of them."""
+        at, texts = self._length, []
         for row in table.children:
-            texts.append([self._add(cell.children, cell, row) for cell in row.children])
-        self._all_tables.append(shown := ShownTable(table, texts, start, self._length))
+            in_row = []
+            for cell in row.children:
+                nodes = cell.children
+                text = nodes[0].text if len(nodes) == 1 and type(nodes[0]) is tree.Text else self._text_of(nodes, at)
+                in_row.append(text)
+                at += len(text) + 1
+            texts.append(in_row)
+        shown = ShownTable(table, texts, self._length, at)
+        if at > self._length:
+            self._add(shown, "\n".join(chain(*texts)))
         if not is_declared:
             self.tables.append(shown)
 
-    def _add(self, nodes: tuple[tree.Inline, ...], node: _Placed, row: tree.Row | None = None) -> str:
-        only = nodes[0] if len(nodes) == 1 else None
-        text = only.text if type(only) is tree.Text else self._text_of(nodes, self._length)
+    def _add(self, block: _Block, text: str) -> None:
         self._starts.append(self._length)
-        self._lines.append((nodes, node, row))
+        self._blocks.append(block)
         self._parts.append(text)
         self._length += len(text) + 1
-        return text
+
+    def _cell_at(self, line: int, table: ShownTable, offset: int) -> tuple[int, int, int]:
+        """Where it starts, its row, and its place in that."""
+        if line not in self._cells:
+            starts = accumulate((len(text) + 1 for text in chain(*table.texts)), initial=table.start)
+            places = ((row, place) for row, texts in enumerate(table.texts) for place in range(len(texts)))
+            self._cells[line] = [(start, *place) for start, place in zip(starts, places, strict=False)]
+        return self._cells[line][bisect_left(self._cells[line], (offset + 1,)) - 1]
 
     def _text_of(self, nodes: Iterable[tree.Inline], start: int) -> str:
         text = ""
@@ -152,11 +164,17 @@ class Shown:
         return text
 
     def _typed_at(self, offset: int) -> int:
-        nodes, node, row = self._lines[line := bisect_right(self._starts, offset) - 1]
-        span = row.span if row and not node.span.end else node.span
-        if line not in self._pieces:
-            self._pieces[line] = _Alignment(self.source.text, span, self._starts[line]).follow(nodes)
-        pieces = self._pieces[line]
+        block = self._blocks[line := bisect_right(self._starts, offset) - 1]
+        if isinstance(block, ShownTable):
+            start, number, place = self._cell_at(line, block, offset)
+            cell = (row := block.node.children[number]).children[place]
+            nodes, span = cell.children, cell.span if cell.span.end else row.span
+        else:
+            start, span = self._starts[line], block.span
+            nodes = block.title or () if isinstance(block, tree.Admonition) else block.children
+        if start not in self._pieces:
+            self._pieces[start] = _Alignment(self.source.text, span, start).follow(nodes)
+        pieces = self._pieces[start]
         shown, typed = pieces[bisect_left(pieces, (offset + 1,)) - 1]
         return min(typed + offset - shown, max(span.start, span.end - 1))
 
