@@ -6,7 +6,7 @@ import re
 import pytest
 
 from regelwerk.checks.report import check_book
-from regelwerk.play.playtest import trials
+from regelwerk.play.playtest import shelf, trials
 
 RULES = """# Würfeln
 
@@ -174,6 +174,7 @@ def test_only_an_edit_to_what_it_reads_plays_it_again(write_book, run, plays):
         ("runs: 4000", "runs: 100", 5),
     ]:
         page.write_text(page.read_text("utf-8").replace(old, new, 1), "utf-8")
+        shelf._in_process.clear()
         assert [run(root, *command).exit_code for command in (["check"], ["playtest"], ["export"])] == [0, 0, 0]
         assert len(plays) == count, new
 

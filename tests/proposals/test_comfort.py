@@ -71,3 +71,30 @@ def test_unmarked_mentions_of_an_old_value_in_its_section(impact, changes, colum
     found = json.loads(impact(*changes, style="json"))["mentions"]
     assert [(one["line"], one["column"]) for one in found] == columns
     assert ("It breaks nothing" in impact(*changes)) == (not columns)
+
+
+PLAYED = """```rules
+vz_je_wunde = 1
+```
+
+Jede Wunde kostet [1]{= vz_je_wunde}.
+
+```procedure
+figure ini = 0
+move hieb:
+    who.ini += 8
+```
+
+```scene
+figures: [A]
+steps: [{who: A, does: hieb, expect: {ini: 9}}]
+```
+"""
+
+
+def test_a_number_that_only_a_claim_repeats_is_not_covered(write_book, run):
+    said = run(write_book({"rules/index.md": PLAYED}), "test", "--coverage").stdout
+    assert "Examples only repeat `vz_je_wunde`" in said
+    assert "until a procedure uses it" in said
+    used = run(write_book({"rules/index.md": PLAYED.replace("+= 8", "+= 8 + vz_je_wunde")}), "test", "--coverage")
+    assert "coverage-unused" not in used.stdout and used.exit_code == 0

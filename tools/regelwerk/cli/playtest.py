@@ -13,6 +13,7 @@ from regelwerk.blocks.playtest.report import histogram
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.scope import scope_for
+from regelwerk.checks.results import scope_page
 from regelwerk.cli import terminal
 from regelwerk.cli.columns import heading, one_line
 from regelwerk.cli.options import no_cache_option, open_book, with_option
@@ -30,6 +31,8 @@ from regelwerk.play.playtest.plan import FEWEST_RUNS, names_of
 from regelwerk.play.playtest.tally import Tally
 from regelwerk.play.playtest.trials import DEFAULT_SEED, play_playtest
 from regelwerk.play.sweep import case_text
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.overlay import with_proposals
 
 _BAR = 30
 
@@ -56,12 +59,12 @@ def playtest(
         blocks = _wanted(book, name)
     except BookError as problem:
         blocks, problems = [], [*problem.diagnostics]
-    for page, node in blocks:
+    for seen, page, node in blocks:
         try:
-            result = play_playtest(node.body(page.source), scope_for(book, page.name), runs, seed)
+            result = play_playtest(node.body(page.source), scope_for(seen, scope_page(seen, page)), runs, seed)
         except BookError as problem:
             problems += (
-                naming_proposals(book, problem.diagnostics, problem.name)
+                naming_proposals(seen, problem.diagnostics, problem.name)
                 if isinstance(problem, UnknownName)
                 else problem.diagnostics
             )
@@ -81,17 +84,26 @@ def playtest(
         raise click.exceptions.Exit(1)
 
 
-def _wanted(book: Book, name: str | None) -> list[tuple[Page, tree.Executable]]:
-    pages = (page for page in book.pages.values() if page.outline.executable)
-    blocks = [(page, node) for page in pages for node in find(page.document, tree.Executable) if node.kind == LABEL]
+def _wanted(book: Book, name: str | None) -> list[tuple[Book, Page, tree.Executable]]:
+    """One in a proposal's own text is played with that proposal applied."""
+    blocks = [(book, page, node) for page in book.pages.values() for node in _playtests_on(page)]
+    for proposal in catalog_of(book).triable:
+        for node in _playtests_on(proposal.page):
+            blocks.append((with_proposals(book.standing, [*book.applied, proposal.id]), proposal.page, node))
     if name is None:
         return blocks
-    names = [names_of(node.body(page.source)) for page, node in blocks]
+    names = [names_of(node.body(page.source)) for _book, page, node in blocks]
     if found := [block for block, its in zip(blocks, names, strict=True) if text_key(name) in map(text_key, its)]:
         return found
     hint = suggestion(name, [its[0] for its in names if its], _("For one that a proposal brings, add `--with`."))
     raise refusal(
         "playtest-unknown", Location(book.settings.rules), _("There is no playtest `{name}`.", name=name), hint
+    )
+
+
+def _playtests_on(page: Page) -> list[tree.Executable]:
+    return (
+        [node for node in find(page.document, tree.Executable) if node.kind == LABEL] if page.outline.executable else []
     )
 
 

@@ -18,6 +18,7 @@ from regelwerk.expression.limits import Budget, Mistake
 from regelwerk.expression.meanings import Defined, Names
 from regelwerk.expression.odds.throws import DiceTable, Odometer, RandomTable, TooManyOutcomes
 from regelwerk.expression.operands import NONE, Operand, Thrown, is_cut_off
+from regelwerk.play.compiler import Routine
 from regelwerk.play.program import Written
 from regelwerk.play.statements import Let
 from regelwerk.play.world import World
@@ -63,7 +64,7 @@ class Chance:
 
     def _learnt(self, written: Written, roll: Let, names: Fields) -> Callable[[Fields], Throw]:
         if self._reads_state(written, roll):
-            found = self._changing(written, roll, syntax.names_in(written.formula(roll.value)))
+            found = self._changing(written, roll, names)
         elif listed := self.listed(written, roll):
             found = partial(_looked_up, listed, self.generator.random)
         else:
@@ -71,16 +72,17 @@ class Chance:
         self._throwers[id(roll)] = found
         return found
 
-    def _changing(self, written: Written, roll: Let, keys: Sequence[str]) -> Callable[[Fields], Throw]:
+    def _changing(self, written: Written, roll: Let, first: Fields) -> Callable[[Fields], Throw]:
         """For a roll that depends on the step or the state."""
-        slow, known = self.world.slow, dict[Hashable, Operand]()
+        world, parts = self.world, [*self._without_dice(written, roll.value, first)]
+        slow, known = world.slow, dict[Hashable, Operand]()
         fields = _fields_read(written.formula(roll.value), self.world.linker.names, set())
         slots = None if fields is None else tuple(map(slot, sorted(fields)))
 
         def throw(names: Fields) -> Throw:
             try:
-                key = _frozen(tuple(slow.local(written, keys, names).values()), slots, 0)
-            except RecursionError:
+                key = _frozen(tuple([part(names, world, world.linker) for part in parts]), slots, 0)
+            except (RecursionError, BookError):  # the formula may never get to that part
                 return _thrown(slow.unthrown(written, roll.value, names), self.generator)
             if key not in known:
                 if len(known) == _KEPT_THROWERS:
@@ -89,6 +91,23 @@ class Chance:
             return _thrown(known[key], self.generator)
 
         return throw
+
+    def _without_dice(self, written: Written, node: syntax.Node, names: Fields) -> Iterator[Routine]:
+        """The largest parts of a formula that read the step or the state, and give a plain value."""
+        world, places = self.world, dict(self.world.machine.places(written))
+        reads = [
+            one for one, own in syntax.walk(node) if isinstance(one, syntax.Name) and one.key in places.keys() - own
+        ]
+        if not reads:
+            return
+        routine = world.machine.compile(written, node, is_condition=False)
+        try:
+            routine(names, world, world.linker)
+        except BookError:
+            for part in reads if isinstance(node, syntax.Comprehension) else syntax.parts_of(node):
+                yield from self._without_dice(written, part, names)
+        else:
+            yield routine
 
 
 def _fields_read(formula: syntax.Formula, names: Names, seen: set[str]) -> set[str] | None:

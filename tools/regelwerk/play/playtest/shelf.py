@@ -20,7 +20,7 @@ from regelwerk.play.program import DOES
 _FILE = "playtests.json"
 _KEPT_TALLIES = 4_000
 _in_process: dict[str, Any] = {}
-"""For a book that uses no cache. Its overlays share it, and so do the builds of one live preview."""
+"""Shared by a book and its overlays, and by the builds of one live preview."""
 
 
 def basis(plan: Plan, procedures: Procedures, scope: Scope, runs: int, seed: int) -> str:
@@ -57,20 +57,27 @@ def _closure(keys: set[str], scope: Scope, seen: set[tuple[str, str]]) -> Iterat
 
 
 def taken(book: Book, key: str) -> list[list[Tally]] | None:
-    """For each case, those of its measures."""
-    entry = _kept(book).get(key)
-    return entry and [[Tally.from_json(tally) for tally in case] for case in entry]
+    """For each case, those of its measures. The file is read each time, since several processes may build pages."""
+    kept = cache_files.load(book, _FILE) if book.uses_cache else {}
+    if (entry := kept.get(key) or _in_process.get(key)) is None:
+        return None
+    if key not in kept:
+        _keep(book, key, entry)
+    return [[Tally.from_json(tally) for tally in case] for case in entry]
 
 
 def put(book: Book, key: str, cases: Sequence[Sequence[Tally]]) -> None:
-    kept = _kept(book)
-    kept[key] = [[tally.as_json() for tally in case] for case in cases]
-    while len(kept) > 1 and sum(len(case) for entry in kept.values() for case in entry) > _KEPT_TALLIES:
-        del kept[next(iter(kept))]
+    _keep(book, key, [[tally.as_json() for tally in case] for case in cases])
+
+
+def _keep(book: Book, key: str, entry: list[Any]) -> None:
+    _add(_in_process, key, entry)
     if book.uses_cache:
+        _add(kept := cache_files.load(book, _FILE), key, entry)
         cache_files.store(book, _FILE, kept)
 
 
-def _kept(book: Book) -> dict[str, Any]:
-    """The file is read anew each time, since pages may be built in several processes."""
-    return cache_files.load(book, _FILE) if book.uses_cache else _in_process
+def _add(kept: dict[str, Any], key: str, entry: list[Any]) -> None:
+    kept[key] = entry
+    while len(kept) > 1 and sum(len(case) for one in kept.values() for case in one) > _KEPT_TALLIES:
+        del kept[next(iter(kept))]
