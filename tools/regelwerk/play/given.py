@@ -23,7 +23,7 @@ from regelwerk.expression.syntax.parser import parse_formula
 from regelwerk.expression.values import name_key, text_key
 from regelwerk.messages import _
 from regelwerk.play.machine import Figure
-from regelwerk.play.program import OF_THE_SCENE, Written
+from regelwerk.play.program import OF_THE_SCENE, STEPS, Written
 from regelwerk.play.statements import Clause, Parameter
 from regelwerk.play.world import World
 
@@ -67,6 +67,7 @@ class Given:
         local = [*names, *(syntax.Name(name, name_key(name), Span(0, 0)) for name in known)]
         if problems := list(unknown_names(formula, local, self.world.linker.names)):
             raise problems[0]
+        self.world.keeps_steps |= STEPS in syntax.names_in(formula)
         head, span = syntax.Name("", "", formula.root.span), formula.root.span
         clause = Clause("scene", (head,), span, tuple(Parameter(name, None) for name in names), formula.root)
         return Written(clause, formula.source, frozenset(self._outer)), formula.root

@@ -91,6 +91,7 @@ class _Player:
     def __init__(self, procedures: Procedures, scope: Scope, parameters: Mapping[str, Value]) -> None:
         self.scope, self.program = scope, procedures.machine.program
         self.world = world = World(procedures.machine, scope.linker(), self.throw)
+        world.keeps_steps = True  # for the formulas of later steps
         self.given = Given(world, {name: admitted(one, world.linker.step) for name, one in parameters.items()})
         self.ran = cache(partial(procedures.note, scope))
         self.abbreviations = cache(partial(abbreviations_for, scope.book, f"{scope.game}/"))
