@@ -56,6 +56,12 @@ class Definition:
     """The keys of the bare words that mean one of its rows."""
     problems: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)
     """What is wrong with it in itself, whatever the rest of the book says."""
+    gathers: bool = field(default=False, compare=False, repr=False)
+    """Whether it takes from other pages. It is then whole only after `Definer.completed`."""
+    gathered: str = field(default="", repr=False)
+    """A digest of what it took."""
+    gathered_from: tuple[Piece, ...] = field(default=(), compare=False, repr=False)
+    """The text of those pages."""
 
     @property
     def is_shared(self) -> bool:
@@ -64,7 +70,7 @@ class Definition:
     @property
     def wording(self) -> str:
         """If this is the same, it means the same, wherever it stands."""
-        return "".join(piece.text for piece in self.typed)
+        return "".join(piece.text for piece in self.typed) + self.gathered
 
     def holds(self, place: Location) -> bool:
         """Whether it stands on that line. After a patch, its text may lie in several files."""
@@ -104,6 +110,10 @@ class Definer(Protocol):
     @abstractmethod
     def define(self, block: Block) -> Iterator[Definition]:
         """Never raises: what cannot be read is a definition with problems, which may lack a name."""
+
+    def completed(self, book: Book, definition: Definition) -> Definition:
+        """For one that `gathers`. It is the same object for all books in which those pages are the same."""
+        return definition
 
     def assembled(self, book: Book, game: str) -> Hashable:
         """What definitions with a shared key take from the rest of the book before anything runs.

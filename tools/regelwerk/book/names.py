@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import Block, Definer, Definition
 from regelwerk.book.page import Page
-from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences, shift_of
+from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences, passages_of, shift_of
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.fences import loaded
@@ -37,7 +37,7 @@ def page_definitions(book: Book, page: Page) -> tuple[Definition, ...]:
     if not isinstance(page, PatchedPage):
         return tuple(definition for definition in read_definitions(book, page) if definition.name)
     return tuple(
-        replace(definition, span=definition.span.moved(shift_of(page, index)))
+        replace(_whole(book, definition), span=definition.span.moved(shift_of(page, index)))
         for index, found in enumerate(by_passage(page, _reader(book, page)))
         for definition in found
         if definition.name
@@ -114,9 +114,16 @@ def _by_name(book: Book) -> Mapping[tuple[str, str], tuple[Definition, ...]]:
 
 def _changed_names(book: Book) -> dict[str, frozenset[Change]]:
     counts: Counter[tuple[Definition, tuple[Piece, ...]]] = Counter()
+    base, gone = book.standing, {one for removed, __ in differences(book).values() for one in removed}
     for removed, added in differences(book).values():
-        counts.subtract((one, one.typed) for passage in removed for one in page_definitions(book, passage))
-        counts.update((one, one.typed) for passage in added for one in page_definitions(book, passage))
+        counts.subtract(_placed(one) for passage in removed for one in page_definitions(base, passage))
+        counts.update(_placed(one) for passage in added for one in page_definitions(book, passage))
+    for passage in gathering_passages(book) if book.base else ():
+        pairs = () if passage in gone else zip(*(page_definitions(one, passage) for one in (base, book)), strict=True)
+        for old, new in pairs:
+            if old is not new:
+                counts.subtract([_placed(old)])
+                counts.update([_placed(new)])
     changed = defaultdict(set)
     for change in (Change(*entry, times) for entry, times in counts.items() if times):
         for key in (change.definition.key, *change.definition.words):
@@ -124,11 +131,34 @@ def _changed_names(book: Book) -> dict[str, frozenset[Change]]:
     return {key: frozenset(changes) for key, changes in changed.items()}
 
 
+def _placed(definition: Definition) -> tuple[Definition, tuple[Piece, ...]]:
+    return definition, definition.typed + definition.gathered_from
+
+
+def gathering_passages(book: Book) -> list[Passage]:
+    """Those on disk with a definition that an edit to another page may change."""
+    return book.standing.derived(_gathering_passages)
+
+
+def _gathering_passages(book: Book) -> list[Passage]:
+    pages = dict.fromkeys(book.pages[one.page] for one in definitions(book) if one.gathers)
+    passages = (one for page in pages for one in passages_of(page))
+    return [one for one in passages if any(definition.gathers for definition in read_definitions(book, one))]
+
+
 def read_definitions(book: Book, page: Page) -> tuple[Definition, ...]:
     """Also those that lack a name."""
     if not isinstance(page, PatchedPage) and not page.outline.executable:
         return ()
-    return tuple(chain.from_iterable(by_passage(page, _reader(book, page))))
+    return tuple([_whole(book, one) for one in chain.from_iterable(by_passage(page, _reader(book, page)))])
+
+
+def _whole(book: Book, definition: Definition) -> Definition:
+    return book.derived(_completed, definition, definition.typed) if definition.gathers else definition
+
+
+def _completed(book: Book, definition: Definition, _typed: object) -> Definition:
+    return cast(Definer, loaded(definition.label)).completed(book, definition)
 
 
 def _reader(book: Book, page: Page) -> _Reader:

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
+from regelwerk.book.names import gathering_passages, page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Difference, Passage, differences, keeps_targets, passages_of, targets_in
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
@@ -127,7 +128,7 @@ def _links_to(book: Book, name: str) -> dict[str, list[Passage]]:
 def _reading(overlay: Book) -> Iterator[Passage]:
     """The passages on disk with an example or a definition that rests on a changed name."""
     sides = (side for difference in differences(overlay).values() for side in difference)
-    if not any(one.outline.executable for side in sides for one in side):
+    if not any(one.outline.executable for side in sides for one in side) and not gathering_passages(overlay):
         return
     from regelwerk.checks.meanings import changes_for
 
@@ -146,8 +147,6 @@ def _reading(overlay: Book) -> Iterator[Passage]:
 
 def _readers(book: Book, game: str) -> tuple[dict[str, list[Passage]], dict[str, list[tuple[Passage, str]]]]:
     """By key: where a game's examples read a name; and where its definitions have or mention it, with their own key."""
-    from regelwerk.book.names import page_definitions
-
     examples, mentions = defaultdict(list), defaultdict(list)
     for page in book.pages.values():
         if page.outline.executable and book.game_of(page.name) == game:

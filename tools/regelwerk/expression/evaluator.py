@@ -9,6 +9,7 @@ from functools import partial
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.expression import arithmetic, pools, syntax
 from regelwerk.expression.dice import Contest, Derived, Random, Step, die_of
+from regelwerk.expression.field_parts import Part, WrittenRow, no_field, numbers_after
 from regelwerk.expression.functions import ROLLING, is_something
 from regelwerk.expression.limits import MAX_CALL_DEPTH, Budget, Mistake, Undecided
 from regelwerk.expression.meanings import Defined, Names, callee, is_bare_key, is_bare_word, unknown_name
@@ -184,10 +185,31 @@ class Evaluator:
                 holder = self.value(index.target, frame)
                 keys = step.list_of([summed(self.key(key, holder, frame)) for key in index.keys])
                 return self.later(step, self.has, holder, keys, frame)
+            case "has", [syntax.Call(name=syntax.Name(key="bracket"), arguments=[field]) as inner]:
+                if not isinstance(callee(inner, frame.formula, frame.names), Defined):
+                    return self.part(field, "bracket", lambda row, name: self.has(row, (name,), frame), frame, step)
+            case "bracket", [field]:
+                return self.part(field, "bracket", partial(self.field, frame=frame), frame, step)
+            case "numbers", [field, *word]:
+                text = self.part(field, "text", partial(self.field, frame=frame), frame, step)
+                return numbers_after(step, text, self.value(word[0], frame) if word else "", self.language)
         values = [self.value(part, frame) for part in node.arguments]
         if node.name.key in ("chance", "mean") and any(isinstance(value, Random) for value in values):
             return self.weighed(node.arguments, frame, values, partial(function.apply, step))
         return function.apply(step, *values)
+
+    def part(self, node: syntax.Node, part: Part, read: Callable[..., Operand], frame: Frame, step: Step) -> Operand:
+        """`read(row, name)` for the field that the node names, where the row's values are that part of its fields."""
+
+        def of(row: Operand) -> Operand:
+            if not isinstance(row, WrittenRow):
+                return self.value(node, frame) if part == "text" else no_field()
+            if isinstance(node, syntax.Index):
+                return self.later(step, read, row.seen(part), self.key(node.keys[0], row, frame))
+            return read(row.seen(part), node.name.spelling if isinstance(node, syntax.Field) else "")
+
+        is_field = isinstance(node, syntax.Field | syntax.Index)
+        return self.later(step, of, self.value(syntax.parts_of(node)[0], frame) if is_field else NONE)
 
     def has(self, holder: Operand, keys: Sequence[Operand], frame: Frame) -> bool:
         """Whether a field, a row or an entry is there, and holds something."""

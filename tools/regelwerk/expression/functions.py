@@ -9,6 +9,7 @@ from functools import partial
 
 from regelwerk.expression import arithmetic, chances, pools
 from regelwerk.expression.dice import Step
+from regelwerk.expression.field_parts import no_field, numbers_after
 from regelwerk.expression.limits import Mistake
 from regelwerk.expression.operands import NONE, Operand, whole
 from regelwerk.messages import _, ngettext, pgettext
@@ -55,6 +56,8 @@ FUNCTIONS = {
     "first": Function(partial(pools.end_of, 0), 1, 1, "first(list)"),
     "last": Function(partial(pools.end_of, -1), 1, 1, "last(list)"),
     "has": Function(_plain(is_something), 1, 1, "has(x)"),
+    "bracket": Function(no_field, 1, 1, "bracket(field)"),
+    "numbers": Function(numbers_after, 1, 2, 'numbers(field, "WB")'),
     "chance": Function(chances.chance, 1, 2, "chance(2W6 >= 7)"),
     "mean": Function(chances.mean, 1, 2, "mean(2W6)"),
     "dice": Function(chances.dice, 2, 2, "dice(4, [-1, 0, 1])"),

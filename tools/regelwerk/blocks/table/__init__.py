@@ -1,4 +1,4 @@
-"""`table`: rows that formulas look up. They stand below the block, in it, or in a file."""
+"""`table`: rows that formulas look up. They stand below the block, in it or in a file, or they are pages."""
 
 from __future__ import annotations
 
@@ -19,7 +19,9 @@ from regelwerk.blocks.changes import (
 from regelwerk.blocks.kind import Kind, RunsNothing
 from regelwerk.blocks.named_definitions import Read, named_definition
 from regelwerk.blocks.shown import Origin, Shown, TypedRows, View
-from regelwerk.blocks.table.reader import read_table
+from regelwerk.blocks.table.pages import Wanted, read_patterns, with_rows
+from regelwerk.blocks.table.reader import read_entries, read_table
+from regelwerk.book.book import Book
 from regelwerk.book.definitions import TABLE, Block, Definition
 from regelwerk.book.page import Page
 from regelwerk.book.tables.grid import Grid, csv_grid, page_grid, yaml_grid
@@ -34,7 +36,7 @@ from regelwerk.expression.spelling.notation import format_percent
 from regelwerk.expression.values import name_key
 from regelwerk.messages import N_
 
-_HAS_ROWS = re.compile(r"""(?im)^(?:\{.*\b)?["']?(?:rows|file)["']? *:""")
+_HAS_ROWS = re.compile(r"""(?im)^(?:\{.*\b)?["']?(?:rows|file|pages)["']? *:""")
 
 
 class Table(RunsNothing, Kind):
@@ -61,14 +63,21 @@ class Table(RunsNothing, Kind):
             return source
 
         def read() -> Read:
+            entries = read_entries(block.body)
+            if "pages" in entries:
+                wanted = read_patterns(entries, block.page.name)
+                return Read(entries["name"].text().strip(), block.node.text.strip(), wanted, (), ())
             grid = page_grid(below, block.page.source) if below else None
-            table, problems = read_table(block.body, grid, read_file, block.language)
+            table, problems = read_table(entries, grid, read_file, block.language)
             formulas = [cell.formula for row in table.rows for cell in row.cells if cell.formula]
             return Read(table.name, _text(table), table, formulas, problems)
 
         found = named_definition(block, TABLE, typed, read)
         words = found.body.words if isinstance(found.body, RuleTable) else ()
-        yield replace(found, words=frozenset(map(name_key, words)))
+        yield replace(found, words=frozenset(map(name_key, words)), gathers=isinstance(found.body, Wanted))
+
+    def completed(self, book: Book, definition: Definition) -> Definition:
+        return with_rows(book, definition)
 
     def show(self, view: View) -> Shown | None:
         """Nothing, where its table stands below it."""

@@ -35,11 +35,14 @@ ReadFile = Callable[[str, Location], Source]
 """Takes a path as the page names it, and the place where it does."""
 
 
+def read_entries(block: Source) -> dict[str, Data]:
+    return read_yaml(block).fields(("name",), ("keys", "roll", "domain", "rows", "file", "pages"))
+
+
 def read_table(
-    block: Source, below: Grid | None, read_file: ReadFile, language: str
+    fields: dict[str, Data], below: Grid | None, read_file: ReadFile, language: str
 ) -> tuple[RuleTable, list[Diagnostic]]:
     """Raises a BookError if no table can be made of it at all."""
-    fields = read_yaml(block).fields(("name",), ("keys", "roll", "domain", "rows", "file"))
     name = fields["name"]
     header, *body = _grid(fields, below, read_file)
     key_count = fields["keys"].integer(1, min(len(header), MAX_KEY_COLUMNS)) if "keys" in fields else 1

@@ -11,6 +11,7 @@ from regelwerk.book.files import cache_files
 from regelwerk.book.outline import Outline, Reference, Section
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
+from regelwerk.book.fields.store import packed_fields
 
 _FILE = "outlines.json"
 
@@ -35,8 +36,9 @@ def prepare_outlines(
     parsed = map_pages(partial(_entry, gather), [page for _, page in missing], progress, meanwhile)
     known.update(zip((key for key, _ in missing), parsed, strict=True))
     for key, page in zip(keys, pages, strict=True):
-        facts, *outline, front_matter = known[key]
+        facts, fields, *outline, front_matter = known[key]
         page.outline, page.front_matter_problems = _decode(outline), [*map(cache_files.decode_diagnostic, front_matter)]
+        page.keep(packed_fields, fields)
         if gather:
             page.keep(gather, facts)
     if use_cache and missing:
@@ -44,7 +46,7 @@ def prepare_outlines(
 
 
 def _entry(gather: Callable[[Page], Any] | None, page: Page) -> list[Any]:
-    return [gather(page) if gather else None, *_encoded_outline(page)]
+    return [gather(page) if gather else None, packed_fields(page), *_encoded_outline(page)]
 
 
 def _encoded_outline(page: Page) -> list[Any]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from regelwerk.book.page import Page
 from regelwerk.book.tables.grid import Written
 from regelwerk.book.tables.index import KeyIndex
 from regelwerk.book.tables.keys import Key
@@ -19,16 +21,20 @@ from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression.syntax import Formula
 from regelwerk.expression.values import name_key, text_key
 
+Plain = Fraction | bool | str
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
     written: Written
-    value: Fraction | bool | str | None
-    """None for an empty cell, and for one with a formula."""
+    value: Plain | tuple[Plain, ...] | None
+    """None for an empty cell, and for one with a formula. Only a page's field may be a list."""
     formula: Formula | None = None
     """For dice and claims."""
     problems: tuple[Diagnostic, ...] = ()
     """What is wrong with a claim's formula."""
+    is_missing: bool = False
+    """The row's page has no such field."""
 
     @property
     def text(self) -> str:
@@ -49,10 +55,17 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    cells: tuple[Cell, ...]
+    cells: Sequence[Cell]
     keys: tuple[tuple[Key, ...], ...]
     chance: Fraction | None = None
     """With `roll:`, how likely this row is."""
+    page: Page | None = None
+    """In a `pages:` table. Its first two cells are then its key and its title."""
+
+    @property
+    def title(self) -> str:
+        """What readers call it."""
+        return self.cells[1].text if self.page else self.label
 
     @property
     def location(self) -> Location:
@@ -86,10 +99,18 @@ class RuleTable:
     """What to render in the block's place; None where the table stands in the page."""
     defects: tuple[Diagnostic, ...] = ()
     """The problems that would make a look-up unsafe, such as overlaps."""
+    field_names: tuple[str, ...] = ()
+    """In a `pages:` table, the names of its columns."""
+
+    @property
+    def of_pages(self) -> bool:
+        return bool(self.field_names)
 
     @cached_property
     def column_names(self) -> tuple[str, ...]:
         """What a formula calls each column: its header's anchor, or the header itself where that is not unique."""
+        if self.of_pages:
+            return self.field_names
         anchors = [name_key(anchor_of(title)) if re.search(r"[^\W\d]", title) else "" for title in self.columns]
         uses = Counter(anchors)
         return tuple(
@@ -116,4 +137,16 @@ class RuleTable:
     @cached_property
     def _columns(self) -> dict[str, int]:
         by_name = {name: place for place, name in enumerate(self.column_names)}
-        return by_name | {text_key(title): place for place, title in enumerate(self.columns)}
+        return (
+            _short_names(self.columns if self.of_pages else ())
+            | by_name
+            | {text_key(title): place for place, title in enumerate(self.columns)}
+        )
+
+
+def _short_names(labels: Sequence[str]) -> dict[str, int]:
+    """`Lebenspunkte (LP)` also goes by either half, unless another label has that half too."""
+    pairs = ((place, re.fullmatch(r"(.+?) *\((\w+)\)", label)) for place, label in enumerate(labels))
+    halves = [(name_key(half), place) for place, found in pairs if found for half in found.groups()]
+    uses = Counter(name for name, _ in halves)
+    return {name: place for name, place in halves if uses[name] == 1}

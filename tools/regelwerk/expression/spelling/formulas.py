@@ -60,6 +60,7 @@ _CLAUSES = {
     ("reroll", 2): N_("{a}, rerolled on {b}"),
     ("dice", 2): N_("{a} dice with the sides {b}"),
     ("count", 2): N_("the number of {b} in {a}"),
+    ("numbers", 2): N_("the numbers after {b} in {a}"),
     ("position", 2): N_("the position of {b} in {a}"),
 }
 _FUNCTIONS = {
@@ -78,6 +79,8 @@ _FUNCTIONS = {
     "first": N_("first({a})"),
     "last": N_("last({a})"),
     "has": N_("present({a})"),
+    "numbers": N_("numbers({a})"),
+    "bracket": N_("in brackets({a})"),
     "chance": N_("chance({a})"),
     "mean": N_("average({a})"),
     "rolled": N_("rolled({a})"),

@@ -1,0 +1,1 @@
+"""The labelled values of a page, as authors write them."""
