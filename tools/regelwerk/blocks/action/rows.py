@@ -8,6 +8,7 @@ from dataclasses import replace
 from regelwerk.book.actions import LABELS, ActionRow, Worth
 from regelwerk.book.tables.columns import read_column
 from regelwerk.book.tables.grid import Written
+from regelwerk.book.tables.model import Plain
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, error, nearest, warning
@@ -112,7 +113,7 @@ def _worth(cell: Data, language: str, is_alone: bool) -> Worth:
     paragraph = read_inline_markdown(source).document.children[0]
     claim = next(find(paragraph, tree.Claim), None)
     [value] = read_column([Written(plain_text((paragraph,)).strip(), source, paragraph.span, claim)], language)
-    if value.value is not None:
+    if isinstance(value.value, Plain):
         return value.value
     return value.formula if is_alone else value.text
 

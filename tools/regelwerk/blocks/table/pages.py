@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import Definition
-from regelwerk.book.page import Page
 from regelwerk.book.fields.store import fields_of
+from regelwerk.book.page import Page
 from regelwerk.book.tables.page_rows import table_of_pages
 from regelwerk.book.tables.patterns import Pattern, pages_found, pattern_on
 from regelwerk.document.data import Data

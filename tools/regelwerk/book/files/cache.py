@@ -7,11 +7,11 @@ from functools import partial
 from typing import Any
 
 from regelwerk.book.book import Book
+from regelwerk.book.fields.store import packed_fields
 from regelwerk.book.files import cache_files
 from regelwerk.book.outline import Outline, Reference, Section
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
-from regelwerk.book.fields.store import packed_fields
 
 _FILE = "outlines.json"
 

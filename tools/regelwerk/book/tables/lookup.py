@@ -8,7 +8,8 @@ from fractions import Fraction
 from regelwerk.book.actions import LABELS, Action, Worth
 from regelwerk.book.tables.keys import End, Interval, read_keys
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.document.diagnostics import BookError, refusal, suggestion
+from regelwerk.book.tables.row_records import RowRecord
+from regelwerk.document.diagnostics import suggestion
 from regelwerk.document.language import FLAGS
 from regelwerk.expression.arithmetic import tidy
 from regelwerk.expression.limits import Mistake, Undecided
@@ -25,7 +26,7 @@ _ENGLISH_ROWS = {name_key(english): name_key(german) for german, english in LABE
 class TableLookup(Lookup):
     def __init__(self, table: RuleTable, names: Names, language: str, note: Callable[[int | None], None]) -> None:
         self.name, self.table, self.scope, self.language, self.note = table.name, table, names, language, note
-        self._records: dict[int, _RowRecord] = {}
+        self._records: dict[int, RowRecord] = {}
         self._by_record: dict[Record, int | None] = {}
 
     def row(self, keys: Sequence[Operand]) -> Record:
@@ -100,9 +101,9 @@ class TableLookup(Lookup):
             "table-unknown-column", _("The table `{name}` has no column `{column}`.", name=self.name, column=name), hint
         )
 
-    def _record(self, index: int) -> _RowRecord:
+    def _record(self, index: int) -> RowRecord:
         if index not in self._records:
-            self._records[index] = _RowRecord(self, index)
+            self._records[index] = RowRecord(self, index)
         return self._records[index]
 
     def _key(self, key: Operand) -> str | End:
@@ -141,34 +142,6 @@ class TableLookup(Lookup):
 
 def _holds_all(key: str | Interval, bounds: Bounds) -> bool:
     return isinstance(key, Interval) and key.holds(bounds.low) and key.holds(bounds.high)
-
-
-class _RowRecord(Record):
-    def __init__(self, lookup: TableLookup, index: int) -> None:
-        self.lookup, self.index, self.row = lookup, index, lookup.table.rows[index]
-        self._formulas: dict[int, Defined] = {}
-
-    def names(self) -> Iterable[str]:
-        pairs = zip(self.lookup.table.column_names, self.row.cells, strict=True)
-        return [name for name, cell in pairs if name and not cell.is_empty]
-
-    def field(self, name: str) -> Operand:
-        place = self.lookup.column(name)
-        self.lookup.note(self.index)
-        cell, table = self.row.cells[place], self.lookup.table
-        if cell.problems:
-            raise BookError(*cell.problems)
-        if cell.formula:
-            label = f"{table.name}[{self.row.label}].{table.column_names[place]}"
-            return self._formulas.setdefault(place, Defined(label, (), cell.formula, self.lookup.scope))
-        if cell.value is None:
-            message = _(
-                "A formula needs `{columns}` of `{label}`, but this cell has no value.",
-                columns=table.columns[place],
-                label=self.row.label,
-            )
-            raise refusal("table-empty-cell", cell.location, message, _("Fill it in. If it means zero, write 0."))
-        return tidy(cell.value) if isinstance(cell.value, Fraction) else cell.value
 
 
 def _card_key(name: str) -> str:

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import overload
 
-from regelwerk.book.page import Page
-from regelwerk.book.tables.columns import read_column
 from regelwerk.book.fields.model import Field, before_brackets
 from regelwerk.book.fields.store import fields_of
+from regelwerk.book.page import Page
+from regelwerk.book.tables.columns import read_column
 from regelwerk.book.tables.grid import Written
 from regelwerk.book.tables.index import KeyIndex
 from regelwerk.book.tables.keys import Key, from_to

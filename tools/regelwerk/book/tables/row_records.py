@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Protocol
 
-from regelwerk.book.tables.columns import read_column
 from regelwerk.book.fields.model import before_brackets, in_brackets
+from regelwerk.book.tables.columns import read_column
 from regelwerk.book.tables.model import Cell, Row, RuleTable
 from regelwerk.document.diagnostics import BookError, error
 from regelwerk.document.source import Span

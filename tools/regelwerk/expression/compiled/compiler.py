@@ -27,7 +27,7 @@ _MOST_BLOCKS = 14
 _NODES_A_STEP = 8
 """Compiled code is that much quicker, so a limit of steps means about the same time for both."""
 _SMALL = 2**62
-_WHOLLY_EVALUATED = frozenset(("chance", "mean", "dice", "reroll", "rolled"))
+_WHOLLY_EVALUATED = frozenset(("chance", "mean", "dice", "reroll", "rolled", "bracket", "numbers"))
 _IGNORING_ORDER = frozenset(("sum", "count", "max", "min", "len", "any", "all", "sort", "highest", "lowest"))
 _ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "mod": "remainder", "^": "power"}
 _SIGNS = {one: one for one in ("+", "-", "<", "<=", "==", "!=", ">=", ">")}
@@ -231,6 +231,8 @@ class _Writer:
             case "has", [syntax.Index() as index]:
                 target = self.value(index.target)
                 return self.keep(f"c.has_entry({target.code}, {self.keys(index, target)})", bool)
+            case "has", [syntax.Call(name=syntax.Name(key="bracket"))]:
+                return self.evaluated(node)
             case "has", [only]:
                 value = self.keep(self.value(only).code).code
                 test = f"{value} != () if type({value}) is tuple else c.is_something({value})"
