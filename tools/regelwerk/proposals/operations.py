@@ -143,7 +143,8 @@ def occurrences(page: Source, wanted: str, within: Span) -> list[Span]:
     if not (core := wanted.strip()):
         return []
     lead, _, tail = wanted.partition(core)
-    pattern = re.escape(lead) + r"(?:\s*\n[ \t>]*|\s+)".join(map(re.escape, core.split())) + re.escape(tail)
+    gap = r"(?:\s*\n[ \t]*>[ \t>]*|\s+)"  # if both could match a line end, each line would double the time
+    pattern = re.escape(lead) + gap.join(map(re.escape, core.split())) + re.escape(tail)
     pattern = r"(?<!\d)" * wanted[0].isdigit() + pattern + r"(?!\d)" * wanted[-1].isdigit()
     return [Span(*match.span()) for match in re.compile(pattern).finditer(page.text, *within)]
 

@@ -90,7 +90,7 @@ def title_of(heading: tree.Heading) -> str:
 def section_paths(page: Page, title: Callable[[tree.Heading], str] = title_of) -> list[SectionPath]:
     """Each heading that is not inside another block, with its title and those of the headings above it."""
     headings = [block for block in page.document.children if isinstance(block, tree.Heading)]
-    return list(zip(_paths((one.level, title(one)) for one in headings), headings, strict=True))
+    return list(zip(paths_of((one.level, title(one)) for one in headings), headings, strict=True))
 
 
 def section_blocks(blocks: Iterable[tree.Block], heading: tree.Heading) -> tuple[tree.Block, ...]:
@@ -164,7 +164,7 @@ def _titles(passage: Passage) -> _Titles:
 @lru_cache(maxsize=256)
 def _section_index(titles: _Titles) -> tuple[list[tuple[str, ...]], dict[str, list[int]]]:
     """The headings' paths; and for each title, folded either way, the numbers of the paths that hold it."""
-    paths, under = _paths(titles), defaultdict(list)
+    paths, under = paths_of(titles), defaultdict(list)
     folded = {title: {title.casefold(), loose_title(title)} for _, title in titles}
     for number, path in enumerate(paths):
         for title in path:
@@ -173,7 +173,7 @@ def _section_index(titles: _Titles) -> tuple[list[tuple[str, ...]], dict[str, li
     return paths, dict(under)
 
 
-def _paths(titles: Iterable[tuple[int, str]]) -> list[tuple[str, ...]]:
+def paths_of(titles: Iterable[tuple[int, str]]) -> list[tuple[str, ...]]:
     above: list[tuple[int, tuple[str, ...]]] = [(0, ())]
     paths = []
     for level, title in titles:

@@ -129,7 +129,7 @@ def _is_at_place(catalog: Catalog, page: Page, patch: Patch, target: Target, run
 
 
 def _has_twin(catalog: Catalog, patch: Patch) -> bool:
-    others = catalog.patches_by_page[patch.place.page]
+    others = catalog.patches_by_page.get(patch.place.page, ())
     return any(one.body.text == patch.body.text and one.place != patch.place for one in others)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.data import Data, parse_date
@@ -36,6 +37,10 @@ def id_in_name(name: str) -> str | None:
     """`07-finte.md` gives `7`."""
     number = re.match(r"[0-9]{1,9}(?![0-9])", name.rpartition("/")[2])
     return str(int(number[0])) if number else None
+
+
+def next_number(book: Book) -> str:
+    return str(1 + max((int(id_in_name(name) or 0) for name in book.proposal_pages), default=0))
 
 
 def parse_status(text: str) -> Status | None:

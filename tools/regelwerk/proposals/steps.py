@@ -92,7 +92,7 @@ def _shared_step(book: Book, patch: Patch, page: Page | None) -> Step:
 
 def _step(book: Book, patch: Patch, page: Page) -> Step:
     catalog = catalog_of(book)
-    if catalog.by_id[patch.proposal].record:  # accepted once, and its status set back by hand
+    if (own := catalog.by_id.get(patch.proposal)) and own.record:  # accepted once, and its status set back by hand
         return _standing(page, patch, Target("page", (), 0))
     try:
         target = find_target(page, patch, catalog.part(patch))
@@ -124,7 +124,7 @@ def _present_in(book: Book, page: Page) -> list[Patch]:
 
 
 def _telling_lines(book: Book, name: str) -> list[tuple[Patch, str]]:
-    patches = catalog_of(book).patches_by_page[name]
+    patches = catalog_of(book).patches_by_page.get(name, ())
     return [(one, telling_line(one)) for one in patches if one.do not in ("replace", "substitute", "create")]
 
 

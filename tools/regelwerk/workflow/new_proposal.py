@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from regelwerk.book.book import Book
@@ -11,20 +11,18 @@ from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
-from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
-from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.messages import _, translated
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import seen_value
-from regelwerk.proposals.model import NOTES_HEADINGS, Operation, Patch
+from regelwerk.proposals.file_writer import proposal_path, proposal_text
+from regelwerk.proposals.model import Operation, Patch
 from regelwerk.proposals.overlay import own_overlay, with_proposals
+from regelwerk.proposals.patch_writer import WrittenPatch
 from regelwerk.proposals.places import matching_sections, section_paths
-from regelwerk.proposals.reader import id_in_name
+from regelwerk.proposals.reader import id_in_name, next_number
 from regelwerk.proposals.steps import Step
 from regelwerk.workflow.draft import Draft
-
-_SLUG_LENGTH = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +38,12 @@ class Request:
 
 
 def new_proposal(book: Book, request: Request) -> Draft:
-    number = 1 + max((int(id_in_name(name) or 0) for name in book.proposal_pages), default=0)
-    slug = re.sub(r"[\W_]+", "-", clean_id(request.title))[:_SLUG_LENGTH].strip("-")
-    path = f"{book.settings.proposals}/{number:02}{'-' * bool(slug)}{slug}.md"
+    number = next_number(book)
+    path = proposal_path(book.settings, number, request.title)
     request = replace(request, requires=tuple(catalog_of(book).get(one).id for one in request.requires))
     keys, body = _place(book, request), translated(_("The new rule text."), book.settings.language)
     if keys and request.do != "create":
-        step = _placed(_drafted(book, path, request, keys, body), str(number))
+        step = _placed(_drafted(book, path, request, keys, body), number)
         if step.target.kind != "page" or request.do == "replace":
             keys["seen"] = seen_value(step.before, step.target)
         if request.do == "replace":
@@ -66,6 +63,17 @@ def new_proposal(book: Book, request: Request) -> Draft:
     return draft
 
 
+def put_proposal(draft: Draft, path: str, request: Request, patches: Iterable[WrittenPatch], reasons: str = "") -> None:
+    language = draft.original.settings.language
+    if draft.content(path) is not None:
+        raise refusal(
+            "proposal-duplicate-id", Location(path), _("This file exists already."), _("Choose another title.")
+        )
+    parts = [reasons or translated(_("What should change, and why?"), language), *(one.text for one in patches)]
+    text = proposal_text(language, request.title, parts, owner=request.owner, requires=request.requires)
+    draft.put(path, text.encode())
+
+
 def _place(book: Book, request: Request) -> dict[str, str]:
     if not request.page:
         return {}
@@ -79,8 +87,7 @@ def _place(book: Book, request: Request) -> dict[str, str]:
         name = page.name
         keys = _section_keys(page, section_named(required, page, anchor)) if anchor else {}
         place = place if "section" in place else keys | place
-    values = {key: value if key == "occurrence" else yaml_text(value) for key, value in place.items()}
-    return {"page": yaml_text(name), **values, "do": request.do}
+    return {"page": name, **place, "do": request.do}
 
 
 def _section_keys(page: Page, section: Section) -> dict[str, str]:
@@ -90,29 +97,8 @@ def _section_keys(page: Page, section: Section) -> dict[str, str]:
 
 
 def _drafted(book: Book, path: str, request: Request, keys: Mapping[str, str], body: str) -> Draft:
-    language = book.settings.language
-    fence = "`" * max([4, *(len(run) + 1 for run in re.findall("`+", body))])
-    patch = [f"{fence}patch", *(f"{key}: {value}" for key, value in keys.items()), "---", body, fence, ""]
-    lines = [
-        "---",
-        f"title: {yaml_text(' '.join(request.title.split()))}",
-        "status: offen",
-        f"owner: {yaml_text(' '.join(request.owner.split()))}",
-        f"requires: [{', '.join(request.requires)}]",
-        "---",
-        "",
-        translated(_("What should change, and why?"), language),
-        "",
-        *(patch if keys else []),
-        f"## {NOTES_HEADINGS[language]}",
-        "",
-    ]
     draft = Draft(book)
-    if draft.content(path) is not None:
-        raise refusal(
-            "proposal-duplicate-id", Location(path), _("This file exists already."), _("Choose another title.")
-        )
-    draft.put(path, "\n".join(lines).encode())
+    put_proposal(draft, path, request, [WrittenPatch(keys, body)] if keys else [])
     if keys.get("do") == "create":
         _placed(draft, id_in_name(path) or "")
     return draft
