@@ -1,5 +1,7 @@
 """The Initiative pages and their proposals."""
 
+import os
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -73,6 +75,19 @@ def test_any_order_gives_the_same_pages_and_is_clean_on_the_way(standing, comple
     assert {name: page.source.text for name, page in book.pages.items()} == {
         name: page.source.text for name, page in complete.pages.items()
     }
+
+
+def allowed_subsets():
+    """Of the proposals that bring a mechanism."""
+    ids = ["1", "2", "3", "4", "5", "6", "7", "8", "10", "11", "12.1", "12.2"]
+    subsets = (set(chosen) for size in range(len(ids) + 1) for chosen in combinations(ids, size))
+    return [sorted(one) for one in subsets if all({*map(str, REQUIRES.get(float(id_), []))} <= one for id_ in one)]
+
+
+@pytest.mark.parametrize("ids", Random(0).sample(allowed_subsets(), int(os.environ.get("SUBSETS", "3"))), ids=",".join)
+def test_any_allowed_subset_is_clean(standing, ids):
+    """`SUBSETS=352` tries them all."""
+    assert check_rules(with_proposals(standing, ids)) == []
 
 
 def test_a_link_to_bold_text_is_caught(edited):

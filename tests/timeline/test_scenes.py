@@ -5,12 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from regelwerk.checks.results import results_of
+from regelwerk.document.source import Source
 from regelwerk.proposals.overlay import with_proposals
 
 SCENES = {
     re.search("title: (.*)", text)[1]: re.sub("title: .*", "", text)
     for text in Path(__file__).with_name("scenes.yaml").read_text("utf-8").split("\n---\n")
 }
+GLOSSARY = "spielregeln/glossar.md"
 DUEL = "figures: {Söldner: {ini: 9}, Brakk: {ini: 12}}\nsteps:\n"
 ATTACK = "  - {who: Söldner, does: attacke, target: Brakk, vz: 8}\n"
 
@@ -120,3 +123,32 @@ def test_impossible_roles(complete, play, head):
 def test_a_key_of_another_action_is_reported(complete, play, keys):
     (warning,) = play(complete, f"{DUEL}  - {{who: Söldner, {keys}}}").warnings
     assert warning.code == "scene-unused-key"
+
+
+def with_block(book, label, text):
+    """On a page that no proposal changes."""
+    source = book.pages[GLOSSARY].source
+    book = book.with_pages({GLOSSARY: Source(source.path, f"{source.text}\n```{label}\n{text}\n```\n")})
+    return results_of(book, book.pages[GLOSSARY]).outcomes[-1]
+
+
+@pytest.mark.parametrize(
+    ("step", "proposal"),
+    [
+        ("does: bewegen, field: Tür", "1"),
+        ("does: attacke, vz: 8, expect: {position: 3}", "2"),
+        ("does: gelegenheitsangriff, vz: 8", "3"),
+        ("does: bewegen, retreat: true", "3"),
+        ("does: bereithalten", "4"),
+        ("does: gives_up", "4"),
+        ("does: attacke, vz: 8, behind: true", "6"),
+        ("does: wounded", "7"),
+        ("does: joins", "8"),
+        ("does: bewegen, with: ruf", "10"),
+        ("does: rückzug_decken, ally: Brakk, vz: 6, consent: false", "11"),
+        ("does: attacke, vz: 8, feint: 1", "12.1"),
+    ],
+)
+def test_the_standing_rules_know_nothing_of_a_proposal_but_name_it(standing, step, proposal):
+    (problem,) = with_block(standing, "scene", f"{DUEL}  - {{who: Söldner, {step}}}").errors
+    assert f"--with {proposal}`" in problem.hint

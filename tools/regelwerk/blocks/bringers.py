@@ -17,7 +17,13 @@ from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.places import defined_names
 
-_UNKNOWN = ("name-unknown", "procedure-unknown-move", "procedure-unknown-field")
+_UNKNOWN = (
+    "name-unknown",
+    "procedure-unknown-move",
+    "procedure-unknown-field",
+    "yaml-unknown-key",
+    "scene-unknown-value",
+)
 
 
 def naming_proposals(book: Book, found: Iterable[Diagnostic], name: str = "") -> tuple[Diagnostic, ...]:

@@ -57,7 +57,9 @@ class Procedure(RunsNothing, TakesNoCells, Kind):
         return tuple(machine.program.cards.items()), tuple(sorted(machine.replaced)), tuple(sorted(faults))
 
     def declares(self, text: str) -> Iterable[str]:
-        return re.findall(r"(?im)^[^\S\n]*(?:figure|state|move|part) +(\w+)", text)
+        heads = re.findall(r"(?im)^[^\S\n]*(?:move|part|before|after|instead) [\w ,]+\(([^)\n]*)", text)
+        keys = (key for head in heads for key in re.findall(r"(?:^|[,;]) *(\w+)", head))
+        return [*re.findall(r"(?im)^[^\S\n]*(?:figure|state|move|part|let|roll) +(\w+)", text), *keys]
 
     def show(self, view: View) -> Shown:
         return Shown((tree.CodeBlock(view.node.text),), "listing", keywords=(*MARGIN_WORDS, *STATEMENT_WORDS))
