@@ -105,7 +105,7 @@ def _facts(shown: Shown, column: Column, die: str, roll: Roll) -> Iterator[Fact]
         yield *column.header.span, kind, die, spelt([(faces[0], faces[-1])]), spelt([(low, high)]), other
         return
     if other and column.header and not faults and (low, high) == (1, faces[-1]) and not re.search(_ADDING, nearby):
-        yield *column.header.span, "from one", die, spelt([(faces[0], faces[-1])]), spelt([(low, high)]), other
+        yield *column.header.span, "low", die, spelt([(faces[0], faces[-1])]), spelt([(low, high)]), other
     elif is_beyond:
         yield 0, 0, "modified"
     if not _is_meant_to_be_whole(column, stretches, faces, faults):
@@ -230,9 +230,9 @@ def _excused(book: Book, facts: FactsByPage) -> set[str]:
     """The kinds of fact that are no mistake here. `1–6` under `2W6` is one only among many tables that start at 2."""
     kinds = Counter(fact[2] for its_facts in facts.values() for fact in its_facts)
     tables = sum(fact[3] for its_facts in facts.values() for fact in its_facts if fact[2] == "tables")
-    beyond = kinds["modified"] + kinds["beyond"] + kinds["from one"]
+    beyond = kinds["modified"] + kinds["beyond"] + kinds["low"]
     takes_modifiers = beyond >= _HABIT and 5 * beyond >= tables
-    return {kind for kind, holds in (("beyond", takes_modifiers), ("from one", 10 * beyond > tables)) if holds}
+    return {kind for kind, holds in (("beyond", takes_modifiers), ("low", 10 * beyond > tables)) if holds}
 
 
 def _judge(excused: set[str], page: Page, facts: Sequence[Fact]) -> Iterator[Finding]:
