@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-from regelwerk.book.files.output import MARKER, clear_up, replacing
+from regelwerk.book.files.output import clear_up, replacing
+from regelwerk.book.plain_folder import OUTPUT_MARKER
 from regelwerk.document.diagnostics import BookError
 
 NAMES = ("site", "dokuwiki")
@@ -52,7 +53,7 @@ def test_a_kill_at_each_step_leaves_one_state_and_is_cleared_up(tmp_path):
         assert len(set(states(out))) <= 1, step
         clear_up(out)
         assert states(out) in (["alt"] * 4, ["neu"] * 4), step
-        assert {path.name for path in out.iterdir()} == {MARKER, *NAMES}, step
+        assert {path.name for path in out.iterdir()} == {OUTPUT_MARKER, *NAMES}, step
         ends.update(states(out))
     assert ends == {"alt", "neu"}
 
@@ -65,7 +66,7 @@ def test_a_failure_at_each_rename_keeps_the_old_output(tmp_path, monkeypatch, fa
     with pytest.raises(BookError, match="previous output is unchanged"):
         write(tmp_path, "neu")
     assert states(tmp_path) == ["alt"] * 4
-    assert {path.name for path in tmp_path.iterdir()} == {MARKER, *NAMES}
+    assert {path.name for path in tmp_path.iterdir()} == {OUTPUT_MARKER, *NAMES}
 
 
 def test_clearing_up_spares_a_running_command_and_the_authors_folders(tmp_path):

@@ -55,7 +55,7 @@ class Book:
 
     def blank_page(self, name: str) -> Page:
         """Stands in for a page of the rules that does not exist yet."""
-        return Page(name, Source(f"{self.settings.rules}/{name}", ""), self.settings.wiki.naming)
+        return Page(name, Source(self.settings.path_of(name), ""), self.settings.wiki.naming)
 
     def read_data(self, path: str, asked_at: Location | None = None) -> Source:
         """A YAML or CSV file, by its path in the book."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from regelwerk.book.encoding import decode
@@ -20,6 +20,8 @@ STATE_FOLDER = ".regelwerk"
 _LEFTOVER_ENDINGS = ("~", ".bak", ".swp", ".tmp", ".orig", ".rej")
 _LEFTOVER_NAMES = ("thumbs.db", "desktop.ini", "__macosx")
 
+Skips = Callable[[str, Path], bool]
+"""Whether a subfolder is passed over, by its name in the book and on disk."""
 _Stamp = tuple[int, int] | None
 """When a file was last saved, and its size. None for no file."""
 
@@ -30,6 +32,7 @@ class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._listings: dict[str, dict[str, _Stamp]] = {}
+        self._skipped: set[str] = set()
 
     def path(self, name: str, asked_at: Location | None = None) -> Path:
         """Where a file is or would be. Refuses a name that leads out of the book, also by a symbolic link."""
@@ -54,22 +57,22 @@ class Folder:
     def read(self, name: str, asked_at: Location | None = None) -> Source:
         return decode(name, self.read_bytes(name, asked_at))
 
-    def files(self, name: str, problems: list[Diagnostic]) -> list[tuple[str, Path]]:
+    def files(self, name: str, problems: list[Diagnostic], skips: Skips | None = None) -> list[tuple[str, Path]]:
         """All files below a folder, in order, without hidden files and editors' leftovers."""
         prefix, found = "" if name == "." else name + "/", []
         with collecting(problems):
             if (top := self.path(name)).is_dir():
-                found = list(self._files(top, prefix, (top.resolve(),), problems))
+                found = list(self._files(top, prefix, (top.resolve(),), problems, skips))
             self._listings.setdefault(prefix, {file: _stamp(path) for file, path in found})
         return found
 
     def changed_since_listed(self, name: str) -> bool:
         """Whether a file was saved, made or deleted since `files` first looked where it lies."""
         name, now = posixpath.normpath(name), _stamp(self.path(name))
-        for prefix, stamps in self._listings.items():
+        for prefix, stamps in () if name.startswith(tuple(self._skipped)) else self._listings.items():
             if name in stamps:
                 return stamps[name] != now
-            if name.startswith(prefix) and not any(map(_is_leftover, name.removeprefix(prefix).split("/"))):
+            if name.startswith(prefix) and not any(map(is_leftover, name.removeprefix(prefix).split("/"))):
                 return now is not None and now not in stamps.values()  # a disk may ignore the case of names
         return False
 
@@ -77,23 +80,26 @@ class Folder:
         self._listings.clear()
 
     def _files(
-        self, folder: Path, prefix: str, above: tuple[Path, ...], problems: list[Diagnostic]
+        self, folder: Path, prefix: str, above: tuple[Path, ...], problems: list[Diagnostic], skips: Skips | None
     ) -> Iterator[tuple[str, Path]]:
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as problem:
             raise unreadable(Location(prefix), prefix, problem) from None
         for entry in entries:
-            if _is_leftover(entry.name):
+            if is_leftover(entry.name):
                 continue
             name = prefix + unicodedata.normalize("NFC", entry.name)
+            if skips and entry.is_dir() and skips(name, Path(entry.path)):
+                self._skipped.add(name + "/")
+                continue
             with collecting(problems):
                 _refuse_undecodable_name(name)
                 path = self.path(name) if entry.is_symlink() else Path(entry.path)
                 if not entry.is_dir():
                     yield name, path
                 elif (real := path.resolve()) not in above:
-                    yield from self._files(path, name + "/", (*above, real), problems)
+                    yield from self._files(path, name + "/", (*above, real), problems, skips)
 
 
 def read_found(name: str, path: Path) -> Source:
@@ -135,7 +141,7 @@ def _as_on_disk(folder: Path, name: str) -> str:
     return decomposed if not os.path.lexists(folder / name) and os.path.lexists(folder / decomposed) else name
 
 
-def _is_leftover(name: str) -> bool:
+def is_leftover(name: str) -> bool:
     return name.startswith((".", "#", "~$")) or name.endswith(_LEFTOVER_ENDINGS) or name.lower() in _LEFTOVER_NAMES
 
 

@@ -88,7 +88,7 @@ def resolve(book: Book, here: Page, target: str) -> Destination:
         return _on_page(book, page, fragment)
     if (name := book.settings.name_of(path)) in book.media:
         return ToMedia(name, fragment)
-    if _inside(book.settings.rules, path) and (brought := _brought(book, here, target, written)):
+    if book.settings.in_rules(path) and (brought := _brought(book, here, target, written)):
         return ToMedia(brought, fragment, wanted_at=path)
     pages = _loosely(book, here, written, path)
     if len(pages) == 1:
@@ -148,7 +148,7 @@ def _on_page(book: Book, page: Page, fragment: str) -> ToPage | MissingAnchor:
 
 
 def _page_at(book: Book, path: str) -> Page | None:
-    return book.pages.get(_inside(book.settings.rules, path)) or book.proposal_pages.get(
+    return book.pages.get(book.settings.in_rules(path)) or book.proposal_pages.get(
         _inside(book.settings.proposals, path)
     )
 
@@ -180,7 +180,7 @@ def _by_address(book: Book, path: str, prefer_folder: bool) -> list[Page]:
     folder = _page_at(book, f"{stem}/index.md") or _page_at(book, f"{stem}/README.md")
     if page := (folder or file) if prefer_folder or path.endswith("/index.html") else (file or folder):
         return [page]
-    name = _inside(book.settings.rules, stem)
+    name = book.settings.in_rules(stem)
     wanted = (ids.page_id(f"{name}{ending}", book.settings.wiki.naming) for ending in (".md", "/index.md"))
     return [page for page_id in wanted for page in book.derived(pages_by_id).get(page_id, ())] if name else []
 

@@ -9,6 +9,8 @@ from typing import Literal
 from regelwerk.book.config_file import with_inherited
 from regelwerk.book.exclusion import Exclusion, read_exclusions
 from regelwerk.book.folder import Folder
+from regelwerk.book.plain_folder import CONFIG_FILES as CONFIG_FILES
+from regelwerk.book.plain_folder import lies_as_it_is
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, suggestion
 from regelwerk.document.ids import Naming, clean_id
@@ -19,7 +21,6 @@ Language = Literal["de", "en"]
 PROPOSALS_ADDRESS = {"de": "vorschlaege", "en": "proposals"}
 PREVIEW_ADDRESS = {"de": "vorschau", "en": "preview"}
 """By the book's language. Links point there, so these are no matter of translation."""
-CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml")
 _SHAPE = N_("List `- regelwerk:` under `plugins:`, and indent its settings further than the word `regelwerk`.")
 
 
@@ -38,6 +39,7 @@ class Settings:
     title: str = ""
     config_file: str = ""
     rules: str = "rules"
+    """The folder of the pages; `.` for a plain folder of Markdown."""
     proposals: str = "proposals"
     language: Language = "de"
     games: tuple[str, ...] = ()
@@ -48,29 +50,40 @@ class Settings:
     warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
     """Their wording depends on the language, and the cache holds for as long as the `repr` is the same."""
 
+    @property
+    def is_plain_folder(self) -> bool:
+        return self.rules == "."
+
+    def in_rules(self, path: str) -> str:
+        """The name of a file of the rules, by its path in the book. Empty for any other file."""
+        if self.rules == ".":
+            return "" if path.startswith((self.proposals + "/", "../")) else path
+        return path[len(self.rules) + 1 :] if path.startswith(self.rules + "/") else ""
+
     def path_of(self, name: str) -> str:
         """The path in the book of a page or file that is named as seen from the rules folder."""
         return posixpath.normpath(f"{self.rules}/{name}")
 
     def name_of(self, path: str) -> str:
         """The reverse. A file among the proposals has a name like `../proposals/skizze.png`."""
-        inside = path.removeprefix(self.rules + "/")
-        return inside if inside != path else posixpath.relpath(f"/{path}", f"/{self.rules}")
+        return self.in_rules(path) or posixpath.relpath(f"/{path}", f"/{self.rules}")
 
     def excludes(self, path: str) -> bool:
-        name = path.removeprefix(self.rules + "/")
-        return name != path and any(one.covers(name) for one in self.exclusions)
+        name = path if self.is_plain_folder else self.in_rules(path)
+        return bool(name) and any(one.covers(name) for one in self.exclusions)
 
 
-def read_settings(folder: Folder, config_file: str | None = None) -> Settings:
+def read_settings(folder: Folder, config_file: str | None = None, may_be_plain: bool = True) -> Settings:
     name = config_file or next((name for name in CONFIG_FILES if (folder.root / name).exists()), None)
     if name is None:
-        return Settings()
+        return Settings(rules="." if may_be_plain and lies_as_it_is(folder, has_config=False) else "rules")
     config = read_yaml(folder.read(name)).entries()
     if "docs_dir" in config:
-        rules = _folder_name(folder, config["docs_dir"])
+        rules = "." if config["docs_dir"].value in (".", "./") else _folder_name(folder, config["docs_dir"])
+    elif (folder.root / "docs").is_dir() and not (folder.root / "rules").is_dir():
+        rules = "docs"
     else:
-        rules = "docs" if (folder.root / "docs").is_dir() and not (folder.root / "rules").is_dir() else "rules"
+        rules = "." if may_be_plain and lies_as_it_is(folder, has_config=True) else "rules"
     site_name = config.get("site_name")
     title = site_name.value if site_name and isinstance(site_name.value, str) and not site_name.tag else ""
     settings = Settings(title, name, rules, language=_theme_language(config.get("theme")))

@@ -201,7 +201,7 @@ def _pages_by_stem(book: Book) -> _Stems:
 
 
 def _media_by_stem(book: Book) -> _Stems:
-    return _by_stem([f"{book.settings.rules}/{name}" for name in sorted(book.media)])
+    return _by_stem([book.settings.path_of(name) for name in sorted(book.media)])
 
 
 def _nearest_path(stems: _Stems, path: str) -> str | None:

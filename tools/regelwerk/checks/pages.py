@@ -13,6 +13,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage
 from regelwerk.checks.definitions import check_definitions
 from regelwerk.checks.links import check_links
+from regelwerk.checks.publication import published_media
 from regelwerk.checks.results import verdicts_of
 from regelwerk.checks.touched_passages import meets_limit, touched_passages
 from regelwerk.document import tree
@@ -84,14 +85,18 @@ def check_ids(book: Book) -> Iterator[Diagnostic]:
             message = _("Nothing is left of this file's name in a wiki id.")
             yield error("page-without-id", Location(first.path), message, _("Give it a name with letters or digits."))
     media = defaultdict(list)
-    for name in sorted(book.media):
-        media[media_id(name, book.settings.wiki.naming)].append(f"{book.settings.rules}/{name}")
+    for name in published_media(book) if book.settings.is_plain_folder and _share_an_id(book) else sorted(book.media):
+        media[media_id(name, book.settings.wiki.naming)].append(book.settings.path_of(name))
     for file_id, (first_path, *paths) in media.items():
         for path in paths:
             message = _(
                 "`{first}` and `{second}` are both the wiki file `{id}`.", first=first_path, second=path, id=file_id
             )
             yield error("media-duplicate-id", Location(path), message, _("Rename one of them."))
+
+
+def _share_an_id(book: Book) -> bool:
+    return len({media_id(name, book.settings.wiki.naming) for name in book.media}) < len(book.media)
 
 
 def check_rules(book: Book) -> list[Diagnostic]:

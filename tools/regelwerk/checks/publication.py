@@ -16,6 +16,7 @@ from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location, Source
 from regelwerk.messages import _
 
+_FOR_THE_THEME = (".css", ".js", ".png", ".jpg", ".svg", ".ico")
 _PAGE_LINE = re.compile(r"""\bpage: *["']?(?:\./|/)?([^"'\n#,}]*\w)""")
 
 
@@ -38,11 +39,12 @@ def for_readers(book: Book) -> Book:
 
 
 def published_media(book: Book) -> dict[str, Path]:
-    """By name. A file among the proposals is published only if something published shows it or links to it."""
+    """By name. A file among the proposals or in a plain folder is published only if something published uses it."""
     settings, media = book.settings, {}
     for name in sorted(book.media):
         path = settings.path_of(name)
-        is_wanted = not path.startswith(settings.proposals + "/") or name in for_readers(book).derived(_linked_media)
+        needs_a_use = settings.is_plain_folder or path.startswith(settings.proposals + "/")
+        is_wanted = not needs_a_use or name in for_readers(book).derived(_used_media)
         if is_wanted and not settings.excludes(path) and not is_conflict_copy(name):
             media[name] = book.folder.path(path)
     return media
@@ -117,6 +119,13 @@ def _withheld(book: Book) -> frozenset[str]:
     while further := {path for path, needed in needs if needed in paths} - paths:
         paths |= further
     return frozenset(paths)
+
+
+def _used_media(book: Book) -> frozenset[str]:
+    """mkdocs.yml names styles, scripts and logos."""
+    config = book.folder.read(book.settings.config_file).text if book.settings.config_file else ""
+    named = {name for name in book.media if name.lower().endswith(_FOR_THE_THEME) and name in config}
+    return _linked_media(book) | named
 
 
 def _linked_media(book: Book) -> frozenset[str]:

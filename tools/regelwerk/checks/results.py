@@ -239,7 +239,6 @@ class _PageRun:
 
     def without_early_mends(self, outcome: Outcome) -> Outcome:
         """What a pending proposal would change must not be written into the pages of the rules."""
-        rules = self.book.settings.rules
-        if outcome.passed or not self.book.applied or not outcome.location.path.startswith(f"{rules}/"):
+        if outcome.passed or not self.book.applied or not self.book.settings.in_rules(outcome.location.path):
             return outcome
         return replace(outcome, comparisons=tuple(replace(one, mend=None) for one in outcome.comparisons))

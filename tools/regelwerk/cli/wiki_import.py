@@ -43,7 +43,7 @@ def import_pages(pages: Path, media: Path | None, force: bool, page: str | None)
     if page:
         raise click.UsageError(_("`--page` goes with one file or with `-`, not with a folder."))
     book_root().mkdir(parents=True, exist_ok=True)
-    book = load_book(book_root(), may_be_empty=True)
+    book = load_book(book_root(), may_be_empty=True, may_be_plain=False)
     with terminal.progress(_("Converting pages")) as advance:
         imported = import_folder(book, pages, media, advance)
     with locked(book.folder):

@@ -34,7 +34,7 @@ def rule_text(book: Book, patch: Patch) -> tuple[Book, Page]:
         body = patch.body if level is None or patch.do == "substitute" else shifted(patch, level)
     except BookError:
         body = patch.body
-    source = Source.joined(f"{base.settings.rules}/{patch.place.page}", [body.piece(0, len(body.text))])
+    source = Source.joined(base.settings.path_of(patch.place.page), [body.piece(0, len(body.text))])
     return overlay, Page(patch.place.page, source, base.settings.wiki.naming)
 
 

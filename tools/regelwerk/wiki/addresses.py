@@ -132,8 +132,7 @@ class ToWiki:
                 return self._page(node, prefixed(self.book, page.id))
             case ToMedia(name):
                 return self._media(node, name, fragment)
-            case Missing(missing) if missing.startswith(rules := self.book.settings.rules + "/"):
-                name = missing.removeprefix(rules)
+            case Missing(missing) if name := self.book.settings.in_rules(missing):
                 ending = posixpath.splitext(name)[1]
                 if isinstance(node, tree.Image) or ending.lower() not in _PAGE_LIKE:
                     return self._media(node, name, fragment)

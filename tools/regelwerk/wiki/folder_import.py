@@ -59,10 +59,9 @@ def import_folder(book: Book, pages: Path, media: Path | None, progress: Progres
     if not found and not has_errors(result.diagnostics):
         message = _("There are no wiki pages in this folder.")
         raise refusal("import-no-pages", Location(str(pages)), message, _("Name the wiki's `data/pages` folder."))
-    rules = book.settings.rules + "/"
     future = replace(
-        book.with_pages({name: Source(rules + name, "") for name in found}),
-        media=book.media | {path.removeprefix(rules) for path in result.files},
+        book.with_pages({name: Source(book.settings.path_of(name), "") for name in found}),
+        media=book.media | {book.settings.name_of(path) for path in result.files},
     )
     originals = [Page(name, source, book.settings.wiki.naming) for name, (_file, source) in found.items()]
     for page, (markdown, raw, warnings) in zip(
@@ -70,7 +69,7 @@ def import_folder(book: Book, pages: Path, media: Path | None, progress: Progres
     ):
         file = found[page.name][0]
         note = "" if file == usual_file(book, page.name) else own_file_note(file)
-        result.files[rules + page.name] = (note + markdown).encode()
+        result.files[book.settings.path_of(page.name)] = (note + markdown).encode()
         result.pages += 1
         result.characters += len(page.source.text)
         result.raw_characters += sum(length for _kind, length in raw)
@@ -164,7 +163,7 @@ def _add_media(book: Book, top: Path, result: FolderImport) -> None:
         name = media_name(book, prefixed(book, inside))
         if name and is_generated(name):
             continue
-        target = f"{book.settings.rules}/{name}"
+        target = book.settings.path_of(name or "")
         with collecting(result.diagnostics):
             if not name or name.endswith(PAGE_ENDINGS) or target in result.files:
                 message = _(

@@ -11,7 +11,7 @@ from dataclasses import replace
 from regelwerk.book import encoding
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Edit, commit, saved_meanwhile
-from regelwerk.book.page import Page
+from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in
 from regelwerk.document.source import Location, Span
 from regelwerk.messages import _
@@ -103,12 +103,13 @@ class Draft:
         return folder.read_bytes(path) if os.path.lexists(folder.path(path)) else None
 
     def _pages_in(self, folder: str) -> dict[str, Page]:
+        prefix, proposals = "" if folder == "." else folder + "/", self.original.settings.proposals + "/"
         for path, content in self._contents.items():
-            if content is not None and path not in self._pages and path.startswith(folder + "/"):
-                is_proposal = path.startswith(self.original.settings.proposals + "/")
-                name = path[len(self.original.settings.proposals if is_proposal else folder) + 1 :]
+            is_page = path.startswith(prefix) and path.lower().endswith(PAGE_ENDINGS)
+            if content is not None and path not in self._pages and is_page:
+                name = path.removeprefix(proposals if path.startswith(proposals) else prefix)
                 self._pages[path] = Page(name, encoding.decode(path, content), self.original.settings.wiki.naming)
-        inside = sorted((path for path in self._pages if path.startswith(folder + "/")), key=lambda one: one.split("/"))
+        inside = sorted((path for path in self._pages if path.startswith(prefix)), key=lambda one: one.split("/"))
         return {self._pages[path].name: self._pages[path] for path in inside}
 
 

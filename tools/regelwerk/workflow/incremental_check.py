@@ -77,7 +77,7 @@ def _basis(book: Book, report: Report) -> _Basis:
     steps = (step for one in catalog.triable for step in own_overlay(book, one).steps)
     patched = {step.after for step in steps if isinstance(step.after, PatchedPage)}
     texts = [*book.proposal_pages.values(), *(passage for page in patched for passage in page.added)]
-    paths = {f"{book.settings.rules}/{name}" for name in catalog.patches_by_page} | book.data_asked_for
+    paths = {book.settings.path_of(name) for name in catalog.patches_by_page} | book.data_asked_for
     paths |= {found.location.path for found in report.diagnostics}
     paths |= {to.path for text in texts for link in possible_wiki_links(text) if (to := page_of(book, text, link))}
     proofread = checks_that_ask_the_book([text for page in patched for text in (*page.added, *page.removed)])

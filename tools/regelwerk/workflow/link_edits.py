@@ -75,7 +75,7 @@ def update_records(draft: Draft, edits: Sequence[Edit], retarget: Retarget, also
     changes: dict[Entry, Change] = {}
     for name, entries in entries_by_page(catalog_of(book)).items():
         if page := book.pages.get(name):
-            new_name = draft.moved.get(page.path, page.path)[len(book.settings.rules) + 1 :]
+            new_name = book.settings.name_of(draft.moved.get(page.path, page.path))
             on_page = {(one.span, one.text) for one in edits if one.file is page.source}
             followed = _followed(page, entries, on_page, partial(_in_replaced, book, page, retarget, also))
             changes |= {entry: replace(change, page=new_name) for entry, change in followed}

@@ -92,7 +92,7 @@ def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
 
 def _move_pages(draft: Draft, names: Mapping[str, str]) -> list[Edit]:
     book = draft.original
-    draft.moved |= {book.pages[old].path: f"{book.settings.rules}/{new}" for old, new in names.items()}
+    draft.moved |= {book.pages[old].path: book.settings.path_of(new) for old, new in names.items()}
 
     def retarget(link: Link) -> str:
         return _seen_from(draft.moved.get(link.here.path, link.here.path), draft.moved, link)
@@ -148,7 +148,7 @@ def _new_name(draft: Draft, page: Page, typed: str) -> str:
     if not name or name.endswith("/"):
         name += posixpath.basename(page.name)
     name = posixpath.normpath(name if name.lower().endswith(PAGE_ENDINGS) else f"{name}.md")
-    path = f"{book.settings.rules}/{name}"
+    path = book.settings.path_of(name)
     if name.startswith(("/", "../")) or re.match(r"[A-Za-z]:/", name) or path.startswith(book.settings.proposals + "/"):
         hint = _("Name the page as seen from that folder, such as `kampf/parade.md`.")
         raise refusal("file-outside-book", at, _("`{path}` leads out of the rules folder.", path=typed), hint)
@@ -179,7 +179,7 @@ def _seen_from(here: str, moved: Mapping[str, str], link: Link) -> str:
         return link.target
     goal = moved.get(there, there)
     if written.startswith("/"):
-        root = f"{link.book.settings.rules}/index.md"
+        root = link.book.settings.path_of("index.md")
         return link.target if goal == there else f"/{relative_target(root, goal)}{rest}"
     if (
         goal == there
@@ -204,7 +204,7 @@ def _path_of(link: Link) -> str | None:
         case ToPage(page) | MissingAnchor(page):
             return page.path
         case ToMedia(name):
-            return f"{link.book.settings.rules}/{name}"
+            return link.book.settings.path_of(name)
         case Missing(path):
             return path
     return None

@@ -9,6 +9,7 @@ from regelwerk.book.files.changes import recover
 from regelwerk.book.files.journal import rescued_files
 from regelwerk.book.folder import Folder, read_found
 from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.plain_folder import TOOL_MARKERS, UNREAD_PAGE_ENDINGS, pages_left_out, skipper
 from regelwerk.book.settings import CONFIG_FILES, Settings, read_settings
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, refusal, warning
 from regelwerk.document.ids import media_id
@@ -28,7 +29,8 @@ def find_root(start: Path) -> Path:
         came_from = start.relative_to(folder).parts[:1]
         if came_from in ((), ("rules",), ("proposals",)) and (folder / "rules").is_dir() and not _holds_pages(folder):
             return folder
-    return start
+    marked = (one for one in (start, *start.parents) if any((one / name).exists() for name in TOOL_MARKERS))
+    return next((one for one in marked if one != Path.home().resolve()), start)
 
 
 def _holds_pages(folder: Path) -> bool:
@@ -37,13 +39,18 @@ def _holds_pages(folder: Path) -> bool:
 
 
 def load_book(
-    root: Path, *, config_file: str | None = None, may_be_empty: bool = False, uses_cache: bool = False
+    root: Path,
+    *,
+    config_file: str | None = None,
+    may_be_empty: bool = False,
+    may_be_plain: bool = True,
+    uses_cache: bool = False,
 ) -> Book:
     """Read all files. No page is parsed yet; `prepare_outlines` does that for all of them at once."""
     folder = Folder(root)
     if folder.root.is_dir():
         recover(folder)
-    settings = read_settings(folder, config_file)
+    settings = read_settings(folder, config_file, may_be_plain)
     if not may_be_empty and not folder.path(settings.rules).is_dir():
         message = _("There is no book here: the folder `{rules}` is missing.", rules=settings.rules)
         hint = _("Go to your book's folder or name it with `-C`. `regelwerk init DIR` starts a new book.")
@@ -51,13 +58,19 @@ def load_book(
     problems = [*settings.warnings, *rescued_files(folder)]
     pages, media = _read_folder(folder, settings, settings.rules, problems)
     proposal_pages, others = _read_folder(folder, settings, settings.proposals, problems)
+    if not settings.config_file and not settings.is_plain_folder and not may_be_empty:
+        problems += pages_left_out(folder, len(pages))
     for exclusion in settings.exclusions:
         inside = (settings.name_of(page.path) for page in proposal_pages.values())
         problems += exclusion.doubts([*pages, *media, *(name for name in inside if not name.startswith("../"))])
     for name in media:
         if name.lower().endswith(_NEARLY_PAGES):
-            place = Location(f"{settings.rules}/{name}")
+            place = Location(settings.path_of(name))
             hint = _("Take `.txt` off its name.") if name.lower().endswith(".txt") else _("End its name with `.md`.")
+            problems.append(warning("page-file-name", place, _("This file is not read as a page."), hint))
+        elif name.lower().endswith(UNREAD_PAGE_ENDINGS):
+            hint = _("If it holds no program code, end its name with `.md`.")
+            place = Location(settings.path_of(name))
             problems.append(warning("page-file-name", place, _("This file is not read as a page."), hint))
     for name in others:
         if name[:1].isdigit() and name.endswith((".txt", ".yml", ".yaml")):
@@ -96,8 +109,8 @@ def _read_folder(
 ) -> tuple[dict[str, Page], list[str]]:
     pages: dict[str, Page] = {}
     others = []
-    for path, on_disk in folder.files(top, problems):
-        name = path[len(top) + 1 :]
+    for path, on_disk in folder.files(top, problems, skipper(problems) if top == "." else None):
+        name = path.removeprefix(top + "/")
         if top == settings.rules and path.startswith(settings.proposals + "/"):
             continue
         if not name.lower().endswith(PAGE_ENDINGS):

@@ -16,20 +16,19 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from regelwerk.book.book import Book
+from regelwerk.book.plain_folder import OUTPUT_MARKER, written_in
 from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 from regelwerk.messages import _
 from regelwerk.messages.system_errors import reason_of
 
-MARKER = ".regelwerk-output"
-"""Lists the subfolders that regelwerk wrote, one a line."""
-
 _SCRATCH = ".regelwerk-"
-_IN_SCRATCH = frozenset(("lock", "new", "ready", "old", MARKER))
+_IN_SCRATCH = frozenset(("lock", "new", "ready", "old", OUTPUT_MARKER))
 
 
 def refuse_inside_book(book: Book, out: Path, names: Sequence[str]) -> None:
-    for name in (book.settings.rules, book.settings.proposals):
+    """A plain folder may hold its output, since reading it passes over what the marker lists."""
+    for name in (book.settings.rules, book.settings.proposals)[book.settings.is_plain_folder :]:
         folder = book.folder.path(name).resolve()
         if any((out / one).resolve().is_relative_to(folder) for one in (".", *names)):
             message = _("The output would lie in `{name}/`, and be read as part of the book.", name=name)
@@ -47,8 +46,8 @@ def replacing(out: Path, names: Sequence[str]) -> Iterator[Path]:
             for name in names:
                 (scratch / "new" / name).mkdir(parents=True)
             yield scratch / "new"
-            (scratch / MARKER).write_text("".join(f"{name}\n" for name in sorted({*_ours(out), *names})))
-            (scratch / MARKER).replace(out / MARKER)
+            (scratch / OUTPUT_MARKER).write_text("".join(f"{name}\n" for name in sorted({*written_in(out), *names})))
+            (scratch / OUTPUT_MARKER).replace(out / OUTPUT_MARKER)
             try:
                 (scratch / "new").rename(scratch / "ready")
                 _put_in_place(scratch, out)
@@ -85,14 +84,10 @@ def _scratch_in(out: Path) -> Iterator[Path]:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _ours(out: Path) -> list[str]:
-    return (out / MARKER).read_text(errors="replace").split() if (out / MARKER).is_file() else []
-
-
 def _refuse_foreign(out: Path, names: Sequence[str]) -> None:
     for name in names:
         path = out / name
-        if name not in _ours(out) and path.exists() and (path.is_file() or any(path.iterdir())):
+        if name not in written_in(out) and path.exists() and (path.is_file() or any(path.iterdir())):
             message = _("This folder holds files that regelwerk did not write, so it is left alone.")
             hint = _("Choose another folder with `--out`, or move this one away.")
             raise refusal("output-foreign-folder", Location(str(path)), message, hint)

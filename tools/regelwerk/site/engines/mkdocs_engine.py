@@ -63,9 +63,12 @@ def build_with_mkdocs(site: Site, given: Config, out: Path, progress: Progress) 
 def _config(site: Site, given: Config, overrides: Path, out: Path, place: Location) -> MkDocsConfig:
     book = site.book
     config = MkDocsConfig(config_file_path=str(book.folder.root / place.path))
+    pages = book.folder.path(book.settings.rules)
+    if book.settings.is_plain_folder:  # MkDocs refuses a folder that holds its settings or its output
+        (pages := overrides.with_name("pages")).mkdir()
     own = {
         "site_name": str(given.values.get("site_name") or site.title),
-        "docs_dir": str(book.folder.path(book.settings.rules)),
+        "docs_dir": str(pages),
         "site_dir": str(out.resolve()),
         "theme": {"name": "material", **given.values.get("theme", {}), "custom_dir": str(overrides)},
         "plugins": given.plugins,

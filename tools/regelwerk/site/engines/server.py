@@ -43,10 +43,10 @@ def _data_files(book: Book, page: Page) -> Iterator[str]:
         folders = [posixpath.dirname(page.path), book.settings.rules]
         if proposal := catalog_of(book).on_page(page):
             patches = (patch for one in proposal.with_items for patch in one.patches)
-            folders += (posixpath.dirname(f"{book.settings.rules}/{patch.place.page}") for patch in patches)
+            folders += (posixpath.dirname(book.settings.path_of(patch.place.page)) for patch in patches)
         for typed, folder in product(_FILE_LINE.findall(page.source.text), folders):
             name = posixpath.normpath(posixpath.join(folder, typed.lstrip("/")))
-            if not name.startswith(("../", book.settings.rules + "/")):
+            if not name.startswith("../") and not book.settings.in_rules(name):
                 yield name
 
 

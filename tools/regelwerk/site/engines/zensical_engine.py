@@ -32,7 +32,7 @@ def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic
         raise refusal("site-engine", place, _("Zensical is not installed."), _("Run `pip install zensical`."))
     with tempfile.TemporaryDirectory(prefix="regelwerk-", dir=out.resolve().parent) as scratch:
         root = Path(scratch)
-        write_tree(site, root / site.book.settings.rules)
+        write_tree(site, root / _pages_folder(site))
         copy_overrides(site.book, given.overrides, root / _OVERRIDES)
         (root / "mkdocs.yml").write_text(yaml.safe_dump(_settings(site, given), sort_keys=False), "utf-8")
         command = [sys.executable, "-P", "-m", "zensical", "build"]
@@ -67,13 +67,17 @@ def write_tree(site: Site, folder: Path) -> None:
         shutil.copyfile(path, folder / name)
 
 
+def _pages_folder(site: Site) -> str:
+    return "rules" if site.book.settings.is_plain_folder else site.book.settings.rules
+
+
 def _settings(site: Site, given: Config) -> Any:
     values, language = given.values, site.book.settings.language
     theme = {"name": "material", "variant": "classic", **values.get("theme", {}), "custom_dir": _OVERRIDES}
     own = {
         "site_name": inert(site.title),
         **{key: inert(unescape(str(values[key]))) for key in TEXT_KEYS if values.get(key)},
-        "docs_dir": site.book.settings.rules,
+        "docs_dir": _pages_folder(site),
         "site_dir": _SITE,
         "nav": site.nav,
         "theme": theme | theme_settings(theme, language),

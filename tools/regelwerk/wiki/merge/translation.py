@@ -138,7 +138,7 @@ class Translation:
             posixpath.normpath(posixpath.join(posixpath.dirname(page.path), unquote(written))) if written else page.path
         )
         overview = proposals_page_id(self.book)
-        if self.book.proposal_pages and path == f"{self.book.settings.rules}/{page_name(self.book, overview)}":
+        if self.book.proposal_pages and path == self.book.settings.path_of(page_name(self.book, overview) or ""):
             for proposal in self.book.proposal_pages.values():
                 if proposal_target(self.book, proposal) == f"{overview}#{anchor}":
                     return [replace(node, target=relative_target(self._file.path, proposal.path))]
