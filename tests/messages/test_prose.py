@@ -26,6 +26,7 @@ NOT_FOR_TRANSLATION = {
     "proposals/header_edits.py": ("Nr.", "No."),
     "proposals/record.py": ("# Written by",),
     "resolvers/classic/timeline/orientation.py": ("keine Sicht",),
+    "wiki/report/identity.py": ("//Diese Seite", "//regelwerk writes"),
     "workflow/draft.py": ("\\ No newline",),
 }
 """Notation, keys and stored formats: by file, how each starts."""

@@ -24,6 +24,10 @@ class Live:
         assert PASSWORD not in result.output
         return result.output
 
+    @property
+    def environment(self):
+        return {"REGELWERK_WIKI_URL": self.url, "REGELWERK_WIKI_USER": "autorin", "REGELWERK_WIKI_PASSWORD": PASSWORD}
+
     def page(self, page_id):
         file = self.wiki.page_file(page_id)
         return file.read_text("utf-8") if file.exists() else None

@@ -221,6 +221,8 @@ def test_an_edit_arrives_inside_html(pull, markup):
         ("```table\nname: t\n```\n|A|B|C|\n|-|-|-|\n|öl|3|[]{= 2 × t[öl].b}|\n", "3", "4"),
         ("- [6]{= 6}. Rang\n- Öl\n", "Öl", "Fett"),
         ("```example\n# Größter Fall\n>>> 1 + 1\n2\n```\n", "Größter", "Kleinster"),
+        ("```example\n>>> x = 1\n>>> x + x\n2 Würfe\n>>> x\n1\n```\n", "2 Würfe", "3 Würfe"),
+        ("!!! beispiel\n    Öl.\n\n    ```example\n    >>> 1 + 1\n    7\n    ```\n", "7", "2"),
         ("```odds\ntitle: Mit Würfeln\nparameter: n\nvalues: 1..2\nseries: {a: n}\n```\n", "Würfeln", "Münzen"),
     ],
 )
@@ -235,8 +237,8 @@ def test_a_claim_whose_words_are_gone_is_reported(pull):
 
 
 CONFLICTING = {
-    "result of an example": (("| 3 |\n", "| 99 |\n"), (), ">>> reaktionszeit(I)\n3", "99"),
-    "example in a box": (("| 5 |", "| 99 |"), (), ">>> grundzeit + 1\n    5", "99"),
+    "result that would be a remark": (("| 3 |\n", "| # 99 |\n"), (), ">>> reaktionszeit(I)\n3", "99"),
+    "styled result in a box": (("| 5 |", "| **99** |"), (), ">>> grundzeit + 1\n    5", "99"),
     "new column for a file": (("Schaden ^", "Schaden ^ Größe ^"), (), "file: waffen.csv", "Größe"),
     "same paragraph, with its claims": (("Silja", "Jule"), ("Ohne", "Mit"), "Mit", "nach [2 IP]{= reaktionszeit(II)}"),
     "columns swapped there, new row here": (

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from regelwerk.book.tables.grid import Grid
     from regelwerk.document import tree
     from regelwerk.document.data import Data
-    from regelwerk.document.source import Source
+    from regelwerk.document.source import Source, Span
     from regelwerk.figures.svg import Drawing
 
 
@@ -87,4 +87,11 @@ class TypedCells(NamedTuple):
     """Takes the new row's header, and those of the others."""
 
 
-Origin = TypedRows | TypedCells
+class TypedAnswers(NamedTuple):
+    """The last cell of each row below the header, as plain text. The span is empty where no answer can be typed."""
+
+    source: Source
+    answers: Sequence[Span]
+
+
+Origin = TypedRows | TypedCells | TypedAnswers

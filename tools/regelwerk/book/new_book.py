@@ -15,6 +15,7 @@ from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location
 from regelwerk.messages import _
 
+SYNC_WORKFLOW = ".github/workflows/wiki-sync.yml"
 _STARTER = Path(__file__).with_name("starter")
 
 
@@ -25,8 +26,7 @@ def start_book(root: Path, origin: str | None) -> list[str]:
         for path in sorted(_STARTER.rglob("*"))
         if path.is_file()
     }
-    requirement = f"regelwerk @ {origin}" if origin else "# regelwerk @ git+https://HOST/OWNER/regelwerk.git"
-    files["requirements.txt"] = f"# Where the workflow installs regelwerk from.\n{requirement}\n".encode()
+    files["requirements.txt"] = _requirements(origin)
     if os.path.lexists(root / ".gitignore"):
         del files[".gitignore"]
     taken = [name for name in dict.fromkeys([*files, *CONFIG_FILES]) if os.path.lexists(root / name)]
@@ -38,6 +38,23 @@ def start_book(root: Path, origin: str | None) -> list[str]:
     root.mkdir(parents=True, exist_ok=True)
     commit(Folder(root), files)
     return sorted(files)
+
+
+def add_sync_workflow(root: Path, origin: str | None) -> list[str]:
+    """To a book that exists. Returns the paths that were written."""
+    if os.path.lexists(root / SYNC_WORKFLOW):
+        message = _("This folder already has {names}. Nothing was written.", names="`" + SYNC_WORKFLOW + "`")
+        raise refusal("book-exists", Location(str(root)), message, _("Delete that file to get a fresh one."))
+    files = {SYNC_WORKFLOW: (_STARTER / SYNC_WORKFLOW.replace(".", "dot_", 1)).read_bytes()}
+    if not os.path.lexists(root / "requirements.txt"):
+        files["requirements.txt"] = _requirements(origin)
+    commit(Folder(root), files)
+    return sorted(files)
+
+
+def _requirements(origin: str | None) -> bytes:
+    requirement = f"regelwerk @ {origin}" if origin else "# regelwerk @ git+https://HOST/OWNER/regelwerk.git"
+    return f"# Where the workflow installs regelwerk from.\n{requirement}\n".encode()
 
 
 def installed_from() -> str | None:

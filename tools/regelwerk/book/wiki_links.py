@@ -15,6 +15,8 @@ from regelwerk.document import ids, tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import walk
 
+REPORT_NAMES = {"de": "pruefbericht", "en": "check_report"}
+"""Of the page that `wiki sync` writes. Links point there, so these are no matter of translation."""
 _LINK = re.compile(
     r"(?P<opening>\[\[|\{\{(?:(?:page|section)>)?) *+(?P<id>[^\[\]{}|>#?&@\\\n]{0,300}+)"
     r"(?:#(?P<section>[^\[\]{}|?&\\\n]{0,300}+))?(?=\]\]|\}\}|\\?\||&|\?(?![^\]|]{0,300}?\bdo=))"
@@ -101,6 +103,11 @@ def id_in_book(book: Book, here: str, link: WikiLink) -> str | None:
 def proposals_page_name(book: Book) -> str:
     """The id, without the book's namespace, of the page that the export writes for the proposals."""
     return book.settings.wiki.proposals_page or PROPOSALS_ADDRESS[book.settings.language]
+
+
+def is_report_name(inside: str) -> bool:
+    """For an id without the book's namespace. The report gets a number where its name is taken."""
+    return re.sub(r"_[0-9]+$", "", inside) in REPORT_NAMES.values()
 
 
 def page_of(book: Book, here: Page, link: WikiLink) -> Page | None:

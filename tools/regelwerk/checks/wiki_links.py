@@ -10,7 +10,15 @@ from regelwerk.book.book import Book
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage
-from regelwerk.book.wiki_links import WikiLink, id_in_book, is_live, page_of, possible_wiki_links, proposals_page_name
+from regelwerk.book.wiki_links import (
+    WikiLink,
+    id_in_book,
+    is_live,
+    is_report_name,
+    page_of,
+    possible_wiki_links,
+    proposals_page_name,
+)
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.ids import anchor_of, clean_id, media_id
 from regelwerk.document.vocabulary import Vocabulary
@@ -36,7 +44,7 @@ def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[D
                 "link-missing-file", place, _("The book has no file with the wiki id `{id}`.", id=inside), hint
             )
     elif not (page := page_of(book, here, link) if link.target else _whole(book, here)):
-        if inside != proposals_page_name(book):
+        if inside != proposals_page_name(book) and not is_report_name(inside):
             hint = _hint(book, book.derived(_page_vocabulary).nearest(inside))
             yield warning(
                 "link-missing-page", place, _("The book has no page with the wiki id `{id}`.", id=inside), hint

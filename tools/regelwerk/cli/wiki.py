@@ -1,4 +1,4 @@
-"""`wiki push`, `pull` and `diff`."""
+"""`wiki sync`, `push`, `pull` and `diff`."""
 
 from __future__ import annotations
 
@@ -14,24 +14,19 @@ from regelwerk.book.files.loader import load_book
 from regelwerk.cli import terminal
 from regelwerk.cli.options import book_root, open_book, with_option
 from regelwerk.cli.terminal import echo, printable
+from regelwerk.cli.wiki_rounds import run_every, run_once
+from regelwerk.cli.wiki_steps import counted, error_count, show_steps
 from regelwerk.document.diagnostics import errors_in, has_errors, refusal
 from regelwerk.document.source import Location
 from regelwerk.messages import N_, _, ngettext, sentences
 from regelwerk.wiki.sync.comparison import Changed
 from regelwerk.wiki.sync.diff import diff_lines, differing
 from regelwerk.wiki.sync.outcome import Action, Outcome
-from regelwerk.wiki.sync.session import BookHasErrors, Phase, Session
+from regelwerk.wiki.sync.round import Round
+from regelwerk.wiki.sync.session import Phase, Session
 from regelwerk.wiki.transport.connection import Address, Credentials
 
-_LISTED_WAITING = 20
-_ACTIONS = {
-    Action.CREATED: (N_("created"), "green"),
-    Action.UPDATED: (N_("updated"), "green"),
-    Action.MOVED: (N_("moved"), "green"),
-    Action.DELETED: (N_("deleted"), "yellow"),
-    Action.CONFLICT: (N_("conflict"), "red"),
-    Action.WAITING: (N_("waiting"), "cyan"),
-}
+_SECONDS = click.FloatRange(0, 86400, min_open=True)
 _PHASES = {Phase.COMPARING: N_("Comparing"), Phase.SENDING: N_("Sending"), Phase.MERGING: N_("Merging")}
 _CHANGES = {
     Changed.IN_BOOK: N_("{count:,} changed in the book"),
@@ -42,8 +37,9 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def _wiki_options(command: Callable[..., None]) -> Callable[..., None]:
-    seconds = click.FloatRange(0, 86400, min_open=True)
-    timeout = click.option("--timeout", type=seconds, default=60, metavar="SECONDS", help="For each call. Default: 60.")
+    timeout = click.option(
+        "--timeout", type=_SECONDS, default=60, metavar="SECONDS", help="For each call. Default: 60."
+    )
     return click.option("--dry-run", is_flag=True, help="Change nothing; only say what would happen.")(timeout(command))
 
 
@@ -57,18 +53,35 @@ def wiki() -> None:
 
 
 @wiki.command()
+@click.option("--every", type=_SECONDS, metavar="SECONDS", help="Repeat it after this pause, until it is stopped.")
+@click.option("-m", "--summary", metavar="TEXT", help="The edit summary for the wiki's history.")
+@click.option("--prune", is_flag=True, help="Also delete on each side what was deleted on the other.")
+@_wiki_options
+def sync(every: float | None, summary: str | None, prune: bool, dry_run: bool, timeout: float) -> None:
+    """Pull, adopt what the wiki has set to adopted, check, push, and write a report for the co-authors."""
+    session = _session(timeout, dry_run)
+    session.credentials(session.address)  # a missing password is asked for or refused before the first round
+    make_round = partial(Round, session, summary, prune)
+    if every is None:
+        run_once(make_round)
+    else:
+        run_every(every, make_round)
+
+
+@wiki.command()
 @click.option("-m", "--summary", metavar="TEXT", help="The edit summary for the wiki's history.")
 @click.option("--prune", is_flag=True, help="Also delete in the wiki what was deleted in the book.")
 @click.option("--restore", is_flag=True, help="Also send again what was deleted in the wiki.")
-@click.option("--keep-going", is_flag=True, help="Push even if the book has errors.")
+@click.option("--keep-going", is_flag=True, help="Also send the pages that errors touch.")
 @_wiki_options
 def push(summary: str | None, prune: bool, restore: bool, keep_going: bool, dry_run: bool, timeout: float) -> None:
     """Send what changed in the book. Edits made in the wiki are never overwritten."""
     session = _session(timeout, dry_run)
-    try:
-        outcome = session.push(summary, prune=prune, restore=restore, keep_going=keep_going)
-    except BookHasErrors as problem:
-        terminal.show_diagnostics(errors := problem.diagnostics, err=True)
+    outcome, errors = session.push(summary, prune=prune, restore=restore, keep_going=keep_going)
+    counts, actions = counted(outcome), {step.action for step in outcome.steps}
+    if errors and actions <= {Action.HELD_BACK, Action.WAITING, Action.CONFLICT}:
+        show_steps(outcome.steps)
+        terminal.show_diagnostics([*errors, *outcome.diagnostics], err=True)
         echo(
             ngettext(
                 "Nothing was sent: the book has {count:,} error. `--keep-going` pushes all the same.",
@@ -76,8 +89,8 @@ def push(summary: str | None, prune: bool, restore: bool, keep_going: bool, dry_
                 len(errors),
             )
         )
-        raise click.exceptions.Exit(1) from None
-    counts = _counts(outcome)
+        raise click.exceptions.Exit(1)
+    outcome.diagnostics[:0] = errors
     if dry_run:
         _report(outcome, _("Would push to {address}: {counts}.", address=session.address, counts=counts))
     else:
@@ -91,7 +104,7 @@ def pull(prune: bool, dry_run: bool, timeout: float) -> None:
     """Merge what changed in the wiki into the book. A conflict keeps both texts."""
     session = _session(timeout, dry_run)
     outcome = session.pull(prune=prune)
-    counts, is_news = _counts(outcome), any(step.action is not Action.WAITING for step in outcome.steps)
+    counts, is_news = counted(outcome), any(step.action is not Action.WAITING for step in outcome.steps)
     if dry_run:
         _report(outcome, _("Would pull from {address}: {counts}.", address=session.address, counts=counts))
     else:
@@ -148,34 +161,10 @@ def _credentials(address: Address) -> Credentials:
     return Credentials(user, password, token)
 
 
-def _counts(outcome: Outcome) -> str:
-    counts = Counter(step.action for step in outcome.steps)
-    wordings = {
-        Action.CREATED: _("{count:,} created", count=counts[Action.CREATED]),
-        Action.UPDATED: _("{count:,} updated", count=counts[Action.UPDATED]),
-        Action.MOVED: _("{count:,} moved", count=counts[Action.MOVED]),
-        Action.DELETED: _("{count:,} deleted", count=counts[Action.DELETED]),
-        Action.CONFLICT: ngettext("{count:,} conflict", "{count:,} conflicts", counts[Action.CONFLICT]),
-    }
-    return ", ".join(text for action, text in wordings.items() if counts[action]) or _("nothing")
-
-
 def _report(outcome: Outcome, summary: str, advice: str = "") -> None:
-    waiting = [step for step in outcome.steps if step.action is Action.WAITING]
-    done = [step for step in outcome.steps if step.action is not Action.WAITING]
-    width = 1 + max(len(_(word)) for word, _colour in _ACTIONS.values())
-    for step in (*done, *waiting[:_LISTED_WAITING]):
-        word, colour = _ACTIONS[step.action]
-        echo(
-            click.style(_(word).ljust(width), fg=colour) + printable(step.name + (step.remark and f"  ({step.remark})"))
-        )
-    if len(waiting) > _LISTED_WAITING:
-        echo(" " * width + _("and {count:,} more: `wiki diff` lists them", count=len(waiting) - _LISTED_WAITING))
-    if outcome.steps:
-        echo()
+    show_steps(outcome.steps)
     terminal.show_diagnostics(outcome.diagnostics, err=True)
     errors = len(errors_in(outcome.diagnostics))
-    failure = click.style(ngettext("{count:,} error.", "{count:,} errors.", errors), fg="red", bold=True)
-    echo(sentences(summary, failure if errors else advice))
+    echo(sentences(summary, error_count(errors) or advice))
     if errors:
         raise click.exceptions.Exit(1)

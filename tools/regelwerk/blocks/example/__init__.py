@@ -11,10 +11,10 @@ from regelwerk.blocks.changes import (
     value_changes,
 )
 from regelwerk.blocks.example.questions import Question, read_questions
-from regelwerk.blocks.kind import DefinesNothing, Kind, TakesNoCells
+from regelwerk.blocks.kind import DefinesNothing, Kind
 from regelwerk.blocks.mends import new_answer
 from regelwerk.blocks.outcomes import Outcome
-from regelwerk.blocks.shown import Shown, View
+from regelwerk.blocks.shown import Shown, TypedAnswers, View
 from regelwerk.document import nodes
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source, Span
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from regelwerk.blocks.run import Run
 
 
-class Example(DefinesNothing, TakesNoCells, Kind):
+class Example(DefinesNothing, Kind):
     noun = N_("Example")
     telltale = None
     reads_scenes = True
@@ -70,6 +70,9 @@ class Example(DefinesNothing, TakesNoCells, Kind):
             rows.append([question.remark, (*named, *formula), body.text[slice(*question.answer)]])
         head = [translated(word, language) for word in (_("Case"), _("Calculation"), _("Result"))]
         return Shown((nodes.table(head[first:], (row[first:] for row in rows)),), "example")
+
+    def origin(self, view: View) -> TypedAnswers:
+        return TypedAnswers(body := view.body, [question.answer for question in read_questions(body)])
 
     def compare_outcomes(self, page: str, old: Outcome, new: Outcome, language: str) -> Iterable[Change]:
         return value_changes(page, old, new)

@@ -1,4 +1,4 @@
-"""Carrying an edited cell back to where it is typed: into `rows:`, a data file or an action's card."""
+"""Carrying an edited cell back to where it is typed: into `rows:`, a data file, an action's card or an example."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from regelwerk.blocks.shown import Origin, TypedCells, TypedRows
+from regelwerk.blocks.shown import Origin, TypedAnswers, TypedCells, TypedRows
 from regelwerk.book.files.changes import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import Data
@@ -40,9 +40,28 @@ def cell_edits(
     try:
         if isinstance(origin, TypedRows):
             return row_edits(origin, old, new)
+        if isinstance(origin, TypedAnswers):
+            return _answer_edits(origin, old, new)
         return _card_edits(presenter, origin, old, new)
     except BookError:
         return None
+
+
+def _answer_edits(origin: TypedAnswers, old: tree.Table, new: tree.Table) -> list[Edit] | None:
+    """None unless only answers were retyped, each as a text that the block reads as one."""
+    was, now = ([[cell.children for cell in row.children] for row in table.children] for table in (old, new))
+    if was[0] != now[0] or [row[:-1] for row in was] != [row[:-1] for row in now]:
+        return None
+    found = []
+    for span, (*_, one), (*_, other) in zip(origin.answers, was[1:], now[1:], strict=True):
+        if one != other:
+            text = plain_text(other)
+            is_answer = text and not text.startswith(("#", ">>>", "...", "…", "```", "~~~"))
+            is_plain = all(isinstance(node, tree.Text) for node in other)
+            found.append(
+                mending(origin.source, span, text) if span.start < span.end and is_answer and is_plain else None
+            )
+    return [edit for edit in found if edit] if all(found) else None
 
 
 def _card_edits(presenter: Presenter, origin: TypedCells, old: tree.Table, new: tree.Table) -> list[Edit] | None:

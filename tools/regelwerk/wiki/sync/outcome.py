@@ -12,8 +12,8 @@ from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.messages import N_
 from regelwerk.wiki.transport.connection import WikiDown
 
-Action = Enum("Action", ["CREATED", "UPDATED", "MOVED", "DELETED", "CONFLICT", "WAITING"])
-"""`WAITING` is for what another command has to do."""
+Action = Enum("Action", ["CREATED", "UPDATED", "MOVED", "DELETED", "CONFLICT", "HELD_BACK", "WAITING"])
+"""`HELD_BACK` is for what an error touches, and `WAITING` for what another command has to do."""
 DELETED_THERE = N_("deleted in the wiki: `wiki pull --prune` follows, `wiki push --restore` undoes it")
 
 

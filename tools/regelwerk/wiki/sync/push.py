@@ -2,33 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from regelwerk.book.book import Book
-from regelwerk.book.conflicts import conflicts
 from regelwerk.book.links import ToMedia, resolve
 from regelwerk.book.parallel import Progress
-from regelwerk.checks.report import check_book
-from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.diagnostics import warning
 from regelwerk.dokuwiki.targets import is_embedded
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.merge.translation import Translation
 from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
 from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
-
-
-def stopping_errors(book: Book) -> list[Diagnostic]:
-    """The errors that readers must not get to see.
-
-    A wiki lives with links to missing pages, and a conflict holds back only its own page.
-    """
-    held_back = {found.location.path for found in conflicts(book)}
-    return [
-        found
-        for found in check_book(book).diagnostics
-        if found.severity == "error" and not found.code.startswith("link-") and found.location.path not in held_back
-    ]
 
 
 def outgoing(book: Book, entry: Entry) -> str | None:
@@ -46,6 +32,7 @@ class Push:
     prune: bool
     restore: bool
     dry_run: bool
+    held_back: Collection[Entry]
 
     def __post_init__(self) -> None:
         self.book, self.outcome = self.comparison.book, self.comparison.outcome
@@ -91,6 +78,9 @@ class Push:
             return None if is_generated(entry.name) else Step(Action.WAITING, entry.id, remark)
         if not (entry.is_page or entry.base or is_for_readers(self.book, entry.name)):
             return None
+        if entry in self.held_back:
+            why = _("an error touches it") if entry.ours else _("not deleted while an error holds pages back")
+            return Step(Action.HELD_BACK, entry.id, why)
         if not self.dry_run:
             self.comparison.record(entry, self._save(entry))
         if entry.ours:

@@ -5,15 +5,18 @@ There is one file for each wiki and namespace. It is the team's data, to be comm
 
 from __future__ import annotations
 
+import datetime
 import json
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from regelwerk.book.folder import Folder, unreadable
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.source import Location
-from regelwerk.messages import _
+from regelwerk.messages import LANGUAGES, _, from_wordings, wordings
 from regelwerk.wiki.merge.leftovers import Leftover
+from regelwerk.wiki.report.causes import Cause, Causes, Key, WikiEdit
 from regelwerk.wiki.transport.connection import Address
 
 SYNC_FOLDER = "wiki-sync"
@@ -29,6 +32,11 @@ class State:
     media: dict[str, str] = field(default_factory=dict)
     """The MD5 digest, by id."""
     leftovers: list[Leftover] = field(default_factory=list)
+    report: str = ""
+    """The id of the check report, once there is one."""
+    adopting: list[str] = field(default_factory=list)
+    """The proposals that were set to adopted in the wiki, and are not in the rules yet."""
+    causes: Causes = field(default_factory=dict)
 
     def encoded(self) -> bytes:
         """A line of a page is a line of the file, so that git can show and merge it."""
@@ -36,6 +44,9 @@ class State:
         data = {"version": VERSION, "media": dict(sorted(self.media.items())), "pages": pages}
         if self.leftovers:
             data["leftovers"] = [{"proposal": one.proposal, "text": one.text.split("\n")} for one in self.leftovers]
+        causes = [_encoded_cause(*one) for one in sorted(self.causes.items())]
+        noted: dict[str, Any] = {"report": self.report, "adopting": self.adopting, "causes": causes}
+        data |= {key: value for key, value in noted.items() if value}
         return (json.dumps(data, ensure_ascii=False, indent=1) + "\n").encode()
 
 
@@ -60,6 +71,9 @@ def read_state(folder: Folder, path: str) -> State:
             raise _damaged(path)
         leftovers = [Leftover(one["proposal"], "\n".join(one["text"])) for one in data.get("leftovers", ())]
         state = State(path, {name: "\n".join(lines) for name, lines in pages.items()}, {**media}, leftovers)
+        state.report, state.adopting = data.get("report", ""), [*data.get("adopting", ())]
+        state.causes = dict(map(_read_cause, data.get("causes", ())))
+        "".join([state.report, *state.adopting]).encode()
         "".join([*state.pages.values(), *state.media.values(), *map("".join, leftovers)]).encode()  # all of it is text
     except FileNotFoundError:
         return State(path)
@@ -81,6 +95,20 @@ def other_wikis(folder: Folder, path: str) -> list[Diagnostic]:
     )
     hint = _("If the wiki has only moved, give that file this name. For a second wiki there is nothing to do.")
     return [warning("wiki-other-address", Location(path), message, hint)]
+
+
+def _encoded_cause(key: Key, cause: Cause) -> dict[str, Any]:
+    reason = {"reason": wordings(cause.reason)} if cause.reason else {}
+    return {**key._asdict(), **reason, "edits": [one._asdict() for one in cause.edits]}
+
+
+def _read_cause(data: dict[str, Any]) -> tuple[Key, Cause]:
+    key, edits = Key(*(data[name] for name in Key._fields)), tuple(WikiEdit(**one) for one in data["edits"])
+    reason = {language: data["reason"][language] for language in LANGUAGES} if "reason" in data else {}
+    "".join([*key, *reason.values(), *(text for one in edits for text in one[:4])]).encode()
+    for one in edits:
+        datetime.date.fromisoformat(one.date), f"{one.revision:d}{one.previous:d}"
+    return key, Cause(edits, from_wordings(reason) if reason else "")
 
 
 def _damaged(path: str) -> BookError:

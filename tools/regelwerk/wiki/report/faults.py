@@ -1,0 +1,110 @@
+"""A book's errors as co-authors meet them: each on its page, and known again when lines have shifted."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from regelwerk.blocks.outcomes import Outcome
+from regelwerk.book.book import Book
+from regelwerk.book.conflicts import conflicts_on
+from regelwerk.book.page import Page
+from regelwerk.checks.memory import digest
+from regelwerk.checks.pages import check_page
+from regelwerk.checks.proposals.pending import proposal_outcomes
+from regelwerk.checks.report import proposals_report
+from regelwerk.checks.results import verdicts_of
+from regelwerk.document.diagnostics import Diagnostic, errors_in
+from regelwerk.document.source import Location, Span
+from regelwerk.messages import translated
+from regelwerk.play.comparison import Comparison
+from regelwerk.proposals.catalog import catalog_of
+from regelwerk.proposals.model import Proposal
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    found: Diagnostic
+    page: Page
+    """Of the rules, or a proposal's. For an error in a data file, one that shows it."""
+    outcome: Outcome | None = None
+    wrong: Comparison | None = None
+    status_of: Proposal | None = None
+    """The proposal or item whose status does not tell the truth."""
+
+    @property
+    def is_conflict(self) -> bool:
+        return self.found.code == "wiki-conflict"
+
+    @property
+    def offset(self) -> int | None:
+        return offset_in(self.page, self.found.location)
+
+    @property
+    def about(self) -> str:
+        """It stays the same while only the values change."""
+        if self.wrong:
+            return str(translated(self.wrong.subject, "en"))
+        if self.status_of:
+            return f"{self.found.code} {self.status_of.id}"
+        if self.is_conflict:
+            return f"{self.found.code} {digest(self.page.source.text[slice(*self.wiki_side or (0, 0))])}"
+        return f"{self.found.code} {self.found.missing or self.found.location.marked[:80]}"
+
+    @property
+    def values(self) -> str:
+        return str(translated(self.wrong.expected + " → " + self.wrong.actual, "en")) if self.wrong else ""
+
+    @property
+    def wiki_side(self) -> Span | None:
+        """Of a conflict that a pull has marked."""
+        text, line = self.page.source.text, "\n=======\n"
+        start = text.find(line, self.offset or 0) + len(line)
+        end = text.find("\n>>>>>>> ", start - 1)
+        return Span(start, end) if start >= len(line) and text.startswith("\n>>>>>>> wiki", end) else None
+
+
+def faults_of(book: Book, paths: Collection[str] | None = None) -> list[Fault]:
+    """On all pages, or on these. A page with a conflict holds two texts, so its other errors mean nothing yet."""
+    pages = pages_by_path(book)
+    faults: dict[Diagnostic, Fault] = {}
+    for page in book.pages.values():
+        if (paths is None or page.path in paths) and (errors := errors_in(check_page(book, page))):
+            failed = [outcome for verdict in verdicts_of(book, page) for outcome in verdict.failed]
+            for found in errors:
+                faults.setdefault(found, _fault(found, pages.get(found.location.path, page), failed))
+    if paths is None or any(page.path in paths for page in book.proposal_pages.values()):
+        faults = {one.found: one for one in _in_proposals(book)} | faults
+    conflicts = [Fault(found, page) for page in pages.values() for found in conflicts_on(page)]
+    unsettled = {one.page for one in conflicts}
+    every = [*conflicts, *(one for one in faults.values() if one.page not in unsettled)]
+    return sorted((one for one in every if paths is None or one.page.path in paths), key=lambda one: one.found)
+
+
+def pages_by_path(book: Book) -> dict[str, Page]:
+    return {page.path: page for page in (*book.pages.values(), *book.proposal_pages.values())}
+
+
+def offset_in(page: Page, place: Location) -> int | None:
+    is_here = place.path == page.path and 0 < place.line <= len(page.source.line_starts)
+    return page.source.line_starts[place.line - 1] + place.column - 1 if is_here else None
+
+
+def _in_proposals(book: Book) -> Iterator[Fault]:
+    if not (errors := errors_in(proposals_report(book).diagnostics)):
+        return
+    pages, failed = pages_by_path(book), [one for one in proposal_outcomes(book) if not one.passed]
+    statuses = {one.location_of("status"): one for one in catalog_of(book).by_id.values()}
+    for found in errors:
+        if page := pages.get(found.location.path):
+            yield replace(_fault(found, page, failed), status_of=statuses.get(found.location))
+
+
+def _fault(found: Diagnostic, page: Page, failed: Iterable[Outcome]) -> Fault:
+    for outcome in failed:
+        for one in outcome.comparisons if found.code == outcome.failure.code else ():
+            if not one.holds and one.location == found.location:
+                return Fault(found, page, outcome, one)
+        if found in outcome.errors:
+            return Fault(found, page, outcome)
+    return Fault(found, page)
