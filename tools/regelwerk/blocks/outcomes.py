@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from regelwerk.document.diagnostics import Diagnostic, error
 from regelwerk.document.source import Location, Span
@@ -24,6 +24,9 @@ class Failure(NamedTuple):
 
     code: str
     is_about_formula: bool = True
+    said: str = ""
+    """With `hint`, where the block has words of its own for it."""
+    hint: str = ""
 
 
 _WRONG_ANSWER = Failure("example-failed")
@@ -51,6 +54,10 @@ class Outcome:
     failure: Failure = _WRONG_ANSWER
     always_counts: bool = False
     """That it runs to its end is a test in itself."""
+    which: str = ""
+    """Tells apart the outcomes of one kind that stand at one place."""
+    left_out: Literal["", "skipped", "excused"] = ""
+    """Why a table's row was not held to a condition."""
     result: Any = field(default=None, compare=False, repr=False)
     """All that it gave. Only its kind reads this."""
 
@@ -81,6 +88,10 @@ class Outcome:
         label = _("rules used:") + " "
         indent = Message(lambda language: " " * len(translated(label, language)))
         lines = [(indent if at else label) + rule for at, rule in enumerate(used)]
+        if self.failure.said:
+            return error(
+                self.failure.code, wrong.location, joined("\n", [self.failure.said, *lines]), self.failure.hint
+            )
         hint = _("Mend the rule or the text.")
         if not self.failure.is_about_formula:
             hint = sentences(

@@ -6,15 +6,18 @@ from collections import Counter
 from dataclasses import fields, replace
 from typing import Any
 
+from regelwerk.book.definitions import TABLE
 from regelwerk.book.scope import Scope
 from regelwerk.book.tables.lookup import TableLookup
 from regelwerk.book.tables.model import Cell, RuleTable
 from regelwerk.book.tables.row_records import NoValue, RowRecord
-from regelwerk.document.diagnostics import BookError, error, nearest
+from regelwerk.document.diagnostics import BookError, error, nearest, refusal
 from regelwerk.expression import syntax
 from regelwerk.expression.meanings import UnknownName, unknown_names
 from regelwerk.expression.values import Value, name_key
 from regelwerk.messages import _, joined
+
+MAX_ROW_STEPS = 3_000_000
 
 _ROW = "row 0"
 """No author can type this name."""
@@ -26,6 +29,8 @@ class RowFormula:
         lookup = scope.names.meaning(name_key(table.name))
         assert isinstance(lookup, TableLookup)
         self.lookup, self.table, self.scope = lookup, table, scope
+        self._values: dict[object, Value | None] = {}
+        """By what the cells say, since hundreds of monsters have `10 (+0)`."""
         self.columns: list[int] = []
         """Those that it names, in that order."""
         self.formula = syntax.Formula(self._bound(formula.root, frozenset()), formula.source)
@@ -35,7 +40,18 @@ class RowFormula:
 
     def value(self, row: int, part: syntax.Node | None = None) -> Value | None:
         """None where the row lacks a value that is needed. `part` is a node of `self.formula`."""
+        cells = self.table.rows[row].cells
+        said = [cells[place] for place in self.columns]
+        key = (id(part), *[(one.text, one.is_missing, bool(one.written.claim) and row + 1) for one in said])
+        if key not in self._values:
+            self._values[key] = self._worked_out(row, part)
+        return self._values[key]
+
+    def _worked_out(self, row: int, part: syntax.Node | None) -> Value | None:
         formula = syntax.Formula(part, self.formula.source) if part else self.formula
+        if self.scope.steps > MAX_ROW_STEPS:
+            message = _("This takes more than {limit:,} steps for all rows together.", limit=MAX_ROW_STEPS)
+            raise refusal("limit-steps", formula.locate(), message, _("Make it simpler, or split the table."))
         record = RowRecord(self.lookup, row, "front")
         try:
             return self.scope.evaluate(formula, {_ROW: record})
@@ -60,11 +76,17 @@ class RowFormula:
         for name, value in ((one.name, getattr(node, one.name)) for one in fields(node)):
             binds = isinstance(node, syntax.Comprehension) and name != "over"
             seen = local | {node.variable.key} if binds else local
+            if isinstance(node, syntax.Index) and name == "target" and self._is_table(value):
+                continue  # in `waffe[waffe]`, only the second is the column
             if id(value) in parts:
                 changes[name] = self._bound(value, seen)
             elif type(value) is tuple and value and id(value[0]) in parts:
                 changes[name] = tuple(self._bound(one, seen) for one in value)
         return replace(node, **changes) if changes else node
+
+    def _is_table(self, node: syntax.Node) -> bool:
+        found = self.scope.definition(node.key) if isinstance(node, syntax.Name) else None
+        return found is not None and found.sort == TABLE
 
     def _with_nearest_field(self, problem: BookError) -> BookError:
         if not isinstance(problem, UnknownName):

@@ -64,6 +64,8 @@ class Scope:
         """The keys of the names that it was asked for and did not find."""
         self.warnings: dict[Diagnostic, None] = {}
         """About the formulas that it was given."""
+        self.steps = 0
+        """Those that `evaluate` has taken."""
         self._uses: dict[tuple[int, int | None], Use] = {}
         self._constants: dict[Defined, Operand] = {}
         self._meanings: dict[int, Meaning] = {}
@@ -90,7 +92,12 @@ class Scope:
 
     def evaluate(self, source: Source | syntax.Formula, local: Mapping[str, object] | None = None) -> Value:
         """A formula that depends on dice gives a Distribution."""
-        return self._evaluation(source, local).value()
+        evaluation = self._evaluation(source, local)
+        granted = evaluation.budget.left
+        try:
+            return evaluation.value()
+        finally:
+            self.steps += granted - evaluation.budget.left
 
     def roll(self, source: Source | syntax.Formula, generator: Random) -> tuple[Value, tuple[Throw, ...]]:
         return self._evaluation(source).roll(generator)

@@ -16,7 +16,7 @@ from regelwerk.document.source import Location
 
 Reads = frozenset[str]
 Passes = dict[str, dict[str, dict[str, list[Any]]]]
-"""As JSON: the tests of an example, by its digest, by its reads (one a line), and by the digest of their meanings."""
+"""As JSON: what an example skipped and tested, by its digest, its reads (one a line), and that of their meanings."""
 
 
 class Memory:
@@ -39,16 +39,20 @@ class Memory:
         rests_on = None if any(one.errors for one in ran.outcomes) else reads
         self._runs[key].setdefault(rests_on, {})[_state(book, game, rests_on, scenes)] = ran
 
-    def passed(self, book: Book, game: str, example: str) -> tuple[Reads, tuple[Location, ...]] | None:
+    def passed(self, book: Book, game: str, example: str) -> tuple[Reads, tuple[Location, ...], int] | None:
         for reads, by_meanings in (self.earlier or {}).get(example, {}).items():
-            if (tests := by_meanings.get(meanings := book.derived(_meanings, game, reads))) is not None:
-                self._noted(example, reads)[meanings] = tests
-                return frozenset(reads.splitlines()), tuple(Location(*one) for one in tests)
+            if (entry := by_meanings.get(meanings := book.derived(_meanings, game, reads))) is not None:
+                self._noted(example, reads)[meanings] = entry
+                skipped, *tests = entry
+                return frozenset(reads.splitlines()), tuple(Location(*one) for one in tests), skipped
         return None
 
-    def keep_pass(self, book: Book, game: str, example: str, reads: Reads, tests: Iterable[Location]) -> None:
+    def keep_pass(
+        self, book: Book, game: str, example: str, reads: Reads, tests: Iterable[Location], skipped: int
+    ) -> None:
         keys = "\n".join(sorted(reads))
-        self._noted(example, keys)[book.derived(_meanings, game, keys)] = [[one.path, one.line] for one in tests]
+        places = ([one.path, one.line] for one in tests)
+        self._noted(example, keys)[book.derived(_meanings, game, keys)] = [skipped, *places]
 
     def keep_earlier(self) -> None:
         """For a command that has not looked at all examples."""

@@ -31,19 +31,22 @@ class Report:
     """Each finding once, in the order of files and lines."""
     passed: int
     failed: int
+    skipped: int = 0
+    """How often a table's row lacked a field that a condition needs."""
 
     def __add__(self, other: Report) -> Report:
         found = tuple(sorted({*self.diagnostics, *other.diagnostics}))
-        return Report(found, self.passed + other.passed, self.failed + other.failed)
+        return Report(found, self.passed + other.passed, self.failed + other.failed, self.skipped + other.skipped)
 
     @property
     def ok(self) -> bool:
         return not has_errors(self.diagnostics)
 
     def as_json(self) -> dict[str, object]:
+        skipped = {"skipped": self.skipped} if self.skipped else {}
         return {
             "diagnostics": [found.as_json() for found in self.diagnostics],
-            "examples": {"passed": self.passed, "failed": self.failed},
+            "examples": {"passed": self.passed, "failed": self.failed, **skipped},
         }
 
 
@@ -55,7 +58,7 @@ def rules_report(book: Book) -> Report:
     verdicts = [verdict for page in book.pages.values() for verdict in verdicts_of(book, page)]
     passed, failed = sum(len(one.passed) for one in verdicts), sum(len(one.failed) for one in verdicts)
     found = {*check_rules(book), *(one.diagnostic for one in proofread(book))}
-    return Report(tuple(sorted(found)), passed, failed)
+    return Report(tuple(sorted(found)), passed, failed, sum(one.skipped for one in verdicts))
 
 
 def proposals_report(book: Book) -> Report:
@@ -95,4 +98,5 @@ def example_findings(book: Book, outcomes: list[Outcome]) -> list[Diagnostic]:
 def report_of(diagnostics: list[Diagnostic], outcomes: list[Outcome]) -> Report:
     tests = [outcome for outcome in outcomes if outcome.is_test]
     passed = sum(outcome.passed for outcome in tests)
-    return Report(tuple(sorted(set(diagnostics))), passed, len(tests) - passed)
+    skipped = sum(outcome.left_out == "skipped" for outcome in outcomes)
+    return Report(tuple(sorted(set(diagnostics))), passed, len(tests) - passed, skipped)

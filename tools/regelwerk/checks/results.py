@@ -28,6 +28,8 @@ class Verdict:
     """The keys of the names on which it depends, also through scenes."""
     passed: tuple[Location, ...]
     """Where its tests that hold stand. In the rules' own files, the line may be left out."""
+    skipped: int = 0
+    """How many of a table's rows lack what a condition needs."""
     failed: tuple[Outcome, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()
     """Of the tests that hold."""
@@ -189,10 +191,11 @@ class _PageRun:
         tests = tuple(one.location for one in ran.outcomes if one.is_test and one.passed)
         failed = tuple(self.without_early_mends(one) for one in ran.outcomes if not one.passed)
         warnings = tuple(found for one in ran.outcomes if one.passed for found in one.warnings)
+        skipped = sum(one.left_out == "skipped" for one in ran.outcomes)
         if lasting and not failed and not warnings and not ran.out_of_steps:
             places = (Location(one.path) if self.is_in_rules(one) else one for one in tests)
-            self.memory.keep_pass(self.book, self.game, lasting, reads, places)
-        return Verdict(example, reads, tests, failed, warnings)
+            self.memory.keep_pass(self.book, self.game, lasting, reads, places, skipped)
+        return Verdict(example, reads, tests, skipped, failed, warnings)
 
     def run(self, example: Example, setting: _Setting) -> Ran:
         if example not in self.runs:

@@ -7,7 +7,7 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.checks.report import Report, all_outcomes, check_book, example_findings, report_of
 from regelwerk.cli import terminal
-from regelwerk.cli.findings import format_option, report_or_exit, what_was_checked
+from regelwerk.cli.findings import format_option, report_or_exit, what_was_checked, what_was_skipped
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
 from regelwerk.messages import _, ngettext, sentences
 from regelwerk.workflow.incremental_check import check_with_cache
@@ -26,7 +26,7 @@ def check(style: str, no_cache: bool, with_ids: tuple[str, ...]) -> None:
     def run() -> tuple[Report, str]:
         book = open_book(with_ids, use_cache=not no_cache, tries_proposals=True)
         report = check_book(book) if no_cache else check_with_cache(book)
-        return report, what_was_checked(book, report)
+        return report, sentences(what_was_checked(book, report), what_was_skipped(report))
 
     report_or_exit(run, style, book_root())
 
@@ -72,7 +72,7 @@ def _test(book: Book, coverage: bool) -> tuple[Report, str]:
         passed=report.passed,
         failed=report.failed,
     )
-    return report, sentences(ran, covered)
+    return report, sentences(ran, what_was_skipped(report), covered)
 
 
 def _update(book: Book, to_stderr: bool) -> bool:

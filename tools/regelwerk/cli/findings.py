@@ -63,6 +63,14 @@ def what_was_checked(book: Book, report: Report) -> str:
     )
 
 
+def what_was_skipped(report: Report) -> str:
+    if not report.skipped:
+        return ""
+    return ngettext(
+        "Skipped {count:,} where a row lacks a field.", "Skipped {count:,} where rows lack a field.", report.skipped
+    )
+
+
 def verdict(report: Report) -> str:
     errors = len(errors_in(report.diagnostics))
     warnings = len(report.diagnostics) - errors

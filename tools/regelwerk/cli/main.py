@@ -27,6 +27,7 @@ _COMMANDS = {
     "eval": "evaluate:evaluate",
     "odds": "dice:odds",
     "roll": "dice:roll",
+    "fields": "fields:fields",
     "playtest": "playtest:playtest",
     "status": "status:status",
     "proposal": "proposal:proposal",

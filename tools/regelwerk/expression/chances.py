@@ -6,9 +6,10 @@ from collections import Counter, deque
 from collections.abc import Mapping
 from fractions import Fraction
 from math import inf
+from operator import mul
 
 from regelwerk.expression import arithmetic, pools
-from regelwerk.expression.dice import Die, Pool, Random, Roll, Step, check_sides, numbered_die
+from regelwerk.expression.dice import Derived, Die, Pool, Random, Roll, Statistic, Step, check_sides, numbered_die
 from regelwerk.expression.limits import Mistake, Undecided
 from regelwerk.expression.odds.weights import weigh
 from regelwerk.expression.operands import NUMBERS, UNKNOWN, Bounds, Operand, described, listed, truth, typed, whole
@@ -27,6 +28,8 @@ def mean(step: Step, value: Operand, given: Operand = True) -> Operand:
     """Results that were cut off are taken to be, on average, at most twice as far from zero as any that was not."""
     if type(value) is tuple:
         return arithmetic.divide(pools.total(step, value), len(value))
+    if given is True and (plain := _mean_of_sum(step.single(value))) is not None:
+        return step.paid(arithmetic.tidy(plain))
     weights = _weights_given(step, value, given)
     known = [abs(Fraction(end)) for result in weights for end in arithmetic.ends(result) if not isinstance(end, float)]
     if not known:
@@ -38,6 +41,19 @@ def mean(step: Step, value: Operand, given: Operand = True) -> Operand:
         step.budget.spend(2)
         total = step.paid(arithmetic.add(total, arithmetic.multiply(closed, weight)))
     return arithmetic.divide(total, sum(weights.values()))
+
+
+def _mean_of_sum(value: Operand) -> Fraction | None:
+    """`33W20 + 330` needs no table of its odds."""
+    if type(value) is Derived and value.shift is not None:
+        inner = _mean_of_sum(value.operands[0])
+        return None if inner is None else inner + Fraction(value.shift)
+    if type(value) is not Statistic or value.question != "sum" or len(value.kept) != value.roll.count:
+        return None
+    if not all(type(score) is int for score in value.scores):
+        return None
+    weights = value.roll.die.weights
+    return Fraction(value.roll.count * sum(map(mul, value.scores, weights)), sum(weights))
 
 
 def _weights_given(step: Step, value: Operand, given: Operand) -> Mapping[Operand, int]:

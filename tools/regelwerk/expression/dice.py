@@ -133,6 +133,8 @@ class Derived(Random):
     blame: Blame
     results: dict[tuple[Operand, ...], Operand] = field(default_factory=dict)
     """Kept so that dice which the function rolls are the same dice at each use."""
+    shift: Operand = None
+    """Where it only adds a number to its one operand, that number."""
 
     def result(self, values: tuple[Operand, ...]) -> Operand:
         if (found := self.results.get(values)) is None:

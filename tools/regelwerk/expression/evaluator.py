@@ -185,13 +185,13 @@ class Evaluator:
                 holder = self.value(index.target, frame)
                 keys = step.list_of([summed(self.key(key, holder, frame)) for key in index.keys])
                 return self.later(step, self.has, holder, keys, frame)
-            case "has", [syntax.Call(name=syntax.Name(key="bracket"), arguments=[field]) as inner]:
-                if not isinstance(callee(inner, frame.formula, frame.names), Defined):
-                    return self.part(field, "bracket", lambda row, name: self.has(row, (name,), frame), frame, step)
+            case "has", [only] if inside := _in_bracket(only, frame):
+                return self.part(inside, "bracket", lambda row, name: self.has(row, (name,), frame), frame, step)
             case "bracket", [field]:
                 return self.part(field, "bracket", partial(self.field, frame=frame), frame, step)
             case "numbers", [field, *word]:
-                text = self.part(field, "text", partial(self.field, frame=frame), frame, step)
+                inside, read = _in_bracket(field, frame), partial(self.field, frame=frame)
+                text = self.part(inside or field, "bracket text" if inside else "text", read, frame, step)
                 return numbers_after(step, text, self.value(word[0], frame) if word else "", self.language)
         values = [self.value(part, frame) for part in node.arguments]
         if node.name.key in ("chance", "mean") and any(isinstance(value, Random) for value in values):
@@ -264,7 +264,10 @@ class Evaluator:
                 node.left, frame, lambda met: met if met == decisive else self.choose(node.right, frame, bool)
             )
         left, right = self.value(node.left, frame), self.value(node.right, frame)
-        return step.lift(_BINARY.get(node.operator) or partial(pools.numbers_from, step), left, right)
+        value = step.lift(_BINARY.get(node.operator) or partial(pools.numbers_from, step), left, right)
+        if type(value) is Derived and node.operator in ("+", "-") and type(right) in NUMBERS:
+            value.shift = right if node.operator == "+" else -right
+        return value
 
     def comparison(self, operators: Sequence[str], operands: Sequence[Operand], step: Step) -> Operand:
         tests = [self.compared(*test, step) for test in zip(operators, operands, operands[1:], strict=False)]
@@ -352,6 +355,13 @@ class Evaluator:
 
 
 _END_IT = N_("Give it a case that ends, as in `0 if n <= 0 else …`. For ties that are rolled again, use `reroll`.")
+
+
+def _in_bracket(node: syntax.Node, frame: Frame) -> syntax.Node | None:
+    """The `x` of `bracket(x)`, unless the book has a rule of that name."""
+    if isinstance(node, syntax.Call) and node.name.key == "bracket":
+        return None if isinstance(callee(node, frame.formula, frame.names), Defined) else node.arguments[0]
+    return None
 
 
 def _identity(value: Operand) -> object:

@@ -14,8 +14,8 @@ from regelwerk.expression.spelling.notation import parse_number
 from regelwerk.expression.syntax.numerals import MINUS_SIGNS
 from regelwerk.messages import _
 
-Part = Literal["value", "front", "bracket", "text"]
-"""Of `7 (2d6)`: what a look-up gives, 7 even in a table's own cell, the roll, and all of it as text."""
+Part = Literal["value", "front", "bracket", "text", "bracket text"]
+"""Of `7 (2d6)`: what a look-up gives, 7 even in a table's own cell, the roll, and the texts of both."""
 
 _SIGN = rf"[{MINUS_SIGNS}+±]\s?"
 _DIGITS = r"(?>\d+(?:[.,/]\d+)*[½¼¾]?|[½¼¾])"

@@ -99,12 +99,15 @@ def verdict(impact: Impact) -> str:
 def _doubts(impact: Impact) -> Iterator[str]:
     """Where it means little that no example fails."""
     kept = [_("“{title}”", title=one.title or one.page) for one in impact.sections if one.keeps_its_rules]
+    has_fields = any(
+        one.gathers and one.name == cell.table for one in definitions(impact.after) for cell in impact.cells
+    )
     if kept and not impact.rules:
         yield _(
             "It changes only the text, and leaves the rules in {sections} as they are. Check that the two still agree.",
             sections=all_of(kept),
         )
-    elif impact.sections and not impact.rules and not impact.examples and definitions(impact.after):
+    elif impact.sections and not (impact.rules or impact.examples or has_fields) and definitions(impact.after):
         yield _("It changes only text and no rule that runs, so no example can tell whether it works.")
     if impact.mentions:
         yield ngettext(

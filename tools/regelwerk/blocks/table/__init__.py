@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import TYPE_CHECKING
 
 from regelwerk.blocks.changes import (
     Cells,
@@ -15,17 +16,19 @@ from regelwerk.blocks.changes import (
     OddsShift,
     by_row_and_column,
     cell_changes,
+    value_changes,
 )
-from regelwerk.blocks.kind import Kind, RunsNothing
+from regelwerk.blocks.kind import Kind
 from regelwerk.blocks.named_definitions import Read, named_definition
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Origin, Shown, TypedRows, View
-from regelwerk.blocks.table.pages import Wanted, read_patterns, with_rows
+from regelwerk.blocks.table.pages import Wanted, changed_fields, read_patterns, with_rows
 from regelwerk.blocks.table.reader import read_entries, read_table
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import TABLE, Block, Definition
 from regelwerk.book.page import Page
 from regelwerk.book.tables.grid import Grid, csv_grid, page_grid, yaml_grid
-from regelwerk.book.tables.model import RuleTable
+from regelwerk.book.tables.model import Row, RuleTable
 from regelwerk.document import tree
 from regelwerk.document.data import Data
 from regelwerk.document.rule_tables import check_yaml_size
@@ -36,10 +39,14 @@ from regelwerk.expression.spelling.notation import format_percent
 from regelwerk.expression.values import name_key
 from regelwerk.messages import N_
 
+if TYPE_CHECKING:
+    from regelwerk.blocks.run import Run
+
 _HAS_ROWS = re.compile(r"""(?im)^(?:\{.*\b)?["']?(?:rows|file|pages)["']? *:""")
+_HAS_CONDITIONS = re.compile(r"""(?im)^(?:\{.*\b| *)["']?(?:must|except)["']? *:""")
 
 
-class Table(RunsNothing, Kind):
+class Table(Kind):
     noun = N_("Table")
     telltale = None
     is_table = True
@@ -70,7 +77,7 @@ class Table(RunsNothing, Kind):
             grid = page_grid(below, block.page.source) if below else None
             table, problems = read_table(entries, grid, read_file, block.language)
             formulas = [cell.formula for row in table.rows for cell in row.cells if cell.formula]
-            return Read(table.name, _text(table), table, formulas, problems)
+            return Read(table.name, "\n".join([_text(table), *_conditions(entries)]), table, formulas, problems)
 
         found = named_definition(block, TABLE, typed, read)
         words = found.body.words if isinstance(found.body, RuleTable) else ()
@@ -78,6 +85,20 @@ class Table(RunsNothing, Kind):
 
     def completed(self, book: Book, definition: Definition) -> Definition:
         return with_rows(book, definition)
+
+    def runs(self, text: str) -> bool:
+        return bool(_HAS_CONDITIONS.search(text))
+
+    def run(self, run: Run) -> Iterator[Outcome]:
+        from regelwerk.blocks.table.trial import try_conditions
+
+        return try_conditions(run)
+
+    def compare_outcomes(self, page: str, old: Outcome, new: Outcome, language: str) -> Iterable[Change]:
+        """A row that is a page is named on that page."""
+        if old.value and new.value and isinstance(row := new.result, Row):
+            return value_changes(row.page.name if row.page else page, old, new)
+        return ()
 
     def show(self, view: View) -> Shown | None:
         """Nothing, where its table stands below it."""
@@ -91,6 +112,9 @@ class Table(RunsNothing, Kind):
         return None
 
     def compare_definitions(self, old: Definition, new: Definition, language: str) -> Iterable[Change]:
+        if old.gathers or new.gathers:
+            yield from changed_fields(old, new)
+            return
         yield from cell_changes(new.page, new.name, _cells(old.body), _cells(new.body))
         if isinstance(old.body, RuleTable) and isinstance(new.body, RuleTable):
             was, now = _chances(old.body, language), _chances(new.body, language)
@@ -106,6 +130,11 @@ def _table(view: View) -> RuleTable | None:
 def _text(table: RuleTable) -> str:
     rows = ([cell.formula.text if cell.formula else cell.text for cell in row.cells] for row in table.rows)
     return "\n".join([*([f"roll: {table.roll}"] if table.roll else []), *map(" | ".join, [table.columns, *rows])])
+
+
+def _conditions(entries: dict[str, Data]) -> Iterator[str]:
+    typed = ((key, entries[key]) for key in ("must", "except") if key in entries)
+    return (" ".join([f"{key}:", *one.source.text[slice(*one.span)].split()]) for key, one in typed)
 
 
 def _grid(page: Page, node: tree.Executable, file: Source) -> Grid:

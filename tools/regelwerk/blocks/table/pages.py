@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from regelwerk.blocks.changes import CellChange
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import Definition
 from regelwerk.book.fields.store import fields_of
 from regelwerk.book.page import Page
-from regelwerk.book.tables.page_rows import table_of_pages
+from regelwerk.book.tables.model import Row, RuleTable
+from regelwerk.book.tables.page_rows import TITLE, table_of_pages
 from regelwerk.book.tables.patterns import Pattern, pages_found, pattern_on
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import Diagnostic, error, nearest, warning
@@ -75,6 +77,36 @@ def _gathered(
         gathered=hashlib.sha256(repr(said).encode()).hexdigest(),
         gathered_from=tuple(one for page in pages for one in page.source.typed(Span(0, len(page.source.text)))),
     )
+
+
+def changed_fields(old: Definition, new: Definition) -> Iterator[CellChange]:
+    """Each on its own page. A row that comes or goes is one change, and not one for each field."""
+    was, now = (_rows(one.body) for one in (old, new))
+    for name in now | was:
+        if name not in was or name not in now:
+            row = now.get(name) or was[name]
+            sides = (row.title if name in rows else None for rows in (was, now))
+            yield CellChange(name if name in now else new.page, new.name, row.title, TITLE, *sides)
+        elif was[name].page is not now[name].page:
+            before, after = (_fields(one.body, rows[name]) for one, rows in ((old, was), (new, now)))
+            for key in after | before:
+                (label, text), (new_label, new_text) = (one.get(key, ("", None)) for one in (before, after))
+                if text != new_text:
+                    yield CellChange(name, new.name, now[name].title, new_label or label, text, new_text)
+
+
+def _rows(table: object) -> dict[str, Row]:
+    return {row.page.name: row for row in table.rows if row.page} if isinstance(table, RuleTable) else {}
+
+
+def _fields(table: object, row: Row) -> dict[str, tuple[str, str]]:
+    assert isinstance(table, RuleTable) and row.page
+    places = dict.fromkeys([1, *(table.column(one.label) for one in fields_of(row.page))])
+    cells = ((place, row.cells[place]) for place in places if place is not None)
+    return {
+        table.column_names[place]: (table.columns[place], cell.text or (cell.formula.text if cell.formula else ""))
+        for place, cell in cells
+    }
 
 
 def _digest(page: Page) -> bytes:

@@ -36,7 +36,7 @@ ReadFile = Callable[[str, Location], Source]
 
 
 def read_entries(block: Source) -> dict[str, Data]:
-    return read_yaml(block).fields(("name",), ("keys", "roll", "domain", "rows", "file", "pages"))
+    return read_yaml(block).fields(("name",), ("keys", "roll", "domain", "rows", "file", "pages", "must", "except"))
 
 
 def read_table(

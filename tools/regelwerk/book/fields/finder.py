@@ -79,7 +79,7 @@ class _Finder:
         self.typed = typed
         self.marked: list[Field] = []
         self.plain: list[Field] = []
-        """Those that no markup sets apart from a sentence. They count only where a page has no other."""
+        """Those that might be a sentence or a list of things. They count only where a page has no other."""
 
     def read(self, blocks: Iterable[tree.Node], *, in_list: bool) -> None:
         for block in blocks:
@@ -129,13 +129,21 @@ class _Finder:
             rows = rows[len(rows[1]) > 1 and not rows[0][0].text.endswith(":") :]  # a title
         if len({len(row) for row in rows}) == 1:
             rows = _without_spacers(rows)
-        if pairs := _above_one_another(rows, strictly=True) or _side_by_side(rows) or _above_one_another(rows):
-            for label, value in pairs:
-                if name := label_in(label.text):
-                    self.marked.append(as_one(lines_of(value.node.children, self.typed, value.span)).field(name))
-        elif all(":" in cell.text or cell.starts_bold or not cell.text for row in rows[1:] for cell in row):
-            for cell in (cell for row in rows for cell in row):
+        filled = [cell for row in rows for cell in row if cell.is_filled]
+        if all(cell.has_both for cell in filled):
+            for cell in filled:
                 self.read_lines(cell.node.children, cell.span, True)
+            return
+        beside, is_sure = _side_by_side(rows)
+        if sure := _above_one_another(rows, strictly=True) or (beside if is_sure else _above_one_another(rows)):
+            self.marked += self.fields(sure)
+        if not is_sure and not _above_one_another(rows, strictly=True):
+            self.plain += self.fields(beside)
+
+    def fields(self, pairs: _Pairs) -> Iterator[Field]:
+        for label, value in pairs:
+            if name := label_in(label.text):
+                yield as_one(lines_of(value.node.children, self.typed, value.span)).field(name)
 
 
 def _runs_on(line: Line) -> bool:
@@ -166,6 +174,11 @@ class _Cell:
         return any(type(one) is tree.Styled and one.style == "strong" for one in self.node.children[:1])
 
     @property
+    def has_both(self) -> bool:
+        """A label and its value."""
+        return ": " in self.text or (self.starts_bold and len(self.node.children) > 1 and self.text[-1:] != ":")
+
+    @property
     def is_marked(self) -> bool:
         return self.node.header or self.text.endswith(":") or (self.starts_bold and len(self.node.children) == 1)
 
@@ -194,20 +207,24 @@ def _above_one_another(rows: _Rows, *, strictly: bool = False) -> _Pairs:
     return named if not any(label.is_amount for label, _ in named) else []
 
 
-def _side_by_side(rows: _Rows) -> _Pairs:
-    """Without a sign of its own, a table of four columns or of two rows is none of these."""
+def _side_by_side(rows: _Rows) -> tuple[_Pairs, bool]:
+    """With whether that reading is sure. `Art ¦ Tier ¦ Ort ¦ Wald` may as well be the header of a list of things."""
     by_row = [[*zip(row[::2], row[1::2], strict=False)] for row in rows]
     if not by_row or any(len(row) % 2 and len(row) > 1 and row[-1].text for row in rows):
-        return []
+        return [], False
     first, body = by_row[0], [pair for row in by_row[1:] for pair in row if pair[0].text]
     if sum(not label.is_label for label, _ in body) > len(body) // 5:
-        return []
-    if all(_JUST_A_HEADER.fullmatch(value.text) for _, value in first) and body:
-        return body
-    is_sure = any(label.is_label and value.is_amount for label, value in first) and all(
-        label.is_label or not label.text for label, _ in first
+        return [], False
+    if body and all(_JUST_A_HEADER.fullmatch(value.text) for _, value in first):
+        return body, True
+    if not all(label.is_label or not label.text for label, _ in first):
+        return [], False
+    has_amounts = 2 * sum(value.is_amount for _, value in body) >= len(body) > 0
+    signs = (
+        any(value.is_amount or (value.text[:1].islower() and label.text[:1].isupper()) for label, value in first),
+        all(label.is_marked and not value.is_marked for label, value in body or first),
+        has_amounts and all(label.text.isupper() for label, _ in body),
+        len(first) == 1 and (len(rows) > 2 or (len(rows) == 1 and not rows[0][0].node.header)),
     )
-    is_marked = all(label.is_marked and not value.is_marked for label, value in body) and bool(body)
-    is_plain = not any(cell.node.header for cell in rows[0]) and len(rows) != 2
-    is_sure = is_sure or is_marked or (len(rows) == 1 and all(label.is_marked for label, _ in first))
-    return [*first, *body] if is_sure or (len(first) == 1 and (len(rows) > 2 or is_plain)) else []
+    is_possible = has_amounts and all(label.text[0].isupper() for label, _ in body)
+    return [*first, *body] if any(signs) or is_possible else [], any(signs)

@@ -125,7 +125,9 @@ def after_bold_labels(line: Line) -> Iterator[Field]:
     start = _past_colon(text, line.bold[0][1])
     for first, last in line.bold[1:]:
         has_colon = ":" in text[first : last + 1]
-        follows_number = _SHORT_VALUE.fullmatch(text, start, first) and re.match(r"\W*\d", text[last:])
+        follows_number = _SHORT_VALUE.fullmatch(text, start, first) and re.match(
+            r"\W*\d|\s*[-−–—](?!\s*\w)", text[last:]
+        )
         if (has_colon or follows_number) and (following := label_in(text[first:last])):
             yield line.field(label, start, start + len(text[start:first].rstrip(" \u00a0,;|·•/")))
             label, start = following, _past_colon(text, last)

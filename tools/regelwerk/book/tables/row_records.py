@@ -80,7 +80,7 @@ class RowRecord(WrittenRow):
         if cell.is_missing:
             message = _("A formula needs `{columns}` of `{label}`, but this page has no such field.", **values)
             hint = _("Add it to the page, or let the formula ask `has(…)` first.")
-        elif self.part == "bracket":
+        elif self.part.startswith("bracket"):
             message = _("A formula needs the brackets in `{columns}` of `{label}`, but there are none.", **values)
             hint = _("Add them, or let the formula ask `has(bracket(…))` first.")
         problem = NoValue(error("table-empty-cell", cell.location, message, hint))
@@ -100,6 +100,8 @@ def part_of(cell: Cell, part: Part, language: str) -> Cell:
         return cell if isinstance(read.value, str) else replace(read, written=cell.written)
     if (inside := in_brackets(cell.text)) is None:
         return Cell(cell.written, None)
+    if part == "bracket text":
+        return Cell(cell.written, cell.text[slice(*inside)])
     written, text = cell.written, cell.text[slice(*inside)]
     typed = written.source.text[slice(*written.span)]
     start = typed.find(text, typed.find("("))

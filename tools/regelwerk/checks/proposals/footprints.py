@@ -11,6 +11,7 @@ from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import CARD, RULE, Definition
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
+from regelwerk.book.names import gathering_passages, page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, PatchedPage, by_passage, differences
 from regelwerk.checks.example_nodes import scenes_in
@@ -58,6 +59,7 @@ def _footprint(book: Book, proposal: Proposal) -> Footprint:
         found.removes.update(thing for thing, _ in before - after)
         found.adds.update([("page", page.id)] if step.patch.do == "create" else [])
         found.reads.update(_mentioned(book, page.added, proposal))
+    found.adds.update(_gathered(overlay.book, {step.after.name for step in steps}))
     if _FORMS in found.writes and _has_shared_keys(overlay.book):
         found.reads.add(_FORMS)
     changed = differences(overlay.book)
@@ -71,6 +73,15 @@ def _footprint(book: Book, proposal: Proposal) -> Footprint:
             found.reads.update(needed)
             found.examples.add(verdict.example.location)
     return found
+
+
+def _gathered(overlay: Book, pages: set[str]) -> Iterator[Thing]:
+    """The tables whose rows differ on these pages."""
+    for passage in gathering_passages(overlay):
+        for old, new in zip(*(page_definitions(one, passage) for one in (overlay.standing, overlay)), strict=True):
+            rows = (row for one in (old, new) for row in getattr(one.body, "rows", ()))
+            if old.gathered != new.gathered and any(row.page.name in pages for row in rows):
+                yield "name", new.key
 
 
 def _offers(book: Book, passages: Sequence[Passage]) -> Counter[tuple[Thing, object]]:
@@ -93,11 +104,7 @@ def _offers(book: Book, passages: Sequence[Passage]) -> Counter[tuple[Thing, obj
 
 
 def _definitions(book: Book, passage: Passage) -> Sequence[Definition]:
-    if not passage.outline.executable:
-        return ()
-    from regelwerk.book.names import page_definitions
-
-    return page_definitions(book, passage)
+    return page_definitions(book, passage) if passage.outline.executable else ()
 
 
 def _has_shared_keys(overlay: Book) -> bool:

@@ -14,8 +14,9 @@ from regelwerk.blocks.kind import kind_of
 from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import RULE, Definition
+from regelwerk.book.fields.store import fields_of
 from regelwerk.book.links import ToPage, resolve
-from regelwerk.book.names import page_definitions
+from regelwerk.book.names import definitions, gathering_passages, page_definitions
 from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.book.tables.model import RuleTable
@@ -98,8 +99,9 @@ def changed_cells(before: Book, after: Book, pages: Sequence[str]) -> Iterator[C
 
 
 def redefinitions(before: Book, after: Book, pages: Sequence[str]) -> Iterator[Change]:
-    for old, new in _paired_definitions(before, after, pages):
-        if old and new and old.label == new.label:
+    gathering = [one.name for one in gathering_passages(after) if one.name not in pages]
+    for old, new in _paired_definitions(before, after, [*pages, *dict.fromkeys(gathering)]):
+        if old and new and old is not new and old.label == new.label:
             yield from kind_of(new.label).compare_definitions(old, new, after.settings.language)
 
 
@@ -175,17 +177,25 @@ def _partners(before: Page, after: Page) -> dict[Section, Section]:
     return partners
 
 
+def _field_starts(book: Book, page: Page) -> Iterator[int]:
+    """Of those that count in a `pages:` table. Their changes are told as that table's."""
+    for table in (one.body for one in definitions(book) if one.gathers and isinstance(one.body, RuleTable)):
+        for row in (one for one in table.rows if one.page is page):
+            places = (table.column(one.label) for one in fields_of(page))
+            yield from (row.cells[place].written.span.start for place in places if place is not None)
+
+
 def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], Cells]:
     """By section, first header and number among those alike."""
     bodies = (one.body for one in page_definitions(book, page))
     rule_rows = {body.rows[0].location.file_and_line for body in bodies if isinstance(body, RuleTable) and body.rows}
-    sections = [section for section, __ in _sections(page)]
+    sections, fields = [section for section, __ in _sections(page)], [*_field_starts(book, page)]
     tables: dict[tuple[Section, str, int], Cells] = {}
     seen: Counter[tuple[Section, str]] = Counter()
     for table in find(page.document, tree.Table):
         header, *rows = ([plain_text(cell.children) for cell in row.children] or [""] for row in table.children)
         first = page.source.locate(table.children[-len(rows)].span)
-        if first.file_and_line not in rule_rows:
+        if first.file_and_line not in rule_rows and not any(table.span.start <= at < table.span.end for at in fields):
             key = sections[bisect_right(sections, table.span.start, key=lambda one: one.start) - 1], header[0]
             seen[key] += 1
             tables[*key, seen[key]] = by_row_and_column(header[1:], [(row[0], row[1:]) for row in rows])

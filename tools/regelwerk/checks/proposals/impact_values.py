@@ -49,14 +49,14 @@ def _paired(before: Book, after: Book) -> Iterator[tuple[str, Outcome, Outcome]]
     """The same example in both books: typed at the same place, or else retyped with the same formula or title."""
     for name in sorted({page.name for book in (before, after) for page in touched_pages(book)} & {*before.pages}):
         olds, news = (results_of(book, book.pages[name]).outcomes for book in (before, after))
-        by_place = {(one.location, one.kind): one for one in olds}
-        places = {(one.location, one.kind) for one in news}
+        by_place = {(one.location, one.kind, one.which): one for one in olds}
+        places = {(one.location, one.kind, one.which) for one in news}
         retyped = defaultdict(list)
         for place, old in by_place.items():
             if place not in places:
                 retyped[old.kind, old.subject].append(old)
         for new in news:
-            if same := by_place.get((new.location, new.kind)):
+            if same := by_place.get((new.location, new.kind, new.which)):
                 yield name, same, new
             elif alike := retyped[new.kind, new.subject]:
                 yield name, alike.pop(0), new
