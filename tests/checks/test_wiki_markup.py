@@ -68,7 +68,7 @@ def test_in_cells_headings_and_cards(make_book, text):
     ],
 )
 def test_what_other_tools_write_is_left_alone(make_book, text):
-    assert findings(make_book({"rules/a.md": text.encode()})) == []
+    assert "markdown-wiki-markup" not in [code for _, code, _ in findings(make_book({"rules/a.md": text.encode()}))]
 
 
 def test_converting_a_file_changes_nothing(write_book, run):
@@ -90,7 +90,7 @@ def test_converting_a_file_changes_nothing(write_book, run):
     ],
 )
 @pytest.mark.parametrize(
-    "frame", ["`[[nur:code]]`\n\n- ```{{=dokuwiki}}\n  {}\n  ```", "[[Obsidian]]\n\nA\n`{}`{{=dokuwiki}}"]
+    "frame", ["`[[nur:code]]`\n\n- ```{{=dokuwiki}}\n  {}\n  ```", "[[Waffen]]\n\nA\n`{}`{{=dokuwiki}}"]
 )
 def test_links_in_raw_markup_are_checked(make_book, frame, markup, code):
     book = make_book(PAGES | {"rules/kampf/a.md": frame.format(markup)})

@@ -55,7 +55,9 @@ class Book:
 
     def blank_page(self, name: str) -> Page:
         """Stands in for a page of the rules that does not exist yet."""
-        return Page(name, Source(self.settings.path_of(name), ""), self.settings.wiki.naming)
+        return Page(
+            name, Source(self.settings.path_of(name), "", dialect=self.settings.dialect), self.settings.wiki.naming
+        )
 
     def read_data(self, path: str, asked_at: Location | None = None) -> Source:
         """A YAML or CSV file, by its path in the book."""
@@ -63,6 +65,7 @@ class Book:
         self.data_asked_for.add(path)
         if key not in self._derived:
             self._derived[key] = self.base.read_data(path, asked_at) if self.base else self.folder.read(path, asked_at)
+            self._derived[key].dialect = self.settings.dialect
         return cast(Source, self._derived[key])
 
     def game_of(self, page_name: str) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.dialect import BY_NAME, WIKILINK
 from regelwerk.document.ids import Naming, unique_anchors
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import plain_text, walk
@@ -50,7 +52,7 @@ def outline_of(
 ) -> Outline:
     headings: list[tree.Heading] = []
     anchors: list[tuple[str, int]] = []
-    references: list[Reference] = []
+    references = [*_in_front_matter(document, source)]
     executable = False
     for node in nodes_of(document, source):
         match node:
@@ -72,6 +74,14 @@ def outline_of(
     )
     placed = tuple((name, names[count - 1] if count else "") for name, count in anchors)
     return Outline(sections, placed, tuple(references), executable, problems)
+
+
+def _in_front_matter(document: tree.Document, source: Source) -> Iterator[Reference]:
+    """Obsidian's properties may be links."""
+    if document.front_matter and source.dialect.wikilinks:
+        for found in re.compile(WIKILINK).finditer(source.text, *document.front_matter):
+            typed = found["name"] + (found["part"] or "")
+            yield Reference(BY_NAME + typed, False, found.start("name"), found.start("name") + len(typed))
 
 
 def joined_outline(outlines: Sequence[Outline], shifts: Iterable[int], naming: Naming) -> Outline:

@@ -55,9 +55,12 @@ class Page:
 
     @property
     def title(self) -> str:
-        """The first heading, or else the name of the file or its folder."""
-        if self.outline.sections:
-            return self.outline.sections[0].title
+        """The first heading, or else the name of the file or its folder. In a vault, the name is the title."""
+        sections = self.outline.sections
+        if sections and (
+            not self.source.dialect.breaks or (sections[0].level == 1 and all(one.level > 1 for one in sections[1:]))
+        ):
+            return sections[0].title
         folder, stem = posixpath.split(self.name.rpartition(".")[0])
         return (posixpath.basename(folder) or stem) if stem == "index" else stem
 

@@ -247,6 +247,8 @@ def _reparsed(page: PatchedPage, first: int, last: int) -> tuple[Passage, ...] |
     both = f"{before.source.text[start : starts[last]]}\n{source.text}"
     if _REACHES_FAR.search(both) or find_front_matter(text) != find_front_matter(before.source.text):
         return None
+    if page.source.dialect.reaches_far(before.source.text + source.text):
+        return None
     if (labels := _labels(before)) and any(map(_folded(both).__contains__, labels)):
         return None
     try:

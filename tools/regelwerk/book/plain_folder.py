@@ -96,7 +96,8 @@ def _links_out_of_rules(folder: Folder) -> bool:
             text = re.sub(r"(?s)(`+).*?\1|<!--.*?-->", "", folder.read(name).text)
             for target in _TARGET.findall(text):
                 address = _address(posixpath.join(posixpath.dirname(name), unquote(target)).lstrip("/"))
-                if address in beside and address not in inside:
+                is_from_top = target.startswith("/rules/") and address.removeprefix("rules/") in inside
+                if (address in beside or is_from_top) and address not in inside:
                     return True
     return False
 

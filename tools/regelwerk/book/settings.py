@@ -13,6 +13,7 @@ from regelwerk.book.plain_folder import CONFIG_FILES as CONFIG_FILES
 from regelwerk.book.plain_folder import lies_as_it_is
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, suggestion
+from regelwerk.document.dialect import PLAIN, TOOLS, Dialect
 from regelwerk.document.ids import Naming, clean_id
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import N_, _
@@ -46,6 +47,11 @@ class Settings:
     glossary: str = ""
     """The page whose tables explain abbreviations; empty to look for `glossar.md` or `glossary.md`."""
     wiki: WikiSettings = field(default_factory=WikiSettings)
+    dialects: tuple[str, ...] | None = None
+    """The tools that the settings name. None leaves it to the pages."""
+    dialect: Dialect = PLAIN
+    """What follows from that, once the pages are loaded."""
+    states_language: bool = False
     exclusions: tuple[Exclusion, ...] = ()
     warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
     """Their wording depends on the language, and the cache holds for as long as the `repr` is the same."""
@@ -87,6 +93,8 @@ def read_settings(folder: Folder, config_file: str | None = None, may_be_plain: 
     site_name = config.get("site_name")
     title = site_name.value if site_name and isinstance(site_name.value, str) and not site_name.tag else ""
     settings = Settings(title, name, rules, language=_theme_language(config.get("theme")))
+    if (theme := config.get("theme")) and "language" in theme.keys:
+        settings = replace(settings, states_language=True)
     settings = _with_exclusions(settings, folder, config)
     if "regelwerk" in config:
         raise config["regelwerk"].refusal("settings-wrong-value", _("These settings are not read here."), _(_SHAPE))
@@ -104,9 +112,13 @@ def _with_exclusions(settings: Settings, folder: Folder, config: dict[str, Data]
 
 
 def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
-    own = entry.fields(optional=("language", "games", "proposals", "glossary", "wiki", "enabled"))
+    own = entry.fields(optional=("language", "dialect", "games", "proposals", "glossary", "wiki", "enabled"))
     if "language" in own:
         settings = replace(settings, language="en" if own["language"].choice(("de", "en")) == "en" else "de")
+        settings = replace(settings, states_language=True)
+    if "dialect" in own:
+        names = tuple(one.choice(("auto", "plain", *TOOLS)) for one in own["dialect"].one_or_more())
+        settings = replace(settings, dialects=None if "auto" in names else names)
     if "proposals" in own:
         settings = replace(settings, proposals=_folder_name(folder, own["proposals"]))
     if "games" in own:

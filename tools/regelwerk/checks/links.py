@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from regelwerk.blocks.texts import references_of
+from regelwerk.book.anchors import as_tool_spells
 from regelwerk.book.book import Book
 from regelwerk.book.links import (
     Destination,
@@ -22,10 +24,12 @@ from regelwerk.book.links import (
 )
 from regelwerk.book.outline import Reference
 from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.page_addresses import vault_of
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.publication import excluded_link, is_kept_back, is_published
 from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
+from regelwerk.document.dialect import BY_NAME, as_typed
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Location
 from regelwerk.document.vocabulary import Vocabulary
@@ -44,7 +48,14 @@ def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
         if isinstance(destination, ToPage) and reference.target and not reference.is_image:
             continue
         if found := _problem(book, page, reference, destination, source.locate(reference.span)):
+            if _is_foreign(reference.target) and found.code != "link-runs-code":
+                found = found.as_warning()
             yield replace(found, missing=_asked_for(reference, destination))
+
+
+def _is_foreign(target: str) -> bool:
+    """A book with such a link passed while it was taken for text. And in a vault it is a note yet to be written."""
+    return target.startswith(BY_NAME) or bool(re.search(r"\{[{%].* ", target))
 
 
 def _asked_for(reference: Reference, destination: Destination) -> str:
@@ -68,11 +79,11 @@ def _problem(
             return error(
                 "link-missing-image",
                 place,
-                _("`{target}` is a page, not an image.", target=reference.target),
+                _("`{target}` is a page, not an image.", target=as_typed(reference.target)),
                 _("Remove the `!`."),
             )
         case MissingAnchor():
-            return _missing_anchor(book, page, destination, place)
+            return _missing_anchor(book, page, destination, place, reference.target.startswith(BY_NAME))
         case Missing():
             return _missing(book, page, reference, destination, place)
         case Forbidden(runs_code=True):
@@ -104,7 +115,7 @@ def linking_pages(book: Book) -> dict[str, set[str]]:
     return dict(linking)
 
 
-def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Location) -> Diagnostic:
+def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Location, by_name: bool) -> Diagnostic:
     page, wanted = missing.page, anchor_of(missing.anchor, missing.page.naming)
     anchors = list(islice(page.derived(anchors_of), 9))
     if bringer := _proposal_with_heading(book, page, wanted):
@@ -112,6 +123,9 @@ def _missing_anchor(book: Book, here: Page, missing: MissingAnchor, place: Locat
     elif bold := page.derived(_bold_texts).get(wanted):
         hint = _("„{text}“ is only bold text there, which has no anchor. Make it a heading.", text=bold)
     elif close := page.derived(_anchor_vocabulary).nearest(wanted):
+        titles = [one.title for one in page.outline.sections]
+        for index in (at for at, one in enumerate(page.outline.sections) if one.anchor == close):
+            close = as_tool_spells(book.settings.dialect, titles, index, by_name) or close
         hint = _("Did you mean `{name}`?", name="#" + close)
     else:
         listed = ", ".join(f"`#{anchor}`" for anchor in anchors[:8]) + (", …" if len(anchors) > 8 else "")
@@ -171,7 +185,10 @@ def _missing(book: Book, here: Page, reference: Reference, missing: Missing, pla
         if close
         else _("Create it, or mend the link.")
     )
-    if "{{" in reference.target:
+    if close and reference.target.startswith(BY_NAME):
+        name = book.derived(vault_of).shortest_name(here.path, close)
+        hint = _("Did you mean `{name}`?", name=as_typed(BY_NAME + name))
+    if "{{" in missing.path:
         hint = _(NO_TEMPLATES)
     if is_page:
         return error("link-missing-page", place, _("There is no page `{name}`.", name=missing.path), hint)

@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from regelwerk.document.dialect import PLAIN, Dialect
+
 _LONG_LINE = 2_000
 _SURROUNDINGS = 200
 
@@ -70,16 +72,18 @@ class Source:
     in the file, and at the line, where its author can mend it.
     """
 
-    def __init__(self, path: str, text: str, pieces: tuple[Piece, ...] = ()) -> None:
+    def __init__(self, path: str, text: str, pieces: tuple[Piece, ...] = (), dialect: Dialect = PLAIN) -> None:
         self.path = path
         """Relative to the book's folder, with forward slashes; or a label such as `<formula>`."""
         self.text = text
+        self.dialect = dialect
+        """How Markdown in it is read. Its excerpts have the same."""
         self._pieces = pieces
 
     @classmethod
     def joined(cls, path: str, pieces: Iterable[Piece]) -> Source:
         flat = tuple(part for piece in pieces for part in _from_files(piece))
-        return cls(path, "".join(piece.text for piece in flat), flat)
+        return cls(path, "".join(piece.text for piece in flat), flat, flat[-1].source.dialect if flat else PLAIN)
 
     def __repr__(self) -> str:
         return f"Source({self.path!r}, {len(self.text)} characters)"

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
-from regelwerk.document.walk import joined
+from regelwerk.document.dialect import BY_NAME, EMBEDDED, LIQUID_ADDRESS, label_of
+from regelwerk.document.walk import joined, plain_text
 from regelwerk.markdown.extensions import CELL_WORDS, RAW_LINE_END, braces, image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
@@ -148,6 +149,8 @@ def _element(node: tree.Inline, place: _Place) -> str:
             return text
         case tree.Raw(format, text):
             return _code(text.replace("\n", RAW_LINE_END), place) + f"{{={format}}}"
+        case tree.Link(target) | tree.Image(target) if target.startswith(BY_NAME):
+            return _wikilink(node).replace("|", "\\|" if place.in_cell else "|")
         case tree.Link(target, children):
             link = _autolink(node) or f"[{_run(children, in_brackets, '[')}]({_destination(target, node.title, place)})"
             return link + braces(node.attributes).replace("|", "\\|" if place.in_cell else "|")
@@ -162,6 +165,15 @@ def _element(node: tree.Inline, place: _Place) -> str:
         case tree.Anchor(name):
             return f"{{#{name}}}"
     raise TypeError(node)
+
+
+def _wikilink(node: tree.Link | tree.Image) -> str:
+    if isinstance(node, tree.Image):
+        size = "x".join(str(one) for one in (node.width, node.width and node.height) if one)
+        return "|".join(filter(None, (f"!{node.target}", node.alt, size))) + "]]"
+    label = plain_text(node.children)
+    alias = "" if label == label_of(node.target) else f"|{label}"
+    return f"{'!' * (node.attributes == EMBEDDED)}{node.target}{alias}]]"
 
 
 def _code(text: str, place: _Place) -> str:
@@ -181,7 +193,9 @@ def _autolink(link: tree.Link) -> str:
 
 def _destination(target: str, title: str, place: _Place) -> str:
     escaped = re.sub(r"\\|&(?=#?\w+;)|[<`]", r"\\\g<0>", target.replace("\n", " "))
-    if re.search(r"[\x00-\x20\x7f]", target) or not _is_balanced(target):
+    if re.search(
+        r"[\x00-\x20\x7f]", re.sub(LIQUID_ADDRESS, "", target) if "{" in target else target
+    ) or not _is_balanced(target):
         escaped = "<" + escaped.replace(">", "\\>") + ">"
     if title:
         escaped += ' "' + re.sub(r'["\\]|&(?=#?\w+;)', r"\\\g<0>", title.replace("\n", " ")) + '"'

@@ -1,4 +1,4 @@
-"""markdown-it, set up for the dialect of a book."""
+"""markdown-it, set up for the Markdown of a book."""
 
 from __future__ import annotations
 
@@ -50,6 +50,10 @@ class _Parser(MarkdownIt):
 
 @cache
 def parser() -> MarkdownIt:
+    return new_parser()
+
+
+def new_parser() -> MarkdownIt:
     # markdown-it drops what lies deeper than maxNesting without a word, so the reader refuses just before that.
     options = {"maxNesting": MAX_DEPTH + 3, "store_labels": True, "inline_definitions": True}
     md = _Parser("commonmark", options).enable(["strikethrough", "table"])

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, nearest, warning
+from regelwerk.document.dialect import PLAIN
 from regelwerk.document.fences import fence_of, labels, takes_table
 from regelwerk.document.rule_tables import check_html_size, check_size, no_header
 from regelwerk.document.source import Location, Source, Span
@@ -41,6 +42,11 @@ def read_markdown(source: Source, *, front_matter: bool = True) -> Reading:
     """Raises a BookError only for text beyond the limits."""
     metadata, start = find_front_matter(source.text) if front_matter else (None, 0)
     md, context = parser(), Context(source, {})
+    if is_foreign := source.dialect is not PLAIN:
+        from regelwerk.markdown.dialects.reading import dialect_parser, masked_context, unmasked
+
+        md = dialect_parser(source.dialect.jekyll or source.dialect.pandoc, source.dialect.pandoc)
+        source = (context := masked_context(source, start, metadata)).source
     tokens: list[Token] = []
     # markdown-it loses a last line of blanks that has no line end.
     state = StateBlock(source.text if source.text.endswith("\n") else source.text + "\n", md, context.env, tokens)
@@ -50,16 +56,28 @@ def read_markdown(source: Source, *, front_matter: bool = True) -> Reading:
     builder.note_definitions(tokens)
     blocks = builder.blocks(iter(tokens))
     builder.check_footnotes()
+    if is_foreign:
+        blocks = unmasked(context, blocks)
     return Reading(tree.Document(blocks, metadata), tuple(context.problems))
 
 
 def read_inline_markdown(source: Source) -> Reading:
     """A text without blocks, such as a cell of an action card. The document holds it as one paragraph."""
-    context = Context(source, {})
-    text = source.text.rstrip()
+    if source.dialect is not PLAIN:
+        from regelwerk.markdown.dialects.reading import masked_context, unmasked_line
+
+        context = masked_context(source)
+        line = unmasked_line(context, _as_paragraph(context))
+    else:
+        line = _as_paragraph(context := Context(source, {}))
+    return Reading(tree.Document((line,)), tuple(context.problems))
+
+
+def _as_paragraph(context: Context) -> tree.Paragraph:
+    text = context.source.text.rstrip()
     paragraph = tree.Paragraph(read_inlines(context, text, [(0, 0)]), Span(0, len(text)))
-    context.problems.extend(pasted_markup(source, paragraph.span))
-    return Reading(tree.Document((paragraph,)), tuple(context.problems))
+    context.problems.extend(pasted_markup(context.source, paragraph.span))
+    return paragraph
 
 
 class _Builder:
@@ -99,6 +117,8 @@ class _Builder:
                 corner = rows[1][1][0]
                 if not self.text.startswith("**", corner.start):  # a bold row is meant as the header
                     self.report(no_header(self.text[corner.start : corner.end], self.source.locate(corner)))
+        elif token.type == "column_table":
+            check_size(sum(len(row.cells) for row in token.meta["rows"]), self.source.locate(token.meta["start"]))
         elif token.type == "html_block":
             start = self.span(token, "<").start
             check_html_size(self.text, start, self.source.locate(start))
@@ -114,6 +134,11 @@ class _Builder:
             case "table":
                 self.context.problems.extend(pasted_markup(self.source, self.span(token)))
                 return read_table(self.context, token.meta["alignments"], token.meta["rows"], self.span(token).end)
+            case "column_table":
+                from regelwerk.markdown.dialects.column_cells import read_column_table
+
+                span = Span(token.meta["start"], self.span(token).end)
+                return read_column_table(self.context, token.meta["rows"], span)
             case "bullet_list_open" | "ordered_list_open":
                 return self.item_list(token, tokens)
             case "blockquote_open":

@@ -119,7 +119,7 @@ def _operation(book: Book, patch: Patch, language: str) -> str:
         return where
     if re.fullmatch(r"\{.*:.*\}", patch.old):  # a scene's `expect`, which readers never see
         return _("{where}, the example is recomputed", where=where)
-    typed = patch.old, patch.body.text
+    typed = tuple(map(book.settings.dialect.without_comments, (patch.old, patch.body.text)))
     read = tuple(map(_as_read, typed))
     old, new = map(_quoted, typed if read[0] == read[1] else read)
     return ngettext(

@@ -24,6 +24,9 @@ _TITLES: dict[str, Callable[[], str]] = {
     "danger": lambda: pgettext("box", "Danger"),
     "bug": lambda: pgettext("box", "Bug"),
     "example": lambda: pgettext("box", "Example"),
+    "tip_important": lambda: pgettext("box", "Important"),
+    "danger_caution": lambda: pgettext("box", "Caution"),
+    "info_question": lambda: pgettext("box", "Question"),
     "quote": lambda: pgettext("box", "Quote"),
 }
 

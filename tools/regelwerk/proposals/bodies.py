@@ -12,6 +12,7 @@ from regelwerk.messages import _
 from regelwerk.proposals.model import Patch
 from regelwerk.proposals.parts import body_blocks
 
+_COLUMN_RULER = re.compile(r"^[ \t>]*+[-+][-+=: ]++$", re.MULTILINE)
 _MARKER = re.compile(r"[-+*]|\d+[.)]")
 
 
@@ -49,6 +50,9 @@ def as_entries(patch: Patch, block: tree.Block, page_text: str) -> Source:
             return _changed(
                 body, ((Span(at := _marker_end(body.text, item.span.start) - 1, at + 1), mark) for item in new.children)
             )
+        case tree.Table(), _ if body.dialect.pandoc and _COLUMN_RULER.search(page_text, *block.span):
+            message = _("This table's columns are laid out with blanks, so a patch cannot add rows to it.")
+            raise refusal("patch-invalid", body.locate(0), message, _("Give the whole table, with `do: replace`."))
         case tree.Table(), [tree.Table() as new] if len(new.children) > 1:
             return body.excerpt(new.children[1].span.start, len(body.text))
         case tree.Table(), [tree.Paragraph()] if all("|" in line for line in body.text.split("\n")):

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate, chain, dropwhile, islice, takewhile
@@ -14,7 +15,8 @@ from typing import Literal, NamedTuple, TypeVar
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, blocks_from, by_passage, index_at
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import refusal, suggestion
+from regelwerk.document.diagnostics import BookError, refusal, suggestion
+from regelwerk.document.dialect import PLAIN
 from regelwerk.document.fences import fence_of, takes_table
 from regelwerk.document.ids import anchor_of, clean_id
 from regelwerk.document.source import Span
@@ -62,7 +64,31 @@ class _Choice(NamedTuple):
 
 
 def find_target(page: Page, patch: Patch, part: Patch | None) -> Target:
-    """Raises a BookError that lists the candidates, unless exactly one place fits."""
+    """Raises a BookError that lists the candidates, unless exactly one place fits.
+
+    In another tool's Markdown, a patch may also name its place as the page reads without that dialect. A number is
+    first counted that way, since patches from before the dialect was known must keep their places.
+    """
+    if page.source.dialect is PLAIN:
+        return _target(page, patch, part)
+    if patch.place.block and patch.place.block[1].isdigit():
+        with suppress(BookError):
+            return _target(page.derived(_read_plainly), patch, part)
+    try:
+        return _target(page, patch, part)
+    except BookError:
+        with suppress(BookError):
+            return _target(page.derived(_read_plainly), patch, part)
+        raise
+
+
+def _read_plainly(page: Page) -> Page:
+    source = page.source.excerpt(0, len(page.source.text))
+    source.dialect = PLAIN
+    return Page(page.name, source, page.naming)
+
+
+def _target(page: Page, patch: Patch, part: Patch | None) -> Target:
     if part is not None:
         if not (found := find_part(page, part) or _rewritten_part(page, part)):
             message = _("The text of that part is not on `{page}`.", page=page.name)

@@ -20,8 +20,10 @@ from regelwerk.book.links import (
     resolve,
 )
 from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.book.page_addresses import without_liquid
 from regelwerk.book.wiki_links import proposals_page_name
 from regelwerk.document import ids, tree
+from regelwerk.document.dialect import BY_NAME
 from regelwerk.dokuwiki import targets
 
 TEMPLATES = ("_template", "__template")
@@ -122,8 +124,11 @@ class ToWiki:
     section: Callable[[Book, Page, str], str] = section_in_wiki
 
     def __call__(self, node: tree.Link | tree.Image) -> tree.Link | tree.Image | None:
+        dialect = self.book.settings.dialect
+        if dialect.jekyll and "{" in node.target:
+            node = replace(node, target=without_liquid(dialect, node.target))
         path, _, fragment = node.target.partition("#")
-        match resolve(self.book, self.page, path):
+        match resolve(self.book, self.page, node.target if dialect.pandoc else path):
             case External():
                 return _external(node)
             case ToPage(page, is_proposal=True):
@@ -141,9 +146,10 @@ class ToWiki:
 
     def _page(self, node: tree.Link | tree.Image, wiki_id: str) -> tree.Link:
         path, _, fragment = node.target.partition("#")
-        query = path.partition("?")[2]
+        query = "" if path.startswith(BY_NAME) else path.partition("?")[2]
+        is_here = path in ("", BY_NAME) and wiki_id == prefixed(self.book, self.page.id)
         section = self.section(self.book, self.page, node.target) if fragment else ""
-        name = "" if section and not path and not self.absolute else self._spelt(wiki_id)
+        name = "" if section and is_here and not self.absolute else self._spelt(wiki_id)
         return _link(node, name + (f"?{query}" if query else "") + section)
 
     def _proposal(self, node: tree.Link | tree.Image, proposal: Page) -> tree.Link:

@@ -21,6 +21,7 @@ from regelwerk.checks.publication import (
     withheld_proposals,
 )
 from regelwerk.document.diagnostics import Diagnostic, error
+from regelwerk.document.dialect import PLAIN
 from regelwerk.document.source import Location
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import generated_media, plain_blocks
@@ -125,5 +126,6 @@ def _draft(book: Book, page: Page) -> _Draft:
 
     blocks = plain_blocks(book, page, page.document.children)
     html = page.outline.executable or "<" in page.source.text or "{=html}" in page.source.text
+    html = html or page.source.dialect is not PLAIN
     written = write_blocks(ToWiki(book, page, section=later), blocks, page.source, html=html)
     return _Draft(written.text + "\n" * bool(written.blocks), targets, written.warnings)

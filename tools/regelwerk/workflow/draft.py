@@ -13,7 +13,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Edit, commit, saved_meanwhile
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in
-from regelwerk.document.source import Location, Span
+from regelwerk.document.source import Location, Source, Span
 from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 
@@ -108,7 +108,8 @@ class Draft:
             is_page = path.startswith(prefix) and path.lower().endswith(PAGE_ENDINGS)
             if content is not None and path not in self._pages and is_page:
                 name = path.removeprefix(proposals if path.startswith(proposals) else prefix)
-                self._pages[path] = Page(name, encoding.decode(path, content), self.original.settings.wiki.naming)
+                source = Source(path, self.text(path), dialect=self.original.settings.dialect)
+                self._pages[path] = Page(name, source, self.original.settings.wiki.naming)
         inside = sorted((path for path in self._pages if path.startswith(prefix)), key=lambda one: one.split("/"))
         return {self._pages[path].name: self._pages[path] for path in inside}
 

@@ -14,12 +14,14 @@ from regelwerk.book.book import Book
 from regelwerk.book.files import cache_files
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
+from regelwerk.book.page_addresses import own_addresses
 from regelwerk.book.passages import PatchedPage, keeps_targets
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.memory import digest, memory_of
 from regelwerk.checks.proofreading.patches import checks_that_ask_the_book, what_they_learn_from
 from regelwerk.checks.report import Report, check_book, proposals_report, rules_report
 from regelwerk.document.diagnostics import BookError
+from regelwerk.document.dialect import PLAIN
 
 _PROPOSALS, _EXAMPLES = "proposals.json", "examples.json"
 
@@ -104,6 +106,7 @@ def _state(book: Book, basis: _Basis) -> str:
                 name in linked and ([section[:-1] for section in outline.sections], outline.anchors),
                 basis.linked is None and [reference[:2] for reference in outline.references],
                 [(link.target, link.section) for link in page.derived(possible_wiki_links)],
+                book.settings.dialect is not PLAIN and page.derived(own_addresses),
                 is_run and cache_files.digest(page.source),
             )
         )

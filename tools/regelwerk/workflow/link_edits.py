@@ -16,6 +16,7 @@ from regelwerk.book.files.changes import Edit
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
+from regelwerk.document.dialect import BY_NAME, WIKILINK
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, walk
 from regelwerk.proposals.catalog import catalog_of
@@ -35,8 +36,9 @@ from regelwerk.proposals.record import Change
 from regelwerk.workflow.draft import Draft
 from regelwerk.workflow.wiki_link_edits import wiki_link_edits
 
-_DEFINITION = re.compile(r"^[ \t>]*\[(?!\^)[^\]\n]+\]:\s*(?:<([^>\n]*)>|(\S+))", re.MULTILINE)
-_BARE_LINK = re.compile(r"\]\(([^)\s\"']+)")
+_LIQUID = r"\{[{%][^{}\n]*+\}\}?"
+_DEFINITION = re.compile(rf"^[ \t>]*\[(?!\^)[^\]\n]+\]:\s*(?:<([^>\n]*)>|((?:{_LIQUID}|\S)+))", re.MULTILINE)
+_BARE_LINK = re.compile(rf"\]\(((?:{_LIQUID}|[^)\s\"'])+)")
 _HOLDS_TEXT = tree.Paragraph | tree.CodeBlock | tree.Executable | tree.RawBlock
 
 
@@ -107,7 +109,7 @@ def _followed(
 
 
 def _in_replaced(book: Book, page: Page, retarget: Retarget, also: Also, replaced: str, inside: _Edits) -> _Edits:
-    old = Source(page.path, replaced)
+    old = Source(page.path, replaced, dialect=page.source.dialect)
     links = _in_text(book, page, Page(page.name, old, page.naming), retarget) if replaced else ()
     return {(one.span, one.text) for one in (*links, *also(page, [text for _, text in inside], old))}
 
@@ -155,6 +157,12 @@ def _in_patch(book: Book, patch: Patch, retarget: Retarget) -> Iterator[Edit]:
     for value in (patch.fields["old"], patch.fields["new"]):  # they may hold just a piece of a link
         for found in _BARE_LINK.finditer(value.source.text, *value.span):
             yield from _retargeted(value.source, found.start(1), Link(found[1], book, here), retarget)
+        for found in (
+            re.compile(WIKILINK).finditer(value.source.text, *value.span) if book.settings.dialect.wikilinks else ()
+        ):
+            typed = found["name"] + (found["part"] or "")
+            link = Link(BY_NAME + typed, book, here)
+            yield from _retargeted(value.source, found.start("name"), link, retarget, len(typed))
 
 
 def _in_text(book: Book, here: Page, text: Page, retarget: Retarget) -> Iterator[Edit]:
@@ -185,6 +193,8 @@ def _retargeted(source: Source, start: int, link: Link, retarget: Retarget, leng
         return
     file, (offset, _) = traced
     typed = source.text[start : start + (length or len(link.target))]
+    if link.target.startswith(BY_NAME):  # pandoc's `[Kampf]` has no `#`
+        new = new.removeprefix(BY_NAME).removeprefix("" if typed.startswith("#") else "#")
     # Inside quoted or folded YAML a position may fall short of the place, but never beyond it.
     if (offset := file.text.find(typed, offset)) >= 0 and not file.text.startswith(typed, traced[1].start):
         offset = file.text.find(f"]({typed}", max(0, traced[1].start - 2)) + 2

@@ -26,6 +26,7 @@ from regelwerk.proposals.overlay import own_overlay
 from regelwerk.workflow.decisions import renew_seen
 from regelwerk.workflow.draft import Draft, added_errors
 from regelwerk.workflow.link_edits import Link, relinked, update_records
+from regelwerk.workflow.link_spellings import respelt
 from regelwerk.workflow.title_edits import Retitling
 
 
@@ -174,6 +175,8 @@ def _new_title(book: Book, page: Page, typed: str) -> str:
 
 def _seen_from(here: str, moved: Mapping[str, str], link: Link) -> str:
     """The target for a link that comes to stand at the path `here`. One that still works stays as it is typed."""
+    if (spelt := respelt(here, moved, link)) is not None:
+        return spelt
     written, rest = (link.target, "") if link.is_data else _split(link.target)
     if not written or (there := _path_of(link)) is None or (there not in moved and here == link.here.path):
         return link.target

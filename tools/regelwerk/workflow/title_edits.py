@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from regelwerk.book.anchors import as_tool_spells
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Edit
 from regelwerk.book.links import ToPage, resolve
@@ -12,6 +14,7 @@ from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, warning
+from regelwerk.document.dialect import BY_NAME
 from regelwerk.document.ids import unique_anchors
 from regelwerk.document.source import Source
 from regelwerk.document.walk import find, plain_text
@@ -38,12 +41,14 @@ class Retitling:
         """Where the heading is typed: on the page, and in each patch that brought it or would retype it."""
         self._copies = [*self._in_patch_texts()]
         self._places.update(edit.file.locate(edit.span) for edit in self._copies)
+        self._titles: dict[Page, list[str]] = {}
         self._anchors: dict[Page, dict[str, str]] = {}
         self.anchor = self._new_anchors(page)[section.anchor]
 
     def losses(self) -> Iterator[Diagnostic]:
         """The new title is plain text, and takes the place of all that the old one held."""
-        if not all(isinstance(node, tree.Text) for node in self._heading.children):
+        end = self._heading.text_span.end
+        if any(getattr(node, "span", (0,))[0] < end for node in self._heading.children if type(node) is not tree.Text):
             typed = self.page.source.text[slice(*self._heading.text_span)]
             message = _(
                 "The new title drops the links, claims, footnotes and styles of the old one:\n{typed}", typed=typed
@@ -69,7 +74,12 @@ class Retitling:
         new = self._new_anchors(to.page).get(to.anchor, to.anchor)
         section = next((one for one in to.page.outline.sections if one.anchor == to.anchor), None)
         is_moved = section and fragment != section.own_id and (new != to.anchor or section.title == self.old)
-        return f"{written}#{new}" if is_moved else link.target
+        if not (section and is_moved):
+            return link.target
+        titles, index = self._new_titles(to.page), to.page.outline.sections.index(section)
+        new = as_tool_spells(self.book.settings.dialect, titles, index, link.target.startswith(BY_NAME)) or new
+        closing = re.search(r"""["'] *\\?\|.*\}\}\Z""", fragment)  # of `{{ "/kampf#parade" | relative_url }}`
+        return f"{written}#{new}{closing[0] if closing else ''}"
 
     def in_patches(self) -> Iterator[Edit]:
         yield from self._copies
@@ -116,11 +126,15 @@ class Retitling:
     def _heading_on(self, page: Page) -> tree.Heading:
         return next(one for one in find(page.document, tree.Heading) if self._is_renamed(page, one))
 
+    def _new_titles(self, page: Page) -> list[str]:
+        if page not in self._titles:
+            renamed = {one.span.start for one in find(page.document, tree.Heading) if self._is_renamed(page, one)}
+            self._titles[page] = [self.title if one.start in renamed else one.title for one in page.outline.sections]
+        return self._titles[page]
+
     def _new_anchors(self, page: Page) -> dict[str, str]:
         if page not in self._anchors:
-            sections = page.outline.sections
-            renamed = {one.span.start for one in find(page.document, tree.Heading) if self._is_renamed(page, one)}
-            titles = [self.title if one.start in renamed else one.title for one in sections]
+            sections, titles = page.outline.sections, self._new_titles(page)
             self._anchors[page] = dict(
                 zip((one.anchor for one in sections), unique_anchors(titles, page.naming), strict=True)
             )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from regelwerk.book.book import Book
+from regelwerk.book.dialects import with_dialect
 from regelwerk.book.files.changes import recover
 from regelwerk.book.files.journal import rescued_files
 from regelwerk.book.folder import Folder, read_found
@@ -84,6 +85,7 @@ def load_book(
                 )
             )
     media += _beside_proposals(settings, others, media, problems)
+    settings = with_dialect(folder, settings, [*pages.values(), *proposal_pages.values()], media, problems)
     return Book(folder, settings, pages, frozenset(media), proposal_pages, tuple(problems), uses_cache=uses_cache)
 
 

@@ -14,6 +14,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import warning
+from regelwerk.document.dialect import EMBEDDED
 from regelwerk.document.grid import is_header_row
 from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
@@ -22,6 +23,7 @@ from regelwerk.messages import _
 from regelwerk.presentation.words import RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
 from regelwerk.site.html import frames
+from regelwerk.site.html.embeds import embedded
 from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.links import Linker
 from regelwerk.site.html.pictures import picture_html
@@ -81,6 +83,8 @@ class Writer(InlineWriter):
         match node:
             case tree.Executable(hidden=True) | tree.Table(hidden=True):
                 return ""
+            case tree.Paragraph((tree.Link() as link,)) if link.attributes == EMBEDDED and not self.excerpt:
+                return self._embedded(link)
             case tree.Paragraph(children):
                 return f"<p>{self.inlines(children)}</p>"
             case tree.Heading():
@@ -147,6 +151,15 @@ class Writer(InlineWriter):
         if shown.frame == "example":
             return frames.example(self, node, shown, parts)
         return " ".join(filter(None, [*self.draft(nodes.caption(shown.title)), *parts]))
+
+    def _embedded(self, link: tree.Link) -> str:
+        """What it embeds in turn stays a link, so that pages may embed each other."""
+        title = self.inlines([replace(link, attributes=())])
+        if not (part := embedded(self.book, self.page, link)):
+            return tag("p", title)
+        writer = Writer(self.stage, self.book, part[0], self.here, excerpt=True)
+        content = self.slot(" ".join(writer.finished(writer.draft(part[1]))))
+        return tag("div", [tag("p", title, "admonition-title"), content], "admonition quote rw-embed")
 
     def _footnote(self, label: str) -> str:
         if label not in self.footnotes:

@@ -281,7 +281,7 @@ class PageMerge:
         return self.translation.markdown(text_of(parts)) if parts else ""
 
     def _page_with(self, text: str) -> Page:
-        return Page(self.page.name, Source(self.page.path, text), self.page.naming)
+        return Page(self.page.name, Source(self.page.path, text, dialect=self.page.source.dialect), self.page.naming)
 
     def _line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1

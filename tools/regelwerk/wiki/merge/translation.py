@@ -13,6 +13,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.links import External, relative_target, resolve
 from regelwerk.book.page import Page
 from regelwerk.document import tree
+from regelwerk.document.dialect import PLAIN
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import find, rewrite
 from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
@@ -20,6 +21,7 @@ from regelwerk.markdown.writer import write_block, write_blocks
 from regelwerk.presentation.plain_pages import plain_blocks
 from regelwerk.wiki.addresses import ToBook, page_name, proposal_target, proposals_page_id
 from regelwerk.wiki.markup import export_page
+from regelwerk.wiki.merge.link_spellings import Spellings
 from regelwerk.wiki.merge.splices import with_blocks
 from regelwerk.wiki.merge.three_way import edits
 from regelwerk.wiki.merge.word_edits import retyped
@@ -88,6 +90,8 @@ class Translation:
         source = Source(self._file.path, text + "\n")
         imported = import_page(self.book, self.name, source).document
         document = rewrite(imported, lambda node: self._link(node, source))
+        if self.book.settings.dialect is not PLAIN:
+            document = rewrite(document, self._spellings.respelt)
         labels = {note.label: self._label(note) for note in find(document, tree.FootnoteDefinition)}
 
         def relabelled(node: tree.Node) -> Iterable[tree.Node] | None:
@@ -109,6 +113,10 @@ class Translation:
     @cached_property
     def _file(self) -> Page:
         return self.home or self.book.pages.get(self.name) or self.book.blank_page(self.name)
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.book, self._file)
 
     @cached_property
     def _labels(self) -> dict[str, str]:
