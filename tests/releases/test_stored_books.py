@@ -33,6 +33,17 @@ def test_the_sync_state_is_read(stored):
     state = read_state(Folder(stored), "wiki-sync/wiki.example.org.json")
     assert state.pages == {"glossar": "====== Glossar ======\n\nGröße\n"}
     assert list(state.media) == ["karte.png"]
+    assert state.encoded() == (stored / state.path).read_bytes()
+
+
+def test_the_sync_state_keeps_what_the_report_must_remember():
+    root = Path(__file__).with_name("0.2")
+    state = read_state(Folder(root), "wiki-sync/wiki.example.org+bericht.json")
+    assert (state.report, state.adopting) == ("bericht:pruefbericht", ["1"])
+    conflict, wrong = state.causes.values()
+    assert conflict.reason == "This text was changed in the book and in the wiki."
+    assert wrong.edits == (("bericht:kampf", "mitautor", "Säbel schärfer", "2026-12-25", 1798198670, 1798198669),)
+    assert state.encoded() == (root / state.path).read_bytes()
 
 
 def test_the_bundled_book_that_names_resolvers_checks_clean(run):

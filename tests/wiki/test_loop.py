@@ -105,7 +105,8 @@ def test_the_report_names_the_example_the_right_value_and_the_edit(synced, run):
     assert "claim-failed" in synced("sync", code=1)
     assert "Hallo" in synced.page("start") and "zielt" not in synced.page("duell")
     claim, example = row(synced, "Hiebe"), row(synced, "Schwung")
-    assert claim.startswith("Duell › Größe zählt „Zwei Hiebe mit dem Säbel kosten 8 LP.“ 8 LP 10 LP mitautor am ")
+    assert claim.startswith("Duell › Größe zählt „Zwei Hiebe mit dem Säbel kosten 8 LP.“")
+    assert "Kampf › Waffen. 8 LP 10 LP mitautor am " in claim
     assert claim.endswith("(„Säbel **schärfer** [[x]] </code> {{y}}“)")
     assert re.search(r" 3 4 gast am [\d.]+$", example)
     assert "id=duell#groesse_zaehlt" in shown(synced) and "wikilink2" not in shown(synced)
@@ -252,6 +253,24 @@ def test_an_english_book_keeps_its_secrets(live, write_book):
     assert "Examples that are wrong" in text and "mitautor on" in text and "does not show has an error" in text
     assert not re.search("(?i)m(ö|oe)rder|giftdosis|gärtner|sl[:/]", text)
     assert writes_nothing(live, code=1)
+
+
+def test_a_proposal_that_an_edit_has_made_wrong(synced, write_book):
+    patch = "page: kampf.md\ndo: end\n---\nDrei Stiche kosten [6 LP]{= 3 × waffe[dolch].wucht}."
+    write_book({"proposals/01-stich.md": f"---\ntitle: Stich\nstatus: offen\n---\n\n```patch\n{patch}\n```\n"})
+    synced("sync")
+    synced.coauthor().edit("kampf", "| 2 |", "| 3 |")
+    synced("sync", code=1)
+    assert re.search(r"Vorschlag 1 \(Stich\) „Drei Stiche kosten 6 LP.“.* 6 LP 9 LP mitautor", row(synced, "Stiche"))
+    set_status(synced, "gast", "Stich", "offen", "übernommen")
+    synced("sync", code=1)
+    assert re.search("„Drei Stiche kosten 6 LP.“.*ergäben 9", row(synced, "Stiche"))
+
+
+def test_the_report_is_no_page_of_the_book(synced, run, tmp_path):
+    (second := tmp_path / "zweites").mkdir()
+    assert "check report" in run(second, "import", synced.wiki.data / "pages").output
+    assert {path.name for path in second.glob("rules/*")} == {"index.md", "kampf.md", "duell.md"}
 
 
 def test_a_book_that_cannot_be_read_is_told(synced, write_book):

@@ -73,7 +73,7 @@ def _show(one: Round) -> None:
     show_steps([step for step in one.pulled.steps if step.action is not Action.WAITING])
     if one.adopted:
         echo("\n".join(map(one_line, one.adopted)) + "\n")
-    show_steps([step for step in one.pushed.steps if step.action is not Action.CONFLICT])
+    show_steps(one.pushed.steps)
     terminal.show_diagnostics(found, err=True)
     values = {"address": session.address, "pulled": counted(one.pulled), "pushed": counted(one.pushed)}
     if one.failure:

@@ -19,9 +19,10 @@ from regelwerk.document.source import Location, Source
 from regelwerk.dokuwiki.typography import SMILEYS
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import is_generated
-from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed
+from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed, wiki_page_id
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
 from regelwerk.wiki.page_import import import_page
+from regelwerk.wiki.report.identity import is_report
 
 MAX_MEDIA_BYTES = 1_000_000_000
 
@@ -124,7 +125,13 @@ def _wiki_pages(book: Book, top: Path, problems: list[Diagnostic]) -> dict[str, 
             if name in pages:
                 message = _("This file and `{other}` would both become `{name}`.", other=pages[name][0], name=name)
                 raise refusal("page-duplicate-id", place, message, _("Rename or remove one of them, and import again."))
-            pages[name] = prefix + file, read_found(place.path, path)
+            if is_report(book, wiki_page_id(book, name), (source := read_found(place.path, path)).text):
+                message = _("This is the check report, so it is left out.")
+                problems.append(
+                    warning("import-other-file", place, message, _("`regelwerk wiki sync` writes it anew."))
+                )
+                continue
+            pages[name] = prefix + file, source
     return pages
 
 

@@ -9,6 +9,7 @@ from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflicts_on
 from regelwerk.book.page import Page
+from regelwerk.book.passages import PatchedPage
 from regelwerk.checks.memory import digest
 from regelwerk.checks.pages import check_page
 from regelwerk.checks.proposals.pending import proposal_outcomes
@@ -20,6 +21,7 @@ from regelwerk.messages import translated
 from regelwerk.play.comparison import Comparison
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
+from regelwerk.proposals.overlay import own_overlay
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Fault:
     """Of the rules, or a proposal's. For an error in a data file, one that shows it."""
     outcome: Outcome | None = None
     wrong: Comparison | None = None
+    ran_in: Book | None = None
+    """For a wrong value: the book, or the overlay of the proposal that brings it."""
     status_of: Proposal | None = None
     """The proposal or item whose status does not tell the truth."""
 
@@ -72,7 +76,7 @@ def faults_of(book: Book, paths: Collection[str] | None = None) -> list[Fault]:
         if (paths is None or page.path in paths) and (errors := errors_in(check_page(book, page))):
             failed = [outcome for verdict in verdicts_of(book, page) for outcome in verdict.failed]
             for found in errors:
-                faults.setdefault(found, _fault(found, pages.get(found.location.path, page), failed))
+                faults.setdefault(found, _fault(found, pages.get(found.location.path, page), failed, book))
     if paths is None or any(page.path in paths for page in book.proposal_pages.values()):
         faults = {one.found: one for one in _in_proposals(book)} | faults
     conflicts = [Fault(found, page) for page in pages.values() for found in conflicts_on(page)]
@@ -86,8 +90,12 @@ def pages_by_path(book: Book) -> dict[str, Page]:
 
 
 def offset_in(page: Page, place: Location) -> int | None:
-    is_here = place.path == page.path and 0 < place.line <= len(page.source.line_starts)
-    return page.source.line_starts[place.line - 1] + place.column - 1 if is_here else None
+    """Also on a patched page, whose lines come from several files."""
+    starts = page.source.line_starts
+    for start in (*starts[place.line - 1 : place.line], *(starts if isinstance(page, PatchedPage) else ())):
+        if (line := page.source.locate(start)).file_and_line == place.file_and_line:
+            return start + place.column - line.column
+    return None
 
 
 def _in_proposals(book: Book) -> Iterator[Fault]:
@@ -97,14 +105,16 @@ def _in_proposals(book: Book) -> Iterator[Fault]:
     statuses = {one.location_of("status"): one for one in catalog_of(book).by_id.values()}
     for found in errors:
         if page := pages.get(found.location.path):
-            yield replace(_fault(found, page, failed), status_of=statuses.get(found.location))
+            whole = catalog_of(book).on_page(page)
+            overlay = own_overlay(book, whole).book if whole else book
+            yield replace(_fault(found, page, failed, overlay), status_of=statuses.get(found.location))
 
 
-def _fault(found: Diagnostic, page: Page, failed: Iterable[Outcome]) -> Fault:
+def _fault(found: Diagnostic, page: Page, failed: Iterable[Outcome], book: Book) -> Fault:
     for outcome in failed:
         for one in outcome.comparisons if found.code == outcome.failure.code else ():
             if not one.holds and one.location == found.location:
-                return Fault(found, page, outcome, one)
+                return Fault(found, page, outcome, one, book)
         if found in outcome.errors:
             return Fault(found, page, outcome)
     return Fault(found, page)

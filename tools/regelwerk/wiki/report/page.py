@@ -20,7 +20,7 @@ from regelwerk.wiki.report.faults import Fault
 from regelwerk.wiki.report.identity import SIGNATURES
 from regelwerk.wiki.report.statuses import lost_place, refused, untrue_status
 from regelwerk.wiki.report.words import Words
-from regelwerk.wiki.report.wrong_values import wrong_value
+from regelwerk.wiki.report.wrong_values import rules_used, wrong_value
 
 MAX_REPORTED = 100
 _ASK = N_("Ask whoever keeps the rulebook to mend it.")
@@ -81,7 +81,8 @@ class Report:
             cause = self.news.causes.get(key_of(fault))
             edits = (words.edits(cause) or [_("an edit in the wiki")]) if cause else [_("a change in the rulebook")]
             place = words.place(fault.page, fault.offset)
-            example = value.example + ("" if value.is_typed_in_wiki else " †")
+            rules = rules_used(words, fault.outcome, place) if fault.outcome else ""
+            example = words.lines([value.example + ("" if value.is_typed_in_wiki else " †"), rules])
             rows.append([*map(words, (place, example, value.says, words.strong(value.should_say), words.lines(edits)))])
         head = (_("Where"), _("Example"), _("It says"), _("The rules give"), _("Caused by"))
         yield tree.Heading(2, words(_("Examples that are wrong")))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import BookError, Diagnostic
@@ -81,7 +80,7 @@ def _obstacles(words: Words, proposal: Proposal, errors: Sequence[Diagnostic]) -
             proposals=all_of(map(words.proposal, needed)),
         )
         return
-    faults = _faults_with(book, proposal, {found.location.path for found in errors})
+    faults = _faults_with(book, proposal)
     for found in (one for one in errors if one.code != "proposal-refused"):
         page, fault = pages.get(found.location.path), faults.get(found.key)
         if not (page and words.shows(page)):
@@ -97,7 +96,7 @@ def _obstacles(words: Words, proposal: Proposal, errors: Sequence[Diagnostic]) -
         elif found.code.startswith("link-"):
             yield _("A link in {place} would lead nowhere.", place=place)
         elif fault and fault.wrong:
-            value = wrong_value(words, replace(fault, page=page))
+            value = wrong_value(words, fault)
             yield _(
                 "An example in {place} would be wrong: {example}. It says {says}, and the rules would give {value}.",
                 place=place,
@@ -115,10 +114,10 @@ def _needed(book: Book, proposal: Proposal) -> list[Proposal]:
     return [one for one in dict.fromkeys(missing) if one not in proposal.with_items]
 
 
-def _faults_with(book: Book, proposal: Proposal, paths: set[str]) -> dict[object, Fault]:
+def _faults_with(book: Book, proposal: Proposal) -> dict[object, Fault]:
     """Those that the rules would have. A refusal tells of them only in the terminal's words."""
     with suppress(BookError):
         pending = Draft(book)
         set_statuses(pending, {one.id: Status.OPEN for one in proposal.with_items if unwritten(book, one)})
-        return {one.found.key: one for one in faults_of(with_proposals(pending.book, [proposal.id]), paths)}
+        return {one.found.key: one for one in faults_of(with_proposals(pending.book, [proposal.id]))}
     return {}

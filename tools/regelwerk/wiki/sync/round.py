@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from regelwerk.book.book import Book
-from regelwerk.book.files.changes import Changes, commit, locked
+from regelwerk.book.files.changes import Changes, locked
 from regelwerk.checks.publication import is_published
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, errors_in
 from regelwerk.messages import _
@@ -51,17 +51,16 @@ class Round:
     def run(self) -> None:
         session = self.session
         with collecting(self.failure), locked(session.folder):
-            book = session.read_book()
-            state = session.state_of(book)
+            book, state = session.read_book(), State("")
             with session.connected() as remote:
                 try:
-                    self._sync(session.compare(book, remote, state))
+                    self._sync(session.compare(book, remote, state := session.state_of(book)))
                 except WikiDown:
                     raise
                 except BookError as problem:
                     self.failure += problem.diagnostics
                     if any(one.code != "file-changed-meanwhile" for one in problem.diagnostics):
-                        self._publish(book, remote, session.state_of(book), News(is_stopped=True))
+                        self._publish(book, remote, state, News(is_stopped=True))
 
     def _sync(self, comparison: Comparison) -> None:
         session, state, remote = self.session, comparison.state, comparison.remote
@@ -89,10 +88,12 @@ class Round:
         state.causes = lasting(state.causes, book, [*faults, *state.leftovers])
         self.pushed = comparison.outcome
         session.send(comparison, self.summary, errors, prune=self.prune)
+        self.pushed.steps = [one for one in self.pushed.steps if one.action is not Action.CONFLICT]  # the pull told
         news = self._news(comparison)
         news.faults, news.refusals = faults, adoptions.refusals
         news.has_other_errors = not {one.found for one in faults}.issuperset(errors)
         self._publish(book, remote, state, news)
+        session.commit(comparison, {})
 
     def _with(self, book: Book, changes: Changes) -> Book:
         if not changes:
@@ -129,13 +130,10 @@ class Round:
 
     def _publish(self, book: Book, remote: Remote, state: State, news: News) -> None:
         self.before_writing()
-        known, dry_run = state.report, self.session.dry_run
         with self.pushed.carrying_on():
-            step = publish(book, remote, state, Report(book, news).markup(), dry_run)
+            step = publish(book, remote, state, Report(book, news).markup(), self.session.dry_run)
             self.pushed.steps += [step] if step else []
             self.report = state.report
-        if state.report != known and not dry_run:
-            commit(book.folder, {state.path: state.encoded()})
 
 
 def _without_copies(comparison: Comparison, changes: Changes) -> Changes:
