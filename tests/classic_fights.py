@@ -8,6 +8,7 @@ from regelwerk.book.scope import scope_for
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.messages import speaking
 from regelwerk.resolvers.base import Entry, RuleBroken
 from regelwerk.resolvers.classic.timeline import Timeline
 
@@ -47,7 +48,8 @@ class Fight:
             return
         before, keys = pickle.dumps(self.board), entry(step | self.remembered(step))
         try:
-            turn = self.resolver.step(keys)
+            with speaking("de"):
+                turn = self.resolver.step(keys)
             if keys.asked >= keys.fields.keys():
                 self.played.append((step, turn, self.resolver.markers()))
                 self.remember(step, turn)
