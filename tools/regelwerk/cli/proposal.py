@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import datetime
 import unicodedata
+from collections.abc import Callable, Mapping
 from typing import get_args
 
 import click
 
 from regelwerk.checks.proposals.impact import compare, impact_of
-from regelwerk.cli import proposal_impact, terminal
+from regelwerk.cli import proposal_impact, proposal_place, terminal
 from regelwerk.cli.book_changes import change_book, dry_run_option
 from regelwerk.cli.columns import coloured_diff
 from regelwerk.cli.options import complete_ids, open_book, split_ids, with_option
@@ -46,6 +47,29 @@ ids_argument = click.argument(
     "ids", metavar="ID...", nargs=-1, required=True, callback=_some_ids, shell_complete=complete_ids
 )
 note_option = click.option("--note", metavar="TEXT", callback=_text, help="Add this to its notes.")
+_OPERATIONS = click.Choice([one for one in get_args(Operation) if one != "substitute"])
+
+
+def place_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option(
+            "--page", default="", metavar="PAGE", help="The page to change, such as `kampf.md` or `kampf.md#parade`."
+        ),
+        click.option("--section", metavar="HEADING", help="Its section, such as `Reaktionen > Parade`."),
+        click.option(
+            "--occurrence", type=click.IntRange(1), metavar="N", help="Which one, if the heading is repeated."
+        ),
+        click.option("--paragraph", metavar="WORDS", help="Only the paragraph that starts like this."),
+        click.option("--table", metavar="NAME", help="Only this table, by its name or first words."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _given(place: Mapping[str, str | int | None]) -> dict[str, str]:
+    keys = ("section", "occurrence", "paragraph", "table", "until")
+    return {key: str(place[key]) for key in keys if place.get(key) is not None}
 
 
 @click.group()
@@ -55,25 +79,39 @@ def proposal() -> None:
 
 @proposal.command()
 @click.argument("title", callback=_some_text)
-@click.option("--page", default="", metavar="PAGE", help="The page to change, such as `kampf.md` or `kampf.md#parade`.")
-@click.option("--section", metavar="HEADING", help="Its section, such as `Reaktionen > Parade`.")
-@click.option("--occurrence", type=click.IntRange(1), metavar="N", help="Which one, if the heading is repeated.")
-@click.option("--paragraph", metavar="WORDS", help="Only the paragraph that starts like this.")
-@click.option("--table", metavar="NAME", help="Only this table, by its name or first words.")
-@click.option(
-    "--do",
-    type=click.Choice([one for one in get_args(Operation) if one != "substitute"]),
-    default="replace",
-    help="Default: replace, prefilled with today's text.",
-)
+@place_options
+@click.option("--do", type=_OPERATIONS, default="replace", help="Default: replace, prefilled with today's text.")
 @click.option("--owner", callback=_text, metavar="NAME", help="Who looks after it.")
 @click.option("--requires", multiple=True, callback=split_ids, metavar="IDS", help="The proposals that it builds on.")
 def new(title: str, page: str, do: Operation, owner: str, requires: tuple[str, ...], **place: str | int | None) -> None:
     """Draft a proposal under the next free number."""
-    keys = {key: str(place[key]) for key in ("section", "occurrence", "paragraph", "table") if place[key] is not None}
+    keys = _given(place)
     if not page and (keys or do != "replace"):
         raise click.UsageError(_("Say with `--page` which page is meant."))
     change_book(lambda book: drafting.new_proposal(book, drafting.Request(title, owner, requires, page, keys, do)))
+
+
+@proposal.command()
+@click.argument("proposal_id", metavar="ID", shell_complete=complete_ids)
+@click.option("--text", "name", default="", metavar="NAME", help="Which of its texts, by its name or number.")
+@click.option("--choose", type=click.IntRange(1), metavar="N", help="Take this candidate without asking.")
+@place_options
+@click.option("--until", metavar="WORDS", help="With `replace`: the heading or first words of what is to stay.")
+@click.option("--do", type=_OPERATIONS, help="What to do at that place.")
+def place(
+    proposal_id: str, name: str, choose: int | None, page: str, do: Operation | None, **where: str | int | None
+) -> None:
+    """Give a rule text the place that it lacks. Without `--page`, it lists candidates and asks."""
+    keys = _given(where)
+    if not page and (keys or do):
+        raise click.UsageError(_("Say with `--page` which page is meant."))
+    if not page:
+        proposal_place.place_by_choice(proposal_id, name, choose)
+        return
+    if choose or not do:
+        raise click.UsageError(_("`--page` goes with `--do`, such as `--do after`, and not with `--choose`."))
+    request = drafting.Request("", page=page, place=keys, do=do)
+    proposal_place.place_by_options(proposal_id, name, lambda book: drafting.place_keys(book, request))
 
 
 @proposal.command()

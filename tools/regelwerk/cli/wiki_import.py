@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -15,9 +17,12 @@ from regelwerk.book.folder import MAX_TEXT_BYTES, read_found
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.options import book_root
 from regelwerk.document.diagnostics import BookError, error, has_errors, refusal
+from regelwerk.document.ids import page_id as page_id_of
 from regelwerk.document.source import Location, Source
 from regelwerk.messages import _, all_of, ngettext
+from regelwerk.wiki.addresses import page_name, proposals_page_id
 from regelwerk.wiki.folder_import import FolderImport, import_folder
+from regelwerk.wiki.handkept.page import REST
 from regelwerk.wiki.text_import import import_text
 
 _LISTED_KINDS = 12
@@ -29,7 +34,8 @@ _FOLDER = click.Path(path_type=Path, exists=True, file_okay=False)
 @click.option("--media", type=_FOLDER, metavar="DIR", help="The wiki's `data/media` folder, to copy into the book.")
 @click.option("--force", is_flag=True, help="Overwrite files that the book already has.")
 @click.option("--page", metavar="PAGE", help="The page that a converted text is meant for. Links are spelt from there.")
-def import_pages(pages: Path, media: Path | None, force: bool, page: str | None) -> None:
+@click.option("--proposals", metavar="ID", help="The wiki page on which the group keeps its proposals.")
+def import_pages(pages: Path, media: Path | None, force: bool, page: str | None, proposals: str | None) -> None:
     """Convert a DokuWiki's `data/pages` folder into pages of the book.
 
     Given one file, or `-` for text that you paste, it prints the Markdown and changes nothing.
@@ -37,6 +43,8 @@ def import_pages(pages: Path, media: Path | None, force: bool, page: str | None)
     is_text = str(pages) == "-" or not pages.is_dir()
     if is_text and (media or force):
         raise click.UsageError(_("`--media` and `--force` go with a folder of pages, not with one text."))
+    if is_text and proposals is not None:
+        raise click.UsageError(_("`--proposals` goes with a folder of pages, since the proposals need their places."))
     if is_text:
         _print_converted(pages, page)
         return
@@ -45,7 +53,7 @@ def import_pages(pages: Path, media: Path | None, force: bool, page: str | None)
     book_root().mkdir(parents=True, exist_ok=True)
     book = load_book(book_root(), may_be_empty=True, may_be_plain=False)
     with terminal.progress(_("Converting pages")) as advance:
-        imported = import_folder(book, pages, media, advance)
+        imported = import_folder(book, pages, media, advance, proposals)
     with locked(book.folder):
         commit(book.folder, _changes(book, imported, force))
     terminal.show_diagnostics(sorted(imported.diagnostics))
@@ -102,4 +110,31 @@ def _summary(book: Book, imported: FolderImport) -> str:
         lines += (_("{number:>7,}  {kind}", number=count, kind=kind) for kind, count in kinds)
     else:
         lines.append(_("All of the text is Markdown now."))
+    lines += _about_proposals(book, imported)
     return "\n".join([*lines, _("Next: `regelwerk check` lists the links that lead nowhere.")])
+
+
+def _about_proposals(book: Book, imported: FolderImport) -> Iterator[str]:
+    for page_id in imported.handkept:
+        yield _(
+            "`{id}` looks like a page of proposals. To get them as proposals, remove `{path}` and import again with "
+            "`--proposals {id} --force`.",
+            id=page_id,
+            path=book.settings.path_of(page_name(book, page_id) or ""),
+        )
+    if not (found := imported.proposals):
+        return
+    folder = book.settings.proposals
+    yield _("Imported {amounts} into {folder}/.", amounts=counts.proposals(found.count), folder=folder)
+    if found.unplaced:
+        yield _(
+            "Rule texts with a place: {placed} of {all}. `regelwerk proposal place ID` offers places for the others.",
+            placed=found.placed,
+            all=found.placed + found.unplaced,
+        )
+    elif found.placed:
+        yield _("Each rule text has its place.")
+    yield _("What belongs to no proposal is in {path}.", path=posixpath.join(folder, REST))
+    if page_name(book, proposals_page_id(book)) != found.name:
+        inside = page_id_of(found.name, book.settings.wiki.naming)
+        yield _("If the wiki stays in use, set `wiki: proposals_page: {id}`, so that they keep their page.", id=inside)

@@ -37,6 +37,11 @@ def set_fields(proposal: Proposal, values: Mapping[str, str]) -> list[Edit]:
     return edits
 
 
+def set_requires(proposal: Proposal, ids: Sequence[str]) -> list[Edit]:
+    listed = ", ".join(f'"{one}"' if "." in one else one for one in ids)
+    return set_fields(proposal, {"requires": f"[{listed}]"}) if tuple(ids) != proposal.requires else []
+
+
 def note_line(proposal: Proposal, markdown: str, day: datetime.date, language: Language) -> str:
     """`24.12.2026: Text`, or `24.12.2026, Nr. 2: Text` for an item."""
     date, number = _NOTE_LEADS[language]

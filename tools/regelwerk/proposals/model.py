@@ -78,6 +78,21 @@ class Patch:
         return id_order(self.proposal), self.node.span.start
 
 
+@dataclass(frozen=True, eq=False)
+class Unplaced:
+    """A `patch` block that says only in words where its text goes. It is never applied."""
+
+    proposal: str
+    name: str
+    where: str
+    """As Markdown, like `old` and `body`. Their links start at the rules folder."""
+    old: str
+    """The text that it replaces, if that is known."""
+    body: Source
+    node: tree.Executable
+    location: Location
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
     date: datetime.date | None
@@ -109,6 +124,7 @@ class Proposal:
     notes_heading: tree.Heading | None = None
     record: Record | None = None
     """What `accept` did."""
+    unplaced: tuple[Unplaced, ...] = ()
 
     @property
     def number(self) -> str:

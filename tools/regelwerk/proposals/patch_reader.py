@@ -13,7 +13,7 @@ from regelwerk.document.diagnostics import refusal
 from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _
-from regelwerk.proposals.model import BlockKind, Operation, Patch, Place
+from regelwerk.proposals.model import BlockKind, Operation, Patch, Place, Unplaced
 
 SEEN_VERSION = "v1"
 
@@ -33,20 +33,12 @@ def parse_id(text: str) -> str | None:
 
 
 def read_patch(proposal: str, node: tree.Executable, file: Source) -> Patch:
-    content, location = node.body(file), file.locate(node.span)
-    separator = _SEPARATOR.search(content.text)
-    head_end, body_start = separator.span() if separator else (len(content.text),) * 2
-    fields = read_yaml(content.excerpt(0, head_end)).fields(
-        ("do",), (*_PLACE_KEYS, *_ONLY_WITH, "name", "item", "level", "seen")
-    )
+    (head, body, has_separator), location = _split(node, file), file.locate(node.span)
+    fields = read_yaml(head).fields(("do",), (*_PLACE_KEYS, *_ONLY_WITH, "name", "item", "level", "seen"))
     do = cast(Operation, fields["do"].choice(get_args(Operation)))
-    rest = content.text[body_start:]
-    blank = re.match(r"(?:[ \t]*\n)*", rest)
-    start = body_start + (blank.end() if blank else 0)
-    body = content.excerpt(start, max(start, body_start + len(rest.rstrip())))
-    _check_combination(do, fields, body, location, has_separator=separator is not None)
+    _check_combination(do, fields, body, location, has_separator)
     return Patch(
-        proposal=f"{proposal}.{fields['item'].integer(1)}" if "item" in fields else proposal,
+        proposal=_owner(proposal, fields),
         name=_text(fields, "name"),
         place=_place(fields, location),
         do=do,
@@ -60,6 +52,36 @@ def read_patch(proposal: str, node: tree.Executable, file: Source) -> Patch:
         level=fields["level"].integer(1, 6) if "level" in fields else None,
         seen=_seen(fields["seen"]) if "seen" in fields else None,
     )
+
+
+def read_unplaced(proposal: str, node: tree.Executable, file: Source) -> Unplaced | None:
+    """None for a patch without `where`."""
+    head, body, _has_separator = _split(node, file)
+    if not re.search(r"(?mi)^where *:", head.text):
+        return None
+    data = read_yaml(head)
+    if key := next((key for key in ("do", *_PLACE_KEYS) if key in data.entries()), None):
+        message = _("A patch has either `where`, or `page` and `do`.")
+        raise data.keys[key].refusal("patch-invalid", message, _("Remove `where` once its place is complete."))
+    fields = data.fields(("where",), ("name", "item", "old"))
+    name, where, old = (_text(fields, key) for key in ("name", "where", "old"))
+    return Unplaced(_owner(proposal, fields), name, where, old, body, node, fields["where"].location)
+
+
+def _split(node: tree.Executable, file: Source) -> tuple[Source, Source, bool]:
+    """The keys, the text, and whether a line `---` parts them."""
+    content = node.body(file)
+    separator = _SEPARATOR.search(content.text)
+    head_end, body_start = separator.span() if separator else (len(content.text),) * 2
+    rest = content.text[body_start:]
+    blank = re.match(r"(?:[ \t]*\n)*", rest)
+    start = body_start + (blank.end() if blank else 0)
+    body = content.excerpt(start, max(start, body_start + len(rest.rstrip())))
+    return content.excerpt(0, head_end), body, separator is not None
+
+
+def _owner(proposal: str, fields: Mapping[str, Data]) -> str:
+    return f"{proposal}.{fields['item'].integer(1)}" if "item" in fields else proposal
 
 
 def _seen(entry: Data) -> tuple[str, ...] | None:

@@ -122,6 +122,6 @@ def names_of(run: Sequence[tree.Block]) -> Iterator[str]:
 
 
 def _value(key: str, value: str) -> str:
-    if key in ("old", "new"):
+    if key in ("old", "new", "where"):
         return yaml_lines(value, 0)
     return value if key in _BARE_KEYS else yaml_text(value)

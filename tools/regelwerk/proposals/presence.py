@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import repeat
 from operator import contains
@@ -58,6 +58,24 @@ def unwritten(book: Book, proposal: Proposal) -> dict[Patch, Presence]:
         return {}
     found = {patch: _presence(book, patch) for patch in proposal.patches}
     return {patch: presence for patch, presence in found.items() if presence != "present"}
+
+
+def with_unwritten(book: Book, proposals: Iterable[Proposal]) -> list[Proposal]:
+    """These and all that they require, required ones first, as far as their text is not in the rules."""
+    found: dict[Proposal, None] = {}
+    seen: set[Proposal] = set()
+
+    def visit(proposal: Proposal) -> None:
+        is_missing = proposal.status is not Status.ADOPTED or "absent" in unwritten(book, proposal).values()
+        if is_missing and proposal not in seen:
+            seen.add(proposal)
+            for required in catalog_of(book).needs(proposal):
+                visit(required)
+            found[proposal] = None
+
+    for one in proposals:
+        visit(one)
+    return list(found)
 
 
 def _presence(book: Book, patch: Patch) -> Presence:

@@ -17,8 +17,8 @@ from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _
-from regelwerk.proposals.model import NOTES_HEADINGS, Note, Patch, Proposal, Status
-from regelwerk.proposals.patch_reader import parse_id, read_patch
+from regelwerk.proposals.model import NOTES_HEADINGS, Note, Patch, Proposal, Status, Unplaced
+from regelwerk.proposals.patch_reader import parse_id, read_patch, read_unplaced
 from regelwerk.proposals.record import Record, is_record, read_record
 
 _NOTES_HEADINGS = {title.lower() for title in NOTES_HEADINGS.values()}
@@ -76,11 +76,11 @@ def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
     if "date" in fields:
         fields["date"].date()
     text, heading, below = _split_at_notes(tuple(block for block in page.document.children if not is_record(block)))
-    patches: list[Patch] = []
+    patches: list[Patch | Unplaced] = []
     for node in find(page.document, tree.Executable):
         if fence_of(node.kind).is_patch:
             with collecting(problems):
-                patches.append(read_patch(number, node, page.source))
+                patches.append(read_unplaced(number, node, page.source) or read_patch(number, node, page.source))
     notes = tuple(_notes(number, below))
     records = _records(number, page, problems)
     whole = _decidable(number, page, header, fields, patches, notes)
@@ -88,12 +88,9 @@ def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
     items = tuple(replace(item, record=records.get(item.id)) for item in items)
     for patch in patches:
         if patch.proposal not in (number, *(item.id for item in items)):
-            message = _("There is no item {item} in this proposal.", item=patch.fields["item"].value)
-            problems.append(
-                error(
-                    "proposal-unknown", patch.location_of("item"), message, _("List it under `items:` in the header.")
-                )
-            )
+            message = _("There is no item {item} in this proposal.", item=patch.proposal.partition(".")[2])
+            at = patch.location_of("item") if isinstance(patch, Patch) else patch.location
+            problems.append(error("proposal-unknown", at, message, _("List it under `items:` in the header.")))
     return replace(whole, notes=notes, items=items, text=text, notes_heading=heading, record=records.get(number))
 
 
@@ -106,7 +103,7 @@ def _records(number: str, page: Page, problems: list[Diagnostic]) -> dict[str, R
     return records
 
 
-def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> Iterator[Proposal]:
+def _items(whole: Proposal, patches: list[Patch | Unplaced], notes: tuple[Note, ...]) -> Iterator[Proposal]:
     seen: dict[int, Data] = {}
     for position, entry in enumerate(whole.fields["items"].items(), 1):
         if inline := next((key for key in ("page", "do", "old") if key in entry.entries()), None):
@@ -126,7 +123,12 @@ def _items(whole: Proposal, patches: list[Patch], notes: tuple[Note, ...]) -> It
 
 
 def _decidable(
-    number: str, page: Page, header: Data, fields: Mapping[str, Data], patches: list[Patch], notes: tuple[Note, ...]
+    number: str,
+    page: Page,
+    header: Data,
+    fields: Mapping[str, Data],
+    patches: list[Patch | Unplaced],
+    notes: tuple[Note, ...],
 ) -> Proposal:
     required = fields["requires"].one_or_more(decimals=False) if "requires" in fields else ()
     return Proposal(
@@ -139,7 +141,8 @@ def _decidable(
         requires=tuple(
             _required_id(entry, word) for entry in required for word in re.findall(r"[^,\s]+", entry.text())
         ),
-        patches=tuple(patch for patch in patches if patch.proposal == number),
+        patches=tuple(one for one in patches if one.proposal == number and isinstance(one, Patch)),
+        unplaced=tuple(one for one in patches if one.proposal == number and isinstance(one, Unplaced)),
         notes=tuple(note for note in notes if note.item == number),
         page=page,
         header=header,

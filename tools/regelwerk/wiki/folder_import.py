@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from regelwerk.book.book import Book
+from regelwerk.book.encoding import decode
 from regelwerk.book.folder import Folder, read_found, unreadable
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.document import ids, tree
-from regelwerk.document.diagnostics import Diagnostic, collecting, has_errors, refusal, warning
+from regelwerk.document.diagnostics import Diagnostic, collecting, has_errors, refusal, suggestion, warning
 from regelwerk.document.source import Location, Source
 from regelwerk.dokuwiki.typography import SMILEYS
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_name, prefixed, wiki_page_id
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
+from regelwerk.wiki.handkept.page import ImportedProposals, import_proposals, looks_handkept, with_moved_links
 from regelwerk.wiki.page_import import import_page
 from regelwerk.wiki.report.identity import is_report
 
@@ -39,13 +41,15 @@ class FolderImport:
     raw_kinds: Counter[str] = field(default_factory=Counter)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     """An error stands for a file that could not be read."""
+    media: int = 0
+    proposals: ImportedProposals | None = None
+    handkept: list[str] = field(default_factory=list)
+    """The ids of the pages that look like lists of proposals, and were imported as rules."""
 
-    @property
-    def media(self) -> int:
-        return len(self.files) - self.pages
 
-
-def import_folder(book: Book, pages: Path, media: Path | None, progress: Progress | None = None) -> FolderImport:
+def import_folder(
+    book: Book, pages: Path, media: Path | None, progress: Progress | None = None, proposals_id: str | None = None
+) -> FolderImport:
     """Only reads. With a namespace in the settings, the folders may be the wiki's own or that namespace's."""
     if (pages / "pages").is_dir() and any((pages / name).is_dir() for name in ("attic", "meta", "media_attic")):
         message, hint = (
@@ -56,10 +60,13 @@ def import_folder(book: Book, pages: Path, media: Path | None, progress: Progres
     result = FolderImport()
     if media:
         _add_media(book, _within_namespace(book, media), result)
+        result.media = len(result.files)
     found = _wiki_pages(book, _within_namespace(book, pages), result.diagnostics)
     if not found and not has_errors(result.diagnostics):
         message = _("There are no wiki pages in this folder.")
         raise refusal("import-no-pages", Location(str(pages)), message, _("Name the wiki's `data/pages` folder."))
+    sources = {name: source for name, (_file, source) in found.items()}
+    proposals_page = None if proposals_id is None else _page_with_id(book, proposals_id, sources)
     future = replace(
         book.with_pages({name: Source(book.settings.path_of(name), "") for name in found}),
         media=book.media | {book.settings.name_of(path) for path in result.files},
@@ -76,7 +83,39 @@ def import_folder(book: Book, pages: Path, media: Path | None, progress: Progres
         result.raw_characters += sum(length for _kind, length in raw)
         result.raw_kinds.update(kind for kind, _length in raw if kind)
         result.diagnostics += warnings
+    if proposals_page:
+        _take_proposals(future, proposals_page, sources, result)
+    else:
+        result.handkept = [wiki_page_id(book, name) for name, source in sources.items() if looks_handkept(name, source)]
     return result
+
+
+def _page_with_id(book: Book, typed: str, names: Collection[str]) -> str:
+    """With or without the book's namespace, and also as the file's path."""
+    ids_there = {wiki_page_id(book, name): name for name in names}
+    wanted = ids.clean_id(typed.removesuffix(".txt").replace("/", ":"), book.settings.wiki.naming)
+    ending = [name for wiki_id, name in ids_there.items() if wiki_id.endswith(f":{wanted}")]
+    if name := ids_there.get(wanted) or ids_there.get(prefixed(book, wanted)) or (len(ending) == 1 and ending[0]):
+        return name
+    hint = suggestion(wanted, ids_there, _("Give its id, as in the wiki's address bar."))
+    raise refusal("import-no-proposals", Location("--proposals"), _("There is no page `{name}`.", name=typed), hint)
+
+
+def _take_proposals(future: Book, name: str, sources: Mapping[str, Source], result: FolderImport) -> None:
+    settings = future.settings
+    paths = {one: settings.path_of(one) for one in sources}
+    pages = {one: Page(one, decode(path, result.files[path]), settings.wiki.naming) for one, path in paths.items()}
+    result.proposals = found = import_proposals(
+        replace(future, pages={**future.pages, **pages}, base=None), name, sources
+    )
+    gone = {one: path for one, path in paths.items() if path in found.moved}
+    for path in gone.values():
+        del result.files[path]
+    result.files |= found.files
+    for path in (*(path for one, path in paths.items() if one not in gone), *found.files):
+        result.files[path] = with_moved_links(future, path, result.files[path].decode(), found.moved).encode()
+    result.pages -= len(gone)
+    result.diagnostics = list(dict.fromkeys([*result.diagnostics, *found.warnings]))
 
 
 def _convert(book: Book, original: Page) -> tuple[str, list[tuple[str, int]], tuple[Diagnostic, ...]]:

@@ -14,7 +14,7 @@ from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.board import outermost
 from regelwerk.checks.proposals.clashes import clashes_of
 from regelwerk.checks.proposals.impact_text import diverted_links
-from regelwerk.checks.proposals.process import check_drift
+from regelwerk.checks.proposals.process import check_drift, check_unplaced, open_texts
 from regelwerk.checks.proposals.requirements import with_missing_requirements
 from regelwerk.checks.proposals.trials import trial_of
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_in, refusal, warning
@@ -41,8 +41,12 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     draft = Draft(book)
     is_all = "all" in map(str.lower, ids)
     asked = select(book, ids) if is_all else named(book, ids)
+    if is_all and not by_hand:
+        asked = _without_unplaced(draft, asked)
     wanted = _undone(draft, asked)
-    if blocked := [one.id for one in catalog_of(book).pending if is_all and one not in wanted]:
+    if not by_hand and (unplaced := [found for one in wanted for found in check_unplaced(book, one)]):
+        raise BookError(*(replace(one, severity="error") for one in unplaced))
+    if blocked := [one.id for one in catalog_of(book).pending if is_all and catalog_of(book).blockers(one)]:
         draft.said.append(
             ngettext(
                 "This is left out, since it requires a rejected proposal: {ids}.",
@@ -76,6 +80,15 @@ def accept(book: Book, ids: Sequence[str], today: datetime.date, note: str = "",
     return draft
 
 
+def _without_unplaced(draft: Draft, proposals: Sequence[Proposal]) -> list[Proposal]:
+    brings = catalog_of(draft.book).brings
+    waiting = [one for one in proposals if any(map(open_texts, brings(one)))]
+    if waiting:
+        ids = ", ".join(outermost(waiting))
+        draft.said.append(_("Left out, since a rule text has no place yet: {ids}.", ids=ids))
+    return [one for one in proposals if one not in waiting]
+
+
 def _undone(draft: Draft, asked: Sequence[Proposal]) -> list[Proposal]:
     """Those among these and their items that are not in the rules yet."""
     wanted = []
@@ -90,7 +103,9 @@ def _undone(draft: Draft, asked: Sequence[Proposal]) -> list[Proposal]:
                 _("{proposal} was rejected.", proposal=label(proposal)),
                 hint,
             )
-        left = [one for one in proposal.with_items if one.status.is_pending or unwritten(draft.book, one)]
+        left = [
+            one for one in proposal.with_items if one.status.is_pending or open_texts(one) or unwritten(draft.book, one)
+        ]
         wanted += left
         draft.said += [] if left else [_("{proposal} is adopted already.", proposal=label(proposal))]
         draft.warnings += (found for one in proposal.with_items for found in _added_since(draft.book, one))
@@ -115,7 +130,7 @@ def _as_pending(book: Book, wanted: Sequence[Proposal]) -> tuple[Book, list[Prop
     missing = {one: found for one in catalog_of(book).by_id.values() if (found := unwritten(book, one))}
     missing = {one: found for one, found in missing.items() if one in wanted or "absent" in found.values()}
     corrected = Draft(book)
-    set_statuses(corrected, {one.id: Status.OPEN for one in missing})
+    set_statuses(corrected, {one.id: Status.OPEN for one in (*missing, *filter(open_texts, wanted))})
     catalog, ids = catalog_of(corrected.book), {one.id for one in wanted}
     proposals = catalog.closure(catalog.by_id[number] for number in ids)
     _refuse_unmet(corrected.book, proposals, ids)
@@ -205,7 +220,7 @@ def _record(
     for proposal in catalog_of(after).by_id.values():
         # Text that was pasted in by hand may be unrecognisable from now on, so it too gets a record.
         is_covered = proposal.id not in ids and unwritten(after, proposal) and not _was_missing(draft, proposal)
-        if (proposal.id in ids and proposal.patches) or is_covered:
+        if (proposal.id in ids and (proposal.patches or proposal.unplaced)) or is_covered:
             kept = proposal.record.changes if proposal.record else ()
             overtakes[proposal.id] += proposal.record.overtakes if proposal.record else ()
             item = id_order(proposal.id)[1] if proposal.is_item else None

@@ -41,7 +41,7 @@ def new_proposal(book: Book, request: Request) -> Draft:
     number = next_number(book)
     path = proposal_path(book.settings, number, request.title)
     request = replace(request, requires=tuple(catalog_of(book).get(one).id for one in request.requires))
-    keys, body = _place(book, request), translated(_("The new rule text."), book.settings.language)
+    keys, body = place_keys(book, request), translated(_("The new rule text."), book.settings.language)
     if keys and request.do != "create":
         step = _placed(_drafted(book, path, request, keys, body), number)
         if step.target.kind != "page" or request.do == "replace":
@@ -74,7 +74,7 @@ def put_proposal(draft: Draft, path: str, request: Request, patches: Iterable[Wr
     draft.put(path, text.encode())
 
 
-def _place(book: Book, request: Request) -> dict[str, str]:
+def place_keys(book: Book, request: Request) -> dict[str, str]:
     if not request.page:
         return {}
     name, _, anchor = request.page.partition("#")

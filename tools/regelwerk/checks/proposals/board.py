@@ -10,7 +10,13 @@ from typing import Literal
 from regelwerk.book.book import Book
 from regelwerk.book.typed_names import name_in_rules, page_named
 from regelwerk.checks.proposals.clashes import clashes_of
-from regelwerk.checks.proposals.process import check_items, check_withdrawn, check_written
+from regelwerk.checks.proposals.process import (
+    awaits_unwritten,
+    check_items,
+    check_unplaced,
+    check_withdrawn,
+    check_written,
+)
 from regelwerk.checks.proposals.requirements import with_missing_requirements
 from regelwerk.checks.proposals.trials import own_breaks, trial_of
 from regelwerk.document.diagnostics import Diagnostic, errors_in
@@ -18,6 +24,7 @@ from regelwerk.document.ids import clean_id
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.collisions import Clash, overtaken_texts
 from regelwerk.proposals.model import Proposal, Status, id_order
+from regelwerk.proposals.presence import with_unwritten
 from regelwerk.proposals.questions import Question, questions_of
 
 State = Literal["decided", "ready", "together", "waiting", "blocked", "faulty"]
@@ -113,7 +120,9 @@ def _board(book: Book) -> Board:
 def _entry(book: Book, proposal: Proposal) -> Entry:
     catalog, own = catalog_of(book), proposal.with_items
     is_pending = proposal.status.is_pending
-    required = [one for one in catalog.brings(proposal) if is_pending and one not in own and one.status.is_pending]
+    missing = with_unwritten(book, [proposal]) if is_pending else []
+    required = [one for one in dict.fromkeys((*catalog.brings(proposal), *missing)) if is_pending and one not in own]
+    required = [one for one in required if one.status is not Status.REJECTED]
     ids = {one.id for one in own}
     rivals = {one for clash in clashes_of(book) if ids & {*clash.proposals} for one in clash.proposals} - ids
     items = tuple(_entry(book, item) for item in proposal.items)
@@ -139,8 +148,9 @@ def _faults(book: Book, proposal: Proposal) -> list[Diagnostic]:
     found = [
         *catalog.broken.get(proposal.number, ()),
         *(one for check in (check_written, check_withdrawn, check_items) for one in check(book, proposal)),
+        *(replace(one, severity="error") for one in check_unplaced(book, proposal)),
     ]
-    if proposal.status.is_pending and not catalog.blockers(proposal):
+    if proposal.status.is_pending and not catalog.blockers(proposal) and not awaits_unwritten(book, proposal):
         found += [clash.diagnostic for clash in overtaken_texts(book, proposal)] or [
             *with_missing_requirements(book, proposal, trial_of(book, proposal).faults),
             *own_breaks(book, proposal),

@@ -13,7 +13,7 @@ from regelwerk.book.passages import Passage, differences
 from regelwerk.checks.links import check_links
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proposals.clashes import clashes_of
-from regelwerk.checks.proposals.process import check_process
+from regelwerk.checks.proposals.process import awaits_unwritten, check_process
 from regelwerk.checks.proposals.requirements import with_missing_requirements
 from regelwerk.checks.proposals.trials import has_own_examples, is_in_patches, own_breaks, trial_of
 from regelwerk.checks.results import results_of, verdicts_of
@@ -80,7 +80,8 @@ def _check_pending(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
     if proposal.id in book.applied:  # its patches are checked as part of the rules
         yield from (one for one in faults if not is_in_patches(one.location, proposal))
         return
-    yield from with_missing_requirements(base, proposal, faults)
+    if not awaits_unwritten(base, proposal):
+        yield from with_missing_requirements(base, proposal, faults)
     for found in own_breaks(base, proposal):
         hint = _("Add a patch that mends it. `regelwerk proposal impact {id}` shows all effects.", id=proposal.id)
         yield replace(

@@ -5,21 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regelwerk.book.book import Book
+from regelwerk.checks.pages import new_findings
 from regelwerk.document import tree
-from regelwerk.document.diagnostics import Diagnostic, error, warning
+from regelwerk.document.diagnostics import Diagnostic, error, has_errors, warning
 from regelwerk.document.walk import walk
 from regelwerk.messages import _, all_of, joined, ngettext, sentences
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.drift import drifted_block
-from regelwerk.proposals.model import Proposal, Status
+from regelwerk.proposals.model import Proposal, Status, Unplaced
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import body_blocks, find_part
-from regelwerk.proposals.presence import unwritten
-from regelwerk.proposals.steps import Step
+from regelwerk.proposals.presence import unwritten, with_unwritten
+from regelwerk.proposals.steps import Step, apply
 
 
 def check_process(book: Book) -> Iterator[Diagnostic]:
-    checks = (check_note, check_written, check_pasted, check_withdrawn, check_items, check_required, check_places)
+    checks = (
+        check_note,
+        check_written,
+        check_pasted,
+        check_withdrawn,
+        check_items,
+        check_required,
+        check_places,
+        check_unplaced,
+    )
     for proposal in catalog_of(book).by_id.values():
         for check in checks:
             yield from check(book, proposal)
@@ -153,6 +163,32 @@ def check_places(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
             yield warning("proposal-already-applied", step.patch.location, message, hint)
         elif step.patch.proposal == proposal.id:
             yield from check_drift(step)
+
+
+def check_unplaced(book: Book, proposal: Proposal) -> Iterator[Diagnostic]:
+    for text in open_texts(proposal):
+        message = _("This rule text of proposal {id} has no place yet, so it cannot be accepted.", id=proposal.id)
+        hint = _("`regelwerk proposal place {id}` offers places for it.", id=proposal.id)
+        if proposal.status is Status.ADOPTED:
+            pasted = _(
+                "If it is in the rules, `regelwerk proposal accept {id} --by-hand` records that.", id=proposal.id
+            )
+            hint = sentences(hint, pasted)
+        yield warning("proposal-unplaced", text.location, message, hint)
+
+
+def open_texts(proposal: Proposal) -> tuple[Unplaced, ...]:
+    """Its texts without a place, while they still need one."""
+    return () if proposal.record or proposal.status is Status.REJECTED else proposal.unplaced
+
+
+def awaits_unwritten(book: Book, proposal: Proposal) -> bool:
+    """Whether it lacks no more than the text of one that is `übernommen`. That one's error says so."""
+    needed = with_unwritten(book, [proposal])
+    if all(one.status is not Status.ADOPTED for one in needed):
+        return False
+    overlay = apply(book, needed)
+    return not overlay.unplaced and not has_errors(new_findings(book, overlay.book))
 
 
 def check_drift(step: Step) -> Iterator[Diagnostic]:

@@ -1,0 +1,1 @@
+"""Where a rule text goes, read from the words in which a person said it."""
