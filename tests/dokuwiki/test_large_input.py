@@ -17,6 +17,13 @@ def test_a_long_line_of_openers_stays_text(bit):
     assert paragraph.span == (0, len(text))
 
 
+@pytest.mark.parametrize("bit", ["**a ", "((", "//a [[", "a == ", "__a %% "])
+def test_the_search_for_closers_of_2026_is_linear(bit):
+    text = "> ä " + bit * (100_000 // len(bit)) + "!"
+    (quote,) = read_wiki(Source("a.txt", text), 2026).document.children
+    assert quote.span == (0, len(text))
+
+
 @pytest.mark.parametrize("text", ["**//" * 25_000, ">" * 100_000, "".join("  " * n + "* ä\n" for n in range(1, 300))])
 def test_what_is_nested_too_deeply_stays_raw(text):
     reading = read_wiki(Source("a.txt", text))

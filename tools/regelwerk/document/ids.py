@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
+SEPCHARS = ("_", "-", ".")
 _PUNCTUATION = ":._-"
 
 
@@ -19,16 +20,18 @@ class Naming:
     deaccent: int = 1
     useslash: bool = False
     start: str = "start"
+    sepchar: str = "_"
 
 
 DEFAULT_NAMING = Naming()
 
 
 @cache
-def _characters(deaccent: int) -> dict[int, str]:
+def _characters(deaccent: int, sepchar: str) -> dict[int, str]:
     lines = Path(__file__).with_name("id_characters.tsv").read_text("utf-8").split("\n")
     rows = (line.split("\t") for line in lines if line and not line.startswith("#"))
-    return dict.fromkeys(range(0x20), "_") | {int(row[0], 16): row[1 + deaccent] for row in rows}
+    cleaned = {int(row[0], 16): row[1 + deaccent].replace("_", sepchar) for row in rows}
+    return dict.fromkeys(range(0x20), sepchar) | cleaned
 
 
 @lru_cache(maxsize=65536)
@@ -37,7 +40,8 @@ def clean_id(text: str, naming: Naming = DEFAULT_NAMING) -> str:
     text = unicodedata.normalize("NFC", text.strip())
     if naming.useslash:
         text = text.replace("/", ":")
-    text = re.sub("__+", "_", text.translate(_characters(naming.deaccent)))
+    text = text.translate(_characters(naming.deaccent, naming.sepchar))
+    text = re.sub(f"[{naming.sepchar}]{{2,}}", naming.sepchar, text)
     return ":".join(filter(None, (part.strip(_PUNCTUATION) for part in text.split(":"))))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
 from regelwerk.document.grid import is_blank
@@ -15,27 +15,28 @@ from regelwerk.dokuwiki.inline_reader import InlineReader
 from regelwerk.dokuwiki.lexer import Token
 from regelwerk.dokuwiki.reader import BLOCKS, Reader
 from regelwerk.dokuwiki.table_writer import head_size, is_unseen, layout
+from regelwerk.dokuwiki.versions import UNKNOWN
 
 OPENING_QUOTE, CLOSING_QUOTE = "\0„", "\0“"
 _BLANKS = re.compile("[\t\n][ \t\n]*| [ \t\n]+")
 
 
-def appearance(text: str, here: str, exists: Callable[[str], bool], naming: Naming) -> list[tuple[Span, str]]:
+def appearance(
+    text: str, here: str, exists: Callable[[str], bool], naming: Naming, version: int = UNKNOWN
+) -> list[tuple[Span, str]]:
     """`here` is the page's id, and `exists` tells whether the wiki has a page."""
-    reader = Reader(Source("", text))
+    reader = Reader(Source("", text), version)
     reader.inlines = _WithTypography(text, reader.inlines.footnote)
     blocks = [
         (span, tokens[0].kind if tokens and isinstance(block, tree.RawBlock) else "", block)
         for span, tokens in reader.parts(tags=False)
         for block in reader.part(span, tokens)
     ]
-    view = _View(here, exists, naming, {note.label: note for note in reader.notes.values()})
+    view = _View(here, exists, naming, version, {note.label: note for note in reader.notes.values()})
     return [(span, kind * (kind in BLOCKS) + _BLANKS.sub(" ", view.of(block))) for span, kind, block in blocks]
 
 
 class _WithTypography(InlineReader):
-    open_quotes = 0
-
     def simple(self, token: Token) -> Iterable[tree.Inline]:
         if token.kind in ("acronym", "times"):
             return [tree.Text(f"\0{token.text.replace('X', 'x')}\0")]
@@ -46,11 +47,13 @@ class _WithTypography(InlineReader):
         return super().simple(token)
 
 
+@dataclass
 class _View:
-    def __init__(
-        self, here: str, exists: Callable[[str], bool], naming: Naming, notes: dict[str, tree.FootnoteDefinition]
-    ) -> None:
-        self.here, self.exists, self.naming, self.notes = here, exists, naming, notes
+    here: str
+    exists: Callable[[str], bool]
+    naming: Naming
+    version: int
+    notes: dict[str, tree.FootnoteDefinition]
 
     def of_all(self, nodes: Iterable[tree.Node], tag: object = "") -> str:
         return f"\1{tag}\2{''.join(map(self.of, nodes))}\3"
@@ -66,7 +69,7 @@ class _View:
             case tree.Styled(style, children):
                 return self.of_all(children, style)
             case tree.Link(target, children):
-                label = children or [tree.Text(targets.default_label(target, self.here, self.naming))]
+                label = children or [tree.Text(targets.default_label(target, self.here, self.naming, self.version))]
                 return self.of_all(label, self.destination(target))
             case tree.Image():
                 return self.image(node)

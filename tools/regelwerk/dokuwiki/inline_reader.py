@@ -38,6 +38,8 @@ class InlineReader:
         self.footnote = footnote
         self.keeps_signs = False
         """Leave `...` raw beside a quote mark or acronym, whose treatment would change beside `…`."""
+        self.open_quotes = 0
+        """Decides which way a quote mark turns, for a reader that tells the two apart."""
         self.slips: list[Token] = []
         """Styles that run past the end of their paragraph, or never end."""
 

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.fences import labels
 from regelwerk.document.source import Source, Span
-from regelwerk.dokuwiki import plugins
+from regelwerk.dokuwiki import plugins, versions
 from regelwerk.dokuwiki.code_blocks import read_code
 from regelwerk.dokuwiki.inline_reader import MAX_DEPTH, InlineReader, Irregular
 from regelwerk.dokuwiki.lexer import Token, tokens_of
@@ -32,8 +32,8 @@ class Reading:
     problems: tuple[Diagnostic, ...]
 
 
-def read_wiki(source: Source) -> Reading:
-    return Reader(source).read()
+def read_wiki(source: Source, version: int = versions.UNKNOWN) -> Reading:
+    return Reader(source, version).read()
 
 
 @dataclass(slots=True)
@@ -45,8 +45,8 @@ class _OpenList:
 
 
 class Reader:
-    def __init__(self, source: Source) -> None:
-        self.source, self.text = source, source.text
+    def __init__(self, source: Source, version: int = versions.UNKNOWN) -> None:
+        self.source, self.text, self.version = source, source.text, version
         self.inlines = InlineReader(self.text, self._footnote)
         self.notes: dict[tuple[tree.Block, ...], tree.FootnoteDefinition] = {}
         self._in_note = False
@@ -65,12 +65,15 @@ class Reader:
             else:
                 fault = _("This `{mark}` is never closed.", mark=slip.text)
             message = sentences(fault, _("The page is imported as the wiki shows it."))
-            self._warn("import-open-style", Span(slip.start, slip.start + 2), message, _("Close it in the wiki first."))
+            hint = _("Close it in the wiki first.")
+            if self.version == versions.UNKNOWN:
+                hint = sentences(hint, _("DokuWiki 2026 shows it as text: for that, set `wiki: version: 2026`."))
+            self._warn("import-open-style", Span(slip.start, slip.start + 2), message, hint)
         return Reading(tree.Document((*blocks, *self.notes.values())), tuple(self._problems))
 
     def parts(self, raw: Iterable[Span] = (), *, tags: bool = True) -> Iterator[tuple[Span, Sequence[Token] | None]]:
         """The paragraphs, lists, tables and so on as they were typed. A part without tokens has to stay raw."""
-        parts = list(_split(tokens_of(self.text, tags=tags)))
+        parts = list(_split(tokens_of(self.text, tags=tags, version=self.version)))
         spans = [self._span(tokens) for tokens in parts]
         starts, ends = [span.start for span in spans], [span.end for span in spans]
         last_raw: dict[int, int] = {}
@@ -109,7 +112,11 @@ class Reader:
         text = self.text[start:end]
         if tokens[0].kind in BLOCKS:
             return Span(start, end - (tokens[0].kind == "indented" and text.endswith("\n")))
-        return Span(end - len(text.lstrip(" \t\n")), start + len(text.rstrip(" \t\n")))
+        first, last = end - len(text.lstrip(" \t\n")), start + len(text.rstrip(" \t\n"))
+        # Cut out without such a blank, the paragraph would be another kind of block.
+        first -= self.text[first - 1 : first] == " " and self.text.startswith(("----", "|", "^", ">"), first)
+        last += self.text[last : last + 1] == " " and self.text.endswith("----", first, last)
+        return Span(first, last)
 
     def _flow(self, tokens: Sequence[Token]) -> list[tree.Block]:
         return [block for part in _split(tokens) for block in self._blocks(part)]
@@ -180,16 +187,33 @@ class Reader:
     def _quote(self, token: Token) -> tree.Quote:
         stack: list[list[tree.Block]] = [[]]
         span = Span(token.start, token.end)
-        for depth, lines in groupby(_lines(token, "line"), lambda line: line[0].text.count(">")):
+        is_new = versions.has_new_parser(self.version)
+        marked = [(one, one.children) for one in token.children] if is_new else _lines(token, "line")
+        for depth, group in groupby(marked, lambda line: line[0].text.count(">")):
+            lines = [*group]
             if depth > MAX_DEPTH:
                 raise Irregular(_("This block stays DokuWiki markup, because quotes are nested too deeply."))
             while len(stack) > depth:
                 stack[-2].append(tree.Quote(tuple(stack.pop()), span))
             stack += ([] for _ in range(depth - len(stack)))
-            stack[-1] += self._quoted(list(lines))
+            stack[-1] += self._quoted_blocks(lines[0][1]) if is_new else self._quoted(lines)
         while len(stack) > 1:
             stack[-2].append(tree.Quote(tuple(stack.pop()), span))
         return tree.Quote(tuple(stack[0]), span)
+
+    def _quoted_blocks(self, tokens: Sequence[Token]) -> list[tree.Block]:
+        """Since 2026 a quote holds blocks, and counts its own quote marks."""
+        blocks: list[tree.Block] = []
+        open_quotes, self.inlines.open_quotes = self.inlines.open_quotes, 0
+        for part in _split(tokens):
+            if _is_block(part[0]):
+                blocks += self._blocks(part)
+            else:
+                filled = [index for index, token in enumerate(part) if not _is_blank(token)]
+                lines = [*_with_breaks(part[filled[0] : filled[-1] + 1])]
+                blocks.append(tree.Paragraph(self.inlines.line(lines), self._span(lines)))
+        self.inlines.open_quotes = open_quotes
+        return blocks
 
     def _quoted(self, lines: Sequence[tuple[Token, list[Token]]]) -> Iterator[tree.Block]:
         """Lines are set apart by breaks; one empty line between two others reads as a new paragraph."""
@@ -228,6 +252,18 @@ def _split(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
             if token is not None and is_block and not _is_blank(token):
                 yield [token]
             start = index + 1
+
+
+def _with_breaks(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Each line end becomes a break, also inside a style."""
+    for token in tokens:
+        if token.kind in ("text", "line_end"):
+            for number, line in enumerate(token.text.split("\n")):
+                if number:
+                    yield replace(token, kind="break", text="")
+                yield replace(token, kind="text", text=line)
+        else:
+            yield token if token.kind == "note" else replace(token, children=[*_with_breaks(token.children)])
 
 
 def _lines(token: Token, mark: str) -> list[tuple[Token, list[Token]]]:

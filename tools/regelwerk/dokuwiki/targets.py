@@ -8,6 +8,7 @@ from typing import Literal
 from regelwerk.document import tree
 from regelwerk.document.ids import Naming, clean_id
 from regelwerk.document.source import Span
+from regelwerk.dokuwiki.versions import UNKNOWN, hides_tilde
 
 LinkKind = Literal["interwiki", "share", "url", "mail", "section", "page"]
 
@@ -50,7 +51,7 @@ def link_kind(target: str) -> LinkKind:
     return next((kind for kind, pattern in _KINDS if pattern.search(target)), "page")
 
 
-def default_label(target: str, here: str, naming: Naming) -> str:
+def default_label(target: str, here: str, naming: Naming, version: int = UNKNOWN) -> str:
     """What the wiki shows for a link without a label, on the page `here`."""
     match link_kind(target):
         case "interwiki":
@@ -59,6 +60,7 @@ def default_label(target: str, here: str, naming: Naming) -> str:
             return target[1:]
         case "page":
             name, _, section = (target.partition("?")[0] or here).partition("#")
+            name = name.lstrip("~") if hides_tilde(version) else name
             *namespaces, last = (name.replace("/", ":") if naming.useslash else name.replace(";", ":")).split(":")
             if last in ("", naming.start):
                 last = (namespaces[-1] if namespaces else "") or naming.start

@@ -1,4 +1,4 @@
-"""The tree to DokuWiki markup that shows the same on every version since 2022."""
+"""The tree to DokuWiki markup that shows the same on every version since 2022, unless the version is known."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.ids import DEFAULT_NAMING, Naming
 from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import plain_text, walk
+from regelwerk.dokuwiki import versions
 from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.inline_writer import Addressing, Place, write_inlines
 from regelwerk.dokuwiki.table_writer import write_table
@@ -22,6 +23,8 @@ MAX_FOOTNOTE_TEXT = 5_000_000
 _DEEPEST_HEADING = 5
 _ANYWHERE = Place()
 _IN_PARAGRAPH = Place(soft_break="\n", line_break="\\\\\n")
+_QUOTABLE = (tree.List, tree.Table, tree.CodeBlock, tree.HorizontalRule)
+"""What a quote holds since 2026, beside text."""
 _FLOWING = (tree.Paragraph, tree.List, tree.Quote, tree.Admonition, tree.CodeBlock, tree.Executable, tree.RawBlock)
 
 
@@ -51,6 +54,7 @@ class Writer:
     title_of: Callable[[tree.Admonition], Sequence[tree.Inline]] = _own_title
     naming: Naming = DEFAULT_NAMING
     warnings: list[Diagnostic] = field(default_factory=list)
+    version: int = versions.UNKNOWN
     _footnote_text: int = 0
     _notes: tuple[dict[str, tree.FootnoteDefinition], set[str]] | None = None
 
@@ -201,6 +205,7 @@ class Writer:
 
     def _quote(self, box: tree.Quote | tree.Admonition, marks: str, place: Place) -> Iterator[str | _Apart]:
         content, after_text = self._content(box), False
+        holds_blocks = versions.has_new_parser(self.version) and isinstance(box, tree.Quote) and not place.in_note
         if not content:
             yield marks
         for index, block in enumerate(content):
@@ -210,6 +215,11 @@ class Writer:
                 yield f"{marks} " + write_inlines(block.children, self, replace(place, line_break=f"\n{marks} "))
             elif isinstance(block, tree.Quote | tree.Admonition):
                 yield from self._quote(block, marks + ">", place)
+            elif holds_blocks and isinstance(block, _QUOTABLE):
+                lines = [""] * after_text + self.block(block, place).split("\n")
+                yield "\n".join(f"{marks} {line}" if line else marks for line in lines)
+                after_text = True
+                continue
             elif markup := self.block(block, place):
                 if isinstance(box, tree.Quote):
                     message = _("A quote in the wiki holds only text. This block stands outside of it there.")
