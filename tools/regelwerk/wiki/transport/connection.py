@@ -10,9 +10,10 @@ import socket
 import ssl
 import time
 import xmlrpc.client
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 from xml.parsers.expat import ExpatError
 
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, refusal, warning
@@ -104,6 +105,8 @@ class Connection:
         self._headers = {"Content-Type": "text/xml; charset=utf-8", "User-Agent": "regelwerk"}
         self._cookies: dict[str, str] = {}
         self._last_used = 0.0
+        self.version = ""
+        """As the wiki words it, once signed in."""
 
     def close(self) -> None:
         self._http.close()
@@ -121,22 +124,30 @@ class Connection:
                 reply = self._exchange(*login)
             if self._answer(*reply, needs_answer=True) is False:  # a wiki without logins answers 0
                 raise self._not_logged_in()
-        self._answer(*self._exchange("dokuwiki.getVersion"), needs_answer=True)
+        self.version = str(self._answer(*self._exchange("dokuwiki.getVersion"), needs_answer=True))
 
     def call(self, method: str, *arguments: object) -> Any:
         return self._answer(*self._exchange(method, *arguments))
+
+    def submit(self, form: Mapping[str, str]) -> str:
+        """The page that the wiki shows a browser for this form, whatever its status."""
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._post("/doku.php", urlencode(form).encode(), kind)[1].decode("utf-8", "replace")
 
     def down(self, code: str, message: str, hint: str) -> WikiDown:
         return WikiDown(error(code, self.address.location, message, hint))
 
     def _exchange(self, method: str, *arguments: Any) -> tuple[http.client.HTTPResponse, bytes]:
         body = transmittable(xmlrpc.client.dumps(arguments, method)).encode("utf-8", "replace")
+        return self._post(_ENDPOINT, body, {})
+
+    def _post(self, path: str, body: bytes, headers: dict[str, str]) -> tuple[http.client.HTTPResponse, bytes]:
         cookies = {"Cookie": "; ".join(map("=".join, self._cookies.items()))} if self._cookies else {}
         if time.monotonic() - self._last_used > _REUSE_SECONDS:
             self.close()
         deadline = time.monotonic() + self.timeout
         try:
-            self._http.request("POST", self.address.path + _ENDPOINT, body, self._headers | cookies)
+            self._http.request("POST", self.address.path + path, body, self._headers | headers | cookies)
             with self._http.getresponse() as response:
                 content = self._read(response, deadline)
         except (OSError, http.client.HTTPException) as problem:
@@ -172,14 +183,9 @@ class Connection:
             hint = _("An administrator can turn on `remote` in the wiki's configuration, and name you in `remoteuser`.")
             raise self.down("wiki-api-off", _("This wiki's remote API (XML-RPC) is switched off."), hint)
         if response.status == 401:
-            raise self._not_logged_in()
+            raise self._not_admitted() if needs_answer and self._admits_nobody() else self._not_logged_in()
         if response.status == 403 and answer is not None:
-            if not needs_answer:
-                raise Fault(-32604)
-            message = _("The wiki does not let this user use its remote API.")
-            if self.credentials.user:
-                message = _("The wiki does not let {user} use its remote API.", user=self.credentials.user)
-            raise self.down("wiki-forbidden", message, _("An administrator can add you to the setting `remoteuser`."))
+            raise self._not_admitted() if needs_answer else Fault(-32604)
         if response.status == TOO_LARGE:
             raise Fault(TOO_LARGE)
         if answer is None or (needs_answer and isinstance(answer, Fault)):
@@ -187,6 +193,20 @@ class Connection:
         if isinstance(answer, Fault):
             raise answer
         return answer
+
+    def _admits_nobody(self) -> bool:
+        """While `remoteuser` is not set, newer wikis refuse even the calls that need no login."""
+        try:
+            _parse(self._exchange("dokuwiki.getXMLRPCAPIVersion")[1])
+        except Fault:
+            return True
+        return False
+
+    def _not_admitted(self) -> WikiDown:
+        message = _("The wiki does not let this user use its remote API.")
+        if self.credentials.user:
+            message = _("The wiki does not let {user} use its remote API.", user=self.credentials.user)
+        return self.down("wiki-forbidden", message, _("An administrator can add you to the setting `remoteuser`."))
 
     def _not_logged_in(self) -> WikiDown:
         if self.credentials.token:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 import unicodedata
 import xmlrpc.client
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -22,7 +22,10 @@ MAX_MEDIA_BYTES = MAX_REPLY_BYTES * 5 // 8  # base64 adds a third
 MAX_PAGE_BYTES = 5_000_000
 
 _MISSING_PAGE, _LOCKED, _WORD_BLOCK, _MISSING_MEDIA, _FORBIDDEN = 121, 133, 134, 221, -32604
+_REFUSED_MEDIA = range(231, 237)
 _MAY_EDIT = 2
+_ANY_DEPTH = 1000
+"""For depth 0, which means all, newer wikis ask their search index. That lacks new and hidden pages."""
 
 
 class Listed(NamedTuple):
@@ -58,9 +61,9 @@ class Remote:
         is spared if the text is empty, or has the `likely` digest.
         """
         with _refusals(page_id, place):
-            text = self._unless(_MISSING_PAGE, "wiki.getPage", page_id)
+            text = self._unless([_MISSING_PAGE], "wiki.getPage", page_id)
             is_sure = isinstance(text, str) and (not text or page_digest(text) == likely)
-            if not (is_sure or self._unless(_MISSING_PAGE, "wiki.getPageInfo", page_id)):
+            if not (is_sure or self._unless([_MISSING_PAGE], "wiki.getPageInfo", page_id)):
                 return None
             if not isinstance(text, str):
                 raise Fault(0)
@@ -82,7 +85,7 @@ class Remote:
 
     def read_media(self, media_id: str, place: Location) -> bytes | None:
         with _refusals(media_id, place):
-            content = self._unless(_MISSING_MEDIA, "wiki.getAttachment", media_id)
+            content = self._unless([_MISSING_MEDIA], "wiki.getAttachment", media_id)
         return content.data if isinstance(content, xmlrpc.client.Binary) else None
 
     def save_media(self, media_id: str, content: bytes | None, expected: str | None, place: Location) -> None:
@@ -92,9 +95,9 @@ class Remote:
             raise _edited_meanwhile(media_id, place)
         with _refusals(media_id, place):
             if content is None:
-                self.connection.call("wiki.deleteAttachment", media_id)
+                self._unless((_MISSING_MEDIA, *_REFUSED_MEDIA), "wiki.deleteAttachment", media_id)
             else:
-                self.connection.call("wiki.putAttachment", media_id, content, {"ow": expected is not None})
+                self._unless(_REFUSED_MEDIA, "wiki.putAttachment", media_id, content, {"ow": expected is not None})
         if self.read_media(media_id, place) == content:
             return
         if content is None:
@@ -122,17 +125,18 @@ class Remote:
                 self.connection.call("dokuwiki.setLocks", {"lock": [], "unlock": [page_id]})
             raise
 
-    def _unless(self, missing: int, method: str, name: str) -> Any:
+    def _unless(self, codes: Container[int], method: str, *arguments: object) -> Any:
+        """None after a fault with one of these codes."""
         try:
-            return self.connection.call(method, name)
+            return self.connection.call(method, *arguments)
         except Fault as fault:
-            if fault.code != missing:
+            if fault.code not in codes:
                 raise
             return None
 
     def _listing(self, method: str, namespace: str) -> dict[str, Listed]:
         try:
-            entries = self.connection.call(method, namespace, {"depth": 0, "hash": True})
+            entries = self.connection.call(method, namespace, {"depth": _ANY_DEPTH, "hash": True})
             if isinstance(entries, list):
                 return {str(entry["id"]): Listed(str(entry["hash"]), int(entry["size"])) for entry in entries}
         except Fault as fault:
