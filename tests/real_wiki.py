@@ -13,6 +13,9 @@ from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 DOKUWIKI_HOME = Path(os.environ.get("DOKUWIKI_HOME", "/usr/share/dokuwiki"))
+_VERSION = DOKUWIKI_HOME / "VERSION"
+YEAR = int(_VERSION.read_text()[:4]) if _VERSION.exists() else 0
+"""Tests say what each version does, so that none has to be skipped."""
 INSTALL_DOKUWIKI = "apt-get install --no-install-recommends php8.2-cgi php8.2-cli php8.2-mbstring dokuwiki"
 PASSWORD = "Würfel & <Glück> 7"
 USERS = {"autorin": "user,api", "mitautor": "user,api", "gast": "user"}
@@ -81,6 +84,11 @@ class Wiki:
         (self.conf / "acl.auth.php").write_text(rules)
         self.configure(useacl=1, remote=1, remoteuser="@api")
 
+    def token(self, user):
+        """As the user's profile shows it. None on a wiki that knows no tokens."""
+        statements = "return class_exists('dokuwiki\\JWT') ? dokuwiki\\JWT::fromUser($value)->getToken() : null;"
+        return self.each(statements, [user])[0]
+
     def start(self):
         """Serve the wiki on loopback and return its address, which stays the same after a restart."""
         with socket.socket() as probe:
@@ -140,13 +148,22 @@ class Coauthor:
         assert form["wikitext"].count(old) == 1, form["wikitext"]
         self.save(page_id, form["wikitext"].replace(old, new), summary, form)
 
+    def rename(self, page_id, new_id, with_media=False):
+        """With the move plugin, which also rewrites links. False on a wiki that lacks it."""
+        if not (DOKUWIKI_HOME / "lib/plugins/move").exists():
+            return False
+        fields = {"call": "plugin_move_rename", "id": page_id, "newid": new_id, "media": int(with_media)}
+        answer = self._send(fields, self.url.replace("doku.php", "lib/exe/ajax.php"))
+        assert "redirect_url" in answer, answer
+        return True
+
     def _form(self, name, **query):
         form = _Form(name)
         form.feed(self.view(query.pop("id"), **query))
         return form.fields
 
-    def _send(self, fields):
-        with self.opener.open(self.url, urlencode(fields).encode(), timeout=30) as reply:
+    def _send(self, fields, url=None):
+        with self.opener.open(url or self.url, urlencode(fields).encode(), timeout=30) as reply:
             return reply.read().decode()
 
 

@@ -45,7 +45,7 @@ class Pull:
 
     def run(self, progress: Progress) -> Changes:
         """A renamed page is merged at its old place, and moves in the end."""
-        found = renames(self.book, self.pages)
+        found = renames(self.comparison, self.pages)
         self.renames = {one.old: one for one in found if not self.comparison.unsettled(one.old)}
         copies = {one.new for one in found}
         self._prepare([one for one in self.pages if one not in copies], progress)
@@ -61,7 +61,7 @@ class Pull:
         pages = [one for one in pages if one.is_changed_in_wiki and not self.comparison.unsettled(one)]
         for one in counting(pages, progress):
             page = self.book.pages.get(one.name)
-            theirs = self.renames[one].text_at_old_place(self.future) if one in self.renames else one.theirs
+            theirs = self._at_old_place(self.renames[one]) if one in self.renames else one.theirs
             if page and (theirs or (one.changed is Changed.IN_WIKI and has_own_matter(page.document.children))):
                 with suppress(BookError):  # it comes up again in that page's turn
                     self.merges[one] = PageMerge(self.future, page, one.base, theirs or "")
@@ -113,12 +113,16 @@ class Pull:
         if has_errors(found):
             self._tell(Action.CONFLICT, entry)
 
+    def _at_old_place(self, rename: Rename) -> str:
+        files = {one.id for one in self.comparison.entries if one.theirs and not one.is_page}
+        return rename.text_at_old_place(self.future, files)
+
     def _follow_rename(self, rename: Rename) -> None:
         old, new = rename
         if new.ours is None:
             self._free(new.place.path)
         self._tell(Action.MOVED, new, _("was {path}", path=old.place.path))
-        self._report(new, self._page(old, rename.text_at_old_place(self.future)))
+        self._report(new, self._page(old, self._at_old_place(rename)))
         self.comparison.record(old, None)
         self.comparison.record(new, new.theirs)
 
