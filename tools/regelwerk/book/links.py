@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 from regelwerk.book.anchors import anchor_by_words, rare_spellings
 from regelwerk.book.book import Book
+from regelwerk.book.includes import Includes
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.page_addresses import by_name, by_permalink, without_liquid
 from regelwerk.document import ids
@@ -192,6 +193,12 @@ def anchors_of(page: Page) -> dict[str, tuple[str, str]]:
     return anchors
 
 
+def plugin_anchors(book: Book, page: Page) -> dict[str, tuple[Page, str]]:
+    """Those of included headings and `<wrap #…>`, each with the page on which it is typed, and its name there."""
+    found = Includes(page, book.settings, book.derived(pages_by_id)).anchors()
+    return {anchor: (origin, name) for anchor, origin, name in found}
+
+
 def other_spellings(page: Page) -> dict[str, tuple[str, str]]:
     sections = page.outline.sections
     spellings: dict[str, tuple[str, str]] = {}
@@ -214,6 +221,9 @@ def _on_page(book: Book, page: Page, fragment: str) -> ToPage | MissingAnchor:
         or page.derived(rare_spellings).get(fragment)
         or _as_others_name_it(page, fragment)
     )
+    if not found and "{=dokuwiki}" in page.source.text:
+        borrowed = book.derived(plugin_anchors, page)
+        found = next(((one, one) for one in (fragment, ids.anchor_of(fragment, page.naming)) if one in borrowed), None)
     return ToPage(page, *found, is_proposal) if found else MissingAnchor(page, fragment, is_proposal)
 
 

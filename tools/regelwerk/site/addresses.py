@@ -11,7 +11,7 @@ from itertools import count
 from urllib.parse import quote
 
 from regelwerk.book.book import Book
-from regelwerk.book.links import anchors_of
+from regelwerk.book.links import anchors_of, plugin_anchors
 from regelwerk.book.settings import PREVIEW_ADDRESS, PROPOSALS_ADDRESS
 from regelwerk.checks.publication import for_readers, is_published, published_pages
 from regelwerk.proposals.model import Proposal
@@ -52,9 +52,10 @@ class Addresses:
         versions = [(self.book, self.pages), (self.preview, self.previews)]
         if here.startswith(self.preview_folder + "/"):
             versions.reverse()
-        staged = [(book.pages[name], names[name]) for book, names in versions if name in names]
-        for page, there in staged:
-            if not anchor or anchor in page.derived(anchors_of):
+        staged = [(book, names[name]) for book, names in versions if name in names]
+        for book, there in staged:
+            page = book.pages[name]
+            if not anchor or anchor in page.derived(anchors_of) or anchor in book.derived(plugin_anchors, page):
                 return relative(here, there, anchor)
         return relative(here, staged[0][1]) if staged else None
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from regelwerk.book.anchors import as_tool_spells
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Edit
-from regelwerk.book.links import ToPage, resolve
+from regelwerk.book.links import ToPage, plugin_anchors, resolve
 from regelwerk.book.outline import Section
 from regelwerk.book.page import Page
 from regelwerk.document import tree
@@ -69,6 +69,10 @@ class Retitling:
         """Repeated headings are numbered, so links to others than the renamed one may have to change too."""
         to = None if link.is_data else resolve(link.book, link.here, link.target)
         written, _, fragment = link.target.partition("#")
+        if isinstance(to, ToPage) and (included := link.book.derived(plugin_anchors, to.page).get(to.anchor)):
+            origin, anchor = included
+            new = self._new_anchors(origin).get(anchor, anchor) if origin.path == self.page.path else anchor
+            return link.target if new == anchor else f"{written}#{new}"
         if not isinstance(to, ToPage) or to.page.path != self.page.path:
             return link.target
         new = self._new_anchors(to.page).get(to.anchor, to.anchor)

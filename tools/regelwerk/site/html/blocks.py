@@ -11,6 +11,8 @@ from itertools import groupby, takewhile
 
 from regelwerk.blocks.shown import Shown
 from regelwerk.book.book import Book
+from regelwerk.book.includes import Included, Includes, only_includes, wrap_anchors
+from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
 from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import warning
@@ -27,8 +29,9 @@ from regelwerk.site.html.embeds import embedded
 from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.links import Linker
 from regelwerk.site.html.pictures import picture_html
-from regelwerk.site.html.sanitizer import MAX_OPEN_TAGS, is_too_deep, sanitized
-from regelwerk.site.html.tags import TAG_LISTING, tag
+from regelwerk.site.html.sanitizer import MAX_OPEN_TAGS, is_free_id, is_too_deep, sanitized
+from regelwerk.site.html.tags import TAG_LISTING, UNSEARCHED, tag
+from regelwerk.site.html.wiki_tags import include_link
 from regelwerk.site.stage import Stage
 
 MAX_HIGHLIGHTED_CHARACTERS = 20_000
@@ -50,6 +53,7 @@ class Writer(InlineWriter):
         super().__init__(stage, book, page, excerpt=excerpt)
         self.here = here
         self._tab_sets = 0
+        self._within: Included | None = None
 
     def finish(self, parts: Iterable[str]) -> list[str]:
         """Make drafted parts safe and follow their links. Each top-level heading is a part of its own."""
@@ -86,7 +90,8 @@ class Writer(InlineWriter):
             case tree.Paragraph((tree.Link() as link,)) if link.attributes == EMBEDDED and not self.excerpt:
                 return self._embedded(link)
             case tree.Paragraph(children):
-                return f"<p>{self.inlines(children)}</p>"
+                name = "div" if any(map(self._include_calls, children)) else "p"
+                return f"<{name}>{self.inlines(children)}</{name}>"
             case tree.Heading():
                 return self._heading(node)
             case tree.Table():
@@ -109,7 +114,14 @@ class Writer(InlineWriter):
                 return text
             case tree.RawBlock():
                 html = self.raw(node)
-                return " ".join(self.draft(shown_blocks(node))) if html is None else html
+                return self._wrap_anchors(node) + " ".join(self.draft(shown_blocks(node))) if html is None else html
+
+    def raw(self, node: tree.Raw | tree.RawBlock) -> str | None:
+        if calls := self._include_calls(node):
+            named = self._includes.named
+            return " ".join(self._included(call, page) for call in calls for page in named(call, self.page))
+        html = super().raw(node)
+        return html if html is None else self._wrap_anchors(node) + html
 
     def table(self, node: tree.Table, css: str = "rw-cells") -> str:
         head = [*takewhile(lambda row: is_header_row(row) if row.head is None else row.head, node.children)]
@@ -161,6 +173,32 @@ class Writer(InlineWriter):
         content = self.slot(" ".join(writer.finished(writer.draft(part[1]))))
         return tag("div", [tag("p", title, "admonition-title"), content], "admonition quote rw-embed")
 
+    @cached_property
+    def _includes(self) -> Includes:
+        return Includes(self.page, self.book.settings, self.book.derived(pages_by_id))
+
+    def _include_calls(self, node: tree.Node) -> list[re.Match[str]]:
+        """In any other excerpt than an included one, they stay links."""
+        if isinstance(node, tree.Raw | tree.RawBlock) and node.format == "dokuwiki":
+            return only_includes(node.text) if self._within or not self.excerpt else []
+        return []
+
+    def _included(self, call: re.Match[str], page: Page) -> str:
+        """The search finds its text on the page that it comes from."""
+        if not (part := self._includes.shown(call, page, self._within.above if self._within else (self.page,))):
+            return include_link(call, self.page, page)
+        writer = Writer(self.stage, self.book, page, self.here, excerpt=True)
+        writer._within, writer._includes = part, self._includes
+        writer._anchors = {section.start: anchor for section, anchor in part.headings}
+        blocks = [one for one in page.document.children if type(one) is not tree.FootnoteDefinition and part.shows(one)]
+        parts = writer.draft(blocks)
+        parts += writer.draft([note for label, note in writer.footnotes.items() if label in writer.footnote_numbers])
+        return self.slot(tag("div", writer.finished(parts), "rw-included", **UNSEARCHED))
+
+    def _wrap_anchors(self, node: tree.Raw | tree.RawBlock) -> str:
+        names = wrap_anchors(node.text) if node.format == "dokuwiki" and (self._within or not self.excerpt) else ()
+        return "".join(tag("span", id=name) for name in names if is_free_id(name))
+
     def _footnote(self, label: str) -> str:
         if label not in self.footnotes:
             return ""
@@ -180,10 +218,11 @@ class Writer(InlineWriter):
 
     def _heading(self, node: tree.Heading) -> str:
         content = self.inlines(node.children, explain=False)
-        if self.excerpt:
+        if self.excerpt and not self._within:
             return tag("p", content, f"rw-heading rw-level-{node.level}")
         anchor = self._anchors.get(node.span.start)
-        return tag(f"h{node.level}", self.anchor(node.id if node.id != anchor else "") + content, id=anchor)
+        level = min(6, node.level + bool(self._within))  # an included title is not this page's
+        return tag(f"h{level}", self.anchor(node.id if node.id != anchor else "") + content, id=anchor)
 
     def _row(self, row: tree.Row) -> str:
         return f"<tr>{' '.join([self._cell(cell) for cell in row.children])}</tr>"

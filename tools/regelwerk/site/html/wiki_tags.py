@@ -6,14 +6,13 @@ import re
 from html import escape
 
 from regelwerk.book.book import Book
+from regelwerk.book.includes import Includes, only_includes
 from regelwerk.book.links import pages_by_id, relative_target
 from regelwerk.book.page import Page
-from regelwerk.document.ids import resolve_id
 from regelwerk.site.html.tags import opening, tag
 
 _WIKI_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)([^<>]*)>")
 _ONLY_TAGS = re.compile(r"(?:\s*+(?:<[^<>]*>|~~[A-Z_]+(?::[^~]*)?~~))*+\s*")
-_INCLUDE = re.compile(r"\{\{(?:page|section)>([^#&}|]*)(?:#([^&}|]*))?[^}]*\}\}")
 _FOLD = re.compile(r"\+{4}(?:([^|]*)\|)?")
 _VIDEO = re.compile(r"\{\{ *youtube>([\w-]++)[^|}]*+(?:\|([^}]*+))?\}\}")
 _BOXES = ("WRAP", "block", "div", "box", "note", "callout", "panel", "alert")
@@ -28,8 +27,14 @@ def wiki_html(markup: str, book: Book, page: Page) -> str | None:
         return _tag(fold[1] is None, "hidden", (fold[1] or "").strip())
     if video := _VIDEO.fullmatch(markup):
         return tag("a", escape(f"▶ {video[2] or 'YouTube'}"), href=f"https://www.youtube.com/watch?v={video[1]}")
-    include = _INCLUDE.fullmatch(markup.strip())
-    return _included(book, page, include[1], include[2]) if include else None
+    if calls := only_includes(markup):
+        includes = Includes(page, book.settings, book.derived(pages_by_id))
+        return " ".join(include_link(call, page, one) for call in calls for one in includes.named(call, page))
+    return None
+
+
+def include_link(call: re.Match[str], here: Page, page: Page) -> str:
+    return tag("a", escape(f"→ {page.title}"), href=relative_target(here.path, page.path, call["section"] or ""))
 
 
 def _tag(closes: bool, name: str, options: str) -> str:
@@ -53,13 +58,3 @@ def _box(element: str, name: str, options: str) -> str:
     start = opening(element, {"class": css, "style": width and f"width:{width[0]}"})
     caption = tag("p", tag("strong", escape(title))) if title else ""
     return start + caption + (f"</{element}>" if options.endswith("/") else "")
-
-
-def _included(book: Book, page: Page, target: str, section: str | None) -> str | None:
-    pages = book.derived(pages_by_id)
-    found = pages.get(resolve_id(target, page.id, pages.__contains__, page.naming))
-    if not found:
-        return None
-    if book.settings.excludes(found[0].path):
-        return ""
-    return tag("a", escape(f"→ {found[0].title}"), href=relative_target(page.path, found[0].path, section or ""))
