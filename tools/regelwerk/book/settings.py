@@ -52,6 +52,9 @@ class Settings:
     dialect: Dialect = PLAIN
     """What follows from that, once the pages are loaded."""
     states_language: bool = False
+    ignored_codes: tuple[str, ...] = ()
+    ignored_links: tuple[str, ...] = ()
+    """Both may hold `*`."""
     exclusions: tuple[Exclusion, ...] = ()
     warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
     """Their wording depends on the language, and the cache holds for as long as the `repr` is the same."""
@@ -112,7 +115,7 @@ def _with_exclusions(settings: Settings, folder: Folder, config: dict[str, Data]
 
 
 def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
-    own = entry.fields(optional=("language", "dialect", "games", "proposals", "glossary", "wiki", "enabled"))
+    own = entry.fields(optional=("language", "dialect", "games", "proposals", "glossary", "wiki", "ignore", "enabled"))
     if "language" in own:
         settings = replace(settings, language="en" if own["language"].choice(("de", "en")) == "en" else "de")
         settings = replace(settings, states_language=True)
@@ -130,6 +133,12 @@ def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
                 "settings-wrong-value", message, _("Name it as seen from `{rules}/`.", rules=settings.rules)
             )
         settings = replace(settings, glossary=own["glossary"].text())
+    if "ignore" in own:
+        given = own["ignore"].fields(optional=("codes", "links"))
+        codes, links = (
+            tuple(one.text() for one in given[key].one_or_more()) if key in given else () for key in ("codes", "links")
+        )
+        settings = replace(settings, ignored_codes=codes, ignored_links=links)
     return replace(settings, wiki=_wiki(own["wiki"])) if "wiki" in own else settings
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
+from regelwerk.checks.baseline import sifted
+from regelwerk.checks.excuses import without_excused
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.proofreading.survey import proofread
 from regelwerk.checks.results import results_of, verdicts_of
@@ -17,6 +19,7 @@ _NOT_ABOUT_EXAMPLES = (
     "media-",
     "wiki-",
     "proof-",
+    "excuse-",
     "markdown-footnote",
     "markdown-broken-link",
     "markdown-extra",
@@ -33,6 +36,10 @@ class Report:
     failed: int
     skipped: int = 0
     """How often a table's row lacked a field that a condition needs."""
+    known: int = 0
+    """The findings that are left out because the baseline has them."""
+    mended: int = 0
+    """Those of the baseline that are gone."""
 
     def __add__(self, other: Report) -> Report:
         found = tuple(sorted({*self.diagnostics, *other.diagnostics}))
@@ -51,6 +58,16 @@ class Report:
 
 
 def check_book(book: Book) -> Report:
+    return without_accepted(book, all_findings(book))
+
+
+def without_accepted(book: Book, report: Report) -> Report:
+    """Without what is excused, or recorded in the baseline."""
+    new, known, mended = sifted(book, without_excused(book, report.diagnostics))
+    return replace(report, diagnostics=tuple(sorted(new)), known=known, mended=mended)
+
+
+def all_findings(book: Book) -> Report:
     return rules_report(book) + proposals_report(book)
 
 
@@ -90,9 +107,8 @@ def _proposal_outcomes(book: Book) -> list[Outcome]:
 def example_findings(book: Book, outcomes: list[Outcome]) -> list[Diagnostic]:
     """The failures of these examples, and the faults that keep others from running at all."""
     failures = [found for outcome in outcomes for found in outcome.diagnostics]
-    return failures + [
-        found for found in check_book(book).diagnostics if not found.code.startswith(_NOT_ABOUT_EXAMPLES)
-    ]
+    found = without_accepted(book, all_findings(book) + Report(tuple(failures), 0, 0)).diagnostics
+    return [one for one in found if one in failures or not one.code.startswith(_NOT_ABOUT_EXAMPLES)]
 
 
 def report_of(diagnostics: list[Diagnostic], outcomes: list[Outcome]) -> Report:

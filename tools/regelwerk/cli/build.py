@@ -44,7 +44,7 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
     with terminal.progress(_("Reading pages")) as advance:
         export = export_book(book, advance)  # first, since it parses every page and so spares the check that work
     report = check_book(book)
-    terminal.show_diagnostics(report.diagnostics)
+    show_report(report, "", root=book.folder.root)
     if not report.ok and not keep_going:
         terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
         terminal.echo(_("Nothing was written. Mend the errors, or build all the same with `--keep-going`."))

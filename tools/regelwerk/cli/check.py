@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import sys
+from contextlib import nullcontext, redirect_stdout
+
 import click
 
 from regelwerk.book.book import Book
@@ -17,18 +20,49 @@ _UPDATE_ROUNDS = 5
 
 
 @click.command()
+@click.option("--all", "shows_all", is_flag=True, help="Show every finding on its own, however many there are.")
+@click.option("--strict", is_flag=True, help="Let warnings fail too.")
+@click.option("--fix", is_flag=True, help="First apply the mends that have one sure answer.")
+@click.option("--baseline", is_flag=True, help="Record today's findings. Later runs report only new ones.")
+@click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
 @format_option
 @no_cache_option
 @with_option
-def check(style: str, no_cache: bool, with_ids: tuple[str, ...]) -> None:
-    """Check links, anchors, tables, proposals and examples."""
+def check(
+    shows_all: bool,
+    strict: bool,
+    fix: bool,
+    baseline: bool,
+    dry_run: bool,
+    style: str,
+    no_cache: bool,
+    with_ids: tuple[str, ...],
+) -> None:
+    """Check links, anchors, tables, numbers, proposals and examples."""
+    if dry_run and not (fix or baseline):
+        raise click.UsageError(_("`--dry-run` goes with `--fix` or `--baseline`."))
+    if fix or baseline:
+        if with_ids:
+            raise click.UsageError(_("`--fix` and `--baseline` work on the book as it stands. Leave out `--with`."))
+        _change(fix, baseline, dry_run, to_stderr=style != "text")
+        if dry_run:
+            return
 
     def run() -> tuple[Report, str]:
         book = open_book(with_ids, use_cache=not no_cache, tries_proposals=True)
         report = check_book(book) if no_cache else check_with_cache(book)
         return report, sentences(what_was_checked(book, report), what_was_skipped(report))
 
-    report_or_exit(run, style, book_root())
+    report_or_exit(run, style, book_root(), shows_all=shows_all, is_strict=strict)
+
+
+def _change(fix: bool, baseline: bool, dry_run: bool, to_stderr: bool) -> None:
+    from regelwerk.cli.book_changes import change_book
+    from regelwerk.workflow.fixes import fixed, with_baseline
+
+    with redirect_stdout(sys.stderr) if to_stderr else nullcontext():
+        for plan in [fixed] * fix + [with_baseline] * baseline:
+            change_book(plan, dry_run)
 
 
 @click.command()
@@ -48,7 +82,7 @@ def test(update: bool, coverage: bool, style: str, no_cache: bool, with_ids: tup
             book = open_book(with_ids, use_cache=not no_cache)
         return _test(book, coverage)
 
-    report_or_exit(run, style, book_root())
+    report_or_exit(run, style, book_root(), shows_all=True)
 
 
 def _test(book: Book, coverage: bool) -> tuple[Report, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
@@ -11,6 +11,7 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.checks.report import Report
 from regelwerk.cli import counts, terminal
+from regelwerk.cli.digest import digest
 from regelwerk.document.diagnostics import BookError, Diagnostic, errors_in
 from regelwerk.messages import _, all_of, joined, ngettext, sentences
 
@@ -23,18 +24,22 @@ format_option = click.option(
 )
 
 
-def report_or_exit(make: Callable[[], tuple[Report, str]], style: str, root: Path) -> None:
+def report_or_exit(
+    make: Callable[[], tuple[Report, str]], style: str, root: Path, *, shows_all: bool = False, is_strict: bool = False
+) -> None:
     """Print what `make` gives, or why the book could not even be opened, in the same format. Exits 1 on errors."""
     try:
         report, summary = make()
     except BookError as problem:
         report, summary = Report(problem.diagnostics, 0, 0), ""
-    show_report(report, summary, style, root)
-    if not report.ok:
+    show_report(report, summary, style, root, shows_all)
+    if not report.ok or (is_strict and report.diagnostics):
         raise click.exceptions.Exit(1)
 
 
-def show_report(report: Report, summary: str, style: str = "text", root: Path = Path()) -> None:
+def show_report(
+    report: Report, summary: str, style: str = "text", root: Path = Path(), shows_all: bool = False
+) -> None:
     if style == "json":
         terminal.echo_json(report.as_json())
         return
@@ -42,9 +47,23 @@ def show_report(report: Report, summary: str, style: str = "text", root: Path = 
         for found in report.diagnostics:
             terminal.echo(_annotation(found, root))
     else:
-        terminal.show_diagnostics(report.diagnostics)
+        for paragraph in digest(report.diagnostics, root, shows_all):
+            terminal.echo(paragraph + "\n")
     if summary:
-        terminal.echo(sentences(summary, verdict(report)))
+        terminal.echo(sentences(summary, *_about_baseline(report), verdict(report)))
+
+
+def _about_baseline(report: Report) -> Iterator[str]:
+    if report.known:
+        yield ngettext(
+            "{count:,} recorded finding is left out.", "{count:,} recorded findings are left out.", report.known
+        )
+    if report.mended:
+        yield ngettext(
+            "{count:,} recorded finding is mended; `check --baseline` strikes it off.",
+            "{count:,} recorded findings are mended; `check --baseline` strikes them off.",
+            report.mended,
+        )
 
 
 def what_was_checked(book: Book, report: Report) -> str:

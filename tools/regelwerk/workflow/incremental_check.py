@@ -19,7 +19,7 @@ from regelwerk.book.passages import PatchedPage, keeps_targets
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.memory import digest, memory_of
 from regelwerk.checks.proofreading.patches import checks_that_ask_the_book, what_they_learn_from
-from regelwerk.checks.report import Report, check_book, proposals_report, rules_report
+from regelwerk.checks.report import Report, all_findings, proposals_report, rules_report, without_accepted
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.dialect import PLAIN
 
@@ -43,7 +43,7 @@ def check_with_cache(book: Book) -> Report:
     memory = memory_of(book)
     memory.earlier = earlier = cache_files.load(book, _EXAMPLES)
     if not book.proposal_pages or book.applied:
-        report = check_book(book)
+        report = all_findings(book)
     elif known := _known(book):
         report = rules_report(book) + known
         memory.keep_earlier()
@@ -51,7 +51,7 @@ def check_with_cache(book: Book) -> Report:
         report = rules_report(book) + _remembered(book, proposals_report(book))
     if memory.passes != earlier and _has_only_own_resolvers():
         cache_files.store(book, _EXAMPLES, memory.passes)
-    return report
+    return without_accepted(book, report)
 
 
 def _known(book: Book) -> Report | None:

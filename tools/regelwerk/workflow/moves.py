@@ -13,7 +13,7 @@ from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relati
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
 from regelwerk.checks.proposals.process import check_drift
-from regelwerk.checks.report import check_book
+from regelwerk.checks.report import all_findings
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, error, refusal, warning
 from regelwerk.document.source import Location, Span
@@ -40,7 +40,7 @@ def move(book: Book, old: str, new: str) -> Draft:
     name, is_heading, anchor = old.partition("#")
     page, draft = page_named(book, name), Draft(book)
     edits = _retitle(draft, page, anchor, new) if is_heading else _move_page(draft, page, new)
-    if errors := added_errors(check_book(book).diagnostics, check_book(draft.book).diagnostics, draft.moved):
+    if errors := added_errors(all_findings(book).diagnostics, all_findings(draft.book).diagnostics, draft.moved):
         message = _("After this move the book would have the errors above. Nothing was changed.")
         hint = _("Choose another name, or first change what they point at.")
         raise BookError(*errors, error("move-refused", Location(page.path), message, hint))
