@@ -19,6 +19,10 @@ Passes = dict[str, dict[str, dict[str, list[Any]]]]
 """As JSON: what an example skipped and tested, by its digest, its reads (one a line), and that of their meanings."""
 
 
+PASSES_FILE = "examples.json"
+"""In the cache."""
+
+
 class Memory:
     def __init__(self) -> None:
         self._runs: dict[Hashable, dict[Reads | None, dict[Hashable, Ran]]] = defaultdict(dict)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from regelwerk.blocks.kind import kind_of
@@ -29,14 +29,19 @@ from regelwerk.proposals.overlay import own_overlay
 
 
 def check_proposals(book: Book) -> Iterator[Diagnostic]:
-    base = book.standing
+    yield from check_each(book, book.standing.proposal_pages.values())
+    yield from _check_clashes(book)
+
+
+def check_each(book: Book, pages: Collection[Page]) -> Iterator[Diagnostic]:
+    """The statuses of all, and these files. It leaves out the clashes, which take longest."""
+    base, asked = book.standing, set(pages)
     yield from catalog_of(base).problems
     yield from check_process(base)
-    for page in base.proposal_pages.values():
+    for page in pages:
         yield from _check_file(base, page)
-    for proposal in catalog_of(base).triable:
+    for proposal in (one for one in catalog_of(base).triable if one.page in asked):
         yield from _check_pending(book, proposal)
-    yield from _check_clashes(book)
 
 
 def proposal_outcomes(book: Book) -> Iterator[Outcome]:

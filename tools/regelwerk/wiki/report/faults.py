@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
@@ -12,8 +12,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import PatchedPage
 from regelwerk.checks.memory import digest
 from regelwerk.checks.pages import check_page
-from regelwerk.checks.proposals.pending import proposal_outcomes
-from regelwerk.checks.report import proposals_report
+from regelwerk.checks.proposals.pending import check_each
 from regelwerk.checks.results import verdicts_of
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.document.source import Location, Span
@@ -77,8 +76,8 @@ def faults_of(book: Book, paths: Collection[str] | None = None) -> list[Fault]:
             failed = [outcome for verdict in verdicts_of(book, page) for outcome in verdict.failed]
             for found in errors:
                 faults.setdefault(found, _fault(found, pages.get(found.location.path, page), failed, book))
-    if paths is None or any(page.path in paths for page in book.proposal_pages.values()):
-        faults = {one.found: one for one in _in_proposals(book)} | faults
+    if asked := [page for page in book.standing.proposal_pages.values() if paths is None or page.path in paths]:
+        faults = {one.found: one for one in _in_proposals(book, asked)} | faults
     conflicts = [Fault(found, page) for page in pages.values() for found in conflicts_on(page)]
     unsettled = {one.page for one in conflicts}
     every = [*conflicts, *(one for one in faults.values() if one.page not in unsettled)]
@@ -98,16 +97,22 @@ def offset_in(page: Page, place: Location) -> int | None:
     return None
 
 
-def _in_proposals(book: Book) -> Iterator[Fault]:
-    if not (errors := errors_in(proposals_report(book).diagnostics)):
-        return
-    pages, failed = pages_by_path(book), [one for one in proposal_outcomes(book) if not one.passed]
-    statuses = {one.location_of("status"): one for one in catalog_of(book).by_id.values()}
-    for found in errors:
+def _in_proposals(book: Book, asked: Collection[Page]) -> Iterator[Fault]:
+    catalog, pages = catalog_of(book), pages_by_path(book)
+    statuses = {one.location_of("status"): one for one in catalog.by_id.values()}
+    for found in errors_in(check_each(book, asked)):
         if page := pages.get(found.location.path):
-            whole = catalog_of(book).on_page(page)
-            overlay = own_overlay(book, whole).book if whole else book
-            yield replace(_fault(found, page, failed, overlay), status_of=statuses.get(found.location))
+            tried = (one for one in catalog.triable if one.page is page and found.location not in statuses)
+            faults = (_fault(found, page, *book.derived(_failed_with, one)) for one in tried)
+            plain = Fault(found, page, status_of=statuses.get(found.location))
+            yield next((one for one in faults if one.outcome), plain)
+
+
+def _failed_with(book: Book, proposal: Proposal) -> tuple[list[Outcome], Book]:
+    overlay = own_overlay(book, proposal).book
+    names = dict.fromkeys(patch.place.page for patch in proposal.patches)
+    pages = [proposal.page, *(overlay.pages[name] for name in names if name in overlay.pages)]
+    return [one for page in pages for verdict in verdicts_of(overlay, page) for one in verdict.failed], overlay
 
 
 def _fault(found: Diagnostic, page: Page, failed: Iterable[Outcome], book: Book) -> Fault:

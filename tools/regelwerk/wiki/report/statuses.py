@@ -116,8 +116,9 @@ def _needed(book: Book, proposal: Proposal) -> list[Proposal]:
 
 def _faults_with(book: Book, proposal: Proposal) -> dict[object, Fault]:
     """Those that the rules would have. A refusal tells of them only in the terminal's words."""
+    paths = {*(page.path for page in book.pages.values()), proposal.page.path}
     with suppress(BookError):
         pending = Draft(book)
         set_statuses(pending, {one.id: Status.OPEN for one in proposal.with_items if unwritten(book, one)})
-        return {one.found.key: one for one in faults_of(with_proposals(pending.book, [proposal.id]))}
+        return {one.found.key: one for one in faults_of(with_proposals(pending.book, [proposal.id]), paths)}
     return {}

@@ -81,7 +81,8 @@ class Round:
                 comparison.entries = [one for one in comparison.entries if one.id not in fetched]
                 comparison.outcome = Outcome()
         checked = errors_in(check_with_cache(book).diagnostics)
-        errors, faults = stopping_errors(book, checked), faults_of(book) if checked else []
+        paths = {*(page.path for page in book.pages.values()), *(one.location.path for one in checked)}
+        errors, faults = stopping_errors(book, checked), faults_of(book, paths) if checked else []
         refusals = [found for one in adoptions.refusals.values() for found in one]
         self.findings = [*dict.fromkeys([*adoptions.warnings, *refusals, *errors])]
         state.adopting = waiting(book, state.adopting)

@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from regelwerk.book import encoding
 from regelwerk.book.book import Book
+from regelwerk.book.files import cache_files
 from regelwerk.book.files.changes import Changes
 from regelwerk.book.folder import Folder
 from regelwerk.book.page import PAGE_ENDINGS, Page
+from regelwerk.checks.memory import PASSES_FILE, Passes, memory_of
 from regelwerk.document.source import Location
 
 
@@ -34,7 +36,18 @@ def with_changes(book: Book, changes: Changes) -> Book:
         }
     pages, proposals = (dict(sorted(one.items(), key=lambda item: item[0].split("/"))) for one in (pages, proposals))
     folder = _Unwritten(book.folder, changes)
-    return replace(book, folder=folder, pages=pages, proposal_pages=proposals, media=frozenset(media))
+    result = replace(book, folder=folder, pages=pages, proposal_pages=proposals, media=frozenset(media))
+    memory = memory_of(result)
+    memory.earlier = memory.passes = book.derived(_shared_passes)
+    return result
+
+
+def _shared_passes(book: Book) -> Passes:
+    """An example that has passed in one version of the book is not run in another where its names mean the same."""
+    memory = memory_of(book)
+    if memory.earlier is None:
+        memory.earlier = memory.passes = cache_files.load(book, PASSES_FILE) if book.uses_cache else {}
+    return memory.passes
 
 
 class _Unwritten(Folder):
