@@ -61,12 +61,20 @@ class Book:
 
     def read_data(self, path: str, asked_at: Location | None = None) -> Source:
         """A YAML or CSV file, by its path in the book."""
-        key = ("data", path)
+        key = ("data", path := self.data_path(path, asked_at))
         self.data_asked_for.add(path)
         if key not in self._derived:
             self._derived[key] = self.base.read_data(path, asked_at) if self.base else self.folder.read(path, asked_at)
             self._derived[key].dialect = self.settings.dialect
         return cast(Source, self._derived[key])
+
+    def data_path(self, path: str, asked_at: Location | None) -> str:
+        """A patch may bring a file along: it lies in the proposals folder as it will in the rules folder."""
+        settings = self.settings
+        if not asked_at or not asked_at.path.startswith(settings.proposals + "/"):
+            return path
+        beside = f"{settings.proposals}/{settings.name_of(path)}"
+        return beside if settings.name_of(path) not in self.media and settings.name_of(beside) in self.media else path
 
     def game_of(self, page_name: str) -> str:
         """The folder among `games` that holds the page, or the empty text."""

@@ -98,7 +98,7 @@ def resolve(book: Book, here: Page, target: str) -> Destination:
         return _on_page(book, page, fragment)
     if (name := book.settings.name_of(path)) in book.media:
         return ToMedia(name, fragment)
-    if book.settings.in_rules(path) and (brought := _brought(book, here, target, written)):
+    if book.settings.in_rules(path) and (brought := _brought(book, here, target, written, path)):
         return ToMedia(brought, fragment, wanted_at=path)
     if dialect.jekyll and (page := by_permalink(book, here, written)):
         return _on_page(book, page, fragment)
@@ -165,13 +165,18 @@ def _in_document(book: Book, here: Page, fragment: str) -> ToPage | MissingAncho
     return found
 
 
-def _brought(book: Book, here: Page, target: str, written: str) -> str:
-    """The name of the file that a patch's text means, if it lies beside the proposal and not yet beside the page."""
-    if written[0] == "/" or not book.proposal_pages:
+def _brought(book: Book, here: Page, target: str, written: str, wanted_at: str) -> str:
+    """The name of the file that a patch's text means, if it is not yet in the rules folder.
+
+    It lies in the proposals folder: beside the proposal as it will beside the page, or as it will in the rules folder.
+    """
+    if not book.proposal_pages:
         return ""
     for path, span in here.source.origins(Span(0, len(here.source.text))):
         if path != here.path and (proposal := _page_at(book, path)):
             name = book.settings.name_of(posixpath.normpath(f"{posixpath.dirname(path)}/{written}"))
+            if written[0] == "/" or name not in book.media or book.settings.in_rules(book.settings.path_of(name)):
+                name = book.settings.name_of(f"{book.settings.proposals}/{book.settings.name_of(wanted_at)}")
             typed = _decoded(proposal.source.text[slice(*span)]) if name in book.media else ""
             if _decoded(target) in typed and book.settings.path_of(name).startswith(book.settings.proposals + "/"):
                 return name

@@ -23,6 +23,7 @@ from regelwerk.workflow import decisions as deciding
 from regelwerk.workflow import new_proposal as drafting
 from regelwerk.workflow import reversal as reopening
 from regelwerk.workflow.draft import unified_diff
+from regelwerk.workflow.proposal_from_edits import proposal_from_edits
 
 
 def _text(_context: click.Context, _parameter: click.Parameter, value: str | None) -> str:
@@ -83,12 +84,27 @@ def proposal() -> None:
 @click.option("--do", type=_OPERATIONS, default="replace", help="Default: replace, prefilled with today's text.")
 @click.option("--owner", callback=_text, metavar="NAME", help="Who looks after it.")
 @click.option("--requires", multiple=True, callback=split_ids, metavar="IDS", help="The proposals that it builds on.")
-def new(title: str, page: str, do: Operation, owner: str, requires: tuple[str, ...], **place: str | int | None) -> None:
+@click.option("--from-edits", is_flag=True, help="Make its patches of your uncommitted edits, and put the pages back.")
+def new(
+    title: str,
+    page: str,
+    do: Operation,
+    owner: str,
+    requires: tuple[str, ...],
+    from_edits: bool,
+    **place: str | int | None,
+) -> None:
     """Draft a proposal under the next free number."""
     keys = _given(place)
+    if from_edits and (page or keys or do != "replace"):
+        raise click.UsageError(_("`--from-edits` finds the places itself, so it takes no options for them."))
     if not page and (keys or do != "replace"):
         raise click.UsageError(_("Say with `--page` which page is meant."))
-    change_book(lambda book: drafting.new_proposal(book, drafting.Request(title, owner, requires, page, keys, do)))
+    plan, request = (
+        proposal_from_edits if from_edits else drafting.new_proposal,
+        drafting.Request(title, owner, requires, page, keys, do),
+    )
+    change_book(lambda book: plan(book, request))
 
 
 @proposal.command()

@@ -100,6 +100,8 @@ class Draft:
 
     def _on_disk(self, path: str) -> bytes | None:
         folder = self.original.folder
+        if self.original.settings.name_of(path) in self.original.media and folder.path(path).is_file():
+            return folder.path(path).read_bytes()  # an image may be larger than any text
         return folder.read_bytes(path) if os.path.lexists(folder.path(path)) else None
 
     def _pages_in(self, folder: str) -> dict[str, Page]:

@@ -139,7 +139,8 @@ def _new_page(book: Book, name: str, text: str) -> PagePatches:
 
 
 def _with_text(page: Page, text: str) -> Page:
-    return page if text == page.source.text else Page(page.name, Source(page.path, text), page.naming)
+    source = Source(page.path, text, dialect=page.source.dialect)
+    return page if text == page.source.text else Page(page.name, source, page.naming)
 
 
 def _extent(page: Page) -> Span:
