@@ -103,6 +103,25 @@ def test_what_is_new_in_a_book_of_our_own_is_a_warning(make_book, text, found):
     assert findings(make_book({"rules/a.md": text, "rules/Waffen.md": "# Waffen\n"})) == found
 
 
+@pytest.mark.parametrize(
+    ("text", "tools"),
+    [
+        ("---\ntags: [a]\n---\n| a | b |\n| --- | --- |\n\n---\n- - -\n[a][b]{.c} ![d](e.png){: .f } {: #g }", []),
+        ("```\n[[b]] \\newpage\n:::\n> [!note]\n{:toc}\n```", []),
+        ("a  b\n-- --\n1  2", ["pandoc"]),
+        ("Text\n\n+---+\n| a |\n+---+", ["pandoc"]),
+        ("| a |\n|---|\n| 1 |\n\nTable: Preise", ["pandoc"]),
+        ("[Gift]{.smallcaps}", ["pandoc"]),
+        ("::: tip\nText\n:::", ["pandoc"]),
+        ("# Kampf\n{: .no_toc }", ["jekyll"]),
+        ("---\npermalink: /a\n---\n> [!NOTE]", ["jekyll", "github"]),
+        ("[[b]]", ["obsidian"]),
+    ],
+)
+def test_the_dialect_is_worked_out(make_book, text, tools):
+    assert make_book({"rules/a.md": text, "rules/b.md": ""}).settings.dialect.tools == tools
+
+
 def test_a_setting_overrules_and_the_cache_follows(write_book, run):
     def codes():
         return [one["code"] for one in json.loads(run(root, "check", "--format", "json").stdout)["diagnostics"]]

@@ -57,6 +57,10 @@ CASES = [
         '!!! note "Rat"\n\n    - Gift',
     ),
     (JEKYLL, '<div markdown="1">\n**fett**\n</div>', '<div markdown="1">\n\n**fett**\n\n</div>'),
+    (JEKYLL, '<details>\n<summary id="i">Inhalt</summary>\n- TOC\n{:toc}\n</details>', "{#i}"),
+    (JEKYLL, "|---|\n| a |\n|---|\n| 1 |\n|===|\n| 2 |", "| a   |\n| --- |\n| 1   |\n| 2   |"),
+    (JEKYLL, "| 1 |\n| 2 |", "|     |\n| --- |\n| 1   |\n| 2   |"),
+    (OBSIDIAN, "[[Teil 1: Anfang|dort]]", None),
     (JEKYLL, "Parade\n: Wehrt ab.\n\n  Kostet nichts.", "**Parade**\n\n> Wehrt ab.\n>\n> Kostet nichts."),
     (
         PANDOC,

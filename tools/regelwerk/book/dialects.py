@@ -104,7 +104,8 @@ def _named_titles(sources: Sequence[Source]) -> tuple[str, ...]:
 
 
 def _for_plain_folder(settings: Settings, sources: Sequence[Source], jekyll: Mapping[str, Data]) -> Settings:
-    """It has nobody to say its language, or what is kept from readers."""
+    """It has nobody to say its title, its language, or what is kept from readers."""
+    settings = replace(settings, title=settings.title or dict(settings.dialect.variables).get("title", ""))
     if not settings.states_language:
         sample = " ".join(source.text[:_SAMPLE] for source in sources)
         english, german = (sum(map(sample.count, words)) for words in ((" the ", " and "), (" die ", " und ")))

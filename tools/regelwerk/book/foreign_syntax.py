@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from regelwerk.document import dialect as syntax
@@ -23,7 +25,7 @@ class Sign(NamedTuple):
     tool: str
     """The dialect that reads it; empty if none does."""
     needle: str
-    """Most pages lack it, and are passed over quickly. One character is found fastest."""
+    """Most pages lack it, and are passed over quickly. One character is found fastest; more are a pattern."""
     pattern: str
     """Its group `kind`, if any, tells its uses apart."""
     only_in: str = ""
@@ -39,27 +41,32 @@ class Use(NamedTuple):
         return self.source.locate(Span(*self.found.span()))
 
 
-WIKILINK = Sign("obsidian", "[[", syntax.WIKILINK)
+WIKILINK = Sign("obsidian", r"\[\[", syntax.WIKILINK)
 COMMENT = Sign("obsidian", "%", r"%%(?s:.+?)%%")
 BRACKETED = r"\[([^\[\]\n^]{1,200}+)\](?![({])"
 _LIQUID_TAG = Sign("", "{", rf"\{{%-? *(?!(?:{_READ_TAGS})\b)(?P<kind>[a-z_]++)(?:[^%]|%(?!\}})){{0,2000}}+%\}}")
 _VARIABLE = Sign("", "{", r"\{\{-? *(?P<variable>[a-z][^{}\n]{0,300}?) *-?\}\}", "jekyll")
+_PANDOC_LINE = r"\n {0,3}+(?:--++ +-|\+[-=:]|:|Table: )"
 _SIGNS = (
     WIKILINK,
     COMMENT,
-    Sign("github", "[!", r"> ?\[![\w-]++[\]|]"),
+    Sign("github", "!", r"> ?\[![\w-]++[\]|]"),
     Sign("jekyll", "{", syntax.LIQUID_ADDRESS),
     Sign("jekyll", "{", r"\{%-? *(?:include|include_relative|capture|comment|highlight|assign) |\{\{ *(?:site|page)\."),
     Sign("jekyll", "{", r"\{: ?toc ?\}|(?<![)\]])\{: *\.[^{}\n]{1,200}+\}"),
     Sign(
-        "pandoc", "-- ", r"(?<=\S\n) {0,3}-{2,}+(?: ++-{2,}+)++ *+(?=\n *\S)|^ {0,3}-{4,}+(?: ++-{4,}+)++ *+(?=\n *\S)"
+        "pandoc",
+        _PANDOC_LINE,
+        r"(?<=\S\n) {0,3}-{2,}+(?: ++-{2,}+)++ *+(?=\n *\S)|^ {0,3}-{4,}+(?: ++-{4,}+)++ *+(?=\n *\S)",
     ),
-    Sign("pandoc", "-+", r"^ {0,3}\+[-=:]{2,}+[-=:+]*\+(?= *\n *\|)"),
-    Sign("pandoc", ":::", r"^:{3,}+ *+$"),
+    Sign("pandoc", _PANDOC_LINE, r"^ {0,3}\+[-=:]{2,}+[-=:+]*\+(?= *\n *\|)"),
+    Sign("pandoc", _PANDOC_LINE, r"^:{3,}+ *+$"),
     Sign(
         "pandoc", "\\", r"\\(?:index|label|vspace|begin)\{[^{}\n]{1,200}+\}|^\\(?:newpage|clearpage|pagebreak|page)\b"
     ),
-    Sign("pandoc", "{", r"\{(?:-|(?:#[\w:.-]++ )?\.(?:unnumbered|unlisted)[^{}\n]{0,99}+)\} *$|(?<=\])\{\.smallcaps\}"),
+    Sign("pandoc", "{", r"\{(?:-|(?:#[\w:.-]++ )?\.(?:unnumbered|unlisted)[^{}\n]{0,99}+)\} *$"),
+    Sign("pandoc", "{", r"(?<![\]!])\[[^\[\]\n]{0,300}+\]\{[.#][\w:-]++[ }]"),
+    Sign("pandoc", _PANDOC_LINE, r"(?<=\|\n\n)(?:Table)?: \S.*|^Table: \S.*+(?=\n\n\|)"),
     _LIQUID_TAG,
     _VARIABLE,
     Sign("", "{", r"\{\{(?P<kind>[<%#])[^{}\n]{1,300}+\}\}"),  # Hugo and mdBook
@@ -67,7 +74,7 @@ _SIGNS = (
     Sign("", "$", r"\$\$[^$]{1,2000}+\$\$|\$(?=\S)[^$\n\\]{0,99}+\\[a-z]{2}[^$\n]{0,300}+\$"),
     Sign("", "^", r"(?<!\[)\^\[[^\[\]\n]{2,2000}+\]"),
     Sign("", "@", r"\[-?@\w[^\[\]\n]{0,200}+\](?!\()", "pandoc"),
-    Sign("", "*[", r"^\*\[[^\]\n]{1,99}+\]:", "jekyll"),
+    Sign("", r"\n\*\[", r"^\*\[[^\]\n]{1,99}+\]:", "jekyll"),
     Sign("", "`", r"^[ >]*```+(?P<kind>dataview|dataviewjs|query|tasks|base|statblock|leaflet|ad-)", "obsidian"),
     Sign(
         "",
@@ -80,19 +87,20 @@ _SIGNS = (
 _Uses = Mapping[Sign, Sequence[Use]]
 
 
-def uses_in(sources: Iterable[Source], signs: Iterable[Sign] = _SIGNS) -> dict[Sign, list[Use]]:
+def uses_in(sources: Sequence[Source], signs: Iterable[Sign] = _SIGNS) -> dict[Sign, list[Use]]:
     """Of the signs that count in any dialect, or of the given ones."""
     by_needle = defaultdict(list)
     for sign in signs:
         if signs is not _SIGNS or not sign.only_in:
             by_needle[sign.needle].append(sign)
     uses: dict[Sign, list[Use]] = defaultdict(list)
-    for source in sources:
-        text, prose = source.text, ""
-        for sign in (sign for needle in by_needle if needle in text for sign in by_needle[needle]):
-            if (pattern := re.compile(sign.pattern, re.MULTILINE)).search(text):
-                prose = prose or prose_of(text)
-                uses[sign] += (Use(source, found) for found in pattern.finditer(prose))
+    prose = cache(prose_of)
+    for needle, its_signs in by_needle.items():
+        search = re.compile(needle).search if needle[1:] else None
+        holders = [one for one in sources if (search(one.text) if search else needle in one.text)]
+        for sign, source in product(its_signs, holders):
+            if (pattern := re.compile(sign.pattern, re.MULTILINE)).search(source.text):
+                uses[sign] += (Use(source, found) for found in pattern.finditer(prose(source.text)))
     return {sign: found for sign, found in uses.items() if found}
 
 

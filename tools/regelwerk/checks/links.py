@@ -194,6 +194,8 @@ def _missing(book: Book, here: Page, reference: Reference, missing: Missing, pla
         return error("link-missing-page", place, _("There is no page `{name}`.", name=missing.path), hint)
     if reference.is_image:
         return error("link-missing-image", place, _("There is no image `{path}`.", path=missing.path), hint)
+    if book.settings.is_plain_folder:
+        return error("link-missing-file", place, _("There is no file `{name}`.", name=missing.path), hint)
     return error(
         "link-missing-file",
         place,

@@ -22,7 +22,7 @@ VERBATIM = (
 """Code, an escaped sign, a comment, a claim's formula, a web address. No tool's syntax counts in these."""
 WIKILINK = (
     r"(?P<embed>!?)\[\[(?!\s*+(?:\]|\||\d*+[dDwW]\d[\d\s+*dDwW-]*+\]|\d{1,3}\]|(?i:_?toc_?)\]))"
-    r"(?P<name>(?:[^\[\]|#:>\\\n]|\\(?!\|)){0,300}+)(?P<part>#(?:[^\[\]|\\\n]|\\(?!\|)){0,300}+)?"
+    r"(?P<name>(?:[^\[\]|#:>\\\n]|\\(?!\|)|:(?= )){0,300}+)(?P<part>#(?:[^\[\]|\\\n]|\\(?!\|)){0,300}+)?"
     r"(?:\\?\|(?P<alias>[^\[\]\n]{0,1000}+))?\]\](?!\(\S+?\)|\{=)"
 )
 """Not Roll20's `[[1d6]]`, a numbered source, or DokuWiki's `[[kampf:waffen]]`."""

@@ -45,7 +45,7 @@ def read_markdown(source: Source, *, front_matter: bool = True) -> Reading:
     if is_foreign := source.dialect is not PLAIN:
         from regelwerk.markdown.dialects.reading import dialect_parser, masked_context, unmasked
 
-        md = dialect_parser(source.dialect.jekyll or source.dialect.pandoc, source.dialect.pandoc)
+        md = dialect_parser(source.dialect.jekyll, source.dialect.pandoc)
         source = (context := masked_context(source, start, metadata)).source
     tokens: list[Token] = []
     # markdown-it loses a last line of blanks that has no line end.

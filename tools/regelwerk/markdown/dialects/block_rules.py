@@ -1,14 +1,17 @@
-"""The block rules for a mask that has a line to itself, and for the lists of definitions of kramdown and pandoc."""
+"""The block rules for a mask that has a line to itself, for lists of definitions, and for kramdown's tables."""
 
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from markdown_it.rules_block import StateBlock
 
 from regelwerk.markdown.dialects.column_tables import column_table
-from regelwerk.markdown.tables import table
+from regelwerk.markdown.dialects.columns import LaidCell, LaidRow, Line
+from regelwerk.markdown.tables import split_row, table
 
+_RULER = re.compile(r"[|: +]*+[-=][-=|: +]*+")
 _DEFINITION = re.compile(r":[ \t]{1,7}(?=\S)")
 
 
@@ -49,6 +52,26 @@ def definition(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     opening.markup, opening.map = ":", [first, state.line]
     state.push("blockquote_close", "blockquote", -1).markup = ":"
     return True
+
+
+def bare_table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """kramdown needs no ruler below the first row, and allows one anywhere. What stands above the first is the head."""
+    if not _line(state, first).startswith("|") or state.is_code_block(first):
+        return False
+    numbers = takewhile(
+        lambda at: state.sCount[at] >= state.blkIndent and _line(state, at)[:1] == "|", range(first, end)
+    )
+    lines = [Line(state, number) for number in numbers]
+    rulers = [at for at, line in enumerate(lines) if _RULER.fullmatch(line.text)]
+    head_end, rows = next((at for at in rulers if 0 < at < len(lines) - 1), 0), []
+    for at, line in enumerate(lines):
+        if not _RULER.fullmatch(line.text) and (cells := split_row(state.src, line.span)):
+            rows.append(LaidRow(line.span, [LaidCell([cell], at < head_end, "") for cell in cells]))
+    if rows and not silent:
+        token = state.push("column_table", "table", 0)
+        token.meta, state.line = {"rows": rows, "start": lines[0].span.start}, first + len(lines)
+        token.map = [first, state.line]
+    return bool(rows)
 
 
 def _table_follows(state: StateBlock, line: int, end: int) -> bool:

@@ -77,6 +77,13 @@ def _attribute_list(text: Masked, found: re.Match[str]) -> Iterator[Mark]:
     yield replace(attribute_mark(span_of(found), found[0][2:-1]), role="styles")
 
 
+def _contents(_text: Masked, found: re.Match[str]) -> Iterator[Mark]:
+    """A fold that holds only the table of contents, which the site has anyway. Links may lead to it."""
+    span = span_of(found)
+    anchors = tuple(tree.Anchor(name, span) for name in re.findall(r"""\sid=["']([^"']+)""", found[0]))
+    yield Mark(span, anchors, tree.Paragraph(anchors, span)) if anchors else unseen(span, as_block=True)
+
+
 def _holds_markdown(_text: Masked, found: re.Match[str]) -> Iterator[Mark]:
     span = span_of(found)
     yield Mark(span, (tree.Raw("html", found[0], span),), tree.RawBlock("html", found[0], span))
@@ -93,7 +100,7 @@ RULES: tuple[Rule, ...] = (
     (rf"\{{%-? *[a-z#]{_REST_OF_TAG}", _hidden),
     (r"\{\{(?P<variable>[^{}\n]{1,500}+)\}\}", _variable),
     (r"\{:[^{}\n]{1,500}+\}", _attribute_list),
-    (r"<details\b(?s:(?!</?details).){0,500}?\{: ?toc ?\}\s*+</details>", _hidden),  # the site has its own
+    (r"<details\b(?s:(?!</?details).){0,500}?\{: ?toc ?\}\s*+</details>", _contents),
     (
         r"""<(?:div|details|section|aside)\b[^<>\n]{0,500}? markdown=["']?(?:1|block)[^<>\n]{0,500}+>"""
         r"(?:\s{0,20}+<summary\b[^{%]{0,500}?</summary>)?",

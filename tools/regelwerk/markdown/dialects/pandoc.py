@@ -57,7 +57,7 @@ def _attributes(text: Masked, found: re.Match[str]) -> Iterator[Mark]:
     """At the end of a line, or after a link, an image or code."""
     whole, start = text.original.text, found.start()
     before = whole[start - 1 : start]
-    if _ONLY_ID.fullmatch(found[0]) or (before == ")" and IMAGE_ATTRIBUTES.fullmatch(found[0])):
+    if _ONLY_ID.fullmatch(found[0]) or (before in (")", "]") and IMAGE_ATTRIBUTES.fullmatch(found[0])):
         return
     line = whole[max(whole.rfind("\n", 0, start) + 1, start - 2000) : start].lstrip(" >")
     is_last = whole[found.end() : found.end() + 9].partition("\n")[0].strip() == ""

@@ -12,7 +12,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Source, Span
 from regelwerk.markdown.dialects import jekyll, obsidian, pandoc
-from regelwerk.markdown.dialects.block_rules import definition, mark_line
+from regelwerk.markdown.dialects.block_rules import bare_table, definition, mark_line
 from regelwerk.markdown.dialects.column_tables import column_table
 from regelwerk.markdown.dialects.masks import MASK, Masked
 from regelwerk.markdown.dialects.unmasking import Unmasking
@@ -34,12 +34,14 @@ def masked_context(source: Source, start: int = 0, metadata: Span | None = None)
 
 
 @cache
-def dialect_parser(has_definitions: bool, has_columns: bool) -> MarkdownIt:
+def dialect_parser(is_kramdown: bool, is_pandoc: bool) -> MarkdownIt:
     md, ends = new_parser(), ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.before("table", "mark_line", mark_line, {"alt": ends})
-    if has_columns:
+    if is_kramdown:
+        md.block.ruler.after("table", "bare_table", bare_table)
+    if is_pandoc:
         md.block.ruler.before("table", "column_table", column_table)
-    if has_definitions:
+    if is_kramdown or is_pandoc:
         md.block.ruler.before("lheading", "definition", definition, {"alt": ends[:3]})
     return md
 

@@ -16,7 +16,6 @@ from regelwerk.markdown.dialects.masks import MASK, UNSEEN, Mark, Masked, is_uns
 from regelwerk.markdown.dialects.obsidian import with_size
 from regelwerk.markdown.dialects.paragraphs import with_neighbours
 from regelwerk.markdown.html import lift_inlines
-from regelwerk.markdown.inlines import too_deep
 from regelwerk.markdown.parser import MAX_DEPTH
 from regelwerk.messages import _
 
@@ -45,10 +44,8 @@ class Unmasking:
                 result[-1:] = _styled(mark, result[-1], line) or (result[-1], line)
                 mark = None
             else:
-                opened += [(mark, len(result))] if mark.role == "opens" else []
+                opened += [(mark, len(result))] if mark.role == "opens" and len(opened) < MAX_DEPTH else []
                 result.append(line)
-                if len(opened) > MAX_DEPTH:
-                    raise too_deep(self.masked, mark.span.start)
             waiting = mark if mark and mark.role == "styles" else None
         return with_neighbours(result, self.masked)
 

@@ -11,6 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.links import External, Missing, MissingAnchor, ToMedia, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.checks.publication import is_kept_back, is_published
+from regelwerk.document.dialect import BY_NAME
 from regelwerk.dokuwiki.interwiki import url_of
 from regelwerk.messages import _
 from regelwerk.site.addresses import relative
@@ -77,7 +78,7 @@ class Linker:
 
     def _image(self, attributes: dict[str, str]) -> str:
         target = attributes.pop("src", "")
-        label = attributes.setdefault("alt", "") or posixpath.basename(target)
+        label = attributes.setdefault("alt", "") or posixpath.basename(target.removeprefix(BY_NAME))
         source = self.href(target) if target else None
         if not source and self._is_kept_back(target):
             return escape(attributes["alt"])
