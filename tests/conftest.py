@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import textwrap
 from pathlib import Path
@@ -65,6 +66,8 @@ def bundled_copy(tmp_path):
     for name in ("rules", "proposals", "overrides"):
         shutil.copytree(PROJECT / name, root / name)
     shutil.copy(PROJECT / "mkdocs.yml", root)
+    for page in root.rglob("*.md"):  # a claim about a playtest holds for few runs too
+        page.write_bytes(re.sub(rb"(?m)^runs: \d+$", b"runs: 10", page.read_bytes()))
     return root
 
 

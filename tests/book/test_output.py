@@ -105,7 +105,7 @@ def test_workers_end_with_a_killed_command():
     program = """if True:
         import os, time
         from regelwerk.book import parallel
-        list(parallel._in_workers(lambda page: time.sleep(60), [None] * 40, lambda: os.kill(os.getpid(), 9)))
+        list(parallel._in_workers(lambda page: time.sleep(60), [None] * 40, 16, lambda: os.kill(os.getpid(), 9)))
     """
     # The pipe closes only when the last worker has ended.
     ended = subprocess.run([sys.executable, "-c", program], stdout=subprocess.PIPE, timeout=30, check=False)

@@ -1,6 +1,8 @@
 """`test --update` changes values, and never an author's words or markup."""
 
+import shutil
 from fractions import Fraction as F
+from pathlib import Path
 
 import pytest
 
@@ -92,14 +94,15 @@ def test_a_value_never_breaks_the_text_around_it(write_book, run, before, after)
 
 
 @pytest.mark.parametrize(("before", "after"), [("3", "9"), ("3 IP", "9 IP"), ("'3 IP'", "'9 IP'"), ("spät", "spät")])
-def test_a_scene_keeps_its_words(bundled_copy, run, before, after):
+def test_a_scene_keeps_its_words(tmp_path, run, before, after):
     scene = (
         "```scene\nresolver: timeline\nfigures: {{A: 1, B: 20}}\n"
         "steps: [{{who: A, does: attacke, vz: 8, target: B, expect: {{ini: {}}}}}]\n```\n"
     )
-    page = next(bundled_copy.glob("rules/*/kampf*")).parent / "probe.md"
+    shutil.copytree(Path(__file__).parents[1] / "releases/bundled-0.1/rules/spielregeln", tmp_path / "rules")
+    page = tmp_path / "rules/probe.md"
     page.write_text(scene.format(before))
-    run(bundled_copy, "test", "--update")
+    run(tmp_path, "test", "--update")
     assert page.read_text() == scene.format(after)
 
 
