@@ -172,13 +172,16 @@ def _brought(book: Book, here: Page, target: str, written: str, wanted_at: str) 
     """
     if not book.proposal_pages:
         return ""
+    settings = book.settings
     for path, span in here.source.origins(Span(0, len(here.source.text))):
         if path != here.path and (proposal := _page_at(book, path)):
-            name = book.settings.name_of(posixpath.normpath(f"{posixpath.dirname(path)}/{written}"))
-            if written[0] == "/" or name not in book.media or book.settings.in_rules(book.settings.path_of(name)):
-                name = book.settings.name_of(f"{book.settings.proposals}/{book.settings.name_of(wanted_at)}")
-            typed = _decoded(proposal.source.text[slice(*span)]) if name in book.media else ""
-            if _decoded(target) in typed and book.settings.path_of(name).startswith(book.settings.proposals + "/"):
+            top = settings.proposals + "/"
+            beside = "" if written[0] == "/" else posixpath.normpath(f"{posixpath.dirname(path)}/{written}")
+            names = (
+                settings.name_of(one) for one in (beside, top + settings.name_of(wanted_at)) if one.startswith(top)
+            )
+            name = next((one for one in names if one in book.media), "")
+            if name and _decoded(target) in _decoded(proposal.source.text[slice(*span)]):
                 return name
     return ""
 
