@@ -97,7 +97,7 @@ def test_the_button_copies_the_markup_that_the_wiki_page_offers(visit, bundled):
     expect(page.locator(".rw-copy").first).to_contain_text("Kopiert")
     copied = page.evaluate("navigator.clipboard.readText()")
     assert "**Vor und Nach.**" in copied
-    assert copied in (bundled.book / "build/dokuwiki/pages/vorschlaege.txt").read_text("utf-8")
+    assert copied in (bundled.book / "build/dokuwiki/pages/vorschlaege/markup.txt").read_text("utf-8")
 
 
 def test_a_scene_is_stepped_through_by_mouse_and_keyboard(visit, bundled):

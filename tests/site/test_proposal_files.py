@@ -38,7 +38,7 @@ def test_they_show_on_the_site_in_the_preview_and_in_the_wiki(write_book, run, e
         "proposals/blatt.pdf",
         "proposals/bilder/grosse_masse.png",
     }
-    page = (root / "build/dokuwiki/pages/vorschlaege.txt").read_text()
+    page = (root / "build/dokuwiki/pages/vorschlaege/vorschlag_1.txt").read_text()
     assert "{{proposals:skizze.png|Skizze}}" in page
     assert "{{proposals:bilder:grosse_masse.png|Maße}}" in page
 

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
+from proposed_book import BOOK
 from real_wiki import PASSWORD, Coauthor, Wiki
 
 
@@ -72,3 +73,11 @@ def live(make_wiki, write_book, run):
     wiki.open_api()
     with wiki.serving() as url:
         yield Live(write_book({}), wiki, url, run)
+
+
+@pytest.fixture
+def synced(live, write_book):
+    """With the proposals of `proposed_book`."""
+    write_book(BOOK)
+    live("push")
+    return live

@@ -33,6 +33,8 @@ class Book:
     """For an overlay, the book as it stands on disk."""
     uses_cache: bool = False
     """Whether results that take long may be kept in the book's folder, and taken from there."""
+    unwritten: Mapping[str, bytes | None] = field(default_factory=dict, repr=False)
+    """For the book of a draft, the files that differ from those on disk. None stands for a deleted one."""
     data_asked_for: set[str] = field(default_factory=set, repr=False)
     """The paths given to `read_data`, by this book or its overlays. A cached result is stale once one changes."""
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)

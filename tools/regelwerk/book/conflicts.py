@@ -24,6 +24,12 @@ def marked(ours: str, theirs: str) -> str:
     return "\n\n".join(filter(None, (BOOK_MARK, ours, "=======", theirs, _WIKI_MARK)))
 
 
+def settled_for_the_book(text: str) -> str:
+    """With only the book's side of each conflict that `marked` wrote."""
+    conflict = rf"(?ms)^{BOOK_MARK}\n\n(.*?)(?:\n\n)?^=======\n.*?^{_WIKI_MARK}$(\n*)"
+    return re.sub(conflict, lambda found: found[1] and found[1] + found[2], text)
+
+
 def conflict_copy(name: str) -> str:
     """Where the wiki's version of a file goes that has no room for marks: `karte.wiki-conflict.png`."""
     stem, ending = posixpath.splitext(name)

@@ -17,6 +17,10 @@ from regelwerk.document.walk import walk
 
 REPORT_NAMES = {"de": "pruefbericht", "en": "check_report"}
 """Of the page that `wiki sync` writes. Links point there, so these are no matter of translation."""
+
+SECTION_WORDS, MARKUP_PAGE = {"de": "Vorschlag", "en": "Proposal"}, "markup"
+"""A pull finds its way among the proposals by these, so they are part of the format and no messages."""
+
 _LINK = re.compile(
     r"(?P<opening>\[\[|\{\{(?:(?:page|section)>)?) *+(?P<id>[^\[\]{}|>#?&@\\\n]{0,300}+)"
     r"(?:#(?P<section>[^\[\]{}|?&\\\n]{0,300}+))?(?=\]\]|\}\}|\\?\||&|\?(?![^\]|]{0,300}?\bdo=))"
@@ -108,6 +112,17 @@ def proposals_page_name(book: Book) -> str:
 def is_report_name(inside: str) -> bool:
     """For an id without the book's namespace. The report gets a number where its name is taken."""
     return re.sub(r"_[0-9]+$", "", inside) in REPORT_NAMES.values()
+
+
+def proposal_in_id(overview: str, wiki_id: str) -> str | None:
+    """The number of the proposal whose page has this id, whether or not the book has it."""
+    words = "|".join(SECTION_WORDS.values()).lower()
+    found = re.fullmatch(rf"{re.escape(overview)}:(?:{words})_([0-9]{{1,9}})", wiki_id)
+    return found[1] if found else None
+
+
+def shows_proposals(overview: str, wiki_id: str) -> bool:
+    return wiki_id in (overview, f"{overview}:{MARKUP_PAGE}") or proposal_in_id(overview, wiki_id) is not None
 
 
 def page_of(book: Book, here: Page, link: WikiLink) -> Page | None:

@@ -18,6 +18,7 @@ from regelwerk.book.wiki_links import (
     page_of,
     possible_wiki_links,
     proposals_page_name,
+    shows_proposals,
 )
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.ids import anchor_of, clean_id, media_id
@@ -44,7 +45,7 @@ def _problems(book: Book, here: Page, link: WikiLink, inside: str) -> Iterator[D
                 "link-missing-file", place, _("The book has no file with the wiki id `{id}`.", id=inside), hint
             )
     elif not (page := page_of(book, here, link) if link.target else _whole(book, here)):
-        if inside != proposals_page_name(book) and not is_report_name(inside):
+        if not shows_proposals(proposals_page_name(book), inside) and not is_report_name(inside):
             hint = _hint(book, book.derived(_page_vocabulary).nearest(inside))
             yield warning(
                 "link-missing-page", place, _("The book has no page with the wiki id `{id}`.", id=inside), hint

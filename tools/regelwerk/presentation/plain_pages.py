@@ -53,12 +53,13 @@ def is_left_out(node: tree.Node) -> bool:
     return tree.is_hidden(node) or (isinstance(node, tree.Executable) and not kind_of(node.kind).is_exported)
 
 
-def generated_media(book: Book, page: Page) -> dict[str, bytes]:
+def generated_media(book: Book, page: Page, among: Iterable[tree.Block] | None = None) -> dict[str, bytes]:
     """The pictures that `plain_blocks` refers to, by their names in the rules folder."""
     if not page.outline.executable:
         return {}
     presenter = Presenter(book, page)
-    blocks = (node for node in find(page.document, tree.Executable) if not is_left_out(node))
+    document = page.document if among is None else tree.Document(tuple(among))
+    blocks = (node for node in find(document, tree.Executable) if not is_left_out(node))
     pictures = (_picture(one, book.settings.language) for node in blocks for one in presenter.shown(node).with_parts())
     return {picture.name: picture.content for picture in pictures if picture}
 

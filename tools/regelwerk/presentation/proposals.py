@@ -1,18 +1,22 @@
-"""A patch's rule text, as readers see it."""
+"""A patch's rule text and the sections that it changes, as readers see them."""
 
 from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
+from regelwerk.document.differences import differences
 from regelwerk.document.source import Source
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.model import Patch
+from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.parts import find_part
-from regelwerk.proposals.steps import Step
+from regelwerk.proposals.steps import Step, apply
 
 
 def step_of(book: Book, patch: Patch) -> Step | None:
@@ -36,6 +40,47 @@ def rule_text(book: Book, patch: Patch) -> tuple[Book, Page]:
         body = patch.body
     source = Source.joined(base.settings.path_of(patch.place.page), [body.piece(0, len(body.text))])
     return overlay, Page(patch.place.page, source, base.settings.wiki.naming)
+
+
+def book_before(book: Book, patch: Patch) -> Book:
+    """The book whose values the text before a patch shows."""
+    catalog = catalog_of(book)
+    own = catalog.by_id[patch.proposal]
+    return apply(book.standing, [one for one in catalog.closure([own]) if own not in catalog.brings(one)]).book
+
+
+def changed_blocks(before: Page, after: Page) -> list[tuple[slice, slice]]:
+    """Changes with at most one unchanged block between them are shown as one."""
+    old, new = ([page.source.text[slice(*one.span)] for one in page.document.children] for page in (before, after))
+    hunks: list[tuple[slice, slice]] = []
+    for removed, added in differences(old, new):
+        first = hunks.pop() if hunks and removed.start - hunks[-1][0].stop <= 1 else (removed, added)
+        hunks.append((slice(first[0].start, removed.stop), slice(first[1].start, added.stop)))
+    return hunks
+
+
+def pending_changes(book: Book) -> dict[str, dict[str, list[Proposal]]]:
+    """By page and anchor, the pending proposals that would change a section. The top of a page has no anchor."""
+    changes: dict[str, dict[str, list[Proposal]]] = defaultdict(dict)
+    for proposal in catalog_of(book).pending:
+        for patch in proposal.patches if proposal.id not in book.applied else ():
+            if patch.place.page in book.pages and (step := step_of(book, patch)):
+                for anchor in _changed_sections(step, book.pages[patch.place.page]):
+                    if proposal not in (listed := changes[patch.place.page].setdefault(anchor, [])):
+                        listed.append(proposal)
+    return dict(changes)
+
+
+def _changed_sections(step: Step, standing: Page) -> Iterator[str]:
+    """A section that only another proposal brings counts as the standing one above it."""
+    known = {section.anchor for section in standing.outline.sections}
+    if step.patch.do == "substitute" or not step.target.blocks:
+        positions = [change.span.start for change in step.replacements]
+    else:
+        positions = [step.target.blocks[0].span.start]
+    for position in positions:
+        above = [one.anchor for one in step.before.outline.sections if one.start <= position and one.anchor in known]
+        yield above[-1] if above else ""
 
 
 def _adopted_level(book: Book, patch: Patch) -> int | None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
 
@@ -15,10 +14,8 @@ from regelwerk.document.diagnostics import BookError, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _, ngettext
-from regelwerk.presentation.proposals import step_of
-from regelwerk.proposals.catalog import catalog_of
+from regelwerk.presentation.proposals import pending_changes
 from regelwerk.proposals.model import Proposal
-from regelwerk.proposals.steps import Step
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, link, tag
 from regelwerk.site.html.tiles import tiles_of
@@ -93,30 +90,6 @@ def titled(page: Page, parts: list[str]) -> list[str]:
         return parts
     repeats = sections[0].title == title_of(page) and any(part.startswith("<h") for part in parts[:1])
     return [tag("h1", escape(title_of(page)), "rw-unseen" if repeats else ""), *parts]
-
-
-def pending_changes(book: Book) -> dict[str, dict[str, list[Proposal]]]:
-    """By page and anchor, the pending proposals that would change a section. The top of a page has no anchor."""
-    changes: dict[str, dict[str, list[Proposal]]] = defaultdict(dict)
-    for proposal in catalog_of(book).pending:
-        for patch in proposal.patches if proposal.id not in book.applied else ():
-            if patch.place.page in book.pages and (step := step_of(book, patch)):
-                for anchor in _changed_sections(step, book.pages[patch.place.page]):
-                    if proposal not in (listed := changes[patch.place.page].setdefault(anchor, [])):
-                        listed.append(proposal)
-    return dict(changes)
-
-
-def _changed_sections(step: Step, standing: Page) -> Iterator[str]:
-    """A section that only another proposal brings counts as the standing one above it."""
-    known = {section.anchor for section in standing.outline.sections}
-    if step.patch.do == "substitute" or not step.target.blocks:
-        positions = [change.span.start for change in step.replacements]
-    else:
-        positions = [step.target.blocks[0].span.start]
-    for position in positions:
-        above = [one.anchor for one in step.before.outline.sections if one.start <= position and one.anchor in known]
-        yield above[-1] if above else ""
 
 
 def _trial_banner(stage: Stage, page: Page) -> str:

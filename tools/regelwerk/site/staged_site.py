@@ -14,11 +14,12 @@ from regelwerk.checks.links import linking_pages
 from regelwerk.checks.publication import is_published, published_media
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.messages import _, translated
+from regelwerk.presentation.proposals import pending_changes
 from regelwerk.site.addresses import Addresses
 from regelwerk.site.errors import error_notice
 from regelwerk.site.extensions import own_syntax
 from regelwerk.site.navigation import Contents, Nav, names_in, own_nav
-from regelwerk.site.rule_pages import pending_changes, rule_page
+from regelwerk.site.rule_pages import rule_page
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged_page import Draft, StagedPage, inert
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from regelwerk.book.book import Book
@@ -21,15 +22,16 @@ from regelwerk.book.links import (
 )
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.page_addresses import without_liquid
-from regelwerk.book.wiki_links import proposals_page_name
+from regelwerk.book.wiki_links import SECTION_WORDS, proposals_page_name
 from regelwerk.document import ids, tree
 from regelwerk.document.dialect import BY_NAME
 from regelwerk.dokuwiki import targets
 
+if TYPE_CHECKING:
+    from regelwerk.proposals.model import Proposal
+
 TEMPLATES = ("_template", "__template")
 """What the wiki fills new pages of a namespace with. They are files, but no pages: no id leads to them."""
-SECTION_WORDS, NOTES_WORDS = {"de": "Vorschlag", "en": "Proposal"}, {"de": "Notizen", "en": "Notes"}
-"""A pull finds its way on the proposals page by these, so they are part of its format and no messages."""
 
 _PAGE_LIKE = ("", ".html", ".htm", *PAGE_ENDINGS)
 _PLACEHOLDER = re.compile(r"@!?[A-Z]+!?@")
@@ -85,9 +87,15 @@ def proposals_page_id(book: Book) -> str:
 
 
 def proposal_heading(book: Book, number: str, title: str) -> tuple[str, str]:
-    """Its text on the proposals page, and its anchor."""
+    """Its text and its anchor."""
     text = f"{SECTION_WORDS[book.settings.language]} {number} – {title}"
     return text, ids.anchor_of(text, book.settings.wiki.naming)
+
+
+def proposal_address(book: Book, one: Proposal) -> str:
+    """The id of its page, and for an item the anchor there. A new title leaves the id as it is."""
+    page_id = f"{proposals_page_id(book)}:{SECTION_WORDS[book.settings.language].lower()}_{one.number}"
+    return page_id + (f"#{proposal_heading(book, one.id, one.title)[1]}" if one.is_item else "")
 
 
 def proposal_target(book: Book, page: Page) -> str:
@@ -95,7 +103,7 @@ def proposal_target(book: Book, page: Page) -> str:
     from regelwerk.proposals.catalog import catalog_of  # a book without proposals never loads their code
 
     one = catalog_of(book).on_page(page)
-    return proposals_page_id(book) + (f"#{proposal_heading(book, one.id, one.title)[1]}" if one else "")
+    return proposal_address(book, one) if one else proposals_page_id(book)
 
 
 def section_in_wiki(book: Book, here: Page, target: str) -> str:
@@ -153,8 +161,7 @@ class ToWiki:
         return _link(node, name + (f"?{query}" if query else "") + section)
 
     def _proposal(self, node: tree.Link | tree.Image, proposal: Page) -> tree.Link:
-        wiki_id, mark, anchor = proposal_target(self.book, proposal).partition("#")
-        return _link(node, self._spelt(wiki_id) + mark + anchor)
+        return _link(node, self._spelt(proposal_target(self.book, proposal)))
 
     def _media(self, node: tree.Link | tree.Image, name: str, fragment: str) -> tree.Image:
         target = self._spelt(wiki_media_id(self.book, name)) + (f"#{fragment}" if fragment else "")

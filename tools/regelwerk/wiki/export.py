@@ -28,7 +28,6 @@ from regelwerk.presentation.plain_pages import generated_media, plain_blocks
 from regelwerk.wiki.addresses import (
     ToWiki,
     is_template,
-    proposals_page_id,
     section_in_wiki,
     wiki_media_id,
     wiki_page_id,
@@ -44,7 +43,7 @@ _DEFERRED = re.compile(f"#{_LATER}([0-9]+){_LATER}")
 @dataclass(frozen=True, slots=True)
 class Export:
     pages: Mapping[str, str]
-    """The markup of each page by its id, with the proposals page, and without templates and excluded pages."""
+    """The markup of each page by its id, with those of the proposals, and without templates and excluded pages."""
     media: Mapping[str, Path | bytes]
     """By id: a file of the book, or a picture that was drawn for it."""
     files: Mapping[str, str]
@@ -71,19 +70,22 @@ def export_book(book: Book, progress: Progress | None = None) -> Export:
     media: dict[str, Path | bytes] = {**published_media(book)}
     for page in pages:
         media |= generated_media(book, page)
-    if (public := for_readers(book)).proposal_pages:
-        from regelwerk.wiki.proposals_page import proposals_media, proposals_page  # slow to load, and often needless
+    if for_readers(book).proposal_pages:
+        from regelwerk.wiki.review.pages import marked_pages, review_of  # slow to load, and often needless
 
-        media |= proposals_media(public)
-        text, page_id = proposals_page(public), proposals_page_id(book)
-        if text and page_id in texts:
+        review = review_of(book)
+        if taken := sorted(review.pages.keys() & texts.keys()):
             message = _(
-                "The proposals page is left out, since a page of the rules has its id `{page_id}`.", page_id=page_id
+                "The proposals page is left out, since a page of the rules has its id `{page_id}`.", page_id=taken[0]
             )
             hint = _("Give it another one with the setting `wiki: proposals_page`.")
             found.append(error("export-proposals-page", Location(book.settings.config_file or "."), message, hint))
-        elif text:
-            texts[page_id] = files[file_name(page_id) + ".txt"] = text
+        else:
+            for page, text in marked_pages(book, texts):
+                texts[wiki_page_id(book, page.name)] = files[page_file(book, page)] = text
+            texts |= review.pages
+            files |= {file_name(page_id) + ".txt": text for page_id, text in review.pages.items()}
+            media |= review.media
     by_id = {media_id: content for name, content in media.items() if (media_id := wiki_media_id(book, name))}
     return Export(texts, by_id, files, tuple(sorted(set(found))))
 

@@ -43,7 +43,8 @@ class Draft:
             settings = self.original.settings
             pages, proposals = (self._pages_in(folder) for folder in (settings.rules, settings.proposals))
             pages = {name: page for name, page in pages.items() if not page.path.startswith(settings.proposals + "/")}
-            self._book = replace(self.original, pages=pages, proposal_pages=proposals)
+            unwritten = {**self.original.unwritten, **self.changes}
+            self._book = replace(self.original, pages=pages, proposal_pages=proposals, unwritten=unwritten)
         return self._book
 
     def content(self, path: str) -> bytes | None:
@@ -73,6 +74,12 @@ class Draft:
         for path, spans in by_path.items():
             self.replace(path, spans)
 
+    def take(self, sequel: Draft) -> None:
+        """The changes of a draft that started from this one's book."""
+        for path, content in sequel.changes.items():
+            self.put(path, content)
+        self.copies |= sequel.copies
+
     def diff(self) -> Iterator[str]:
         for path in sorted(self.changes.keys() - self.moved.values()):
             there = self.moved.get(path, path)
@@ -86,19 +93,28 @@ class Draft:
         """All of it or nothing. Call it under the lock that the book was read under."""
         if not self.changes:
             return
+        self.refuse_damage()
+        commit(self.original.folder, self.files())
+
+    def refuse_damage(self) -> None:
         if damage := added_errors(catalog_of(self.original).problems, catalog_of(self.book).problems, self.moved):
             message = _("The change would leave a proposal unreadable. Nothing was changed.")
             raise BookError(
                 *damage,
                 error("proposal-not-editable", Location(damage[0].location.path), message, _("Make it by hand.")),
             )
+
+    def files(self) -> dict[str, bytes | None]:
+        """All that is to be written."""
         for path in self.changes:
             if self._on_disk(path) != self._read[path]:  # an editor knows nothing of the lock
                 raise saved_meanwhile(path)
         folder = self.original.folder
-        commit(folder, {copy: folder.path(path).read_bytes() for copy, path in self.copies.items()} | self.changes)
+        return {copy: folder.path(path).read_bytes() for copy, path in self.copies.items()} | self.changes
 
     def _on_disk(self, path: str) -> bytes | None:
+        if path in self.original.unwritten:
+            return self.original.unwritten[path]
         folder = self.original.folder
         if self.original.settings.name_of(path) in self.original.media and folder.path(path).is_file():
             return folder.path(path).read_bytes()  # an image may be larger than any text

@@ -8,11 +8,11 @@ from html import escape
 from itertools import pairwise
 
 from regelwerk.blocks.kind import kind_of
-from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.differences import differences
 from regelwerk.document.walk import plain_text
 from regelwerk.messages import _
+from regelwerk.presentation.proposals import changed_blocks
 from regelwerk.presentation.words import admonition_title
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, tag, text_of
@@ -25,7 +25,7 @@ def change_html(before: Writer, after: Writer) -> str:
     """The writers hold the page before and after one patch."""
     old, new = before.page.document.children, after.page.document.children
     hunks = []
-    for removed, added in _hunks(_texts(before.page), _texts(after.page)):
+    for removed, added in changed_blocks(before.page, after.page):
         above = _context(after, new[added.start - 1], tail=True) if added.start else ""
         below = _context(after, new[added.stop], tail=False) if added.stop < len(new) else ""
         hunks.append(tag("div", [above, _sides(before, old[removed], after, new[added]), below], "rw-hunk"))
@@ -51,19 +51,6 @@ def marked_words(old: str, new: str) -> tuple[str, str]:
 def _marked(tokens: Sequence[str], changed: set[int], name: str) -> str:
     html = "".join(f"<{name}>{token}</{name}>" if at in changed else token for at, token in enumerate(tokens))
     return re.sub(rf"</{name}>(\s*)<{name}>", r"\1", html)
-
-
-def _texts(page: Page) -> list[str]:
-    return [page.source.text[slice(*block.span)] for block in page.document.children]
-
-
-def _hunks(old: list[str], new: list[str]) -> list[tuple[slice, slice]]:
-    """Changes with at most one unchanged block between them are shown as one."""
-    hunks: list[tuple[slice, slice]] = []
-    for removed, added in differences(old, new):
-        first = hunks.pop() if hunks and removed.start - hunks[-1][0].stop <= 1 else (removed, added)
-        hunks.append((slice(first[0].start, removed.stop), slice(first[1].start, added.stop)))
-    return hunks
 
 
 def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: Sequence[tree.Block]) -> str:

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from html import escape
 
-from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import Entry, board_of
 from regelwerk.document import tree
 from regelwerk.messages import _
 from regelwerk.presentation.patch_places import place_in_words
-from regelwerk.presentation.proposals import rule_text, step_of
+from regelwerk.presentation.proposals import book_before, rule_text, step_of
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
-from regelwerk.proposals.steps import apply
 from regelwerk.site.addresses import item_anchor, relative
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, heading, link, tag
@@ -76,7 +74,9 @@ class _ProposalWriter(Writer):
             html = side(stage.say(_("Rule text")), shown, "rw-plain")
         else:
             after = Writer(stage, book, step.after, self.here, excerpt=True)
-            html = change_html(Writer(stage, _without(stage.book, patch), step.before, self.here, excerpt=True), after)
+            html = change_html(
+                Writer(stage, book_before(stage.book, patch), step.before, self.here, excerpt=True), after
+            )
         self.problems += after.problems
         return html
 
@@ -96,13 +96,6 @@ class _ProposalWriter(Writer):
         summary = tag("summary", say(_("Show wiki markup")))
         text = tag("details", [summary, tag("pre", escape(markup), "rw-markup")], "rw-fold")
         return tag("div", [button, text], "rw-wiki", **UNSEARCHED)
-
-
-def _without(book: Book, patch: Patch) -> Book:
-    """The book whose values the text before a patch shows."""
-    catalog = catalog_of(book)
-    own = catalog.by_id[patch.proposal]
-    return apply(book.standing, [one for one in catalog.closure([own]) if own not in catalog.brings(one)]).book
 
 
 def _facts(stage: Stage, here: str, entry: Entry) -> str:

@@ -17,7 +17,7 @@ from regelwerk.document.source import Span
 from regelwerk.document.walk import find, walk
 from regelwerk.markdown.writer import write_block
 from regelwerk.presentation.plain_pages import is_left_out
-from regelwerk.wiki.markup import export_page
+from regelwerk.wiki.markup import export_blocks
 from regelwerk.wiki.merge.three_way import edits, meetings, merged, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks
 from regelwerk.wiki.xml_text import transmittable
@@ -92,7 +92,7 @@ def has_comment(blocks: Sequence[tree.Block]) -> bool:
 
 
 def units_of(book: Book, page: Page, translation: Translation) -> list[Unit]:
-    written = export_page(book, page)
+    written = export_blocks(book, page, page.document.children, absolute=translation.home is not None)
     blocks = page.document.children
     block_starts = [block.span.start for block in blocks]
     markup_starts = [0, *accumulate(len(markup) + 2 for _, markup in written.blocks)]

@@ -11,7 +11,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
@@ -78,10 +78,12 @@ class PageMerge:
     """The units that go to another page."""
     pastes: dict[Part, tuple[int, str]] = field(default_factory=dict)
     """The blocks from other pages, by their first part in the wiki: their number of parts, and their Markdown."""
+    shown_as: str | None = None
+    """For a proposal's file: what the wiki page that shows it would be called in the rules folder."""
 
     def __post_init__(self) -> None:
         self.text = self.page.source.text
-        self.translation = Translation(self.book, self.page.name)
+        self.translation = Translation(self.book, self.shown_as or self.page.name, self.page if self.shown_as else None)
         self.presenter = Presenter(self.book, self.page)
         self.units = units_of(self.book, self.page, self.translation)
         self.hunks = hunks_of(self.units, self.base, self.theirs, self.translation)
@@ -257,8 +259,11 @@ class PageMerge:
         page = self._page_with(text)
         units: list[Unit] = []
         if any(draft.shows for draft in drafts):
-            book = self.book.with_pages({page.name: page.source})
-            page = book.pages[page.name]
+            if self.shown_as:
+                book = replace(self.book, proposal_pages={**self.book.proposal_pages, page.name: page})
+            else:
+                book = self.book.with_pages({page.name: page.source})
+                page = book.pages[page.name]
             units = units_of(book, page, self.translation)
         return [
             index

@@ -19,13 +19,15 @@ from regelwerk.document.walk import find, rewrite
 from regelwerk.dokuwiki.appearance import CLOSING_QUOTE, OPENING_QUOTE, appearance
 from regelwerk.markdown.writer import write_block, write_blocks
 from regelwerk.presentation.plain_pages import plain_blocks
-from regelwerk.wiki.addresses import ToBook, page_name, proposal_target, proposals_page_id
+from regelwerk.proposals.reader import id_in_name
+from regelwerk.wiki.addresses import ToBook, proposals_page_id, wiki_page_id
 from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.link_spellings import Spellings
 from regelwerk.wiki.merge.splices import with_blocks
 from regelwerk.wiki.merge.three_way import edits
 from regelwerk.wiki.merge.word_edits import retyped
 from regelwerk.wiki.page_import import import_page
+from regelwerk.wiki.review.page_ids import is_review_page, proposal_of
 
 
 class Part(NamedTuple):
@@ -60,10 +62,16 @@ class Translation:
     """By label, the definitions that the Markdown so far needs and that file lacks."""
 
     def parts(self, text: str) -> list[Part]:
-        """Which way a quote mark turns depends on the parts before it, so that does not count."""
+        """Which way a quote mark turns depends on the parts before it, so that does not count.
+
+        Nor does it whether a link to a section of this page names the page.
+        """
         address = ToBook(self.book, self.name)
         found = appearance(text, address.here, address.exists, self.book.settings.wiki.naming)
-        return [Part(text[slice(*span)], look.replace(CLOSING_QUOTE, OPENING_QUOTE), span) for span, look in found]
+        plain = (
+            look.replace(CLOSING_QUOTE, OPENING_QUOTE).replace(f"\1{address.here}#", "\1#") for _span, look in found
+        )
+        return [Part(text[slice(*span)], look, span) for (span, _look), look in zip(found, plain, strict=True)]
 
     def in_spelling_of(self, theirs: str, ours: str) -> str:
         """A text that looks like ours, with as many of their bytes as possible."""
@@ -134,7 +142,7 @@ class Translation:
         return self._labels[wording]
 
     def _link(self, node: tree.Node, source: Source) -> Iterable[tree.Node] | None:
-        """The proposals page is no file of the book: a link to a part of it leads to that proposal's file."""
+        """The pages of proposals are no files of the rules: a link to one leads to that proposal's file."""
         if not isinstance(node, tree.Link | tree.Image):
             return None
         page = self.book.blank_page(self.name)
@@ -145,14 +153,25 @@ class Translation:
         path = (
             posixpath.normpath(posixpath.join(posixpath.dirname(page.path), unquote(written))) if written else page.path
         )
-        overview = proposals_page_id(self.book)
-        if self.book.proposal_pages and path == self.book.settings.path_of(page_name(self.book, overview) or ""):
-            for proposal in self.book.proposal_pages.values():
-                if proposal_target(self.book, proposal) == f"{overview}#{anchor}":
-                    return [replace(node, target=relative_target(self._file.path, proposal.path))]
-            return [tree.Raw("dokuwiki", source.text[slice(*node.span)])]
+        name = self.book.settings.in_rules(path)
+        if self.book.proposal_pages and name and name not in self.book.pages:
+            wiki_id = wiki_page_id(self.book, name)
+            if proposal := self._proposal_at(wiki_id, anchor):
+                return [replace(node, target=relative_target(self._file.path, proposal.path))]
+            if is_review_page(self.book, wiki_id):
+                return [tree.Raw("dokuwiki", source.text[slice(*node.span)])]
         target = relative_target(self._file.path, path) + mark + query + (anchor and f"#{anchor}")
+        if anchor and not mark and path == self._file.path:
+            return [replace(node, target=f"#{anchor}")]
         return [replace(node, target=target)] if self.home else None
+
+    def _proposal_at(self, wiki_id: str, anchor: str) -> Page | None:
+        """Version 0.1 gave each proposal a section of the overview."""
+        section = anchor.split("_")[:2] if wiki_id == proposals_page_id(self.book) else []
+        number = proposal_of(self.book, f"{wiki_id}:{'_'.join(section)}" if section else wiki_id)
+        return next(
+            (one for name, one in self.book.proposal_pages.items() if number and id_in_name(name) == number), None
+        )
 
 
 def _wording(note: tree.FootnoteDefinition) -> str:

@@ -21,6 +21,7 @@ from regelwerk.wiki.report.identity import SIGNATURES
 from regelwerk.wiki.report.statuses import lost_place, refused, untrue_status
 from regelwerk.wiki.report.words import Words
 from regelwerk.wiki.report.wrong_values import rules_used, wrong_value
+from regelwerk.wiki.review.page_ids import proposal_of
 
 MAX_REPORTED = 100
 _ASK = N_("Ask whoever keeps the rulebook to mend it.")
@@ -152,10 +153,11 @@ class Report:
             yield [untrue_status(self.words, fault, proposal), self._by(self.news.causes.get(key_of(fault)))]
 
     def _leftover(self, leftover: Leftover) -> list[str]:
-        words, proposal = self.words, catalog_of(self.book).by_id.get(leftover.proposal)
+        number = proposal_of(self.book, leftover.page) or leftover.proposal
+        words, proposal = self.words, catalog_of(self.book).by_id.get(number)
         if proposal and not words.shows(proposal.page):
             return []
-        overview = words.link(proposals_page_id(self.book), _("Rule proposals"))
+        overview = words.link(leftover.page or proposals_page_id(self.book), _("Rule proposals"))
         return [
             _(
                 "A text at {place} could not be carried into the proposals: {text}",

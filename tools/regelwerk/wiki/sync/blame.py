@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from regelwerk.book.book import Book
@@ -17,12 +17,12 @@ from regelwerk.proposals.catalog import catalog_of
 from regelwerk.wiki.addresses import proposal_target, proposals_page_id
 from regelwerk.wiki.merge.leftovers import Leftover
 from regelwerk.wiki.merge.page import PageMerge
-from regelwerk.wiki.merge.translation import Translation
+from regelwerk.wiki.merge.proposals.proposed_edits import proposed_title
 from regelwerk.wiki.report.causes import Cause, Causes, Key, WikiEdit, key_of, lasting
 from regelwerk.wiki.report.faults import Fault, faults_of, pages_by_path
 from regelwerk.wiki.sync.comparison import Comparison, Entry
 from regelwerk.wiki.sync.unwritten_book import with_changes
-from regelwerk.wiki.transport.history import Revision, revisions_since
+from regelwerk.wiki.transport.history import Revision
 
 MAX_REPLAYED_EDITS = 50
 
@@ -68,8 +68,7 @@ class Blame:
         steps: list[_Step] = []
         for entry in self.comparison.entries:
             if entry.is_page and entry.theirs and entry.is_changed_in_wiki and not self.comparison.unsettled(entry):
-                is_known = partial(Translation(self.comparison.book, entry.name).alike, entry.base)
-                revisions = revisions_since(self.comparison.remote.connection, entry.id, is_known)
+                revisions = self.comparison.revisions(entry)
                 texts = [entry.base or "", *(one.text for one in revisions)]
                 steps += (_Step(entry, *pair) for pair in zip(revisions, texts, strict=False))
         return sorted(steps, key=lambda step: step.revision.time)
@@ -98,20 +97,22 @@ class Blame:
         if fault.status_of:
             row = re.compile(rf"^\| *{fault.status_of.number}(?:\.\d+)? *\|.*", re.MULTILINE)
             overview = [one for one in self._steps if one.entry.id == proposals_page_id(book)]
-            own = re.compile(rf"^\| *{re.escape(fault.status_of.id)} *\|.*", re.MULTILINE)
+            its_own = re.compile(rf"^\| *{re.escape(fault.status_of.id)} *\|.*", re.MULTILINE)
             changed = [
                 [one for one in overview if it.findall(one.before) != it.findall(one.revision.text)]
-                for it in (own, row)
+                for it in (its_own, row)
             ]
             if setters := changed[0] or changed[1]:
                 yield setters[-1]
                 return
         names = {use.definition.page for use in fault.outcome.uses} if fault.outcome else set()
-        own_id = proposal_target(book, fault.page).partition("#")[0] if catalog_of(book).on_page(fault.page) else ""
+        own = catalog_of(book).on_page(fault.page)
+        own_id = proposal_target(book, fault.page) if own else ""
         for step in self._steps:
-            entry = step.entry
+            entry, title = step.entry, proposed_title(step.revision.summary)
             if (
                 len(self._steps) == 1
+                or (title and own and title.casefold() == own.title.casefold())
                 or entry.place.path == fault.page.path
                 or entry.name in names
                 or entry.id == own_id

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 from operator import eq
 from pathlib import Path
 from typing import TypeVar
@@ -20,12 +21,15 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, error, errors_
 from regelwerk.document.ids import clean_id
 from regelwerk.document.source import Location
 from regelwerk.messages import _
-from regelwerk.wiki.addresses import is_template, media_name, page_name
+from regelwerk.wiki.addresses import is_template, media_name, page_name, proposals_page_id
 from regelwerk.wiki.export import export_book
-from regelwerk.wiki.merge.leftovers import still_missing, with_leftovers
+from regelwerk.wiki.merge.leftovers import rehoused, still_missing, with_leftovers
 from regelwerk.wiki.merge.translation import Translation
+from regelwerk.wiki.review.marks import without_marks
+from regelwerk.wiki.review.page_ids import is_review_page
 from regelwerk.wiki.sync.outcome import Outcome
 from regelwerk.wiki.sync.state import State
+from regelwerk.wiki.transport.history import Revision, revisions_since
 from regelwerk.wiki.transport.remote import MAX_MEDIA_BYTES, MAX_PAGE_BYTES, Listed, Remote, media_digest, page_digest
 from regelwerk.wiki.xml_text import transmittable
 
@@ -53,6 +57,10 @@ class Entry:
     theirs: str | None
     changed: Changed
     is_proposals_page: bool = False
+    """The overview, a proposal's own page, or that with the markup to paste."""
+    to_send: str | None = None
+    in_wiki: str | None = None
+    """`ours` and `theirs` of a page with the marks of proposals, which the three versions lack."""
 
     @property
     def is_changed_in_wiki(self) -> bool:
@@ -82,11 +90,13 @@ class Comparison:
     state: State
     entries: list[Entry] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
+    _revisions: dict[str, list[Revision]] = field(default_factory=dict)
 
     def run(self, progress: Progress) -> None:
         """Files come first, so that a page never arrives before its pictures."""
         _refuse_unreadable(self.book)
         self.export, self.state_as_read = export_book(self.book), deepcopy(self.state)
+        self.state.leftovers = rehoused(self.state.leftovers, self.export.pages)
         namespace = self.book.settings.wiki.namespace
         wanted = [
             (is_page, wiki_id, listing.get(wiki_id))
@@ -109,12 +119,20 @@ class Comparison:
         copies = [unsettled_copy(self.book, entry.copy_name)] if entry.copy_name in self.book.media else []
         return [*(one for page in pages for one in conflicts_on(page)), *copies]
 
+    def revisions(self, entry: Entry) -> list[Revision]:
+        """Of a page since its base, without the marks of proposals."""
+        if entry.id not in self._revisions:
+            is_base = partial(Translation(self.book, entry.name).alike, entry.base or "")
+            found = revisions_since(self.remote.connection, entry.id, lambda text: is_base(without_marks(text)))
+            self._revisions[entry.id] = [one._replace(text=without_marks(one.text)) for one in found]
+        return self._revisions[entry.id]
+
     def record(self, entry: Entry, version: str | None) -> None:
         versions = self.state.pages if entry.is_page else self.state.media
         if version is None:
             versions.pop(entry.id, None)
         else:
-            versions[entry.id] = version
+            versions[entry.id] = without_marks(version)
 
     def content(self, media_id: str, place: Location) -> bytes:
         if not isinstance(file := self.export.media[media_id], Path):
@@ -146,9 +164,10 @@ class Comparison:
 
     def _page(self, wiki_id: str, name: str, listed: Listed | None) -> Entry:
         text, settings = transmittable(self.export.pages.get(wiki_id, "")), self.book.settings
-        if is_proposals := bool(text) and name not in self.book.pages:
-            self.state.leftovers = still_missing(self.state.leftovers, text)
-            text = with_leftovers(text, self.state.leftovers, settings.language)
+        if is_proposals := self._shows_proposals(wiki_id, name):
+            home = "" if wiki_id == proposals_page_id(self.book) else wiki_id
+            self.state.leftovers = still_missing(self.state.leftovers, home, text)
+            text = with_leftovers(text, [one for one in self.state.leftovers if one.page == home], settings.language)
         place = Location(settings.proposals if is_proposals else settings.path_of(name))
         base, ours, theirs = self.state.pages.get(wiki_id), text if text.strip() else None, None
         _refuse_oversize(wiki_id, max(len(text.encode()), listed.size if listed else 0), MAX_PAGE_BYTES, place)
@@ -157,8 +176,18 @@ class Comparison:
             theirs = next(same, None) or self.remote.read_page(wiki_id, place, listed.digest)
         elif base:  # the list also leaves out what one may not read, and that must not pass for deleted
             theirs = self.remote.read_page(wiki_id, place)
-        changed = _changed(base, ours, theirs, Translation(self.book, name).alike)
-        return Entry(wiki_id, name, place, True, base, ours, theirs, changed, is_proposals)
+        alike = Translation(self.book, name).alike
+        bare = [without_marks(one) if one and without_marks(one).strip() else None for one in (ours, theirs)]
+        changed = changed_where(base, bare[0], bare[1], alike)
+        if changed is Changed.NOWHERE and bare != [ours, theirs] and not alike(ours, theirs):
+            changed = Changed.IN_BOOK
+        return Entry(wiki_id, name, place, True, base, bare[0], bare[1], changed, is_proposals, ours, theirs)
+
+    def _shows_proposals(self, wiki_id: str, name: str) -> bool:
+        """Also the page of a proposal that the book has lost, or never had: it must not arrive among the rules."""
+        overview, exported = proposals_page_id(self.book), self.export.pages
+        is_known = overview in exported or (wiki_id != overview and wiki_id in self.state.pages)
+        return is_known and name not in self.book.pages and is_review_page(self.book, wiki_id)
 
     def _file(self, wiki_id: str, name: str, listed: Listed | None) -> Entry:
         place = Location(self.book.settings.path_of(name))
@@ -167,7 +196,7 @@ class Comparison:
         base, theirs = self.state.media.get(wiki_id), listed.digest if listed else None
         if base and not listed and (content := self.remote.read_media(wiki_id, place)) is not None:
             theirs = media_digest(content)
-        return Entry(wiki_id, name, place, False, base, ours, theirs, _changed(base, ours, theirs, eq))
+        return Entry(wiki_id, name, place, False, base, ours, theirs, changed_where(base, ours, theirs, eq))
 
 
 def counting(items: Sequence[T], progress: Progress) -> Iterator[T]:
@@ -176,7 +205,7 @@ def counting(items: Sequence[T], progress: Progress) -> Iterator[T]:
         yield item
 
 
-def _changed(
+def changed_where(
     base: str | None, ours: str | None, theirs: str | None, alike: Callable[[str | None, str | None], bool]
 ) -> Changed:
     if alike(ours, theirs):

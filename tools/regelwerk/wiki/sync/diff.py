@@ -9,6 +9,7 @@ from difflib import unified_diff
 from regelwerk.book.book import Book
 from regelwerk.messages import N_, _, joined
 from regelwerk.presentation.plain_pages import is_generated
+from regelwerk.wiki.review.marks import without_marks
 from regelwerk.wiki.sync.comparison import Changed, Entry
 from regelwerk.wiki.sync.push import is_for_readers, outgoing
 
@@ -38,12 +39,15 @@ def diff_lines(book: Book, entry: Entry) -> Iterator[str]:
         yield f"{entry.id} ({entry.place}): " + _("different in the book and the wiki, and never synced")
         if entry.is_page:
             ours = outgoing(book, replace(entry, base=entry.theirs))
-            yield from _unified(entry.theirs, ours, _("wiki"), _("book"))
+            yield from _unified(entry.theirs, ours and without_marks(ours), _("wiki"), _("book"))
         return
     what = (_(words[0 if entry.base is None else 1 if text is None else 2]) for _side, words, text in sides)
     yield f"{entry.id} ({entry.place}): " + joined(", ", what)
     for side, _words, text in sides if entry.is_page else ():
-        yield from _unified(entry.base, text, _("last sync"), side)
+        if entry.changed is Changed.IN_BOOK and (entry.in_wiki, entry.to_send) != (entry.theirs, entry.ours):
+            yield from _unified(entry.in_wiki, text, _("last sync"), side)  # the state has no marks of proposals
+        else:
+            yield from _unified(entry.base, text and without_marks(text), _("last sync"), side)
 
 
 def _unified(old: str | None, new: str | None, old_name: str, new_name: str) -> Iterator[str]:

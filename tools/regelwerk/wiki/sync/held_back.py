@@ -13,7 +13,6 @@ from regelwerk.checks.publication import published_pages
 from regelwerk.checks.results import results_of, verdicts_of
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.wiki.addresses import proposal_target
 from regelwerk.wiki.merge.hunks import units_of
 from regelwerk.wiki.merge.translation import Translation, looks
 from regelwerk.wiki.report.faults import offset_in, pages_by_path
@@ -52,13 +51,13 @@ def held_back(book: Book, entries: Sequence[Entry], errors: Sequence[Diagnostic]
 
 
 def _of_proposals(book: Book, entries: Sequence[Entry], paths: set[str]) -> set[Entry]:
-    """One that cannot be read would vanish from the overview, so that holds back all their pages."""
-    if not (faulty := [page for page in book.proposal_pages.values() if page.path in paths]):
-        return set()
-    if not all(map(catalog_of(book).on_page, faulty)):
-        return {one for one in entries if one.is_proposals_page}
-    ids = {proposal_target(book, page).partition("#")[0] for page in faulty}
-    return {one for one in entries if one.is_page and one.id in ids}
+    """One that cannot be read would vanish from the overview, so that holds back all their pages.
+
+    Any other error holds none back: a proposal is no rule, and its page is where co-authors mend it.
+    """
+    faulty = (page for page in book.proposal_pages.values() if page.path in paths)
+    is_unreadable = any(catalog_of(book).on_page(page) is None for page in faulty)
+    return {one for one in entries if is_unreadable and one.is_proposals_page}
 
 
 def _with_unsent_rules(book: Book, entries: Sequence[Entry]) -> Iterator[Entry]:

@@ -5,24 +5,28 @@ from __future__ import annotations
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 
-from regelwerk.book.conflicts import marked, unsettled_copy
+from regelwerk.book.book import Book
+from regelwerk.book.conflicts import conflicts_on, marked, unsettled_copy
 from regelwerk.book.files.changes import Changes, Edit, edited
-from regelwerk.book.page import Page
+from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.messages import _
+from regelwerk.messages import _, all_of
 from regelwerk.presentation.plain_pages import is_generated
+from regelwerk.wiki.addresses import proposals_page_id
+from regelwerk.wiki.merge.headings import follow_headings
 from regelwerk.wiki.merge.hunks import has_own_matter
 from regelwerk.wiki.merge.page import PageMerge
-from regelwerk.wiki.merge.proposals import ProposalsMerge
 from regelwerk.wiki.merge.splices import line_edits
 from regelwerk.wiki.merge.transfers import Transfers
 from regelwerk.wiki.page_import import import_page
 from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
+from regelwerk.wiki.sync.intake import Intake
 from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
 from regelwerk.wiki.sync.renames import Rename, renames
 from regelwerk.wiki.transport.remote import media_digest
+from regelwerk.workflow.draft import Draft
 from regelwerk.workflow.moves import with_moves
 
 
@@ -36,25 +40,73 @@ class Pull:
     merges: dict[Entry, PageMerge] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        """Where `[[kampf:]]` leads depends on the pages that exist, and so on those that arrive with this pull."""
         self.book, self.outcome = self.comparison.book, self.comparison.outcome
-        self.pages = [one for one in self.comparison.entries if one.is_page and not one.is_proposals_page]
-        new = (one for one in self.pages if one.theirs and one.changed is not Changed.IN_BOOK)
-        blank = {one.name: Source(one.place.path, "") for one in new if one.name not in self.book.pages}
-        self.future = self.book.with_pages(blank) if blank else self.book
+        self.draft = Draft(self.book)
+        self.intake = Intake(self.comparison, self.draft)
+        self.as_compared = {one.id: one for one in self.comparison.entries if one.is_page}
 
     def run(self, progress: Progress) -> Changes:
-        """A renamed page is merged at its old place, and moves in the end."""
-        found = renames(self.comparison, self.pages)
+        """Proposals come first, since a pasted one changes the book that the rule pages are merged into.
+
+        A renamed page is merged at its old place, and moves in the end.
+        """
+        for entry in (one for one in self.comparison.entries if one.is_proposals_page):
+            with self.outcome.carrying_on():
+                self._pull(entry)
+        entries = self._as_ordinary_edits([one for one in self.comparison.entries if not one.is_proposals_page])
+        pages = [one for one in entries if one.is_page]
+        self.book = self.draft.book
+        self.future = self._with_new_pages(pages)
+        found = renames(self.comparison, pages)
         self.renames = {one.old: one for one in found if not self.comparison.unsettled(one.old)}
         copies = {one.new for one in found}
-        self._prepare([one for one in self.pages if one not in copies], progress)
+        self._prepare([one for one in pages if one not in copies], progress)
         moving = {*self.renames, *(entry for entry, merge in self.merges.items() if merge.sent or merge.pastes)}
-        for entry in counting([one for one in self.comparison.entries if one not in copies], progress):
+        for entry in counting([one for one in entries if one not in copies], progress):
             with nullcontext() if entry in moving else self.outcome.carrying_on():  # half of a move would lose text
                 self._pull(entry)
-        changes = self.files | edited(self.book.folder, self.edits)
+        others = self._into_draft()
+        self._follow_headings()
+        self.intake.file_proposed()
+        changes = others | self.draft.files()
         return self._moved(changes) if self.renames else changes
+
+    def _as_ordinary_edits(self, entries: list[Entry]) -> list[Entry]:
+        """Without the edits that propose something, and with the pasted proposals in the book."""
+        edited = (one for one in entries if one.is_page and one.is_changed_in_wiki)
+        parted = {one: self.intake.without_proposed(one) for one in edited if not self.comparison.unsettled(one)}
+        pasted = self.intake.adopt_pasted([one for one in parted.values() if one.is_changed_in_wiki])
+        return [pasted.get(one, one) for one in (parted.get(one, one) for one in entries)]
+
+    def _with_new_pages(self, pages: list[Entry]) -> Book:
+        """Where `[[kampf:]]` leads depends on the pages that exist, and so on those that arrive with this pull."""
+        new = (one for one in pages if one.theirs and one.changed is not Changed.IN_BOOK)
+        blank = {one.name: Source(one.place.path, "") for one in new if one.name not in self.book.pages}
+        return self.book.with_pages(blank) if blank else self.book
+
+    def _into_draft(self) -> dict[str, bytes | None]:
+        """The pages go into the draft. Returns the other files."""
+        self.draft.edit(edit for edit in self.edits if _is_page(edit.file.path))
+        for path in filter(_is_page, self.files):
+            self.draft.put(path, self.files[path])
+        data = edited(self.book.folder, (edit for edit in self.edits if not _is_page(edit.file.path)))
+        return {**{path: content for path, content in self.files.items() if not _is_page(path)}, **data}
+
+    def _follow_headings(self) -> None:
+        paths = {edit.file.path for edit in self.edits}
+        for page in (page for page in self.book.pages.values() if page.path in paths):
+            if (now := self.draft.book.pages.get(page.name)) and not conflicts_on(now):
+                sequel = Draft(self.draft.book)
+                with self.outcome.carrying_on():
+                    remark = _("follows the new heading {titles}", titles=all_of(follow_headings(sequel, page)))
+                    self.draft.take(sequel)
+                    self.outcome.steps += (
+                        Step(Action.UPDATED, one, remark) for one in sequel.changes if one != page.path
+                    )
+
+    def _record(self, entry: Entry) -> None:
+        """What the wiki has, proposed edits included. The next push takes those out."""
+        self.comparison.record(entry, (self.as_compared[entry.id] if entry.is_page else entry).theirs)
 
     def _prepare(self, pages: list[Entry], progress: Progress) -> None:
         """All pages are compared before any is merged, since a block may have gone from one to another."""
@@ -76,7 +128,7 @@ class Pull:
 
     def _moved(self, changes: Changes) -> Changes:
         """With all that points at the moved pages."""
-        result = with_moves(self.book, changes, {old.name: new.name for old, new in self.renames.values()})
+        result = with_moves(self.comparison.book, changes, {old.name: new.name for old, new in self.renames.values()})
         paths = {old.place.path: new.place.path for old, new in self.renames.values()}
         self.outcome.diagnostics = [
             replace(one, location=replace(one.location, path=paths.get(one.location.path, one.location.path)))
@@ -95,11 +147,13 @@ class Pull:
             self._tell(Action.CONFLICT, entry, _("left alone until it is settled"))
         elif not entry.is_changed_in_wiki or is_generated(entry.name):
             if entry.changed is not Changed.IN_WIKI or entry.theirs is None:
-                self.comparison.record(entry, entry.theirs)
+                self._record(entry)
         elif entry in self.renames:
             self._follow_rename(self.renames[entry])
         elif entry.theirs is None:
             self._follow_deletion(entry)
+        elif entry.is_proposals_page:
+            self._proposals(entry, entry.theirs)
         else:
             before = len(self.edits), len(self.files)
             found = self._page(entry, entry.theirs) if entry.is_page else self._file(entry)
@@ -124,11 +178,13 @@ class Pull:
         self._tell(Action.MOVED, new, _("was {path}", path=old.place.path))
         self._report(new, self._page(old, self._at_old_place(rename)))
         self.comparison.record(old, None)
-        self.comparison.record(new, new.theirs)
+        self._record(new)
 
     def _follow_deletion(self, entry: Entry) -> None:
         page = self.book.pages.get(entry.name)
-        if entry.is_proposals_page:
+        if entry.is_proposals_page and entry.id != proposals_page_id(self.book):
+            self.comparison.record(entry, None)  # it only shows what the book has, so the next push brings it back
+        elif entry.is_proposals_page:
             self._tell(Action.WAITING, entry, _("deleted in the wiki: `wiki push --restore` undoes it"))
         elif page and entry.changed is Changed.IN_BOTH:
             text = page.source.text
@@ -169,24 +225,22 @@ class Pull:
             self._tell(Action.WAITING, entry, _(DELETED_THERE))
 
     def _page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
-        if entry.is_proposals_page:
-            edits, found = self._proposals(entry)
-        elif page := self.book.pages.get(entry.name):
+        if page := self.book.pages.get(entry.name):
             merge = self.merges.get(entry) or PageMerge(self.future, page, entry.base, theirs)
             edits, found, _text = merge.run(self.edits)
         else:
             edits, found = [], self._new_page(entry, theirs)
         self.edits += edits
-        self.comparison.record(entry, theirs)
+        self._record(entry)
         return found
 
-    def _proposals(self, entry: Entry) -> tuple[list[Edit], list[Diagnostic]]:
-        merge = ProposalsMerge(self.book, entry.name, (entry.base, entry.ours, entry.theirs))
-        leftovers = merge.run(self.comparison.state.leftovers)
-        message = _("Some edits of the proposals page cannot be carried into the proposals. They stand in this file.")
-        found = [self._keep_copy(entry, merge.report(entry.id).encode(), message)] if merge.conflicts else []
-        self.comparison.state.leftovers = leftovers
-        return merge.edits, merge.warnings + found
+    def _proposals(self, entry: Entry, theirs: str) -> None:
+        if report := self.intake.merge(entry, theirs):
+            message = _(
+                "Some edits of the proposals page cannot be carried into the proposals. They stand in this file."
+            )
+            self._report(entry, [self._keep_copy(entry, report.encode(), message)])
+        self._record(entry)
 
     def _new_page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
         imported = import_page(self.future, entry.name, Source(_("wiki page {id}", id=entry.id), theirs))
@@ -225,3 +279,7 @@ class Pull:
             message = _("The wiki has something new that belongs here, but another file or folder is in the way.")
             raise refusal("wiki-in-the-way", Location(path), message, _("Rename one of them, and pull again."))
         return path
+
+
+def _is_page(path: str) -> bool:
+    return path.lower().endswith(PAGE_ENDINGS)

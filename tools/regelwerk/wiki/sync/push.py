@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from regelwerk.book.book import Book
 from regelwerk.book.links import ToMedia, resolve
 from regelwerk.book.parallel import Progress
+from regelwerk.checks.publication import for_readers
 from regelwerk.document.diagnostics import warning
 from regelwerk.dokuwiki.targets import is_embedded
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import is_generated
+from regelwerk.proposals.catalog import catalog_of
 from regelwerk.wiki.merge.translation import Translation
 from regelwerk.wiki.sync.comparison import Changed, Comparison, Entry, counting
 from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
@@ -19,10 +21,10 @@ from regelwerk.wiki.sync.outcome import DELETED_THERE, Action, Step, action_for
 
 def outgoing(book: Book, entry: Entry) -> str | None:
     """The text to save: the book's, in the wiki's own spelling wherever the two show alike."""
-    spelling = entry.theirs if entry.changed is Changed.IN_BOOK else entry.base
-    if entry.ours and spelling:
-        return Translation(book, entry.name).in_spelling_of(spelling, entry.ours)
-    return entry.ours
+    spelling = entry.in_wiki if entry.changed is Changed.IN_BOOK else entry.base
+    if entry.to_send and spelling:
+        return Translation(book, entry.name).in_spelling_of(spelling, entry.to_send)
+    return entry.to_send
 
 
 @dataclass
@@ -69,7 +71,7 @@ class Push:
         return None if is_generated(entry.name) else Step(Action.WAITING, entry.id, changed if entry.base else new)
 
     def _send(self, entry: Entry) -> Step | None:
-        if entry.ours is None and not self.prune:
+        if entry.ours is None and not self.prune and not _is_only_proposed(self.book, entry):
             remark = _("gone in the book: `wiki push --prune` deletes it")
             if self.book.settings.excludes(entry.place.path):
                 remark = _("excluded in the book: `wiki push --prune` deletes it")
@@ -91,7 +93,7 @@ class Push:
         remote, place = self.comparison.remote, entry.place
         if entry.is_page:
             text = outgoing(self.book, entry)
-            return remote.save_page(entry.id, text, entry.theirs, self.summary, place) or None
+            return remote.save_page(entry.id, text, entry.in_wiki, self.summary, place) or None
         content = self.comparison.content(entry.id, place) if entry.ours else None
         remote.save_media(entry.id, content, entry.theirs, place)
         return entry.ours
@@ -100,6 +102,14 @@ class Push:
 def is_for_readers(book: Book, name: str) -> bool:
     """Data files and style sheets stay at home, unless a page links to them. Most wikis would refuse them."""
     return is_embedded(name) or name.lower().endswith(".pdf") or name in book.derived(_linked_files)
+
+
+def _is_only_proposed(book: Book, entry: Entry) -> bool:
+    """A page that was written in the wiki as a proposal goes back to not being there, and its text is safe."""
+    if not (entry.is_page and book.proposal_pages) or entry.name in book.pages:
+        return False
+    pending = catalog_of(for_readers(book)).pending
+    return any(patch.do == "create" and patch.place.page == entry.name for one in pending for patch in one.patches)
 
 
 def _linked_files(book: Book) -> set[str]:

@@ -43,7 +43,10 @@ class State:
         pages = {page_id: text.split("\n") for page_id, text in sorted(self.pages.items())}
         data = {"version": VERSION, "media": dict(sorted(self.media.items())), "pages": pages}
         if self.leftovers:
-            data["leftovers"] = [{"proposal": one.proposal, "text": one.text.split("\n")} for one in self.leftovers]
+            data["leftovers"] = [
+                {"proposal": one.proposal, "text": one.text.split("\n")} | ({"page": one.page} if one.page else {})
+                for one in self.leftovers
+            ]
         causes = [_encoded_cause(*one) for one in sorted(self.causes.items())]
         noted: dict[str, Any] = {"report": self.report, "adopting": self.adopting, "causes": causes}
         data |= {key: value for key, value in noted.items() if value}
@@ -69,7 +72,9 @@ def read_state(folder: Folder, path: str) -> State:
         pages, media = data["pages"], data["media"]
         if data["version"] != VERSION or not all(isinstance(lines, list) for lines in pages.values()):
             raise _damaged(path)
-        leftovers = [Leftover(one["proposal"], "\n".join(one["text"])) for one in data.get("leftovers", ())]
+        leftovers = [
+            Leftover(one["proposal"], "\n".join(one["text"]), one.get("page", "")) for one in data.get("leftovers", ())
+        ]
         state = State(path, {name: "\n".join(lines) for name, lines in pages.items()}, {**media}, leftovers)
         state.report, state.adopting = data.get("report", ""), [*data.get("adopting", ())]
         state.causes = dict(map(_read_cause, data.get("causes", ())))

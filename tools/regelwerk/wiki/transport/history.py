@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import chain, islice, pairwise
+from typing import Any, NamedTuple
 
 from regelwerk.wiki.transport.connection import Connection, Fault
 
-MAX_REVISIONS = 20
+MAX_REVISIONS = 100
 
 
 class Revision(NamedTuple):
@@ -21,6 +22,7 @@ class Revision(NamedTuple):
     """The login name. Empty for someone who had not signed in."""
     summary: str
     text: str
+    """Empty after a deletion."""
 
 
 def revisions_since(connection: Connection, page_id: str, is_known: Callable[[str], bool]) -> list[Revision]:
@@ -30,17 +32,27 @@ def revisions_since(connection: Connection, page_id: str, is_known: Callable[[st
     """
     found: list[Revision] = []
     with suppress(Fault, KeyError, TypeError, ValueError):
-        listed = {_time(one): one for one in connection.call("wiki.getPageVersions", page_id, 0)}
-        times = sorted(listed, reverse=True)
-        for time, previous in zip(times[:MAX_REVISIONS], [*times[1:], 0], strict=False):
-            text = connection.call("wiki.getPageVersion", page_id, time)
+        for entry, earlier in islice(pairwise(chain(_listed(connection, page_id), [{"version": 0}])), MAX_REVISIONS):
+            time, previous = _time(entry), _time(earlier)
+            # For a deletion, the wiki hands out the text that was deleted.
+            text = "" if entry.get("type") == "D" else connection.call("wiki.getPageVersion", page_id, time)
             if not isinstance(text, str) or is_known(text := unicodedata.normalize("NFC", text)):
                 break
-            entry = listed[time]
             author, summary = entry.get("user") or "", entry.get("sum") or ""
             found.append(Revision(time, previous, str(author), str(summary), text))
     return found[::-1]
 
 
-def _time(entry: dict[str, int]) -> int:
+def _listed(connection: Connection, page_id: str) -> Iterator[dict[str, Any]]:
+    """Newest first. The wiki lists a few at a time, and its versions count them differently, so the calls overlap."""
+    seen: set[int] = set()
+    while True:
+        listed = {_time(one): one for one in connection.call("wiki.getPageVersions", page_id, max(0, len(seen) - 1))}
+        if not (new := sorted(listed.keys() - seen, reverse=True)):
+            return
+        seen.update(new)
+        yield from (listed[time] for time in new)
+
+
+def _time(entry: dict[str, Any]) -> int:
     return int(entry["version"])

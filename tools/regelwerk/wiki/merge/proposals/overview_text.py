@@ -1,27 +1,31 @@
-"""The proposals page as it stands in the wiki, taken apart into what co-authors may edit and the rest."""
+"""The overview as it stands in the wiki, taken apart into what co-authors may edit and the rest.
+
+In a wiki that version 0.1 has written, a section for each proposal follows it, with its text and its notes.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from regelwerk.book.wiki_links import SECTION_WORDS
 from regelwerk.document import tree
 from regelwerk.document.source import NOWHERE, Source
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.dokuwiki.reader import read_wiki
-from regelwerk.wiki.addresses import NOTES_WORDS, SECTION_WORDS
+from regelwerk.proposals.model import NOTES_HEADINGS
+from regelwerk.wiki.merge.proposals.notes import notes_in
 from regelwerk.wiki.merge.translation import Part, Translation, looks
-from regelwerk.wiki.proposals_page import OWNER_COLUMN, STATUS_COLUMN
+from regelwerk.wiki.review.overview import OWNER_COLUMN, STATUS_COLUMN
 
 _SECTION = re.compile(rf"==+ *(?:{'|'.join(SECTION_WORDS.values())}) ([0-9]+(?:\.[0-9]+)?) ")
-_NOTES = re.compile(rf"\*\*(?:{'|'.join(NOTES_WORDS.values())})[.:]?\*\*[.:]?\s*")
-_BULLET = re.compile(r"^((?: {2,}|\t+))[*-] ?", re.MULTILINE)
+_NOTES = re.compile(rf"\*\*(?:{'|'.join(NOTES_HEADINGS.values())})[.:]?\*\*[.:]?\s*")
 
 
 @dataclass
-class ProposalsText:
+class OverviewText:
     fields: dict[str, dict[str, str]] = field(default_factory=dict)
     """By the id of a proposal or item, its `status` and `owner` as typed."""
     rows: dict[str, str] = field(default_factory=dict)
@@ -32,22 +36,17 @@ class ProposalsText:
     """By the id of the section, which is empty above the first proposal."""
 
 
-def read_proposals_page(text: str, translation: Translation) -> ProposalsText:
-    found = ProposalsText()
+def read_overview(parts: Iterable[Part], translation: Translation) -> OverviewText:
+    found = OverviewText()
     section, in_notes = "", False
-    for part in translation.parts(text):
+    for part in parts:
         if heading := _SECTION.match(part.text):
             section, in_notes = heading[1], False
         if section and (label := _NOTES.match(part.text)):
             in_notes = True
-            found.notes[section] += _note(part.text[label.end() :], translation)
-        elif in_notes and part.is_paragraph:
-            found.notes[section] += _note(part.text, translation)
-        elif in_notes and part.text.startswith(">"):  # a reply
-            lines = (line.lstrip("> ") for line in part.text.split("\n"))
-            found.notes[section] += _note("\\\\ ".join(filter(None, lines)), translation)
-        elif in_notes and _BULLET.match(part.text):
-            found.notes[section] += (note for item in _items(part.text) for note in _note(item, translation))
+            found.notes[section] += notes_in(part.text[label.end() :], translation) or []
+        elif in_notes and (notes := notes_in(part.text, translation)) is not None:
+            found.notes[section] += notes
         elif not section and part.text.startswith(("^", "|")):
             found.rest[section] += (_row(line, found, translation) for line in part.text.split("\n"))
         else:
@@ -56,20 +55,7 @@ def read_proposals_page(text: str, translation: Translation) -> ProposalsText:
     return found
 
 
-def _note(text: str, translation: Translation) -> list[Part]:
-    return [Part(text, "".join(looks(translation.parts(text))), NOWHERE)] if text.strip() else []
-
-
-def _items(text: str) -> Iterator[str]:
-    """Each item of the first level, without its bullet. The list below it moves up a level."""
-    bullets = list(_BULLET.finditer(text))
-    top = len(bullets[0][1].expandtabs(2)) // 2
-    starts = [bullet for bullet in bullets if len(bullet[1].expandtabs(2)) // 2 <= top]
-    for bullet, end in zip(starts, [*(bullet.start() for bullet in starts[1:]), len(text)], strict=True):
-        yield re.sub(r"\n(?:  |\t)(?=(?: {2,}|\t+)[*-])", "\n", text[bullet.end() : end]).rstrip("\n")
-
-
-def _row(line: str, found: ProposalsText, translation: Translation) -> Part:
+def _row(line: str, found: OverviewText, translation: Translation) -> Part:
     """Note the fields in a row of the overview. Its look leaves them out."""
     cells = list(find(read_wiki(Source("", line + "\n")).document, tree.Cell))
     number = plain_text(cells[0].children) if cells else ""

@@ -1,0 +1,1 @@
+"""Proposals as co-authors see them in the wiki."""
