@@ -116,6 +116,21 @@ def test_a_heading_link_or_example_elsewhere_places_no_proposal(write_book, run,
     assert run(root, "check").exit_code == 0
 
 
+def test_prose_among_the_examples_of_an_unpatched_page_places_no_proposal(write_book, run, monkeypatch):
+    root = write_book(CLEAN | {"proposals/1.md": proposal(CHANGES[0])})
+    run(root, "check")
+    write_book({"rules/index.md": CLEAN["rules/index.md"].replace("## Ziel", "Vorweg.\n\n## Ziel")})
+    monkeypatch.setattr("regelwerk.workflow.incremental_check.proposals_report", None)
+    assert run(root, "check").exit_code == 0
+
+
+def test_a_finding_follows_the_rule_that_it_names_to_its_new_line(write_book, run):
+    root = write_book(CLEAN | {"proposals/1.md": proposal(CHANGES[0].replace("[1]", "[2]"))})
+    assert "rules/index.md:6" in run(root, "check").output
+    write_book({"rules/index.md": CLEAN["rules/index.md"].replace("## Ziel", "Vorweg.\n\n## Ziel")})
+    assert "rules/index.md:8" in run(root, "check").output
+
+
 def edit(rng, files):
     path = rng.choice([name for name in files if name != "mkdocs.yml"])
     text, kind = files[path], rng.randrange(6)

@@ -15,8 +15,9 @@ from regelwerk.book.files import cache_files
 from regelwerk.book.links import MissingAnchor, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.book.page_addresses import own_addresses
-from regelwerk.book.passages import PatchedPage, keeps_targets
+from regelwerk.book.passages import PatchedPage, by_passage, keeps_targets
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
+from regelwerk.checks.example_nodes import examples_in
 from regelwerk.checks.memory import digest, memory_of
 from regelwerk.checks.proofreading.patches import checks_that_ask_the_book, what_they_learn_from
 from regelwerk.checks.report import Report, all_findings, proposals_report, rules_report, without_accepted
@@ -37,6 +38,8 @@ class _Basis(NamedTuple):
     """Those whose pages with executable blocks count. None for all."""
     proofread: list[str]
     """The proofreading checks that judge something in a patch by the rest of the book."""
+    places_count: bool
+    """Whether it matters on which lines those blocks stand, as it does for a finding that names them."""
 
 
 def check_with_cache(book: Book) -> Report:
@@ -84,10 +87,10 @@ def _basis(book: Book, report: Report) -> _Basis:
     paths |= {to.path for text in texts for link in possible_wiki_links(text) if (to := page_of(book, text, link))}
     proofread = checks_that_ask_the_book([text for page in patched for text in (*page.added, *page.removed)])
     if report.diagnostics or not all(keeps_targets(page.removed, page.added) for page in patched):
-        return _Basis(sorted(paths), None, None, proofread)
+        return _Basis(sorted(paths), None, None, proofread, bool(report.diagnostics))
     games = {book.game_of(name) for name in catalog.patches_by_page}
     seeing = None if "" in games else ["", *sorted(games)]
-    return _Basis(sorted(paths), sorted({*_linked(book, texts)}), seeing, proofread)
+    return _Basis(sorted(paths), sorted({*_linked(book, texts)}), seeing, proofread, False)
 
 
 def _linked(book: Book, texts: Iterable[Page]) -> Iterator[str]:
@@ -107,12 +110,19 @@ def _state(book: Book, basis: _Basis) -> str:
                 basis.linked is None and [reference[:2] for reference in outline.references],
                 [(link.target, link.section) for link in page.derived(possible_wiki_links)],
                 book.settings.dialect is not PLAIN and page.derived(own_addresses),
-                is_run and cache_files.digest(page.source),
+                is_run and (cache_files.digest(page.source) if basis.places_count else _without_prose(book, page)),
             )
         )
     proposals = [cache_files.digest(page.source) for page in book.proposal_pages.values()]
     habits = what_they_learn_from(book, basis.proofread)
     return digest((pages, proposals, habits, sorted(book.media), [*_digests(book, basis.paths)]))
+
+
+def _without_prose(book: Book, page: Page) -> object:
+    from regelwerk.book.names import page_definitions
+
+    examples = [(one.label, one.text) for found in by_passage(page, examples_in) for one in found]
+    return examples, [(one.name, one.wording) for one in page_definitions(book, page)]
 
 
 def _digests(book: Book, paths: Iterable[str]) -> Iterator[str]:
