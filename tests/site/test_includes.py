@@ -103,6 +103,13 @@ def test_move_mends_a_link_to_an_included_heading(write_book, run):
     assert (root / "rules/b.md").read_text() == "[a](a.md#abwehr)\n"
 
 
+def test_a_proposal_that_takes_an_included_heading_away_is_noticed(write_book, run):
+    patch = "```patch\npage: regeln/kampf.md\ndo: substitute\nold: Parade\nnew: Abwehr\n```\n"
+    files = {"rules/a.md": raw("{{page>regeln:kampf}}"), "rules/b.md": "[a](a.md#parade)\n"}
+    root = write_book(BOOK | files | {"proposals/1-a.md": f"---\ntitle: A\nstatus: offen\n---\n\n{patch}"})
+    assert "With proposal 1: `a.md` has no heading `#parade`" in run(root, "check").output
+
+
 def test_includes_that_multiply_end_as_links(write_book, run, monkeypatch):
     monkeypatch.setattr(includes, "MAX_INCLUDES", 5)
     root = write_book({f"rules/s{n}.md": f"# S\n\n{raw(f'{{{{page>s{n + 1}}}}}')} " * 2 for n in range(6)})

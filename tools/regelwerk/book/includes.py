@@ -95,7 +95,7 @@ class Includes:
     def anchors(self, within: Included | None = None) -> Iterator[tuple[str, Page, str]]:
         """Each anchor that plugins give the page, with the page on which it is typed, and its name there."""
         here = within.page if within else self.page
-        if "{=dokuwiki}" not in here.source.text:
+        if not may_give_anchors(here.source.text):
             return
         blocks = (block for block in here.document.children if not within or within.shows(block))
         for node in (node for block in blocks for node in walk(block)):
@@ -106,6 +106,11 @@ class Includes:
                         if part := self.shown(call, page, within.above if within else (here,)):
                             yield from ((anchor, page, section.anchor) for section, anchor in part.headings)
                             yield from self.anchors(part)
+
+
+def may_give_anchors(text: str) -> bool:
+    """Found without parsing the page."""
+    return "{=dokuwiki}" in text and bool(_INCLUDE.search(text) or _WRAP_ANCHOR.search(text))
 
 
 def only_includes(markup: str) -> list[re.Match[str]]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
-from regelwerk.book.links import MissingAnchor, ToPage, resolve
+from regelwerk.book.links import MissingAnchor, ToPage, plugin_anchors, resolve
 from regelwerk.book.names import gathering_passages, page_definitions
 from regelwerk.book.page import Page
 from regelwerk.book.passages import Difference, Passage, differences, keeps_targets, passages_of, targets_in
@@ -85,11 +85,23 @@ def _linking(base: Book, changed: dict[str, Difference]) -> Iterator[Passage]:
     """The passages on disk with a link that may have lost its target."""
     for name, difference in changed.items():
         yield from base.derived(_raw_links).get(name, ())
+        for showing in base.derived(_showing_anchors).get(name, ()):
+            yield from base.derived(_links_to, showing).get(_NUMBERED, ())
         if not keeps_targets(*difference):
             old, new = (Counter(targets_in(side)) for side in difference)
             lost = (spelling for target in old - new for spelling in _spellings(base, *target))
             by_fragment = base.derived(_links_to, name)
             yield from (passage for key in (_NUMBERED, *lost) for passage in by_fragment.get(key, ()))
+
+
+def _showing_anchors(book: Book) -> dict[str, set[str]]:
+    """By a page's name, the pages whose anchors from the wiki's plugins may depend on it."""
+    found = defaultdict(set)
+    for page in book.pages.values():
+        for origin, _name in book.derived(plugin_anchors, page).values():
+            found[origin.name].add(page.name)
+            found[page.name].add(page.name)
+    return dict(found)
 
 
 def _raw_links(book: Book) -> dict[str, set[Passage]]:
