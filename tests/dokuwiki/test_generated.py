@@ -6,7 +6,7 @@ import pytest
 
 from messy_wiki import Author
 from random_trees import Gardener, expected_outline
-from real_wiki import DOKUWIKI_HOME
+from real_wiki import DOKUWIKI_HOME, YEAR
 from regelwerk.book.files.changes import commit
 from regelwerk.book.files.loader import load_book
 from regelwerk.document.source import Source
@@ -18,6 +18,7 @@ from wiki_html import exact, outline
 
 def assert_round_trip(wiki, pages, root):
     root.mkdir()
+    (root / "mkdocs.yml").write_text(f"plugins: [{{regelwerk: {{wiki: {{version: {YEAR}}}}}}}]")
     wiki.store(pages)
     book = load_book(root, may_be_empty=True)
     imported = import_folder(book, wiki.data / "pages", None)

@@ -4,10 +4,13 @@ import re
 
 import pytest
 
+from real_wiki import YEAR
 from regelwerk.book.files.changes import commit
 from regelwerk.book.files.loader import load_book
+from regelwerk.document.source import Source
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.folder_import import import_folder
+from regelwerk.wiki.page_import import import_page
 from wiki_html import exact, outline
 
 RAW = "{=dokuwiki}"
@@ -77,6 +80,21 @@ PLUGINS = {
 }
 """These come back letter for letter."""
 MARKDOWN |= PLUGINS
+SINCE_2026 = {
+    "**//a//** **Dauer: **3 ''x -> y'' ''**ä**''": "**_a_** <b>Dauer: \\*\\*3 `x → y` ''</b>ä\\*\\*''",
+    "**ä\n\nb** c": "\\*\\*ä\n\nb\\*\\* c",
+    "a // ö": "a // ö",
+    "> a\n>   * ä\n>     - b\n> c": "> a\n>\n> - ä\n>   1. b\n>\n> c",
+    "> ^ A ^\n> | ä |\n>> <code>\n>> b\n>> </code>": "> | A |\n> | - |\n> | ä |\n>\n> > ```\n> > b\n> > ```",
+    "> **a\n> ä** [[magie]]\n>\n>\n> b": "> **a\\\n> ä** [magie](magie.md)\n>\n> b",
+    "  * a\n> ä": "- a\n\n> ä",
+    "  a\n| ä |": "```\na\n```\n\n| |\n| - |\n| ä |",
+    "a\n ----\nä == b ==": "a\n—-\nä == b ==",
+    "**a //ä** b//": "**a //ä** b//",
+    "//a [[x//y]] %%//%% http://a.de//": "//a [x//y](x_y.md) // <http://a.de//>",
+}
+"""What these are with `version: 2026`. Only that wiki can judge them."""
+MARKDOWN |= SINCE_2026 if YEAR >= 2026 else {}
 STAYS_RAW = [
     "~~META:\ntitle = Größe\n~~",
     "<math>\na -> ö\n\nb\n</math>",
@@ -90,12 +108,17 @@ STAYS_RAW = [
 CASES = [*MARKDOWN, *STAYS_RAW]
 
 
+def settings(version):
+    return f"plugins: [{{regelwerk: {{wiki: {{version: {version}}}}}}}]"
+
+
 @pytest.fixture(scope="module")
 def round_trip(tmp_path_factory, make_wiki):
     """Each case stands on a page of the namespace `regeln`."""
     wiki, root = make_wiki(), tmp_path_factory.mktemp("buch")
     pages = {f"regeln:fall{number}": text for number, text in enumerate(CASES)}
     wiki.store(pages)
+    (root / "mkdocs.yml").write_text(settings(YEAR))
     book = load_book(root, may_be_empty=True)
     commit(book.folder, import_folder(book, wiki.data / "pages", None).files)
     export = export_book(load_book(root))
@@ -118,6 +141,18 @@ def test_markup_becomes_markdown_and_comes_back_alike(text, round_trip):
     markdown, _, before, after = round_trip(text)
     assert MARKDOWN[text] in (markdown, unpadded(markdown))
     assert exact(after) == exact(before)
+
+
+@pytest.mark.parametrize("text", SINCE_2026)
+def test_the_setting_version_reads_as_2026_does(text, make_book):
+    book = make_book({"mkdocs.yml": settings("2026-07-14b"), "rules/a.md": "A"})
+    markdown = import_page(book, "regeln/a.md", Source("", text)).markdown.removesuffix("\n")
+    assert SINCE_2026[text] in (markdown, unpadded(markdown))
+
+
+def test_a_version_needs_a_year(write_book, run):
+    result = run(write_book({"mkdocs.yml": settings("Mort"), "rules/a.md": "A"}), "check")
+    assert result.exit_code == 1 and "such as `2026`" in result.output
 
 
 @pytest.mark.parametrize("text", STAYS_RAW)

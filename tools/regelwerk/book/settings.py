@@ -14,8 +14,9 @@ from regelwerk.book.plain_folder import lies_as_it_is
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, suggestion
 from regelwerk.document.dialect import PLAIN, TOOLS, Dialect
-from regelwerk.document.ids import Naming, clean_id
+from regelwerk.document.ids import SEPCHARS, Naming, clean_id
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.dokuwiki.versions import UNKNOWN, year_of
 from regelwerk.messages import N_, _
 
 Language = Literal["de", "en"]
@@ -33,6 +34,8 @@ class WikiSettings:
     proposals_page: str = ""
     """The id of the proposals page inside that namespace; empty for the language's default."""
     naming: Naming = field(default_factory=Naming)
+    version: int = field(default=UNKNOWN, repr=False)
+    """The year of the wiki's release. No check depends on it, so the cache need not either."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,19 +146,28 @@ def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
 
 
 def _wiki(entry: Data) -> WikiSettings:
-    given = entry.fields(optional=("url", "namespace", "proposals_page", "start", "useslash", "deaccent"))
+    given = entry.fields(
+        optional=("url", "namespace", "proposals_page", "start", "useslash", "deaccent", "sepchar", "version")
+    )
     naming = Naming(
         deaccent=given["deaccent"].integer(0, 2) if "deaccent" in given else 1,
         useslash="useslash" in given and given["useslash"].flag(),
+        sepchar=given["sepchar"].text() if "sepchar" in given else "_",
     )
+    if naming.sepchar not in SEPCHARS:
+        message = _("A book can only follow a wiki whose `sepchar` is `_`, `-` or `.`.")
+        raise given["sepchar"].refusal("settings-wrong-value", message, _("Write one of these in quotes."))
     ids = {
         key: clean_id(given[key].text(), naming) if key in given else ""
         for key in ("namespace", "proposals_page", "start")
     }
     url = given["url"].text() if "url" in given else ""
-    return WikiSettings(
-        url, ids["namespace"], ids["proposals_page"], replace(naming, start=ids["start"] or naming.start)
-    )
+    version = year_of(given["version"].text()) if "version" in given else UNKNOWN
+    if "version" in given and version == UNKNOWN:
+        hint = _("Give the year of its release, such as `2026`, or its whole date.")
+        raise given["version"].refusal("settings-wrong-value", _("This is no version of DokuWiki."), hint)
+    naming = replace(naming, start=ids["start"] or naming.start)
+    return WikiSettings(url, ids["namespace"], ids["proposals_page"], naming, version)
 
 
 def _plugin_entry(plugins: Data | None) -> Data | None:

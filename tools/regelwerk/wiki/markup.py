@@ -55,7 +55,7 @@ def write_blocks(address: ToWiki, blocks: tuple[tree.Block, ...], source: Source
     if settings.exclusions:
         document = _without_excluded_links(address, document, source, found)
     title_of = partial(admonition_title, language=settings.language)
-    writer = Writer(source, document, address, title_of, settings.wiki.naming, found)
+    writer = Writer(source, document, address, title_of, settings.wiki.naming, found, settings.wiki.version)
     written = [(block, markup) for block in document.children if (markup := writer.block(block))]
     return Written(written, writer.warnings)
 

@@ -44,7 +44,7 @@ def import_page(book: Book, name: str, source: Source) -> Imported:
     address = ToBook(book, name)
 
     def looks(text: str) -> _Parts:
-        return appearance(text, address.here, address.exists, book.settings.wiki.naming)
+        return appearance(text, address.here, address.exists, book.settings.wiki.naming, book.settings.wiki.version)
 
     wanted: _Parts = ()
     caution = _Caution()
@@ -83,7 +83,7 @@ class _Caution:
 
 
 def _converted(address: ToBook, source: Source, caution: _Caution) -> Imported:
-    reading = Reader(source).read(caution.raw, caution.with_signs)
+    reading = Reader(source, address.book.settings.wiki.version).read(caution.raw, caution.with_signs)
     document = _addressed(reading.document, address, source)
     message = _("This block stays DokuWiki markup, because the wiki would show its Markdown form differently.")
     hint = _("The wiki shows it as before. Rewrite it for the site.")

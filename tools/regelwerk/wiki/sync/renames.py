@@ -37,7 +37,7 @@ class Rename(NamedTuple):
         So does a link to a file that has moved along. `files` are the ids of those in the wiki.
         """
         text, address = self.new.theirs or "", ToBook(book, self.new.name)
-        copied = {target for _, target, _ in _targets(self.old.base or "")}
+        copied = {target for _, target, _ in _targets(book, self.old.base or "")}
 
         def seen_from(entry: Entry, target: str, is_page: bool = False) -> str:
             exists = address.exists if is_page else lambda _: False
@@ -45,7 +45,7 @@ class Rename(NamedTuple):
 
         whole = (
             (span, ":" + seen_from(self.new, target, is_page))
-            for span, target, is_page in _targets(text)
+            for span, target, is_page in _targets(book, text)
             if target not in copied
             or (not is_page and seen_from(self.old, target) not in files and seen_from(self.new, target) in files)
         )
@@ -103,9 +103,9 @@ def _likenesses(texts: Sequence[str]) -> Iterator[tuple[float, int, int]]:
     return ((2 * count / (own[i] + own[k]), i, k) for (i, k), count in shared.items())
 
 
-def _targets(text: str) -> Iterator[tuple[Span, str, bool]]:
+def _targets(book: Book, text: str) -> Iterator[tuple[Span, str, bool]]:
     """Where a link names a page or file of the wiki, that name, and whether it is a page's."""
-    for node in walk(read_wiki(Source("", text)).document):
+    for node in walk(read_wiki(Source("", text), book.settings.wiki.version).document):
         if isinstance(node, tree.Link | tree.Image):
             is_page = isinstance(node, tree.Link)
             is_inside = (
