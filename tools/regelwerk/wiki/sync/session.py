@@ -16,6 +16,7 @@ from regelwerk.checks.report import check_book
 from regelwerk.document.diagnostics import Diagnostic, collecting
 from regelwerk.messages import _, translated
 from regelwerk.wiki.sync.adoptions import asked_for
+from regelwerk.wiki.sync.agreement import check_first_contact, for_version_of
 from regelwerk.wiki.sync.blame import Blame
 from regelwerk.wiki.sync.comparison import Comparison
 from regelwerk.wiki.sync.held_back import held_back, stopping_errors
@@ -79,7 +80,9 @@ class Session:
             yield Remote(connection)
 
     def compare(self, book: Book, remote: Remote, state: State) -> Comparison:
-        comparison = Comparison(book, remote, state)
+        comparison = Comparison(for_version_of(book, remote.connection), remote, state)
+        if not (state.pages or state.media):
+            comparison.outcome.diagnostics += check_first_contact(book, remote.connection)
         with self.progress(Phase.COMPARING) as advance:
             comparison.run(advance)
         comparison.entries = [*without_report(book, state, comparison.entries)]
