@@ -113,7 +113,7 @@ def as_one(lines: list[Line]) -> Line:
 
 def label_in(text: str) -> str:
     """The empty text for what is too long, or no name."""
-    label = " ".join(text.split()).rstrip(":. ")
+    label = " ".join(text.replace("[[", "").replace("]]", "").split()).rstrip(":. ")
     return label if len(label) <= _LONGEST_LABEL and _LABEL.fullmatch(label) else ""
 
 

@@ -35,6 +35,8 @@ class Check(NamedTuple):
     learn: Callable[[Book, FactsByPage], Any] | None = None
     reads_headings: bool = False
     """Whether it also learns from the pages' outlines, so that a new heading may change its findings."""
+    reads_fields: Callable[[Book, Page, Sequence[Fact]], Iterable[Page]] | None = None
+    """The pages by whose fields it judges these facts, so that a patch to one of them may change its findings."""
 
 
 def replacing(page: Page, span: Span, old: str, new: str) -> Edit | None:

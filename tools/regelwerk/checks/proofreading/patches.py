@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from regelwerk.book.book import Book
+from regelwerk.book.fields.store import fields_of, packed_fields
 from regelwerk.book.page import Page
 from regelwerk.book.passages import differences
 from regelwerk.checks.proofreading.check import Check
@@ -21,6 +22,23 @@ def new_mistakes(overlay: Book) -> Iterator[Diagnostic]:
         if checks and _beyond(_found(added, base, checks), _found(removed, base, checks)):
             before = [base.pages[name]] if name in base.pages else []
             yield from _beyond(_found([overlay.pages[name]], overlay, checks), _found(before, base, checks))
+    for check, page, read in base.derived(_judged_by_fields):
+        if any(name in read and _said(base.pages[name]) != _said(overlay.pages[name]) for name in differences(overlay)):
+            yield from _beyond(_found([overlay.pages[page.name]], overlay, [check]), _found([page], base, [check]))
+
+
+def _judged_by_fields(book: Book) -> list[tuple[Check, Page, set[str]]]:
+    """Each page with the names of those by whose fields it is judged."""
+    return [
+        (check, page, {one.name for one in check.reads_fields(book, page, facts)} & book.pages.keys())
+        for check in CHECKS
+        if check.reads_fields
+        for page, facts in facts_of(book, check).items()
+    ]
+
+
+def _said(page: Page) -> list[tuple[str, str]]:
+    return [(one.label, one.text) for one in fields_of(page)]
 
 
 def _found(pages: Iterable[Page], judged_by: Book, checks: Sequence[Check]) -> list[Diagnostic]:
@@ -51,6 +69,10 @@ def what_they_learn_from(book: Book, names: Sequence[str]) -> list[object]:
         for check in checks
         for page, facts in facts_of(book, check).items()
     ]
+    for check, page, read in book.derived(_judged_by_fields):
+        found.append((facts_to_judge(page, check), [_said(book.pages[name]) for name in sorted(read)]))
+    if any(check.reads_fields for check in checks):  # a patch may link to any page
+        found += (page.derived(packed_fields) for page in book.pages.values())
     if any(check.reads_headings for check in checks):
         found += ([section[:2] for section in page.outline.sections] for page in book.pages.values())
     return found

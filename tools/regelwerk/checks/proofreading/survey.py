@@ -12,13 +12,14 @@ from regelwerk.checks.proofreading.check import Check, Fact, FactsByPage, Findin
 from regelwerk.checks.proofreading.dice_values import DICE_VALUES
 from regelwerk.checks.proofreading.lost_stars import LOST_STARS
 from regelwerk.checks.proofreading.misspelt_dice import MISSPELT_DICE
+from regelwerk.checks.proofreading.overviews import OVERVIEWS
 from regelwerk.checks.proofreading.roll_tables import ROLL_TABLES
 from regelwerk.checks.proofreading.series import SERIES
 from regelwerk.checks.proofreading.shown import Shown
 from regelwerk.checks.proofreading.sums import SUMS
 from regelwerk.checks.proofreading.usual_values import USUAL_VALUES
 
-CHECKS = (ROLL_TABLES, SERIES, DICE_VALUES, SUMS, USUAL_VALUES, MISSPELT_DICE, LOST_STARS, CHAPTERS)
+CHECKS = (ROLL_TABLES, SERIES, DICE_VALUES, SUMS, USUAL_VALUES, MISSPELT_DICE, LOST_STARS, CHAPTERS, OVERVIEWS)
 
 
 def gather_facts(page: Page) -> dict[str, list[Fact]]:
