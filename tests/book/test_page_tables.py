@@ -98,3 +98,45 @@ def test_a_pattern_that_finds_nothing_offers_the_nearest_folder(bestiary):
     (found,) = check_book(bestiary("bestarium/*.md")).diagnostics
     assert (found.code, str(found.location)) == ("table-no-pages", "rules/daten.md:5:8")
     assert found.hint == "Did you mean `/bestiarium/*.md`?"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "old", "new", "mended"),
+    [
+        ("bestiarium/*.md", "daten.md", "anhang/daten.md", "../bestiarium/*.md"),
+        ("bestiarium/", "daten.md", "bestiarium/daten.md", '"*"'),
+        ("/bestiarium/*.md", "daten.md", "anhang/daten.md", "/bestiarium/*.md"),
+        (
+            "[bestiarium/a*.md, bestiarium/ratte.md]",
+            "bestiarium/ratte.md",
+            "keller/",
+            "[bestiarium/a*.md, keller/ratte.md]",
+        ),
+        (
+            '[bestiarium/, "!bestiarium/ratte.md"]',
+            "bestiarium/ratte.md",
+            "bestiarium/maus.md",
+            '[bestiarium/, "!bestiarium/maus.md"]',
+        ),
+    ],
+)
+def test_move_mends_patterns(bestiary, run, pattern, old, new, mended):
+    root = bestiary(pattern).folder.root
+    result = run(root, "move", old, new)
+    assert (result.exit_code, "warning" in result.output) == (0, False)
+    assert next(root.rglob("daten.md")).read_text() == BLOCK.format(mended)
+
+
+def test_move_mends_a_rows_key_in_excuses_and_formulas(bestiary, run):
+    text = BLOCK.format("bestiarium/\nmust: lebenskraft > 5\nexcept:\n  ratte: Klein.")
+    text += '\nSie hat [2]{= monster[ratte].lebenskraft} oder [2]{= monster["Ratte"].lebenskraft}, die ratte.\n'
+    root = bestiary(**{"daten.md": text}).folder.root
+    assert run(root, "move", "bestiarium/ratte.md", "bestiarium/graue-ratte.md").exit_code == 0
+    mended = text.replace("[ratte", "[graue_ratte").replace('"Ratte', '"graue_ratte').replace("ratte:", "graue_ratte:")
+    assert (root / "rules/daten.md").read_text() == mended
+
+
+def test_move_says_that_a_page_leaves_its_table(bestiary, run):
+    result = run(bestiary().folder.root, "move", "bestiarium/ratte.md", "keller/")
+    assert result.exit_code == 0
+    assert "warning[move-changes-rows]: Under its new name, this page is no longer a row of `monster`." in result.output

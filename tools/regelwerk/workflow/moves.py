@@ -10,6 +10,7 @@ from dataclasses import replace
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Changes, Edit
 from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relative_target, resolve
+from regelwerk.book.names import gathering_passages
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
 from regelwerk.checks.proposals.process import check_drift
@@ -27,6 +28,7 @@ from regelwerk.workflow.decisions import renew_seen
 from regelwerk.workflow.draft import Draft, added_errors
 from regelwerk.workflow.link_edits import Link, relinked, update_records
 from regelwerk.workflow.link_spellings import respelt
+from regelwerk.workflow.pattern_edits import changed_rows, pattern_edits
 from regelwerk.workflow.title_edits import Retitling
 
 
@@ -98,7 +100,7 @@ def _move_pages(draft: Draft, names: Mapping[str, str]) -> list[Edit]:
     def retarget(link: Link) -> str:
         return _seen_from(draft.moved.get(link.here.path, link.here.path), draft.moved, link)
 
-    edits = [*relinked(book, retarget), *_in_settings(book, names)]
+    edits = [*relinked(book, retarget), *pattern_edits(book, names), *_in_settings(book, names)]
     for proposal in catalog_of(book).by_id.values():
         patches = (patch for patch in proposal.patches if patch.place.page in names and "page" in patch.fields)
         edits += (set_patch_field(proposal, patch, "page", yaml_text(names[patch.place.page])) for patch in patches)
@@ -107,6 +109,7 @@ def _move_pages(draft: Draft, names: Mapping[str, str]) -> list[Edit]:
         draft.put(new, draft.content(old))
         draft.put(old, None)
     update_records(draft, edits, retarget, lambda *_: ())
+    draft.warnings += changed_rows(book, draft.book, names) if gathering_passages(book) else ()
     return edits
 
 

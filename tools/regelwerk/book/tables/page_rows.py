@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import posixpath
 import re
 from collections import Counter
@@ -27,7 +28,7 @@ KEY, TITLE = "key", "title"
 
 
 def table_of_pages(name: str, pages: Sequence[Page], language: str, place: Location) -> RuleTable:
-    columns, labels = _Columns(pages, language), _labels(pages)
+    columns, labels = _Columns(pages, language), keys_of([page.name for page in pages])
     keys: list[tuple[tuple[Key, ...], ...]] = [
         ((from_to(int(label), int(label)) if re.fullmatch("[0-9]{1,9}", label) else text_key(label),),)
         for label in labels
@@ -52,6 +53,16 @@ def table_of_pages(name: str, pages: Sequence[Page], language: str, place: Locat
     return RuleTable(name, titles, 1, rows, index, (None,), "", None, tuple(defects), tuple(columns.places))
 
 
+def digests_of(table: RuleTable, places: Sequence[int]) -> tuple[object, list[str]]:
+    """Without reading a cell: all that decides how these columns are read, and for each row what it says in them."""
+    cells = table.rows[0].cells
+    assert isinstance(cells, _Cells)
+    columns = [cells.columns.said(place) for place in places]
+    setting = [sorted({re.sub(r"^\W?\d+(?: *\(.*)?$", "0", one) for one in set(column)}) for column in columns]
+    rows = ("\0".join(column[row] for column in columns) for row in range(len(table.rows)))
+    return setting, [hashlib.sha256(one.encode()).hexdigest()[:16] for one in rows]
+
+
 def title_of(page: Page) -> str:
     """A first heading that has others of its level beside it is only that of a section."""
     sections = page.outline.sections
@@ -61,7 +72,7 @@ def title_of(page: Page) -> str:
         return given
     is_above_all = sections and all(one.level > sections[0].level for one in sections[1:])
     is_first = sections and not page.source.text[: sections[0].start].rpartition("---")[2].strip()
-    return sections[0].title if is_above_all and is_first else posixpath.basename(_stem(page))
+    return sections[0].title if is_above_all and is_first else posixpath.basename(_stem(page.name))
 
 
 def _top(page: Page) -> Span:
@@ -71,13 +82,13 @@ def _top(page: Page) -> Span:
     return Span(start, end if end > start else start + 1)
 
 
-def _stem(page: Page) -> str:
-    return page.name.rpartition(".")[0].removesuffix("/index")
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0].removesuffix("/index")
 
 
-def _labels(pages: Sequence[Page]) -> list[str]:
+def keys_of(names: Sequence[str]) -> list[str]:
     """Where two files have one name, their folders tell them apart."""
-    paths = [_stem(page).split("/") for page in pages]
+    paths = [_stem(name).split("/") for name in names]
     labels = [name_key(path[-1]) for path in paths]
     for length in range(2, max(map(len, paths), default=0) + 1):
         uses = Counter(labels)
@@ -108,6 +119,12 @@ class _Columns:
         if place not in self.read:
             self.read[place] = self._column(self.found[place])
         return self.read[place].get(row) or Cell(replace(self.read[0][row].written, text=""), None, is_missing=True)
+
+    def said(self, place: int) -> list[str]:
+        if place < 2:
+            return [cell.text for cell in self.read[place].values()]
+        fields = map(self.found[place].get, range(len(self.pages)))
+        return [repr(one[4:] + one[1:2]) if one and any(one[4:]) else one.text if one else "\n" for one in fields]
 
     def _column(self, found: dict[int, Field]) -> dict[int, Cell]:
         """Where some pages give a list, a single value is a list of one."""
