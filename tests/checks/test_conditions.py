@@ -1,8 +1,11 @@
 """`must` and `except`, and how they follow edits and proposals."""
 
 import json
+import random
 
 import pytest
+
+from regelwerk.blocks.table.row_tests import RowTest
 
 BLOCK = """
 # Bestiarium
@@ -255,3 +258,42 @@ def test_fields_lists_what_was_found_and_what_is_odd(bestiary, run):
     (root / "rules/daten.md").unlink()
     assert "bestiarium  10 pages  " in run(root, "fields").output
     assert run(root, "fields", "rules/bestiarium").output.startswith("rules/bestiarium: 10 pages")
+
+
+def test_a_proposal_that_outdates_an_overview_is_told_so_also_from_the_cache(write_book, findings):
+    rows = "".join(f"| [{name}]({name}.md) | {lk} |\n" for name, lk in (("a", 17), ("b", 21), ("c", 3)))
+    pages = {f"rules/{name}.md": monster(name, 1, lk) for name, lk in (("a", 17), ("b", 21), ("c", 3))}
+    root = write_book(pages | proposal(1, "a.md", "17", "18") | {"rules/liste.md": "Kommt noch."})
+    assert findings(root) == []
+    write_book({"rules/liste.md": f"| Monster | LK |\n|---|---|\n{rows}"})
+    assert len(found := findings(root)) == 1
+    assert findings(root, "check", "--no-cache") == found
+    assert findings(root, "check", "--with", "1") == [("proof-overview", "rules/liste.md:3:15")]
+
+
+def test_an_edit_to_one_row_leaves_the_others_untried(bestiary, write_book, run, monkeypatch):
+    root, tried, verdict = bestiary(wolf="30"), [], RowTest.verdict
+    run(root, "check")
+    monkeypatch.setattr(RowTest, "verdict", lambda test, row: tried.append(row) or verdict(test, row))
+    write_book({"rules/bestiarium/baer.md": monster("Bär", 8, 20)})
+    run(root, "check")
+    assert tried == [0, 2]
+
+
+def test_random_edits_give_the_same_report_with_and_without_the_cache(bestiary, write_book, run):
+    chance = random.Random(16)
+    conditions = [
+        "",
+        "  b: lk <= max(m.lk for m in monster if has(m.kör)) - 1 or lk < 20\n",
+        "  c: hä < grundwert - 7\n",
+    ]
+    conditions += ["except:\n  wolf: Zäh.\n", '  d: not has(kör) or title != "Aal"\n']
+    root = bestiary(**proposal(1, "bestiarium/geist.md", "3", "30"))
+    for _ in range(40):
+        name, kör = chance.choice(["wolf", "baer", "aal"]), chance.choice([5, 9, "V", "S", "–"])
+        if chance.random() < 0.7:
+            write_book({f"rules/bestiarium/{name}.md": monster(name.title(), kör, chance.choice([17, 21]))})
+        else:
+            block = BLOCK.format(chance.choice(conditions))
+            write_book({"rules/daten.md": block.replace("= 10", chance.choice(["= 10", "= 10", "= 6"]))})
+        assert run(root, "check").output == run(root, "check", "--no-cache").output

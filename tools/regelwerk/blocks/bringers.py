@@ -13,9 +13,6 @@ from regelwerk.document.fences import fence_of
 from regelwerk.document.walk import find
 from regelwerk.expression.values import name_key
 from regelwerk.messages import _, one_of
-from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.parts import body_blocks
-from regelwerk.proposals.places import defined_names
 
 _UNKNOWN = (
     "name-unknown",
@@ -48,6 +45,10 @@ def _naming(book: Book, found: Diagnostic, name: str) -> Diagnostic:
 
 
 def _bringers(book: Book) -> dict[str, dict[str, None]]:
+    from regelwerk.proposals.catalog import catalog_of  # a book whose names are all known never needs these
+    from regelwerk.proposals.parts import body_blocks
+    from regelwerk.proposals.places import defined_names
+
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for patch in (patch for proposal in catalog_of(book).pending for patch in proposal.patches):
         for node in find(tree.Document(body_blocks(patch.body)), tree.Executable):

@@ -33,6 +33,8 @@ class Kind(Fence, Definer, Protocol):
     """What readers call it, marked with `N_`."""
     is_exported: bool = True
     """Whether the wiki and print show it."""
+    has_parts: bool = False
+    """Whether it asks `Run.parts`."""
     reads_scenes: bool = False
     """Whether its formulas see the scenes of its page. A kind that is `readable` must not."""
     readable: Literal["", "by name", "also from below"] = ""

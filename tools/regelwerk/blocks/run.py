@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from regelwerk.blocks.bringers import naming_proposals, proposals_defining
 from regelwerk.blocks.mends import Retype, new_claim_text, new_claim_text_in_yaml
 from regelwerk.blocks.outcomes import CLAIM, Failure, Outcome
+from regelwerk.blocks.parts import Parts
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.scope import Scope, scope_for
@@ -46,6 +47,8 @@ class Run:
     failed_scenes: Mapping[str, tuple[Diagnostic, ...]]
     """By the words that may be meant for them."""
     out_of_steps: Location | None
+    parts: Parts | None = None
+    """Given only where no more than a verdict is wanted, so that a part which passes needs no values."""
 
     @property
     def language(self) -> str:

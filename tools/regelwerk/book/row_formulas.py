@@ -28,7 +28,7 @@ class RowFormula:
         """`table` is one that this scope has given out. Raises a BookError for names that mean nothing."""
         lookup = scope.names.meaning(name_key(table.name))
         assert isinstance(lookup, TableLookup)
-        self.lookup, self.table, self.scope = lookup, table, scope
+        self.lookup, self.table, self.scope, self.typed = lookup, table, scope, formula
         self._values: dict[object, Value | None] = {}
         """By what the cells say, since hundreds of monsters have `10 (+0)`."""
         self.columns: list[int] = []

@@ -43,6 +43,10 @@ class Example:
         return isinstance(self.node, tree.Claim) or kind_of(self.label).reads_scenes
 
     @property
+    def has_parts(self) -> bool:
+        return isinstance(self.node, tree.Executable) and kind_of(self.label).has_parts
+
+    @property
     def is_scene(self) -> bool:
         """Here, a scene is any block whose result others on the page can read."""
         return isinstance(self.node, tree.Executable) and bool(kind_of(self.label).readable)

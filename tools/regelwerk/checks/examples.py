@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from regelwerk.blocks.kind import kind_of
+from regelwerk.blocks.parts import Parts
 from regelwerk.blocks.run import Run
 from regelwerk.book.book import Book
 from regelwerk.book.names import noting_found
@@ -18,7 +19,12 @@ from regelwerk.messages import _
 
 
 def run_example(
-    book: Book, example: Example, scope_page: str | None, around: Surroundings, out_of_steps: Location | None
+    book: Book,
+    example: Example,
+    scope_page: str | None,
+    around: Surroundings,
+    out_of_steps: Location | None,
+    parts: Parts | None = None,
 ) -> Ran:
     named, above, mentioned, has_no_name_left = around
     node, page = example.node, example.passage
@@ -26,7 +32,17 @@ def run_example(
     failed = {key: one.errors for one in mentioned if one.errors for key in sorted(one.example.keys)}
     above_names, above_errors = (_names(above), above.errors) if above else ({}, ())
     run = Run(
-        book, page, node, scope_page, above_names, above_errors, names, partial(_ranges, named), failed, out_of_steps
+        book,
+        page,
+        node,
+        scope_page,
+        above_names,
+        above_errors,
+        names,
+        partial(_ranges, named),
+        failed,
+        out_of_steps,
+        parts,
     )
     with noting_found() as found:
         if isinstance(node, tree.Claim):

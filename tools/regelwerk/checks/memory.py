@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from regelwerk.book.book import Book
@@ -58,11 +58,25 @@ class Memory:
         places = ([one.path, one.line] for one in tests)
         self._noted(example, keys)[book.derived(_meanings, game, keys)] = [skipped, *places]
 
-    def keep_earlier(self) -> None:
-        """For a command that has not looked at all examples."""
+    def parts(self, book: Book, game: str, example: str) -> tuple[Reads, dict[str, int]]:
+        """Those of an example that have passed, in this command or an earlier one, and what they read."""
+        for passes in (self.passes, self.earlier or {}):
+            for reads, by_meanings in passes.get(example, {}).items():
+                if entry := by_meanings.get(book.derived(_meanings, game, reads)):
+                    return frozenset(reads.splitlines()), dict(entry)
+        return frozenset(), {}
+
+    def keep_parts(self, book: Book, game: str, example: str, reads: Reads, parts: Mapping[str, int]) -> None:
+        keys = "\n".join(sorted(reads))
+        noted, meanings = self._noted(example, keys), book.derived(_meanings, game, keys)
+        noted[meanings] = [[*one] for one in sorted({**dict(noted.get(meanings, ())), **parts}.items())]
+
+    def keep_earlier(self, start: str = "") -> None:
+        """For a command that has not looked at all examples, or at none of the parts whose digests start so."""
         for example, by_reads in (self.earlier or {}).items():
-            for reads, by_meanings in by_reads.items():
-                self._noted(example, reads).update(by_meanings)
+            for reads, by_meanings in by_reads.items() if example.startswith(start) else ():
+                noted = self._noted(example, reads)
+                noted.update(by_meanings | noted)
 
     def _noted(self, example: str, reads: str) -> dict[str, list[Any]]:
         return self.passes.setdefault(example, {}).setdefault(reads, {})

@@ -14,6 +14,7 @@ from regelwerk.book.page import Page
 from regelwerk.book.passages import Passage, PatchedPage, by_passage, passages_of, shift_of
 from regelwerk.checks.example_nodes import MAX_NAMED_SCENES, Example, Ran, Surroundings, examples_in, scenes_in
 from regelwerk.checks.memory import Reads, digest, memory_of
+from regelwerk.checks.part_memory import PartMemory
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Location
@@ -185,8 +186,13 @@ class _PageRun:
     def judged(self, example: Example, setting: _Setting) -> Verdict:
         lasting = "" if self.memory.earlier is None or self.out_of_steps else self.lasting_key(example, setting)
         if lasting and (passed := self.memory.passed(self.book, self.game, lasting)):
+            if example.has_parts:
+                self.memory.keep_earlier(self.key_of_parts(example))
             return Verdict(example, *passed)
-        ran = self.run(example, setting)
+        if example.has_parts and example not in self.runs and not self.out_of_steps:
+            ran = self.run_in_parts(example)
+        else:
+            ran = self.run(example, setting)
         reads = self.reads(ran, setting)
         tests = tuple(one.location for one in ran.outcomes if one.is_test and one.passed)
         failed = tuple(self.without_early_mends(one) for one in ran.outcomes if not one.passed)
@@ -218,6 +224,17 @@ class _PageRun:
         self.memory.keep_run(self.book, self.game, key, self.all_scenes, reads, ran)
         return ran
 
+    def run_in_parts(self, example: Example) -> Ran:
+        """Its outcomes are good for a verdict only, so it is not kept as a run."""
+        from regelwerk.checks.examples import run_example
+
+        parts = PartMemory(self.book, self.game, self.key_of_parts(example))
+        ran = run_example(self.book, example, self.scope_page, Surroundings((), None, (), False), None, parts)
+        ran = replace(ran, found=ran.found | parts.reads)
+        self.out_of_steps = ran.out_of_steps
+        parts.keep(_reads(ran))
+        return ran
+
     def played(self, scene: Example) -> Ran:
         return self.run(scene, self.setting_of_scene(scene))
 
@@ -236,6 +253,9 @@ class _PageRun:
         scenes = [(one.text, one in self.beyond_limit) for one in setting.scenes]
         seen = scenes, setting.above is None, setting.is_beyond_limit
         return digest((self.page.path, self.game, example.label, example.text, typed, seen))
+
+    def key_of_parts(self, example: Example) -> str:
+        return digest((self.page.path, self.game, example.label, example.text))
 
     def is_in_rules(self, location: Location) -> bool:
         return location.path == self.page.path and self.page.name in self.book.pages

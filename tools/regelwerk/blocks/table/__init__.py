@@ -49,7 +49,7 @@ _HAS_CONDITIONS = re.compile(r"""(?im)^(?:\{.*\b| *)["']?(?:must|except)["']? *:
 class Table(Kind):
     noun = N_("Table")
     telltale = None
-    is_table = True
+    is_table = has_parts = True
 
     def takes_table(self, text: str) -> bool:
         return not _HAS_ROWS.search(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _TRAILING_BRACKETS = re.compile(r"(.*[^\s(+\-−–×*/÷])\s*\(", re.DOTALL)
@@ -21,12 +22,14 @@ class Field(NamedTuple):
     """The text and the formula of its first claim, and where that formula is typed."""
 
 
+@lru_cache(maxsize=4096)
 def before_brackets(text: str) -> str:
     """`7` of `7 (2d6)`. Brackets that start the text or follow an operator belong to the value."""
     found = _TRAILING_BRACKETS.fullmatch(text, 0, text.find("(") + 1)
     return found[1] if found else text
 
 
+@lru_cache(maxsize=4096)
 def in_brackets(text: str) -> tuple[int, int] | None:
     """Where `2d6` stands in `7 (2d6)`."""
     if before_brackets(text) == text:

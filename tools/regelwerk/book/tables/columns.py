@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from regelwerk.book.tables.grid import Written
 from regelwerk.book.tables.model import Cell
@@ -27,7 +28,9 @@ _OPPOSITES = ({"ja", "nein"}, {"yes", "no"}, {"wahr", "falsch"}, {"true", "false
 
 
 def read_column(written: Sequence[Written], language: str) -> list[Cell]:
-    cells = [_read_cell(cell, language) for cell in written]
+    cells = [read_cell(cell, language) for cell in written]
+    if all(cell.is_number and cell.text[-1:].isdigit() for cell in cells):
+        return cells
     words = {_bare(cell) for cell in cells if isinstance(cell.value, str)}
     texts = {
         *_flags_as_text([_bare(cell) for cell in cells if isinstance(cell.value, bool)], words, language),
@@ -86,7 +89,7 @@ def _dashes_as_text(dashes: set[str], words: Collection[str]) -> set[str]:
     return dashes - {""} if "+" in words or "++" in words else set()
 
 
-def _read_cell(cell: Written, language: str) -> Cell:
+def read_cell(cell: Written, language: str) -> Cell:
     if cell.claim and _UNIT.fullmatch(cell.text.removeprefix(plain_text(cell.claim.children))):
         try:
             return Cell(cell, None, parse_formula(claim_formula(cell.claim, cell.source), language))
@@ -95,7 +98,7 @@ def _read_cell(cell: Written, language: str) -> Cell:
     text = cell.text.strip("*")
     if not text.strip(MINUS_SIGNS):
         return Cell(cell, cell.text if cell.text.strip(MINUS_SIGNS) else None)
-    if (number := parse_number(text, language)) is not None:
+    if (number := _number(text, language)) is not None:
         return Cell(cell, number)
     if (dice := _DICE.fullmatch(text)) and (formula := _dice_formula(dice["dice"], cell, language)):
         return Cell(cell, None, formula)
@@ -108,6 +111,9 @@ def claim_formula(claim: tree.Claim, source: Source) -> Source:
     if "\\|" not in typed.text:
         return typed
     return Source.joined(source.path, [Piece(claim.formula, source, claim.formula_span.start)])
+
+
+_number = lru_cache(maxsize=4096)(parse_number)
 
 
 def _dice_formula(dice: str, cell: Written, language: str) -> Formula | None:

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from regelwerk.book.fields.model import before_brackets, in_brackets
 from regelwerk.book.tables.columns import read_column
+from regelwerk.book.tables.grid import Written
 from regelwerk.book.tables.model import Cell, Row, RuleTable
 from regelwerk.document.diagnostics import BookError, error
 from regelwerk.document.source import Span
@@ -106,4 +107,4 @@ def part_of(cell: Cell, part: Part, language: str) -> Cell:
     typed = written.source.text[slice(*written.span)]
     start = typed.find(text, typed.find("("))
     span = Span(start, start + len(text)).moved(written.span.start) if start >= 0 else written.span
-    return read_column([replace(written, text=text, span=span, claim=None)], language)[0]
+    return read_column([Written(text, written.source, span)], language)[0]
