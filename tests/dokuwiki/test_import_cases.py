@@ -179,3 +179,9 @@ def test_what_the_wiki_shows_afterwards(number, shown, round_trip):
 @pytest.mark.parametrize("text", PLUGINS)
 def test_plugin_tags_come_back_as_typed(text, round_trip):
     assert round_trip(text)[1] == text + "\n"
+
+
+@pytest.mark.parametrize(("version", "label"), [(2022, "~kind"), (2025, "kind")])
+def test_the_label_of_a_link_to_a_child_page(version, label, make_book):
+    book = make_book({"mkdocs.yml": settings(version), "rules/a.md": "A"})
+    assert import_page(book, "a.md", Source("", "[[~kind]]")).markdown.lstrip("[\\") == f"{label}](a/kind.md)\n"

@@ -76,3 +76,15 @@ def test_a_page_that_was_rewritten_since_is_known_by_its_history(pushed):
     pushed.coauthor().edit("regeln:gefecht", old, new)
     assert "moved    rules/regeln/gefecht.md" in pushed("pull")
     assert pushed.file("rules/regeln/gefecht.md") == KAMPF.replace(old, new)
+
+
+def test_links_and_includes_follow_a_renamed_heading(pushed, write_book, run):
+    write_book({"rules/a.md": "[Flucht](regeln/waffen.md#flucht)\n"})
+    pushed("push")
+    pushed.coauthor().edit("regeln:kampf", "== Flucht ==", "== Rückzug ==")
+    pushed("sync")
+    assert "[Flucht](regeln/kampf.md#rueckzug)" in pushed.file("rules/index.md")
+    assert "[[regeln:kampf#rueckzug|Flucht]]" in pushed.page("start")
+    assert "{{page>kampf#rueckzug}}" in pushed.page("regeln:waffen")
+    assert pushed.page("a") == "[[regeln:waffen#rueckzug|Flucht]]\n"
+    assert "warning" not in run(pushed.root, "check").output

@@ -15,14 +15,13 @@ from regelwerk.dokuwiki.inline_reader import InlineReader
 from regelwerk.dokuwiki.lexer import Token
 from regelwerk.dokuwiki.reader import BLOCKS, Reader
 from regelwerk.dokuwiki.table_writer import head_size, is_unseen, layout
-from regelwerk.dokuwiki.versions import UNKNOWN
 
 OPENING_QUOTE, CLOSING_QUOTE = "\0„", "\0“"
 _BLANKS = re.compile("[\t\n][ \t\n]*| [ \t\n]+")
 
 
 def appearance(
-    text: str, here: str, exists: Callable[[str], bool], naming: Naming, version: int = UNKNOWN
+    text: str, here: str, exists: Callable[[str], bool], naming: Naming, version: int
 ) -> list[tuple[Span, str]]:
     """`here` is the page's id, and `exists` tells whether the wiki has a page."""
     reader = Reader(Source("", text), version)

@@ -112,13 +112,13 @@ def section_in_wiki(book: Book, here: Page, target: str) -> str:
     if isinstance(destination, ToPage):
         anchor = destination.section
     else:
-        anchor = ids.anchor_of(_kept_apart(unquote(target.partition("#")[2])), here.naming)
-    return "#" + _kept_apart(anchor) if anchor else ""
+        anchor = ids.anchor_of(_kept_apart(unquote(target.partition("#")[2]), here.naming), here.naming)
+    return "#" + _kept_apart(anchor, here.naming) if anchor else ""
 
 
-def _kept_apart(anchor: str) -> str:
+def _kept_apart(anchor: str, naming: ids.Naming) -> str:
     """The wiki cleans a link's anchor once more, and would join the `__` that a heading's lone dot leaves behind."""
-    return re.sub("_(?=_)", "_.", anchor)
+    return re.sub(f"([{naming.sepchar}])(?=\\1)", r"\1.", anchor)
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,13 +207,13 @@ class ToBook:
         return page_name(self.book, wiki_id) in self.book.pages
 
     def link(self, link: tree.Link) -> tree.Link | None:
-        naming, target = self.book.settings.wiki.naming, link.target
-        label = link.children or (tree.Text(targets.default_label(target, self.here, naming)),)
+        wiki, target = self.book.settings.wiki, link.target
+        label = link.children or (tree.Text(targets.default_label(target, self.here, wiki.naming, wiki.version)),)
         match targets.link_kind(target):
             case "mail":
                 url: str | None = f"mailto:{target}"
             case "section":
-                url = "#" + ids.anchor_of(target[1:], naming)
+                url = "#" + ids.anchor_of(target[1:], wiki.naming)
             case "page":
                 url = self._page(target)
             case _:

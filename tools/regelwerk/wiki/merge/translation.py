@@ -66,8 +66,8 @@ class Translation:
 
         Nor does it whether a link to a section of this page names the page.
         """
-        address = ToBook(self.book, self.name)
-        found = appearance(text, address.here, address.exists, self.book.settings.wiki.naming)
+        address, wiki = ToBook(self.book, self.name), self.book.settings.wiki
+        found = appearance(text, address.here, address.exists, wiki.naming, wiki.version)
         plain = (
             look.replace(CLOSING_QUOTE, OPENING_QUOTE).replace(f"\1{address.here}#", "\1#") for _span, look in found
         )
