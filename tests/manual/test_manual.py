@@ -83,7 +83,7 @@ def test_the_first_run_in_the_readme(tmp_path, monkeypatch):
     table = "| W6 | Gegner |\n|---|---|\n| 1–2 | Wölfe |\n| 3–4 | Räuber |\n| 6 | Troll |"
     (tmp_path / "begegnungen.md").write_text(f"# Begegnungen\n\n{table}\n\nDer Troll hat 85 (10W10+3) LP.\n", "utf-8")
     monkeypatch.chdir(tmp_path)
-    type_into_terminal(fences("../README.md")[0].text, monkeypatch)
+    type_into_terminal(fences("../README.md")[0].text, "en", monkeypatch)
 
 
 def test_the_python_api(tmp_path, monkeypatch, run):

@@ -9,6 +9,8 @@ KINDS: dict[str, tuple[str, ...]] = {
     "odds": (),
     "procedure": ("ablauf",),
     "playtest": ("probespiel",),
+    "list": ("liste",),
+    "units": ("einheiten",),
     "patch": (),
 }
 """By label, with the German words that authors type in its place."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from regelwerk.blocks.bringers import naming_proposals, proposals_defining
 from regelwerk.blocks.mends import Retype, new_claim_text, new_claim_text_in_yaml
@@ -14,6 +15,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.scope import Scope, scope_for
 from regelwerk.book.tables.columns import claim_formula
+from regelwerk.book.units import amounts_in
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, error
 from regelwerk.document.source import Location, Source, Span
@@ -73,7 +75,7 @@ class Run:
             return replace(failed, kind=CLAIM, errors=self.causes(claim.formula, problem) or failed.errors)
         shown = plain_text(claim.children)
         retype = new_claim_text if source is self.page.source else new_claim_text_in_yaml
-        compared = self.compared(source, claim.text_span, shown, claim.formula, value, retype) if shown else None
+        compared = self.compared(source, claim.text_span, shown, claim.formula, value, retype, scope) if shown else None
         comparisons = (self.allowing_for_chance(compared, formula, value, {}),) if compared else ()
         return replace(
             self.outcome(claim.formula, scope, at=location),
@@ -92,12 +94,22 @@ class Run:
         return named or (self.scene_errors if reads_above else ())
 
     def compared(
-        self, source: Source, span: Span, shown: str, subject: str, value: Value, retype: Retype
+        self, source: Source, span: Span, shown: str, subject: str, value: Value, retype: Retype, scope: Scope
     ) -> Comparison:
-        holds = agrees(shown, value, self.language)
-        new = None if holds else retype(source.text[span.start : span.end], shown, value, self.language)
+        """A text in declared units is compared by its worth."""
+        holds, unit, may_mend = False, "", True
+        if isinstance(value, Fraction) and (amounts := [*amounts_in(shown, self.language)]):
+            units = scope.names.units()
+            if (worth := units.worth(shown, self.language, among_words=True)) is not None:
+                first = amounts[0][1]
+                holds, unit, may_mend = worth == value, f" {first[2]}", len(amounts) == 1
+                value /= units.factor(first[0], self.language)
+        holds = holds or (may_mend and agrees(shown, value, self.language))
+        new = (
+            retype(source.text[span.start : span.end], shown, value, self.language) if may_mend and not holds else None
+        )
         mend = None if new is None else mending(source, span, new)
-        return Comparison(source.locate(span), subject, shown, format_value(value, self.language), holds, mend)
+        return Comparison(source.locate(span), subject, shown, format_value(value, self.language) + unit, holds, mend)
 
     def allowing_for_chance(
         self, compared: Comparison, formula: Source, value: Value, local: Mapping[str, Value]

@@ -53,7 +53,7 @@ class Shown:
     """The title, the picture and the blocks, in this order."""
 
     blocks: tuple[tree.Block, ...]
-    frame: Literal["", "formulas", "card", "example", "listing", "fold"] = ""
+    frame: Literal["", "formulas", "card", "example", "listing", "fold", "rows"] = ""
     """What the site sets them in: formulas are a list, a card is a table, and a listing is folded code."""
     title: str = ""
     picture: Picture | None = None
@@ -61,6 +61,8 @@ class Shown:
     """For a card: a style, and the word in its head."""
     keywords: Sequence[str] = ()
     """For a listing."""
+    ranks: Callable[[], Sequence[Sequence[Sequence[int]]]] | None = None
+    """For rows that readers may sort and filter: of each table, each cell's place in the order of its column."""
     parts: Sequence[Shown] = ()
     """What follows inside the same frame."""
 

@@ -15,13 +15,15 @@ from regelwerk.book.definitions import CARD, TABLE, Definition, Sort
 from regelwerk.book.names import clash, definitions, namesakes
 from regelwerk.book.tables.lookup import CardRecord, TableLookup
 from regelwerk.book.tables.model import Row, RuleTable
+from regelwerk.book.tables.row_records import RowRecord
+from regelwerk.book.units import UNITS, Units, units_of
 from regelwerk.document.diagnostics import BookError, Diagnostic, nearest, refusal
 from regelwerk.document.source import NOWHERE, Location, Placed, Source
 from regelwerk.document.vocabulary import Vocabulary
 from regelwerk.expression import syntax
 from regelwerk.expression.compiled.linker import Linker
 from regelwerk.expression.enumeration import OddsEvaluator
-from regelwerk.expression.evaluation import Evaluation, Throw
+from regelwerk.expression.evaluation import Evaluation, Throw, reported_at
 from regelwerk.expression.limits import Budget, Mistake
 from regelwerk.expression.meanings import Defined, Meaning, UnknownName, doubtful_dice, unknown_name, unknown_names
 from regelwerk.expression.operands import Operand
@@ -98,6 +100,13 @@ class Scope:
             return evaluation.value()
         finally:
             self.steps += granted - evaluation.budget.left
+
+    def rows(self, source: Source) -> tuple[object, ...]:
+        """If the formula gives a table or some of its rows. None of their cells is read yet."""
+        with reported_at(lambda: source.locate(0)):
+            value = self._evaluation(source).unweighed()
+        found = value.rows() if isinstance(value, TableLookup) else value
+        return found if type(found) is tuple and all(isinstance(one, RowRecord) for one in found) else ()
 
     def roll(self, source: Source | syntax.Formula, generator: Random) -> tuple[Value, tuple[Throw, ...]]:
         return self._evaluation(source).roll(generator)
@@ -285,6 +294,11 @@ class _Names:
     def meaning(self, key: str) -> Meaning | None:
         definition = self.usable(key)
         return self.scope._meaning(definition) if definition else None
+
+    def units(self) -> Units:
+        if not (found := namesakes(self.scope.book, self.game, UNITS)):
+            self.scope.missed.add(UNITS)
+        return units_of(one.body for one in found)
 
     def is_word(self, word: str) -> bool:
         words = self.scope.book.derived(_table_words)

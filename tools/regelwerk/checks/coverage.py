@@ -9,10 +9,12 @@ from regelwerk.book.book import Book
 from regelwerk.book.definitions import Definition
 from regelwerk.book.names import definitions
 from regelwerk.book.tables.model import RuleTable
+from regelwerk.book.units import UNITS
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import Location
 from regelwerk.expression.syntax import Rule
 from regelwerk.messages import _
+from regelwerk.play.procedures import PROCEDURES
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.overlay import own_overlay
 
@@ -34,7 +36,7 @@ def check_coverage(book: Book, outcomes: Sequence[Outcome]) -> list[Diagnostic]:
             message = _("Examples only repeat `{name}`: no procedure, rule or card uses it.", name=definition.name)
             hint = _("Use it in the procedure that it is meant for, and show that in a scene with `expect`.")
             found[definition.location] = warning("coverage-unused", definition.location, message, hint)
-        elif definition.location not in used:
+        elif definition.location not in used and definition.key != UNITS:
             found[definition.location] = _unused(
                 definition.location,
                 _("No example uses the {noun} `{name}`.", noun=_(definition.sort.noun), name=definition.name),
@@ -50,7 +52,7 @@ def check_coverage(book: Book, outcomes: Sequence[Outcome]) -> list[Diagnostic]:
 def _without_effect(everything: Sequence[Definition], outcomes: Sequence[Outcome]) -> set[Location]:
     """In a game that is played, the plain numbers that a change to would change no play and no other rule."""
     played = [use.definition for outcome in outcomes if outcome.always_counts for use in outcome.uses]
-    games = {one.game for one in played} | {one.game for one in everything if one.is_shared}
+    games = {one.game for one in played} | {one.game for one in everything if one.key == PROCEDURES}
     needed = {one.key for one in played}.union(*(one.mentions for one in everything))
     constants = (
         one for one in everything if isinstance(one.body, Rule) and not one.body.parameters and not one.mentions

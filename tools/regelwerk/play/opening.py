@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from regelwerk.book.tables.row_records import RowRecord
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.expression.compiled.records import Fields, slot
@@ -127,7 +128,10 @@ class Opening:
         if not isinstance(row := self.given.value(data), Record):
             hint = _("Write it like `{example}`.", example="Ork: = monster[ork]")
             raise data.refusal("formula-wrong-kind", _("This formula gives no row of a table."), hint)
-        return {slot(key): row.field(key) for key in self.program.figure_fields if row.has(key)}
+        keys = [*self.program.figure_fields]
+        if isinstance(row, RowRecord):
+            keys = [key for key in keys if row.lookup.table.column(key) is not None]
+        return {slot(key): row.field(key) for key in keys if row.has(key)}
 
     def _start_keys(self) -> dict[str, Operand]:
         return {

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
+from typing import cast
 
 from regelwerk.book.parameters import formula_in, parameter_values
 from regelwerk.book.scope import Scope
+from regelwerk.book.tables.row_records import RowRecord
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError
 from regelwerk.expression.spelling.notation import format_value
@@ -28,6 +31,11 @@ class Sweep:
     results: tuple[Value | None, ...]
     """`show` for each combination, the last parameter changing fastest. None where the rules refuse a step."""
     comparisons: tuple[Comparison, ...]
+
+    @property
+    def labels(self) -> dict[str, tuple[Value, ...]]:
+        """The parameters for readers: a table's row goes by its title."""
+        return {name: tuple(map(_label, values)) for name, values in self.parameters.items()}
 
     @property
     def names(self) -> dict[str, Value]:
@@ -73,11 +81,11 @@ def swept_values(entry: Data, scope: Scope) -> dict[str, tuple[Value, ...]]:
 
 
 def labelled(parameters: Mapping[str, Value]) -> dict[str, Value]:
-    """A table's row goes by its title, or else by its first cell."""
-    return {
-        name: value.get("title") or next(iter(value.values()), "") if isinstance(value, Mapping) else value
-        for name, value in parameters.items()
-    }
+    return {name: _label(value) for name, value in parameters.items()}
+
+
+def _label(value: Value) -> Value:
+    return value.row.title if isinstance(value, RowRecord) else value
 
 
 def case_text(parameters: Mapping[str, Value], language: str) -> str:
@@ -135,6 +143,9 @@ def _parameters(script: Script, scope: Scope) -> dict[str, tuple[Value, ...]]:
 
 
 def _values(data: Data, scope: Scope) -> tuple[Value, ...]:
+    may_be_rows = isinstance(data.value, str) and not re.match(r"[-−]?\d", data.value)
+    if may_be_rows and (rows := scope.rows(formula_in(data))):
+        return cast(tuple[Value, ...], rows)  # formulas take them as they are
     if not (values := parameter_values(data, scope)):
         raise data.refusal(
             "yaml-wrong-value", _("A parameter needs a list of values."), _("Write `4..10` or `[4, 6, 8]`.")

@@ -13,7 +13,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.messages import _, translated
 
 STYLES = [f"assets/regelwerk/{name}.css" for name in ("site", "rules", "proposals", "figures", "print")]
-SCRIPTS = [f"assets/regelwerk/{name}.js" for name in ("site", "figures")]
+SCRIPTS = [f"assets/regelwerk/{name}.js" for name in ("site", "figures", "lists")]
 SEARCH = {"separator": r"""[\s\-–−+×÷=<>/,;:!?()\[\]{}„“”‚‘’"'«»…]+|\.(?!\d)|&[lg]t;"""}
 """Punctuation ends a word, so that `2W6` finds „(2W6+1)“."""
 _FEATURES = ("navigation.indexes", "navigation.prune", "navigation.footer", "content.code.copy")

@@ -15,6 +15,7 @@ from regelwerk.blocks.kind import DefinesNothing, Kind
 from regelwerk.blocks.mends import new_answer
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Shown, TypedAnswers, View
+from regelwerk.book.scope import Scope
 from regelwerk.document import nodes
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Source, Span
@@ -54,7 +55,7 @@ class Example(DefinesNothing, Kind):
                 continue
             if question.name:
                 named[question.name] = value
-            answers = () if question.name else (_answer(run, body, question, text, value),)
+            answers = () if question.name else (_answer(run, body, question, text, value, scope),)
             comparisons = tuple(run.allowing_for_chance(one, question.formula, value, named) for one in answers)
             outcome = run.outcome(text, scope, at=location)
             yield replace(outcome, value=format_value(value, run.language), comparisons=comparisons)
@@ -78,10 +79,10 @@ class Example(DefinesNothing, Kind):
         return value_changes(page, old, new)
 
 
-def _answer(run: Run, body: Source, question: Question, subject: str, value: Value) -> Comparison:
+def _answer(run: Run, body: Source, question: Question, subject: str, value: Value, scope: Scope) -> Comparison:
     span = question.answer
     if span.start < span.end:
-        return run.compared(body, span, body.text[span.start : span.end], subject, value, new_answer)
+        return run.compared(body, span, body.text[span.start : span.end], subject, value, new_answer, scope)
     place = body.locate(span.start)
     lead = place.line_text[: len(place.line_text) - len(place.line_text.lstrip(" \t>"))].removesuffix(">>> ")
     new = new_answer("", "", value, run.language)

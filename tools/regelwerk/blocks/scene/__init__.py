@@ -102,7 +102,7 @@ def _values(scene: Scene | None, language: str) -> dict[str, str]:
                 if step.turn and isinstance(entries := as_value(step.turn.values), Mapping):
                     single = (leaf for key, one in entries.items() for leaf in _leaves(key, one))
                     values |= {_("step {number}: {key}", number=number, key=key): one for key, one in single}
-        case Sweep(parameters, results):
+        case Sweep(labels=parameters, results=results):
             for case, result in zip(product(*parameters.values()), results, strict=True):
                 named = zip(parameters, case, strict=True)
                 values[", ".join(f"{name} = {format_value(one, language)}" for name, one in named)] = result

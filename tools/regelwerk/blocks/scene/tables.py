@@ -29,7 +29,7 @@ def play_table(play: Play, language: str) -> tree.Table:
 
 def sweep_table(sweep: Sweep, language: str, abbreviations: frozenset[str]) -> tree.Table:
     """The first parameter runs down, the second across."""
-    (first, down), *second = sweep.parameters.items()
+    (first, down), *second = sweep.labels.items()
     if second:
         across = [f"{_label(second[0][0], abbreviations)} {format_value(value, language)}" for value in second[0][1]]
     else:

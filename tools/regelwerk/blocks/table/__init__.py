@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -22,15 +22,19 @@ from regelwerk.blocks.kind import Kind
 from regelwerk.blocks.named_definitions import Read, named_definition
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Origin, Shown, TypedRows, View
+from regelwerk.blocks.table.mixed_units import mixed_units
 from regelwerk.blocks.table.pages import Wanted, changed_fields, read_patterns, with_rows
 from regelwerk.blocks.table.reader import read_entries, read_table
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import TABLE, Block, Definition
+from regelwerk.book.names import namesakes
 from regelwerk.book.page import Page
 from regelwerk.book.tables.grid import Grid, csv_grid, page_grid, yaml_grid
 from regelwerk.book.tables.model import Row, RuleTable
+from regelwerk.book.units import UNITS, units_of
 from regelwerk.document import tree
 from regelwerk.document.data import Data
+from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.rule_tables import check_yaml_size
 from regelwerk.document.source import Location, Piece, Source, Span
 from regelwerk.document.walk import find
@@ -85,6 +89,15 @@ class Table(Kind):
 
     def completed(self, book: Book, definition: Definition) -> Definition:
         return with_rows(book, definition)
+
+    def faults(self, book: Book, definitions: Sequence[Definition]) -> Iterator[Diagnostic]:
+        """The fields of pages are read only when they are needed, so a list that sorts by one says it."""
+        for one in definitions:
+            if isinstance(table := one.body, RuleTable) and not table.of_pages:
+                units = units_of(line.body for line in namesakes(book, one.game, UNITS))
+                for at in range(table.key_count, len(table.columns)):
+                    cells = (row.cells[at] for row in table.rows)
+                    yield from mixed_units(table.columns[at], cells, units, book.settings.language)
 
     def runs(self, text: str) -> bool:
         return bool(_HAS_CONDITIONS.search(text))

@@ -9,6 +9,7 @@ from regelwerk.book.fields.model import before_brackets, in_brackets
 from regelwerk.book.files.changes import Edit
 from regelwerk.book.tables.grid import Written
 from regelwerk.book.tables.model import RuleTable
+from regelwerk.book.units import Units
 from regelwerk.document.source import Span
 from regelwerk.expression.field_parts import Part
 from regelwerk.expression.spelling.notation import parse_number
@@ -21,7 +22,9 @@ _HARMLESS = re.compile(r"(?:[^\W_]|[ .,/%+±−–½¼¾⅓⅔-])+")
 """What is markup neither in Markdown nor, but for the comma, in YAML and CSV."""
 
 
-def mended_cell(table: RuleTable, row: int, column: int, part: Part, value: Value, language: str) -> Edit | None:
+def mended_cell(
+    table: RuleTable, row: int, column: int, part: Part, value: Value, language: str, units: Units
+) -> Edit | None:
     """None where that is for the author to do: in a key, a claim or a list, and in a cell that serves several rows."""
     cell = table.rows[row].cells[column]
     written, neighbours = cell.written, (one for one in table.rows[max(0, row - 1) : row + 2])
@@ -31,6 +34,7 @@ def mended_cell(table: RuleTable, row: int, column: int, part: Part, value: Valu
         return None
     start, end = (in_brackets(cell.text) if part == "bracket" else None) or (0, len(before_brackets(cell.text)))
     old = cell.text[start:end]
+    value = value / units.factor(old, language) if isinstance(value, Fraction) else value
     new = value if isinstance(value, str) else restate(old, value, language)
     if not (parse_number(new, language) == value if isinstance(value, Fraction) else agrees(new, value, language)):
         return None

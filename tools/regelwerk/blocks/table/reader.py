@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,7 +19,7 @@ from regelwerk.book.tables import grid as table_grid
 from regelwerk.book.tables.columns import read_column
 from regelwerk.book.tables.grid import Grid, Written
 from regelwerk.book.tables.index import KeyIndex
-from regelwerk.book.tables.keys import Interval, Key, read_keys, read_whole_keys
+from regelwerk.book.tables.keys import Interval, Key, read_keys, read_whole_keys, without_mark
 from regelwerk.book.tables.model import Cell, Row, RuleTable
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors
@@ -180,7 +181,16 @@ def _key_column(
 ) -> list[tuple[Key, ...]]:
     double_zero = 0 if coverage.includes_zero(place) else 100
     read = read_whole_keys if as_lists and coverage.is_whole(place) else read_keys
-    keys = [(text_key(cell.text),) if _is_letters(cell) else read(cell.text, language, double_zero) for cell in cells]
+    # A footnote's mark is no part of a key, unless nothing else tells two rows apart.
+    texts = [without_mark(cell.text) for cell in cells]
+    marked = Counter(
+        text_key(bare) for bare, _typed in {*zip(texts, (text_key(cell.text) for cell in cells), strict=True)}
+    )
+    texts = [bare if marked[text_key(bare)] == 1 else cell.text for bare, cell in zip(texts, cells, strict=True)]
+    keys = [
+        (text_key(text),) if _is_letters(cell) else read(text, language, double_zero)
+        for cell, text in zip(cells, texts, strict=True)
+    ]
     units = [_unit(cell.text) if isinstance(key[0], Interval) else "" for cell, key in zip(cells, keys, strict=True)]
     shortest = min(filter(None, units), key=len, default="")
     if not all(unit.startswith(shortest) and len(unit) - len(shortest) < 3 for unit in units if unit):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from regelwerk.blocks.outcomes import Failure, Outcome
@@ -10,6 +11,7 @@ from regelwerk.book.row_formulas import RowFormula
 from regelwerk.book.scope import Use
 from regelwerk.book.tables.model import Cell
 from regelwerk.book.tables.row_records import part_of
+from regelwerk.book.units import amounts_in
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal
 from regelwerk.expression import syntax
 from regelwerk.expression.field_parts import Part
@@ -121,19 +123,22 @@ class RowTest:
         hint = _("Mend the value or the condition at {place}, or excuse the row there under `except:`.", place=place)
         if self.equation and (value := self._side(row, self.equation.formula)) is not None:
             column, part, formula = self.equation
+            units, worded = self.formula.scope.names.units(), self._worded(value)
+            if isinstance(value, Fraction) and (factor := units.factor(cell.text, self.language)) != 1:
+                worded = f"{self._worded(value / factor)} {next(amounts_in(cell.text, self.language))[0].unit}"
             parts = {
                 "row": title,
                 "stated": (cell.text or self._stated(cell))[:_LONGEST_VALUE],
                 "column": self.table.columns[column],
                 "formula": self._typed(formula),
-                "value": self._worded(value),
+                "value": worded,
             }
             said = _("{row} has {stated} in `{column}`, but `{formula}` gives {value}.", **parts)
             if part == "bracket":
                 said = _("{row} has {stated} in the brackets of `{column}`, but `{formula}` gives {value}.", **parts)
-            if mend := mended_cell(self.table, row, column, part, value, self.language):
+            if mend := mended_cell(self.table, row, column, part, value, self.language, units):
                 hint = sentences(hint, _("If the rules are right, `regelwerk test --update` does it."))
-            compared = Comparison(cell.location, subject, self._stated(cell), self._worded(value), False, mend)
+            compared = Comparison(cell.location, subject, self._stated(cell), worded, False, mend)
             return compared, Failure("must-failed", said=said, hint=hint)
         said = _("{row} breaks the condition `{formula}`.", row=title, formula=self.name)
         if values := [*self._values(row)]:

@@ -18,6 +18,7 @@ End = int | Fraction | float
 Cut = tuple[End, int]
 """A place on the number line: just before a number (0), or just after it (1)."""
 
+_MARK = re.compile(r"(?<=[^\s*†‡⁰¹²³⁴-⁹⁽])\s?[*†‡⁰¹²³⁴-⁹⁽⁾]{1,4}$")
 _LONGEST_RANGE = 80
 _DASH = re.compile(rf"(?<=\S)\s*(?:[{MINUS_SIGNS}…]|\.{{2,3}}|\b(?:bis|to)\b)\s*")
 _SEPARATORS = r";|\s(?:oder|or|und|and)\s(?=\W?\d)"
@@ -63,6 +64,12 @@ Key = str | Interval
 def from_to(low: End, high: End) -> Interval:
     low, high = (end.numerator if isinstance(end, Fraction) and end.denominator == 1 else end for end in (low, high))
     return Interval((low, 0), (high, 1))
+
+
+def without_mark(text: str) -> str:
+    """`Kette*` and `Kette¹` point at a footnote, but `3 m²` does not."""
+    found = _MARK.search(text)
+    return text if not found or re.search(r"(?:\d\s?[a-z]{0,2}|\b[ckd]?m)[²³]$", text) else text[: found.start()]
 
 
 def read_keys(text: str, language: str, double_zero: int = 100) -> tuple[Key, ...]:

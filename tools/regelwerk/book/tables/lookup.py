@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from regelwerk.book.actions import LABELS, Action, Worth
-from regelwerk.book.tables.keys import End, Interval, read_keys
+from regelwerk.book.tables.keys import End, Interval, read_keys, without_mark
 from regelwerk.book.tables.model import RuleTable
-from regelwerk.book.tables.row_records import RowRecord
+from regelwerk.book.tables.row_records import BookNames, RowRecord
 from regelwerk.document.diagnostics import suggestion
 from regelwerk.document.language import FLAGS
 from regelwerk.expression.arithmetic import tidy
@@ -24,7 +24,7 @@ _ENGLISH_ROWS = {name_key(english): name_key(german) for german, english in LABE
 
 
 class TableLookup(Lookup):
-    def __init__(self, table: RuleTable, names: Names, language: str, note: Callable[[int | None], None]) -> None:
+    def __init__(self, table: RuleTable, names: BookNames, language: str, note: Callable[[int | None], None]) -> None:
         self.name, self.table, self.scope, self.language, self.note = table.name, table, names, language, note
         self._records: dict[int, RowRecord] = {}
         self._by_record: dict[Record, int | None] = {}
@@ -117,6 +117,7 @@ class TableLookup(Lookup):
             return text_key(key.action.name if isinstance(key, CardRecord) else key.label)
         if not isinstance(key, str):
             raise wrong_kind(key, _("a word or a number"))
+        key = key if self.has_word(key) else without_mark(key)
         read = self.table.keys_by_text.get(key) or read_keys(key, self.language)[0]
         if self.has_word(key) or isinstance(read, str):
             return text_key(key)

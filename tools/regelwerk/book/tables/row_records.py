@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
@@ -10,7 +11,9 @@ from typing import Protocol
 from regelwerk.book.fields.model import before_brackets, in_brackets
 from regelwerk.book.tables.columns import read_column
 from regelwerk.book.tables.grid import Written
+from regelwerk.book.tables.keys import without_mark
 from regelwerk.book.tables.model import Cell, Row, RuleTable
+from regelwerk.book.units import Units
 from regelwerk.document.diagnostics import BookError, error
 from regelwerk.document.source import Span
 from regelwerk.expression.arithmetic import tidy
@@ -19,6 +22,8 @@ from regelwerk.expression.meanings import Defined, Names
 from regelwerk.expression.operands import Operand, Record
 from regelwerk.messages import _
 
+_MAY_BE_AMOUNT = re.compile(r"[-−+*\s]*[\d½¼¾⅓⅔].*?[^\d\s.,/%*()+−-]")
+
 
 class NoValue(BookError):
     """A formula has read a field that is empty or missing."""
@@ -26,9 +31,13 @@ class NoValue(BookError):
     row: Row
 
 
+class BookNames(Names, Protocol):
+    def units(self) -> Units: ...
+
+
 class Owner(Protocol):
     table: RuleTable
-    scope: Names
+    scope: BookNames
     language: str
     note: Callable[[int | None], None]
 
@@ -67,9 +76,15 @@ class RowRecord(WrittenRow):
             return self._formulas.setdefault(place, Defined(label, (), cell.formula, self.lookup.scope))
         if cell.value is None:
             raise self._no_value(place, cell)
+        if _has_unit(cell) and (worth := self._worth(cell)) is not None:
+            return tidy(worth)
         if isinstance(cell.value, tuple):
             return tuple(tidy(one) if isinstance(one, Fraction) else one for one in cell.value)
         return tidy(cell.value) if isinstance(cell.value, Fraction) else cell.value
+
+    def _worth(self, cell: Cell) -> Fraction | None:
+        text = cell.text if cell.value == cell.text else before_brackets(cell.text)
+        return self.lookup.scope.units().worth(without_mark(text), self.lookup.language)
 
     def _cell(self, place: int) -> Cell:
         return part_of(self.row.cells[place], self.part, self.lookup.language)
@@ -87,6 +102,10 @@ class RowRecord(WrittenRow):
         problem = NoValue(error("table-empty-cell", cell.location, message, hint))
         problem.row = self.row
         return problem
+
+
+def _has_unit(cell: Cell) -> bool:
+    return isinstance(cell.value, Fraction | str) and not cell.text.isdigit() and bool(_MAY_BE_AMOUNT.match(cell.text))
 
 
 def part_of(cell: Cell, part: Part, language: str) -> Cell:

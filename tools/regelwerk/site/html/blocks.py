@@ -158,6 +158,8 @@ class Writer(InlineWriter):
         parts = [self.slot(picture_html(shown.picture, self.stage.language)) if shown.picture else ""]
         parts += self.draft(shown.blocks)
         parts += [self._executable(node, one) for one in shown.parts]
+        if shown.frame == "rows":
+            return " ".join([*self.draft(nodes.caption(shown.title)), frames.rows(self, shown, parts)])
         if shown.frame == "fold":
             return tag("details", [tag("summary", self.inlines(nodes.inlines(shown.title))), *parts], "rw-fold")
         if shown.frame == "example":

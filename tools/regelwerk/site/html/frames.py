@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -38,6 +39,16 @@ def example(writer: InlineWriter, node: tree.Executable, shown: Shown, parts: It
     judged = verdict(writer, writer.presenter.results.by_block.get(node.span, ()))
     head = tag("p", [tag("span", tag("strong", title)), judged], "rw-example-head")
     return tag("div", [head, *parts], f"rw-example rw-example-{node.kind}")
+
+
+def rows(writer: InlineWriter, shown: Shown, parts: Iterable[str]) -> str:
+    """lists.js makes a long one sortable, and adds the filter."""
+    if shown.ranks is None:
+        return tag("div", parts, "rw-list")
+    say, is_grouped = writer.stage.say, isinstance(shown.blocks[0], tree.Paragraph)
+    count = say(_("{shown} of {total} shown", shown="{shown}", total="{total}"))
+    data = {"filter": say(_("Filter this list")), "count": count, "grouped": is_grouped, "ranks": shown.ranks()}
+    return tag("div", [writer.slot(tag("span", data_list=json.dumps(data, separators=(",", ":")))), *parts], "rw-list")
 
 
 def verdict(writer: InlineWriter, outcomes: Sequence[Outcome]) -> str:
