@@ -24,6 +24,7 @@ from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
 from regelwerk.wiki.handkept.page import ImportedProposals, import_proposals, looks_handkept, with_moved_links
 from regelwerk.wiki.page_import import import_page
+from regelwerk.wiki.review.marks import without_marks
 from regelwerk.wiki.report.identity import is_report
 
 MAX_MEDIA_BYTES = 1_000_000_000
@@ -60,7 +61,7 @@ def import_folder(
     result = FolderImport()
     if media:
         _add_media(book, _within_namespace(book, media), result)
-        result.media = len(result.files)
+    media_files = list(result.files)
     found = _wiki_pages(book, _within_namespace(book, pages), result.diagnostics)
     if not found and not has_errors(result.diagnostics):
         message = _("There are no wiki pages in this folder.")
@@ -87,6 +88,11 @@ def import_folder(
         _take_proposals(future, proposals_page, sources, result)
     else:
         result.handkept = [wiki_page_id(book, name) for name, source in sources.items() if looks_handkept(name, source)]
+    texts = b"".join(content for path, content in result.files.items() if path.endswith(PAGE_ENDINGS))
+    for path in media_files:  # a wiki keeps the pictures of all scenes that were ever exported to it
+        if is_generated(name := book.settings.name_of(path)) and name.encode() not in texts:
+            del result.files[path]
+    result.media = len(result.files.keys() & media_files)
     return result
 
 
@@ -207,8 +213,6 @@ def _add_media(book: Book, top: Path, result: FolderImport) -> None:
     for file, path, place in files:
         inside = ids.media_id(decoded(file), book.settings.wiki.naming)
         name = media_name(book, prefixed(book, inside))
-        if name and is_generated(name):
-            continue
         target = book.settings.path_of(name or "")
         with collecting(result.diagnostics):
             if not name or name.endswith(PAGE_ENDINGS) or target in result.files:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from regelwerk.document import tree
 from regelwerk.document.walk import plain_text
+from regelwerk.markdown.writer import write_blocks
 from regelwerk.wiki.handkept.fields import Field, Inlines, fields_of
 from regelwerk.wiki.handkept.labels import part_named
-from regelwerk.workflow.directions.tokens import key_of
+from regelwerk.workflow.directions.tokens import key_of, tokens_of, with_names
 from regelwerk.workflow.directions.vocabulary import MEANINGS
 
 _FACTS = ("status", "owner", "author", "requires", "date")
@@ -32,16 +33,14 @@ class Content:
     facts: dict[str, Field] = field(default_factory=dict)
     parts: list[tree.Block | RuleText] = field(default_factory=list)
     notes: list[tree.Block] = field(default_factory=list)
-    directions: list[tree.Block] = field(default_factory=list)
-    """Those among the parts that say where."""
 
     @property
     def texts(self) -> list[RuleText]:
         return [one for one in self.parts if isinstance(one, RuleText)]
 
 
-def content_of(cells: Iterable[Field], blocks: Sequence[tree.Block]) -> Content:
-    reader = _Reader()
+def content_of(cells: Iterable[Field], blocks: Sequence[tree.Block], is_exported: bool) -> Content:
+    reader = _Reader(is_exported)
     for cell in cells:
         reader.take(cell)
         reader.under = ""
@@ -54,6 +53,7 @@ def content_of(cells: Iterable[Field], blocks: Sequence[tree.Block]) -> Content:
 
 @dataclass
 class _Reader:
+    is_exported: bool
     content: Content = field(default_factory=Content)
     under: str = ""
     """The role of a label whose value is yet to come, or goes on."""
@@ -113,13 +113,13 @@ class _Reader:
             self._without_text()
             goes_on = self.where and not self.is_used  # such as „Seite: …“ and „Stelle: …“
             self.where, self.is_used = (*self.where, tree.Text(". "), *value) if goes_on else value, False
-        self.content.parts.append(block)
-        self.content.directions.append(block)
+        self.content.parts += [] if self.is_exported and _is_generated(value) else [block]
 
     def _without_text(self) -> None:
-        words = key_of(plain_text(self.where)).replace("wird_zu", "becomes").split("_")
-        if not self.is_used and {"delete", "becomes"} & {*map(MEANINGS.get, words)}:
-            self.content.parts.append(RuleText(None, where=self.where))
+        meanings = {one.meaning for one in with_names(tokens_of(write_blocks([tree.Paragraph(self.where)])), ())}
+        is_patch = {"delete", "becomes"} & meanings or (self.is_exported and _is_generated(self.where))
+        if not self.is_used and is_patch:
+            self.content.parts.append(RuleText(None, *_without_name(self.where)))
             self.is_used = True
 
     def _code(self, code: tree.CodeBlock) -> None:
@@ -143,6 +143,11 @@ def _as_line(block: tree.Paragraph | tree.List) -> Inlines:
         return block.children
     inner = (one for item in block.children for one in item.children if isinstance(one, tree.Paragraph | tree.List))
     return tuple(node for one in inner for node in (*_as_line(one), tree.Text(". ")))
+
+
+def _is_generated(where: Inlines) -> bool:
+    rest = _without_name(where)[1]
+    return len(rest) in (2, 3) and isinstance(rest[-2], tree.Link | tree.Code) and plain_text(rest).endswith(".")
 
 
 def _without_name(where: Inlines) -> tuple[str, Inlines]:

@@ -11,7 +11,7 @@ from regelwerk.document.ids import anchor_of
 from regelwerk.document.walk import find, plain_text
 from regelwerk.proposals.patch_writer import section_end
 from regelwerk.wiki.handkept.fields import Field, fields_of
-from regelwerk.wiki.handkept.labels import numbered, role_of, status_of
+from regelwerk.wiki.handkept.labels import exported_number, numbered, role_of, status_of
 from regelwerk.workflow.directions.tokens import key_of
 
 
@@ -30,6 +30,8 @@ class Entry:
     blocks: Sequence[tree.Block] = ()
     group: str = ""
     """The heading above it, where that is a status, as in „Abgelehnt“."""
+    is_exported: bool = False
+    """Whether our own export wrote it, so that its directions say no more than their patches will."""
 
 
 def entries_of(blocks: Sequence[tree.Block]) -> tuple[list[Entry], list[tree.Block]]:
@@ -51,6 +53,7 @@ def entries_of(blocks: Sequence[tree.Block]) -> tuple[list[Entry], list[tree.Blo
         entry.start, entry.anchor, entry.blocks = blocks[at].span.start, anchor_of(text), blocks[at + 1 : span.stop]
         above = (_title(blocks[one]) for one in reversed(headings) if one < at < section_end(blocks, one))
         entry.group = next((one for one in above if status_of(one)[0]), "")
+        entry.is_exported = bool(exported_number(text) and entry.links)
         entries.append(entry)
         used.update(span)
     own_tables = {id(row) for at in used & tables.keys() for row in tables[at]}

@@ -35,7 +35,7 @@ class Handkept:
 
     @cached_property
     def content(self) -> Content:
-        return content_of(self.entry.cells, self.entry.blocks)
+        return content_of(self.entry.cells, self.entry.blocks, self.entry.is_exported)
 
     @cached_property
     def status(self) -> Status:

@@ -74,6 +74,12 @@ def numbered(heading: str) -> tuple[str, str]:
     return number, heading[found.end() :] or heading
 
 
+def exported_number(heading: str) -> str:
+    """Only of a heading as our own export writes it."""
+    found = re.match(r"(?:Vorschlag|Proposal) (\d{1,9}(?:\.\d{1,9})?) – ", heading)
+    return found[1] if found else ""
+
+
 def part_named(caption: str) -> tuple[str, str]:
     """„Teil B, Gegner umstoßen“ gives `B` and the rest."""
     return (found[1], caption[found.end() :]) if (found := _PART.match(caption)) else ("", caption)

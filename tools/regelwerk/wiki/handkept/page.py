@@ -22,6 +22,7 @@ from regelwerk.proposals.file_writer import proposal_path
 from regelwerk.proposals.reader import id_in_name
 from regelwerk.wiki.handkept.conversion import WikiPage, prose
 from regelwerk.wiki.handkept.entries import Entry, entries_of
+from regelwerk.wiki.handkept.exported import as_one_page
 from regelwerk.wiki.handkept.fields import fields_of
 from regelwerk.wiki.handkept.intake import take_in
 from regelwerk.workflow.draft import Draft
@@ -57,7 +58,8 @@ def looks_handkept(name: str, source: Source) -> bool:
 
 def import_proposals(book: Book, name: str, sources: Mapping[str, Source]) -> ImportedProposals:
     """`book` has the imported pages. `sources` holds the wiki's text of each, by its name in the rules folder."""
-    page = WikiPage(book, name, sources[name])
+    source, merged = as_one_page(name, sources)
+    page = WikiPage(book, name, source)
     entries, rest = entries_of(page.blocks)
     if not entries:
         message = _("No proposals were found on this page.")
@@ -70,14 +72,14 @@ def import_proposals(book: Book, name: str, sources: Mapping[str, Source]) -> Im
         )
     _number(page, entries)
     found = [(_own_page(page, entry, sources), entry) for entry in entries]
-    gone = {one.name for one, _entry in found} | {name}
+    gone = {one.name for one, _entry in found} | {name, *merged}
     others = _other_proposals(book, entries)
     draft = Draft(
         replace(book, pages={key: one for key, one in book.pages.items() if key not in gone}, proposal_pages=others)
     )
     paths = take_in(draft, found)
     path_of, readme = book.settings.path_of, f"{book.settings.proposals}/{REST}"
-    moved = {path_of(name): readme}
+    moved = {path_of(one): paths.get(merged.get(one, ""), readme) for one in (name, *merged)}
     for one, entry in found:
         moved[f"{path_of(name)}#{entry.anchor}" if one is page else path_of(one.name)] = paths[
             entry.number.partition(".")[0]

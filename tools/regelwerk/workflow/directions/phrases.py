@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from regelwerk.workflow.directions.tokens import Token
@@ -48,7 +48,7 @@ def direction_of(tokens: Sequence[Token], pages_of: PagesOf) -> Direction:
         found.phrases.append(phrase)
         return Phrase(relation, is_direct=is_direct)
 
-    rest = [one for one in tokens if one.meaning not in ("filler", "put") or one.text == "A"]
+    rest = [one for one in _with_part_names(tokens) if one.meaning not in ("filler", "put")]
     while rest:
         token, following = rest.pop(0), rest[0] if rest else Token("", "")
         meaning = token.meaning
@@ -77,8 +77,8 @@ def direction_of(tokens: Sequence[Token], pages_of: PagesOf) -> Direction:
         elif meaning == "proposal" and following.meaning in ("number", "sign") and _number(rest):
             phrase.proposal = _number(rest)
             del rest[: 1 + (following.meaning == "sign")]
-        elif meaning == "part" and rest:
-            phrase.part = rest.pop(0).text
+        elif meaning == "part":
+            phrase.part = token.text
         elif meaning == "number" and any(one.meaning == "times" for one in rest[:2]):
             found.count = int(float(token.text))
             del rest[: 1 + (following.meaning == "sign")]
@@ -107,6 +107,17 @@ def direction_of(tokens: Sequence[Token], pages_of: PagesOf) -> Direction:
             found.has_unknown_words |= meaning != "and"
     found.phrases = _completed([one for one in (*found.phrases, phrase) if one.relation or not one.is_empty])
     return found
+
+
+def _with_part_names(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Each “part” as its name, which is the next word, or all up to the closing bracket."""
+    at, texts = 0, [one.text for one in tokens]
+    while at < len(tokens):
+        end = at + 1
+        if tokens[at].meaning == "part":
+            end = texts.index(")", at) if texts[at - 1] == "(" and ")" in texts[at:] else at + 2
+        yield Token("part", " ".join(texts[at + 1 : end]) or "?") if tokens[at].meaning == "part" else tokens[at]
+        at = end
 
 
 def _number(tokens: Sequence[Token]) -> str:

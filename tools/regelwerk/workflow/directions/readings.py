@@ -206,7 +206,7 @@ class _OnPage:
         keys = {"do": "substitute", "old": old.name, "new": new.name}
         keys |= {"count": str(self.direction.count)} if self.direction.count > 1 else {}
         spots = [spot for scope in self._scopes(around[2:]) for spot in self.spots.replacing(scope, scope.blocks.stop)]
-        is_same = not given or key_of(" ".join(given)) == key_of(new.name)
+        is_same = not given or key_of(new.name) in key_of(" ".join(given))
         return self._as_keys([Spot(one.position, one.keys | keys) for one in spots if one.keys], is_same)
 
     def _with_level(self, spot: Spot) -> Keys:

@@ -40,6 +40,9 @@ def referents(page: Page, phrase: Phrase, within: range) -> list[Referent]:
     sections = [section_at(blocks, at) for at in _headings(page, phrase) if at in within]
     if phrase.kind in ("section", "heading") or phrase.anchor:
         found = sections
+    elif not phrase.kind and phrase.relation == "until":
+        starts_so = (at for at in within if f"{_first_words(blocks[at])}_".startswith(f"{key_of(phrase.name)}_"))
+        found = [Referent("block", range(at, at + 1), (at + 1,)) for at in starts_so]
     elif not phrase.kind:
         starts = _blocks(blocks, Phrase(kind="paragraph", name=phrase.name), within) if phrase.name else []
         leads = [one for one in starts if key_of(_lead(blocks[one.blocks.start])) == key_of(phrase.name)]

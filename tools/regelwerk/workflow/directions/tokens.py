@@ -17,6 +17,7 @@ _PIECE = re.compile(
     r"\0\d+\0|(?i:nr|no|bzw|evtl|ggf)\.(?!\s*$)|\d+\.(?= [^\W\d])|[^\W\d][\w'’-]*(?:[:/.]\w+)*|\d+(?:\.\d+)?|[^\s]"
 )
 _CLOSERS = {"„": '“”"', "“": "”", '"': '"', "»": "«", "«": "»", "‚": "‘’", "‘": "’"}
+_SWAPS = {("wird", "zu"), ("ersetze", "durch"), ("ersetzt", "durch"), ("replace", "with"), ("change", "to")}
 _LONGEST_NAME = 12
 
 
@@ -76,7 +77,16 @@ def with_names(tokens: Sequence[Token], known: Container[str]) -> list[Token]:
                 break
         result.append(token)
         at += size
-    return result
+    return _with_swaps(result)
+
+
+def _with_swaps(tokens: list[Token]) -> list[Token]:
+    """„wird „a“ zu „b““ and the like are put as „„a“ wird zu „b““."""
+    for at in range(len(tokens) - 3):
+        verb, old, joint, new = tokens[at : at + 4]
+        if (verb.text.lower(), joint.text.lower()) in _SWAPS and old.meaning == new.meaning == "name":
+            return [*tokens[:at], Token("sign", ","), old, Token("becomes", joint.text), new, *tokens[at + 4 :]]
+    return tokens
 
 
 def _ends_name(run: Sequence[Token]) -> bool:

@@ -1,0 +1,95 @@
+"""Our own export, with a page for each proposal, put together as one page in the hand-kept manner."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from regelwerk.document import tree
+from regelwerk.document.source import Source
+from regelwerk.document.walk import plain_text
+from regelwerk.dokuwiki.reader import read_wiki
+from regelwerk.messages import LANGUAGES, _, translated
+from regelwerk.proposals.model import NOTES_HEADINGS
+from regelwerk.wiki.handkept.fields import labelled
+from regelwerk.wiki.handkept.labels import exported_number
+
+_Blocks = list[tuple[tree.Block, str]]
+"""Each with its markup."""
+
+
+def as_one_page(name: str, sources: Mapping[str, Source]) -> tuple[Source, dict[str, str]]:
+    """And the pages that went into it, each with its proposal's number. The one with markup to paste has none."""
+    folder = name.removesuffix(".md")
+    below = {one: source for one, source in sources.items() if posixpath.dirname(one) == folder}
+    pages = {one: _blocks(source) for one, source in below.items() if "~~NOTOC~~" in source.text[:1000]}
+    numbers = {one: number for one, blocks in pages.items() if (number := _number(blocks[0][0]))}
+    if not numbers:
+        return sources[name], {}
+    markup = below.get(markup_name := f"{folder}/markup.md")
+    texts, known = _rule_texts(markup), _words(" ".join(one.text for key, one in sources.items() if key not in numbers))
+    sections = (
+        text for one in sorted(numbers, key=lambda one: int(numbers[one])) for text in _own(pages[one], texts, known)
+    )
+    whole = "\n\n".join([sources[name].text, *sections]) + "\n"
+    return Source(sources[name].path, whole), numbers | ({markup_name: ""} if markup else {})
+
+
+def _rule_texts(markup: Source | None) -> dict[str, list[str]]:
+    """By proposal or item: each direction with the code below it."""
+    texts, number = defaultdict[str, list[str]](list), ""
+    for block, text in _blocks(markup) if markup else ():
+        number = _number(block) or number
+        if _is_direction(block):
+            texts[number].append(text)
+        elif isinstance(block, tree.CodeBlock) and texts[number]:
+            texts[number][-1] += f"\n\n{text}"
+    return texts
+
+
+def _own(blocks: _Blocks, texts: dict[str, list[str]], known: str) -> Iterator[str]:
+    """Without what the export works out: the facts, before and after, and the impact."""
+    number, mode, notes = "", "", list[str]()
+    for at, (block, text) in enumerate(blocks):
+        title = plain_text([block]) if isinstance(block, tree.Heading) and block.level <= 2 else ""
+        if found := _number(block) if title else "":
+            number, mode = found, "facts" if at else "head"
+            yield f"==== {title} ====" if at else f"===== {title} ====="
+        elif title:
+            is_impact = title in (translated(_("Impact"), language) for language in LANGUAGES)
+            mode = "impact" if is_impact else "invitation" if title in NOTES_HEADINGS.values() else "prose"
+        elif mode in ("facts", "invitation"):
+            mode = "prose" if mode == "facts" else "notes"
+        elif mode == "notes":
+            notes.append(text)
+        elif mode in ("prose", "change") and _is_direction(block):
+            mode = "change"
+            yield texts[number].pop(0) if texts[number] else text
+        elif mode == "prose" or (mode == "change" and "." in number and _is_own(block, text, known)):
+            yield text
+    if notes:
+        yield from ("**Notizen.**", *notes)
+
+
+def _is_own(block: tree.Block, text: str, known: str) -> bool:
+    """No heading parts an item's further reasons from the rule text above them."""
+    return not isinstance(block, tree.Heading) and _words(text) not in known
+
+
+def _words(markup: str) -> str:
+    return "".join(re.findall(r"[^\W_]+", re.sub(r"</?(?:del|ins)>|\[\[[^\]|]*|\{\{[^}]*", "", markup)))
+
+
+def _blocks(source: Source) -> _Blocks:
+    blocks = (one for one in read_wiki(source).document.children if not isinstance(one, tree.FootnoteDefinition))
+    return [(one, source.text[source.text.rfind("\n", 0, one.span.start + 1) + 1 : one.span.end]) for one in blocks]
+
+
+def _number(block: tree.Block) -> str:
+    return exported_number(plain_text([block])) if isinstance(block, tree.Heading) else ""
+
+
+def _is_direction(block: tree.Block) -> bool:
+    return isinstance(block, tree.Paragraph) and labelled(block.children)[0] == "where"
