@@ -83,7 +83,7 @@ def test_the_first_sync_after_an_import(live, write_book, run):
     run(live.root, "import", pages, "--proposals", "hausregeln")
     (live.root / "rules/antraege.md").unlink()
     before = facts(live.root)
-    print(live("pull"))
-    print(live("push"))
+    live("pull")
+    live("push")
     assert facts(live.root) == before
     assert "[[hausregeln:vorschlag_1|Gewaltmarsch]]" in live.page("hausregeln")

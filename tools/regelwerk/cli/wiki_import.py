@@ -22,7 +22,7 @@ from regelwerk.document.source import Location, Source
 from regelwerk.messages import _, all_of, ngettext
 from regelwerk.wiki.addresses import page_name, proposals_page_id
 from regelwerk.wiki.folder_import import FolderImport, import_folder
-from regelwerk.wiki.handkept.page import REST
+from regelwerk.wiki.handkept.origin import REST
 from regelwerk.wiki.text_import import import_text
 
 _LISTED_KINDS = 12

@@ -24,8 +24,8 @@ from regelwerk.wiki.addresses import TEMPLATES, media_name, new_page_name, page_
 from regelwerk.wiki.file_names import decoded, file_name, own_file_note, usual_file
 from regelwerk.wiki.handkept.page import ImportedProposals, import_proposals, looks_handkept, with_moved_links
 from regelwerk.wiki.page_import import import_page
-from regelwerk.wiki.review.marks import without_marks
 from regelwerk.wiki.report.identity import is_report
+from regelwerk.wiki.review.marks import without_marks
 
 MAX_MEDIA_BYTES = 1_000_000_000
 
@@ -176,7 +176,7 @@ def _wiki_pages(book: Book, top: Path, problems: list[Diagnostic]) -> dict[str, 
                     warning("import-other-file", place, message, _("`regelwerk wiki sync` writes it anew."))
                 )
                 continue
-            pages[name] = prefix + file, source
+            pages[name] = prefix + file, Source(source.path, without_marks(source.text))
     return pages
 
 

@@ -25,10 +25,10 @@ from regelwerk.wiki.handkept.entries import Entry, entries_of
 from regelwerk.wiki.handkept.exported import as_one_page
 from regelwerk.wiki.handkept.fields import fields_of
 from regelwerk.wiki.handkept.intake import take_in
+from regelwerk.wiki.handkept.origin import REST, origin_line
 from regelwerk.workflow.draft import Draft
 
 MAX_HANDKEPT_PROPOSALS = 500
-REST = "README.md"
 
 _TOPIC = re.compile(r"vorschl|antr[aä]e?g|proposal|suggestion|rule.?change|regel(ae|ä)nderung", re.IGNORECASE)
 
@@ -85,7 +85,8 @@ def import_proposals(book: Book, name: str, sources: Mapping[str, Source]) -> Im
             entry.number.partition(".")[0]
         ]
     files = {path: draft.content(path) or b"" for path in paths.values()}
-    files[readme] = (prose(book, [*(kept := [*_without_empty_sections(rest)]), *page.footnotes(kept)]) + "\n").encode()
+    kept = [*_without_empty_sections(rest)]
+    files[readme] = f"{prose(book, [*kept, *page.footnotes(kept)])}\n\n{origin_line(sources[name].text)}\n".encode()
     new = [one for one in catalog_of(draft.book).by_id.values() if one.number in paths]
     placed, unplaced = sum(len(one.patches) for one in new), sum(len(one.unplaced) for one in new)
     return ImportedProposals(name, files, moved, draft.warnings, len(paths), placed, unplaced)

@@ -13,6 +13,7 @@ from regelwerk.document.source import Location
 from regelwerk.messages import _, all_of, joined
 from regelwerk.proposals.model import Proposal
 from regelwerk.wiki.addresses import proposals_page_id
+from regelwerk.wiki.handkept.origin import was_imported
 from regelwerk.wiki.markup import export_page
 from regelwerk.wiki.merge.proposals.overview import OverviewMerge
 from regelwerk.wiki.merge.proposals.pages import MarkupMerge, OwnPageMerge
@@ -45,6 +46,8 @@ class Intake:
         book, state, draft = self.draft.book, self.comparison.state, Draft(self.draft.book)
         given = draft, entry.id, entry.name, cache(partial(self._history, entry)), [*state.leftovers]
         merge: ReviewMerge
+        if entry.base is None and was_imported(book, theirs):
+            return ""
         if entry.id == proposals_page_id(book):
             (merge := OverviewMerge(*given)).run(entry.base, theirs)
         elif number := proposal_of(book, entry.id):
