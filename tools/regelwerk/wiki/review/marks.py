@@ -43,7 +43,7 @@ def with_marks(book: Book, text: str, proposals: Mapping[str, Sequence[Proposal]
     from regelwerk.dokuwiki.reader import read_wiki
     from regelwerk.wiki.review.pieces import fixed, proposal_link, separated
 
-    blocks = read_wiki(Source("", text)).document.children
+    blocks = read_wiki(Source("", text), book.settings.wiki.version).document.children
     headings = [block for block in blocks if isinstance(block, tree.Heading)]
     anchors = unique_anchors([plain_text(one.children) for one in headings], book.settings.wiki.naming)
     ends = {
