@@ -119,6 +119,9 @@ OTHER_MEANINGS = {
     "markdown/reader.py": {"table"},  # markdown-it's token
     "markdown/html": {"table"},  # the tag
     "proposals/places.py": {"table", "list"},  # the keys of a patch
+    "workflow/placement.py": {"table"},  # likewise
+    "workflow/directions/": {"table", "list", "example"},  # what a „Wo.“ line speaks of
+    "wiki/handkept/": {"example"},  # a box
     "resolvers/": {"action"},  # as against a reaction
     "figures/": {"action"},  # likewise
     "play/": {"scene"},  # the clause that holds a scene's own formulas

@@ -94,7 +94,7 @@ def test_the_python_api(tmp_path, monkeypatch, run):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("name", ["books.md", "formulas.md", "scenes.md", "tables.md"])
+@pytest.mark.parametrize("name", ["books.md", "formulas.md", "playtests.md", "scenes.md", "tables.md"])
 def test_a_page_of_the_manual_is_a_book_whose_examples_pass(make_book, name):
     shown = [fence.text for fence in fences(name) if fence.language == "markdown"]
     files = {title_of(fence): fence.text for fence in fences(name) if fence.options.startswith("title=")}

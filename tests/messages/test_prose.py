@@ -27,6 +27,8 @@ NOT_FOR_TRANSLATION = {
     "proposals/record.py": ("# Written by",),
     "resolvers/classic/timeline/orientation.py": ("keine Sicht",),
     "wiki/report/identity.py": ("//Diese Seite", "//regelwerk writes"),
+    "wiki/handkept/labels.py": ("nr no", "von autor"),
+    "workflow/directions/vocabulary.py": ("",),
     "workflow/draft.py": ("\\ No newline",),
 }
 """Notation, keys and stored formats: by file, how each starts."""

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from built_site import AWKWARD, serving, with_class
+from built_site import AWKWARD, BuiltSite, serving, with_class
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -151,3 +151,55 @@ def test_print_shows_the_rules_without_the_controls(visit, bundled):
         :3
     ]
     assert max(red, green, blue) < 60
+
+
+LISTED = """# Zauber
+
+```units
+1 GM = 10 SM
+```
+
+```table
+name: zauber
+pages: zauber/*.md
+```
+
+```list
+of: zauber
+columns: [title, preis]
+```
+
+```procedure
+state summe = 0
+move wirf:
+    roll wurf = W6
+    summe += wurf
+```
+
+```playtest
+tactics: [{does: wirf}]
+until: summe > 6
+measures: {summe: summe}
+runs: 50
+```
+"""
+
+
+def test_a_list_is_sorted_and_filtered_and_a_typical_run_is_stepped_through(visit, write_book, run):
+    prices = {f"Spruch {n}": f"{n} SM" for n in range(2, 12)} | {"Größe": "1 SM", "Zorn": "2 GM"}
+    pages = {f"rules/zauber/z{n}.md": f"# {name}\n\n**Preis** {prices[name]}\n" for n, name in enumerate(prices)}
+    root = write_book({**pages, "rules/index.md": LISTED})
+    page = visit(BuiltSite(root, root / "build/site", run(root, "build").output), viewport=PHONE)
+    names = page.locator(".rw-list tbody tr:visible td:first-child")
+    page.get_by_role("button", name="Preis").press("Enter")
+    expect(names).to_have_text(["Größe", *(f"Spruch {n}" for n in range(2, 12)), "Zorn"])
+    page.get_by_role("button", name="Preis").click()
+    expect(names.first).to_have_text("Zorn")
+    page.get_by_label("Diese Liste filtern").fill("groesse")
+    expect(page.locator(".rw-list output")).to_contain_text("1 von 12")
+    page.get_by_text("Ein typischer Lauf").click()
+    page.get_by_role("button", name="Weiter").dblclick()
+    expect(page.locator("tr[aria-current=step] td").first).to_have_text("1")
+    assert [one["id"] for one in Axe().run(page, ".rw-text").response["violations"]] == []
+    names.get_by_role("link").click()
+    expect(page.locator("h1")).to_contain_text("Größe")

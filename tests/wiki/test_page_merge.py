@@ -376,3 +376,13 @@ def test_a_table_that_serves_as_a_card_is_edited_in_the_wiki(pull):
     page = "```action\nname: stoß\n```\n\n| {row-headers} | |\n|---|---|\n| Art | Aktion |\n| Schaden | 1W6 |\n"
     text, codes, _book = pull(("1W6", "2W6"), files={"rules/kampf.md": page})
     assert (text, codes) == (page.replace("1W6", "2W6"), [])
+
+
+def test_an_edit_to_a_generated_list_is_a_conflict_and_one_beside_it_arrives(pull):
+    page = "# Kampf\n\n```table\nname: tiere\npages: tiere/\n```\n\nAlle Tiere:\n\n"
+    page += "```list\nof: tiere\ncolumns: [title, lk]\n```\n"
+    files = {"rules/kampf.md": page, "rules/tiere/wolf.md": "# Wolf\n\n**LK** 17\n"}
+    assert pull(("Alle Tiere", "Unsere Tiere"), files=files)[:2] == (page.replace("Alle", "Unsere"), [])
+    text, codes, book = pull(("17", "19"), files=files)
+    assert (codes, "```list" in text, "19" in text) == (["wiki-conflict"], True, True)
+    assert "17" in book.pages["tiere/wolf.md"].source.text

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, cast
 
 from regelwerk.book.definitions import Block, Definer, Definition
 from regelwerk.document.fences import Fence, loaded
@@ -19,11 +19,19 @@ if TYPE_CHECKING:
     from regelwerk.blocks.shown import Origin, Shown, View
     from regelwerk.book.book import Book
     from regelwerk.book.page import Page
+    from regelwerk.book.tables.patterns import Pattern
     from regelwerk.document import tree
     from regelwerk.document.data import Data
     from regelwerk.document.diagnostics import Diagnostic
     from regelwerk.document.source import Source
     from regelwerk.expression.values import Value
+
+
+class NamedPages(NamedTuple):
+    table: str
+    patterns: Sequence[tuple[Data, Pattern]]
+    rows: Mapping[str, Data]
+    """The keys of single rows, with where they are typed."""
 
 
 class Kind(Fence, Definer, Protocol):
@@ -51,6 +59,10 @@ class Kind(Fence, Definer, Protocol):
     def files(self, body: Source) -> Iterable[Data]:
         """The paths that it names. A move mends them."""
         return ()
+
+    def named_pages(self, body: Source, home: str) -> NamedPages:
+        """`home` is the name of its own page. A move mends these too."""
+        return NamedPages("", (), {})
 
     def runs(self, text: str) -> bool:
         """If not, `run` is not asked."""

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from regelwerk.document import dialect as syntax
 from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.dialect import Dialect
+from regelwerk.document.fences import fence_of, labels
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.messages import _, ngettext, sentences
 
@@ -111,7 +112,8 @@ def prose_of(text: str) -> str:
         if not found["fence"]:
             return "\0" * len(found[0])
         head = found.string[found.start() : found.start("fenced")]
-        is_patch = head.strip(" `~").lower() == "patch" and "patch\n" not in found["fenced"]
+        label = head.strip(" `~").lower()
+        is_patch = label in labels() and fence_of(label).is_patch and f"{label}\n" not in found["fenced"]
         return (head + prose_of(found["fenced"]) if is_patch else head).ljust(len(found[0]), "\0")
 
     raw = r"\{%-? *raw *-?%\}(?s:.*?)(?:\{%-? *endraw *-?%\}|\Z)"

@@ -8,8 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from regelwerk.blocks.table.pages import read_patterns
-from regelwerk.blocks.table.reader import read_entries
+from regelwerk.blocks.kind import NamedPages, kind_of
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import Definition
 from regelwerk.book.files.changes import Edit
@@ -40,9 +39,11 @@ def pattern_edits(book: Book, names: Mapping[str, str]) -> Iterator[Edit]:
     keys = {(one.key, old): new for one in _tables(book) for old, new in _new_keys(one, names)}
     for home, text in _texts(book):
         for node in walk(text.document) if text.outline.executable else ():
-            if isinstance(node, tree.Executable) and node.kind == "table":
+            if isinstance(node, tree.Executable):
                 with suppress(BookError):  # a broken block is the check's to report
-                    yield from _in_block(read_entries(node.body(text.source)), home, names, keys)
+                    yield from _in_block(
+                        kind_of(node.kind).named_pages(node.body(text.source), home), home, names, keys
+                    )
             if keys and isinstance(node, tree.Executable | tree.Claim):
                 yield from _in_formulas(text.source, node.span, keys)
 
@@ -91,14 +92,12 @@ def _texts(book: Book) -> Iterator[tuple[str, Page]]:
             yield patch.place.page, Page(patch.place.page, patch.body, book.settings.wiki.naming)
 
 
-def _in_block(entries: dict[str, Data], home: str, names: Mapping[str, str], keys: _NewKeys) -> Iterator[Edit]:
-    if "pages" not in entries:
-        return
-    for entry, pattern in zip(entries["pages"].one_or_more(), read_patterns(entries, home).patterns, strict=True):
+def _in_block(named: NamedPages, home: str, names: Mapping[str, str], keys: _NewKeys) -> Iterator[Edit]:
+    for entry, pattern in named.patterns:
         if (new := _respelt(pattern, home, names)) != pattern.typed:
             yield from _retyped(entry, new if _NEEDS_NO_QUOTES.fullmatch(new) else json.dumps(new, ensure_ascii=False))
-    for row, typed in entries["except"].keys.items() if "except" in entries else ():
-        if new_key := keys.get((name_key(entries["name"].text()), name_key(row))):
+    for row, typed in named.rows.items():
+        if new_key := keys.get((name_key(named.table), name_key(row))):
             yield from _retyped(typed, new_key)
 
 

@@ -18,7 +18,7 @@ from regelwerk.blocks.changes import (
     cell_changes,
     value_changes,
 )
-from regelwerk.blocks.kind import Kind
+from regelwerk.blocks.kind import Kind, NamedPages
 from regelwerk.blocks.named_definitions import Read, named_definition
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Origin, Shown, TypedRows, View
@@ -63,6 +63,12 @@ class Table(Kind):
 
     def files(self, body: Source) -> Iterable[Data]:
         return filter(None, [read_yaml(body).entries().get("file")])
+
+    def named_pages(self, body: Source, home: str) -> NamedPages:
+        if "pages" not in (entries := read_entries(body)):
+            return super().named_pages(body, home)
+        patterns = [*zip(entries["pages"].one_or_more(), read_patterns(entries, home).patterns, strict=True)]
+        return NamedPages(entries["name"].text(), patterns, entries["except"].keys if "except" in entries else {})
 
     def define(self, block: Block) -> Iterator[Definition]:
         below = block.below if isinstance(block.below, tree.Table) else None
