@@ -58,7 +58,7 @@ def shown(live, page_id="pruefbericht"):
 
 def rows(live):
     """The text of each row and of each point, as the wiki shows it."""
-    pieces = [one.partition("<h2")[0] for one in re.split(r'<tr class|<li class="level1', shown(live))[1:]]
+    pieces = [re.split("<h2|<hr", one)[0] for one in re.split(r'<tr class|<li class="level1', shown(live))[1:]]
     return [
         " ".join(html.unescape(re.sub(r"^[^>]*>|<[^>]*>", "", one.replace("<td", " <td"))).split()) for one in pieces
     ]
@@ -268,9 +268,34 @@ def test_a_proposal_that_an_edit_has_made_wrong(synced, write_book):
 
 
 def test_the_report_is_no_page_of_the_book(synced, run, tmp_path):
+    synced.coauthor().edit("start", "Willkommen", "Siehe [[pruefbericht|den Bericht]]")
+    synced("sync")
+    assert WELL in synced.page("pruefbericht") and run(synced.root, "check").output.endswith("No errors.\n")
     (second := tmp_path / "zweites").mkdir()
     assert "check report" in run(second, "import", synced.wiki.data / "pages").output
     assert {path.name for path in second.glob("rules/*")} == {"index.md", "kampf.md", "duell.md"}
+
+
+def test_the_report_leaves_out_what_the_baseline_has(synced, run):
+    synced.change("rules/index.md", "Willkommen", "[Uraltes](fehlt.md)")
+    run(synced.root, "check", "--baseline")
+    synced.coauthor().edit("kampf", "| 4 |", "| 5 |")
+    synced("sync", code=1)
+    assert "10 LP" in synced.page("pruefbericht") and "Uraltes" not in synced.page("pruefbericht")
+
+
+def test_a_group_proposes_and_adopts_without_a_terminal(synced):
+    synced.coauthor().edit("kampf", "| 4 |", "| 6 |", "Vorschlag: Schwerer Säbel")
+    synced.coauthor("gast").edit("kampf", "| 2 |", "| 3 |")
+    synced("sync", code=1)
+    assert re.search(r" 3 4 gast am [\d.]+$", row(synced, "Schwung")) and "mitautor" not in shown(synced)
+    assert "| 4 |" in synced.page("kampf") and writes_nothing(synced, code=1)
+    synced.coauthor("gast").edit("duell", "| 3 |", "| 4 |")
+    synced.coauthor().edit("start", "Willkommen", "Hallo", "Vorschlag: Gruß")
+    synced("sync")
+    set_status(synced, "gast", "Gruß", "offen", "übernommen")
+    synced("sync")
+    assert "Hallo" in synced.page("start") and WELL in synced.page("pruefbericht") and writes_nothing(synced)
 
 
 def test_a_book_that_cannot_be_read_is_told(synced, write_book):

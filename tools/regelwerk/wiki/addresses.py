@@ -22,7 +22,7 @@ from regelwerk.book.links import (
 )
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.page_addresses import without_liquid
-from regelwerk.book.wiki_links import SECTION_WORDS, proposals_page_name
+from regelwerk.book.wiki_links import SECTION_WORDS, is_report_name, proposals_page_name
 from regelwerk.document import ids, tree
 from regelwerk.document.dialect import BY_NAME
 from regelwerk.dokuwiki import targets
@@ -248,6 +248,8 @@ class ToBook:
         written, _, section = written.partition("#")
         name = page_name(self.book, ids.resolve_id(written, self.here, self.exists, naming))
         if name is None or ("do=" in query and name not in self.book.pages):  # an action needs no page
+            return None
+        if name not in self.book.pages and is_report_name(name.removesuffix(".md")):
             return None
         section = ids.clean_id(section, naming)
         anchor = f"#{ids.anchor_of(section, naming)}" if section else ""

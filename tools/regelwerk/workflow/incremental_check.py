@@ -18,13 +18,13 @@ from regelwerk.book.page_addresses import own_addresses
 from regelwerk.book.passages import PatchedPage, by_passage, keeps_targets
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.example_nodes import examples_in
-from regelwerk.checks.memory import digest, memory_of
+from regelwerk.checks.memory import PASSES_FILE, digest, memory_of
 from regelwerk.checks.proofreading.patches import checks_that_ask_the_book, what_they_learn_from
 from regelwerk.checks.report import Report, all_findings, proposals_report, rules_report, without_accepted
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.dialect import PLAIN
 
-_PROPOSALS, _EXAMPLES = "proposals.json", "examples.json"
+_PROPOSALS = "proposals.json"
 
 
 class _Basis(NamedTuple):
@@ -44,7 +44,7 @@ class _Basis(NamedTuple):
 
 def check_with_cache(book: Book) -> Report:
     memory = memory_of(book)
-    memory.earlier = earlier = cache_files.load(book, _EXAMPLES)
+    memory.earlier = earlier = cache_files.load(book, PASSES_FILE)
     if not book.proposal_pages or book.applied:
         report = all_findings(book)
     elif known := _known(book):
@@ -53,7 +53,7 @@ def check_with_cache(book: Book) -> Report:
     else:
         report = rules_report(book) + _remembered(book, proposals_report(book))
     if memory.passes != earlier and _has_only_own_resolvers():
-        cache_files.store(book, _EXAMPLES, memory.passes)
+        cache_files.store(book, PASSES_FILE, memory.passes)
     return without_accepted(book, report)
 
 

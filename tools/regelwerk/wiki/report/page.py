@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from regelwerk.book.book import Book
 from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.document.source import Source
+from regelwerk.document.source import Source, Span
 from regelwerk.document.walk import plain_text, walk
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.messages import N_, _, all_of, ngettext, sentences
+from regelwerk.presentation.plain_pages import plain_blocks
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.wiki.addresses import proposals_page_id
 from regelwerk.wiki.merge.leftovers import Leftover
@@ -24,6 +25,7 @@ from regelwerk.wiki.report.wrong_values import rules_used, wrong_value
 from regelwerk.wiki.review.page_ids import proposal_of
 
 MAX_REPORTED = 100
+_WORDS_BEFORE = 10
 _ASK = N_("Ask whoever keeps the rulebook to mend it.")
 
 
@@ -131,11 +133,11 @@ class Report:
         wait = _("Whoever keeps the rulebook has to decide. Until then, no edit of this page is taken over.")
         if side is None:
             return [_("The rulebook holds two versions of {place}.", place=place), wait]
-        text = plain_text(one for one in fault.page.document.children if side.start <= one.span.start < side.end)
+        text = _from_first_difference(self.book, fault, side)
         lead = _("An edit of {place} has led to a conflict.", place=place)
         return [
             sentences(lead, cause.reason if cause else ""),
-            _("The wiki says: {text}", text=words.quoted(text)) if text else _("The text was deleted in the wiki."),
+            _("The edit reads: {text}", text=words.quoted(text)) if text else _("The text was deleted in the wiki."),
             self._by(cause),
             wait,
         ]
@@ -157,7 +159,7 @@ class Report:
         words, proposal = self.words, catalog_of(self.book).by_id.get(number)
         if proposal and not words.shows(proposal.page):
             return []
-        overview = words.link(leftover.page or proposals_page_id(self.book), _("Rule proposals"))
+        overview = words.link(proposals_page_id(self.book), _("Rule proposals"))
         return [
             _(
                 "A text at {place} could not be carried into the proposals: {text}",
@@ -167,8 +169,8 @@ class Report:
             self._by(self.news.causes.get(key_of(leftover))),
             _(
                 "It has no place there, names an unknown status, or was changed in the rulebook too. It is kept under "
-                "“Not taken over” among the {proposals}: put what should hold where it belongs, then delete it there.",
-                proposals=overview,
+                "“Not taken over” on {page}: put what should hold where it belongs, then delete it there.",
+                page=self._named(leftover.page) if leftover.page else overview,
             ),
         ]
 
@@ -224,3 +226,13 @@ class Report:
 
     def _paragraph(self, message: str) -> tree.Paragraph:
         return tree.Paragraph(self.words(message))
+
+
+def _from_first_difference(book: Book, fault: Fault, theirs: Span) -> str:
+    """The wiki's side of a conflict. In a long table, its start would not show what was edited."""
+    blocks = fault.page.document.children
+    ours = [one for one in blocks if (fault.offset or 0) < one.span.start < theirs.start]
+    sides = ours, [one for one in blocks if one.span.start in range(*theirs)]
+    old, new = (plain_text(plain_blocks(book, fault.page, side)).split() for side in sides)
+    start = next((at for at, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), 0) - _WORDS_BEFORE
+    return " ".join(["…", *new[start:]] if start > 0 else new)

@@ -110,13 +110,10 @@ class Blame:
         own_id = proposal_target(book, fault.page) if own else ""
         for step in self._steps:
             entry, title = step.entry, proposed_title(step.revision.summary)
-            if (
-                len(self._steps) == 1
-                or (title and own and title.casefold() == own.title.casefold())
-                or entry.place.path == fault.page.path
-                or entry.name in names
-                or entry.id == own_id
-            ):
+            is_near = entry.place.path == fault.page.path or entry.name in names or entry.id == own_id
+            if title is not None and not entry.is_proposals_page:  # that edit has changed no rule
+                is_near = own is not None and title.casefold() == own.title.casefold()
+            if is_near or len(self._steps) == 1:
                 yield step
 
     def _writers(self, leftover: Leftover) -> Iterator[_Step]:

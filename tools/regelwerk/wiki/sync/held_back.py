@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflicts
 from regelwerk.book.definitions import Definition
 from regelwerk.book.page import Page
 from regelwerk.checks.pages import check_page
 from regelwerk.checks.publication import published_pages
-from regelwerk.checks.results import results_of, verdicts_of
+from regelwerk.checks.results import results_of
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.wiki.merge.hunks import units_of
 from regelwerk.wiki.merge.translation import Translation, looks
-from regelwerk.wiki.report.faults import offset_in, pages_by_path
+from regelwerk.wiki.report.causes import Causes, key_of
+from regelwerk.wiki.report.faults import faults_of, offset_in, pages_by_path
 from regelwerk.wiki.sync.comparison import Changed, Entry
 
 
@@ -30,7 +32,7 @@ def stopping_errors(book: Book, findings: Iterable[Diagnostic]) -> list[Diagnost
     ]
 
 
-def held_back(book: Book, entries: Sequence[Entry], errors: Sequence[Diagnostic]) -> set[Entry]:
+def held_back(book: Book, entries: Sequence[Entry], errors: Sequence[Diagnostic], causes: Causes) -> set[Entry]:
     """While any page waits, nothing is deleted: it may still show that picture, or be that page under a new name."""
     if not errors:
         return set()
@@ -45,7 +47,10 @@ def held_back(book: Book, entries: Sequence[Entry], errors: Sequence[Diagnostic]
     ):
         return set(entries)
     held = {one for one in entries if one.place.path in paths and not one.is_proposals_page}
-    held |= _of_proposals(book, entries, paths) | {*_with_unsent_rules(book, entries)}
+    faults = faults_of(book, paths & {page.path for page in published_pages(book)})
+    # Where an edit in the wiki has made an example wrong, the wiki has that rule already.
+    failed = [one.outcome for one in faults if one.outcome and one.found in errors and key_of(one) not in causes]
+    held |= _of_proposals(book, entries, paths) | {*_with_unsent_rules(book, entries, failed)}
     is_waiting = any(one.changed is Changed.IN_BOOK for one in held)
     return held | {one for one in entries if is_waiting and one.ours is None}
 
@@ -60,12 +65,11 @@ def _of_proposals(book: Book, entries: Sequence[Entry], paths: set[str]) -> set[
     return {one for one in entries if is_unreadable and one.is_proposals_page}
 
 
-def _with_unsent_rules(book: Book, entries: Sequence[Entry]) -> Iterator[Entry]:
+def _with_unsent_rules(book: Book, entries: Sequence[Entry], failed: Sequence[Outcome]) -> Iterator[Entry]:
     """Sending a changed rule would make the wiki contradict its example. The values that it changes wait with it."""
     outgoing = {
         one.name: one for one in entries if one.is_page and one.changed is Changed.IN_BOOK and one.name in book.pages
     }
-    failed = (one for page in published_pages(book) for verdict in verdicts_of(book, page) for one in verdict.failed)
     unsent: set[Definition] = set()
     for rule in {use.definition for outcome in failed for use in outcome.uses if use.definition.page in outgoing}:
         if _is_new(book, outgoing[rule.page], rule.span.start):

@@ -12,7 +12,7 @@ from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, er
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import is_generated
 from regelwerk.wiki.report.causes import lasting
-from regelwerk.wiki.report.faults import faults_of
+from regelwerk.wiki.report.faults import Fault, faults_of
 from regelwerk.wiki.report.page import News, Report
 from regelwerk.wiki.sync.adoptions import Adoptions, waiting
 from regelwerk.wiki.sync.comparison import Comparison, Entry
@@ -81,8 +81,7 @@ class Round:
                 comparison.entries = [one for one in comparison.entries if one.id not in fetched]
                 comparison.outcome = Outcome()
         checked = errors_in(check_with_cache(book).diagnostics)
-        paths = {*(page.path for page in book.pages.values()), *(one.location.path for one in checked)}
-        errors, faults = stopping_errors(book, checked), faults_of(book, paths) if checked else []
+        errors, faults = stopping_errors(book, checked), _faults_among(book, checked)
         refusals = [found for one in adoptions.refusals.values() for found in one]
         self.findings = [*dict.fromkeys([*adoptions.warnings, *refusals, *errors])]
         state.adopting = waiting(book, state.adopting)
@@ -92,7 +91,7 @@ class Round:
         self.pushed.steps = [one for one in self.pushed.steps if one.action is not Action.CONFLICT]  # the pull told
         news = self._news(comparison)
         news.faults, news.refusals = faults, adoptions.refusals
-        news.has_other_errors = not {one.found for one in faults}.issuperset(errors)
+        news.has_other_errors = not {one.found.key for one in faults}.issuperset(one.key for one in errors)
         self._publish(book, remote, state, news)
         session.commit(comparison, {})
 
@@ -135,6 +134,13 @@ class Round:
             step = publish(book, remote, state, Report(book, news).markup(), self.session.dry_run)
             self.pushed.steps += [step] if step else []
             self.report = state.report
+
+
+def _faults_among(book: Book, checked: list[Diagnostic]) -> list[Fault]:
+    """So the report is silent about what the book has excused, or recorded in its baseline."""
+    paths = {*(page.path for page in book.pages.values()), *(one.location.path for one in checked)}
+    keys = {one.key for one in checked}
+    return [one for one in faults_of(book, paths) if one.found.key in keys] if checked else []
 
 
 def _without_copies(comparison: Comparison, changes: Changes) -> Changes:

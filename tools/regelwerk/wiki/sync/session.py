@@ -110,7 +110,7 @@ class Session:
         """What was sent is recorded, even if the wiki goes down or the push is interrupted."""
         book = comparison.book
         summary = summary or str(translated(_("From the rulebook"), book.settings.language))
-        held = held_back(book, comparison.entries, errors)
+        held = held_back(book, comparison.entries, errors, comparison.state.causes)
         try:
             with collecting(comparison.outcome.diagnostics), self.progress(Phase.SENDING) as advance:
                 Push(comparison, summary, prune, restore, self.dry_run, held).run(advance)
