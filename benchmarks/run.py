@@ -12,6 +12,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import data_pages
 import one_page
 from books import write_pages, write_proposals
 
@@ -132,6 +133,7 @@ def main() -> None:
             f"{label}: {verdict} ({medians[ours]:.2f} s beside {medians[other]:.2f} s; {watch.megabytes[ours]:.0f} MB)"
         )
     one_page.report(options.rounds)
+    data_pages.report(options.rounds)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from regelwerk.document.ids import clean_id
 
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9]+(?:[ _-][A-Za-z0-9]+)*")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"} | dict.fromkeys("\u00ad\u200b\u2060\ufeff"))
 
 
@@ -52,6 +53,8 @@ def best_guess(number: Fraction | Estimate) -> Fraction:
 @lru_cache(maxsize=65536)
 def name_key(name: str) -> str:
     """Names are equal if their keys are: `Größe` is `groesse`, as in a heading's anchor."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name.lower().replace(" ", "_").replace("-", "_")
     return re.sub("[-_.:]+", "_", clean_id(name.replace("\u00ad", ""))) or name
 
 

@@ -131,7 +131,7 @@ class _Columns:
         written = {row: self._written(row, field) for row, field in found.items()}
         if any(field.entries is not None for field in found.values()):
             return {row: Cell(written[row], self._entries(written[row], field)) for row, field in found.items()}
-        fronts = [replace(one, text=before_brackets(one.text)) if "(" in one.text else one for one in written.values()]
+        fronts = [Written(before_brackets(one.text), one.source, one.span, one.claim) for one in written.values()]
         cells = zip(written.items(), read_column(fronts, self.language), strict=True)
         return {row: Cell(whole, cell.value, cell.formula, cell.problems) for (row, whole), cell in cells}
 
