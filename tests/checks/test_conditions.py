@@ -260,7 +260,7 @@ def test_fields_lists_what_was_found_and_what_is_odd(bestiary, run):
     assert run(root, "fields", "rules/bestiarium").output.startswith("rules/bestiarium: 10 pages")
 
 
-def test_a_proposal_that_outdates_an_overview_is_told_so_also_from_the_cache(write_book, findings):
+def test_a_proposal_that_outdates_an_overview_is_told_so_also_from_the_cache(write_book, findings, run):
     rows = "".join(f"| [{name}]({name}.md) | {lk} |\n" for name, lk in (("a", 17), ("b", 21), ("c", 3)))
     pages = {f"rules/{name}.md": monster(name, 1, lk) for name, lk in (("a", 17), ("b", 21), ("c", 3))}
     root = write_book(pages | proposal(1, "a.md", "17", "18") | {"rules/liste.md": "Kommt noch."})
@@ -269,6 +269,7 @@ def test_a_proposal_that_outdates_an_overview_is_told_so_also_from_the_cache(wri
     assert len(found := findings(root)) == 1
     assert findings(root, "check", "--no-cache") == found
     assert findings(root, "check", "--with", "1") == [("proof-overview", "rules/liste.md:3:15")]
+    assert "1 cell of an overview would be out of date." in run(root, "proposal", "impact", "1").output
 
 
 def test_an_edit_to_one_row_leaves_the_others_untried(bestiary, write_book, run, monkeypatch):

@@ -24,7 +24,7 @@ def test_the_public_names():
 
 def test_a_new_book_is_clean(book):
     report = book.check()
-    assert (report.ok, report.diagnostics, report.passed, report.failed) == (True, (), 9, 0)
+    assert (report.ok, report.diagnostics, report.passed, report.failed) == (True, (), 15, 0)
     assert book.evaluate("chance(gelingt(2W6, 2))") == Fraction(7, 12)
 
 

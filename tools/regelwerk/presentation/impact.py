@@ -109,6 +109,12 @@ def _doubts(impact: Impact) -> Iterator[str]:
         )
     elif impact.sections and not (impact.rules or impact.examples or has_fields) and definitions(impact.after):
         yield _("It changes only text and no rule that runs, so no example can tell whether it works.")
+    if cells := sum(one.code == "proof-overview" for one in impact.problems):
+        yield ngettext(
+            "{count:,} cell of an overview would be out of date.",
+            "{count:,} cells of overviews would be out of date.",
+            cells,
+        )
     if impact.mentions:
         yield ngettext(
             "No example fails, but {count:,} unmarked number in the text may still give the old value.",

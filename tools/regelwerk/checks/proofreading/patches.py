@@ -22,6 +22,12 @@ def new_mistakes(overlay: Book) -> Iterator[Diagnostic]:
         if checks and _beyond(_found(added, base, checks), _found(removed, base, checks)):
             before = [base.pages[name]] if name in base.pages else []
             yield from _beyond(_found([overlay.pages[name]], overlay, checks), _found(before, base, checks))
+    yield from outdated_overviews(overlay)
+
+
+def outdated_overviews(overlay: Book) -> Iterator[Diagnostic]:
+    """The mistakes that it brings into other pages, by changing the fields that these repeat."""
+    base = overlay.standing
     for check, page, read in base.derived(_judged_by_fields):
         if any(name in read and _said(base.pages[name]) != _said(overlay.pages[name]) for name in differences(overlay)):
             yield from _beyond(_found([overlay.pages[page.name]], overlay, [check]), _found([page], base, [check]))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from regelwerk.blocks.changes import CellChange, MeasureShift, OddsShift, ValueChange
 from regelwerk.book.book import Book
 from regelwerk.checks.pages import new_findings
+from regelwerk.checks.proofreading.patches import outdated_overviews
 from regelwerk.checks.proposals.board import needed_by, outermost
 from regelwerk.checks.proposals.clashes import clashes_of
 from regelwerk.checks.proposals.impact_text import (
@@ -90,8 +91,8 @@ def impact_of(book: Book, proposals: Sequence[Proposal]) -> Impact:
 def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
     base, compared = book.standing, compare(book, proposals)
     before, after, pages = compared.before, compared.overlay.book, compared.pages
-    given = {one.key for one in new_findings(base, before)}
-    found = [one for one in new_findings(base, after) if one.key not in given]
+    given = {one.key for one in (*new_findings(base, before), *outdated_overviews(before))}
+    found = [one for one in (*new_findings(base, after), *outdated_overviews(after)) if one.key not in given]
     values = tuple(changed_values(before, after))
     rules, cells = tuple(changed_rules(before, after, pages)), tuple(changed_cells(before, after, pages))
     failing = {(one.location.path, one.location.line) for one in values if one.fails}
