@@ -112,3 +112,33 @@ def test_work_grows_with_sections_plus_proposals(make_book, runs, monkeypatch):
     assert (rules_report(book) + proposals_report(book)).diagnostics == ()
     assert len(runs) == 100
     assert sum(len(source.text) for source in parsed if source.path == "rules/kampf.md") < 3 * len(sections)
+
+
+MOVES = "```procedure\nfigure lp = 1\n\nmove {move}:\n    who.lp += 1\n```\n"
+STEP = "```scene\nfigures: [Ada]\nsteps:\n  - {{who: Ada, does: {move}, expect: {{lp: 2}}}}\n```\n"
+CARD = "```action\nname: {name}\nArt: Aktion\nVZ: 3\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("move", "added", "is_rerun"),
+    [
+        ("rasten", "```procedure\nafter any:\n    who.lp += 0\n```", False),
+        ("rasten", CARD.format(name="hieb"), False),
+        ("rasten", CARD.format(name="rasten"), True),
+        ("any card", CARD.format(name="hieb"), True),
+    ],
+    ids=["clause", "card", "card of its move", "card that it can play"],
+)
+def test_a_game_with_procedures_of_its_own_is_rerun_only_for_what_it_sees(make_book, runs, move, added, is_rerun):
+    game = MOVES.format(move=move) + STEP.format(move="rasten" if move == "rasten" else "ruhen")
+    files = {
+        "mkdocs.yml": "site_name: Buch\ndocs_dir: rules\nplugins:\n  - regelwerk:\n      games: [eigen]\n",
+        "rules/kampf.md": MOVES.format(move="gehen") + CARD.format(name="ruhen"),
+        "rules/eigen/index.md": game,
+        "proposals/1.md": proposal(patch("do: end", added)),
+    }
+    book = make_book(files)
+    assert rules_report(book).diagnostics == ()
+    runs.clear()
+    assert proposals_report(book).diagnostics == ()
+    assert any(place.startswith("rules/eigen/") for place in runs) == is_rerun

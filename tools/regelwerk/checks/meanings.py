@@ -19,7 +19,7 @@ def meaning_of(book: Book, game: str, key: str) -> object:
 
     A rule of the whole book sees that book's name even where a game has its own.
     """
-    games, words = (game, ""), book.derived(_words)
+    games, words = _games_seen(book, game, key), book.derived(_words)
     found = [[(one.game, one.name, one.text, one.wording) for one in namesakes(book, seen, key)] for seen in games]
     return found, [(seen, key) in words for seen in games], _assembled(book, game, key)
 
@@ -35,7 +35,8 @@ def shared_keys(book: Book) -> set[str]:
 def _changes_for(book: Book, game: str) -> dict[str, Hashable]:
     found: dict[str, Hashable] = {}
     for key, changes in changed_names(book).items():
-        if seen := frozenset(one for one in changes if one.definition.game in (game, "")):
+        games = {*_games_seen(book, game, key), *_games_seen(book.standing, game, key)}
+        if seen := frozenset(one for one in changes if one.definition.game in games):
             found[key] = seen
     for key in shared_keys(book) if found else ():
         assembled = _assembled(book, game, key)
@@ -43,6 +44,12 @@ def _changes_for(book: Book, game: str) -> dict[str, Hashable]:
             order = tuple(one.location for one in namesakes(book, game, key))
             found[key] = frozenset([(found.get(key), order, assembled)])  # a set works out its hash only once
     return found
+
+
+def _games_seen(book: Book, game: str, key: str) -> tuple[str, ...]:
+    """No rule can mention a shared key, so a game's own procedures hide the book's altogether."""
+    found = namesakes(book, game, key)
+    return (game,) if found and found[0].is_shared and found[0].game else (game, "")
 
 
 def _assembled(book: Book, game: str, key: str) -> Hashable:

@@ -125,13 +125,13 @@ class Data:
         problems: list[Diagnostic] = []
         misspelt: set[str | None] = set()
         for key, value in self.entries().items():
-            place = self.keys[key].location
             if (name := valid.get(clean_id(key))) is None:
                 misspelt.add(nearest(key, valid.values()))
+                message = _("Unknown key `{key}`.", key=key)
                 hint = suggestion(key, valid.values(), _("Or remove it."))
-                problems.append(error("yaml-unknown-key", place, _("Unknown key `{key}`.", key=key), hint))
+                problems.append(error("yaml-unknown-key", self.keys[key].location, message, hint))
             elif name in found:
-                problems.append(duplicate_key(name, found[name].location, place))
+                problems.append(duplicate_key(name, found[name].location, self.keys[key].location))
             else:
                 found[name] = value
         problems.extend(

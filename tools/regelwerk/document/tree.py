@@ -7,6 +7,7 @@ character to the end of its last line. Plain text, breaks and styles carry none.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from regelwerk.document.source import NOWHERE, Piece, Source, Span
@@ -218,9 +219,14 @@ class Executable:
 
     def body(self, source: Source) -> Source:
         """The text between the fences, with positions that lead back into the page."""
-        lines = zip(self.text.split("\n"), self.line_offsets, strict=False)
-        pieces = [Piece(line + "\n", source, offset) for line, offset in lines]
-        return Source.joined(source.path, pieces or [Piece("", source, self.span.start)])
+        return _body(source, self.text, self.line_offsets, self.span.start)
+
+
+@lru_cache(maxsize=512)
+def _body(source: Source, text: str, line_offsets: tuple[int, ...], start: int) -> Source:
+    """The same object each time, so that what is read from it can be kept."""
+    pieces = [Piece(line + "\n", source, offset) for line, offset in zip(text.split("\n"), line_offsets, strict=False)]
+    return Source.joined(source.path, pieces or [Piece("", source, start)])
 
 
 @dataclass(frozen=True, slots=True)

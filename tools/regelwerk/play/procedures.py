@@ -17,6 +17,7 @@ from regelwerk.expression.compiled.linker import replaced_functions
 from regelwerk.expression.values import name_key
 from regelwerk.play.faults import faults_of
 from regelwerk.play.machine import Machine
+from regelwerk.play.parser import CARD
 from regelwerk.play.program import Program, Written
 
 PROCEDURES = "<procedures>"
@@ -65,7 +66,11 @@ def _procedures(book: Book, game: str) -> Procedures:
     cards = {
         one.key: one.body for one in visible if isinstance(one.body, Action) and one in namesakes(book, game, one.key)
     }
-    program = Program(list(clauses), {key: card.name for key, card in cards.items()})
+    # A game with procedures of its own has no use for the book's cards, unless it has a move for them.
+    heads = {name.key for written in clauses for name in written.clause.names}
+    near = heads | {one.key for one in visible if one.game == game or not found[0].game}
+    playable = {key: card.name for key, card in cards.items() if key in near or CARD in heads}
+    program = Program(list(clauses), playable)
     names = Scope(book, game).names
     card_fields = {name_key(name) for card in cards.values() for name in CardRecord.field_names(card)}
     columns = {name_key(name) for one in visible if isinstance(one.body, RuleTable) for name in one.body.column_names}
@@ -73,5 +78,5 @@ def _procedures(book: Book, game: str) -> Procedures:
     faults = faults or faults_of(program, names, card_fields, columns)
     calls = {call for written in clauses for call in written.clause.calls}
     replaced = frozenset() if faults else replaced_functions(calls, names)
-    reads = frozenset([PROCEDURES, *cards]).union(*(one.mentions for one in found))
+    reads = frozenset([PROCEDURES, *playable]).union(*(one.mentions for one in found))
     return Procedures(Machine(program, replaced), clauses, tuple(faults), reads)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from regelwerk.book.scope import Scope
 from regelwerk.document.source import Source
@@ -21,10 +21,12 @@ from regelwerk.resolvers.runner import play_resolver
 
 Player = Callable[[Mapping[str, Value]], Play]
 """Takes the parameters of a sweep."""
+_read_once = lru_cache(maxsize=256)(read_yaml)
+"""Each overlay plays the same scenes again."""
 
 
 def read_scene(source: Source, scope: Scope) -> tuple[Script, Player]:
-    data = read_yaml(source)
+    data = _read_once(source)
     if named := [value for key, value in data.entries().items() if key.lower() == "resolver"]:
         resolver = resolver_named(named[0])
         script = read_script(data, ("resolver", *resolver.scene_keys))

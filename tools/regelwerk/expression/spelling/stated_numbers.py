@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from regelwerk.expression.limits import MAX_DIGITS
@@ -53,7 +54,8 @@ def _digits_pattern(language: str) -> re.Pattern[str]:
     )
 
 
-def figures_in(text: str, language: str, *, ordinals: bool = True) -> list[Figure] | None:
+@lru_cache(maxsize=1024)
+def figures_in(text: str, language: str, *, ordinals: bool = True) -> Sequence[Figure] | None:
     """The numbers in digits; if there are none, the roman ones; then words, ordinals, and last a mere `ein`.
 
     None if one cannot be read.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from regelwerk.document.diagnostics import BookError, refusal
 from regelwerk.document.source import Source, Span
@@ -35,6 +36,18 @@ _RULE_SHAPE = N_("Write `name = formula` or `name(parameter) = formula`. Indent 
 
 
 def parse_formula(source: Source, language: str = "de") -> Formula:
+    try:
+        return Formula(_root_of(source.text, language), source)
+    except BookError:
+        return _formula(source, language)  # for the error's place
+
+
+@lru_cache(maxsize=1024)
+def _root_of(text: str, language: str) -> Node:
+    return _formula(Source("", text), language).root
+
+
+def _formula(source: Source, language: str) -> Formula:
     span = Span(0, len(source.text))
     return Parser(source, span, tokenize(source, span, language)).formula()
 
