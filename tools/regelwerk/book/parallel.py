@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -54,6 +54,62 @@ def map_pages(
 def map_forked(work: Callable[[Item], T], items: Sequence[Item], *, is_worth_it: bool) -> Generator[T, None, None]:
     """The same for any items. Close it to stop the work early."""
     yield from _in_workers(work, items, 1, None) if is_worth_it and _can_fork() else map(work, items)
+
+
+@contextmanager
+def working_ahead(work: Callable[[Item], T], items: Sequence[Item]) -> Iterator[Callable[[], list[T]]]:
+    """One more process works on the items while this one goes on. Gives a function for the results since its last call.
+
+    Any of them may never come: on one core, after an error, or because the block is left first.
+    """
+    if not _can_fork():
+        yield list
+        return
+    from multiprocessing import get_context
+
+    context = get_context("fork")
+    reader, writer = context.Pipe(duplex=False)
+
+    def arrived() -> list[T]:
+        results = []
+        with suppress(EOFError, OSError):
+            while reader.poll():
+                results.append(reader.recv())
+        return results
+
+    worker = context.Process(target=_work_ahead, args=(work, items, writer.send))
+    with reader:
+        with writer:
+            worker.start()
+        try:
+            yield arrived
+        finally:
+            worker.terminate()
+            worker.join(1)
+            worker.kill()
+            worker.join()
+
+
+def _work_ahead(work: Callable[[Item], T], items: Sequence[Item], send: Callable[[T], None]) -> None:
+    """A thread sends the results, since a full pipe blocks until it is read."""
+    import signal
+    from queue import Queue
+
+    results: Queue[T] = Queue()
+
+    def send_all() -> None:
+        with suppress(OSError):
+            while True:
+                send(results.get())
+
+    _start_worker()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that no half-written file of the cache is left
+    progress_display.set(None)
+    (sender := threading.Thread(target=send_all, daemon=True)).start()
+    with suppress(Exception):  # the parent meets the same fault, and reports it
+        for item in items:
+            results.put(work(item))
+    sender.join()
 
 
 def _cores() -> int:

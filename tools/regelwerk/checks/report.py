@@ -65,6 +65,14 @@ def check_book(book: Book) -> Report:
     return without_accepted(book, all_findings(book))
 
 
+def get_head_start(book: Book) -> None:
+    """Before a check that needs only findings. A command that shows the examples' results would run them again."""
+    if book.proposal_pages and not book.applied:
+        from regelwerk.checks.proposals.head_start import try_on_two_cores
+
+        try_on_two_cores(book)
+
+
 def without_accepted(book: Book, report: Report) -> Report:
     """Without what is excused, or recorded in the baseline."""
     new, known, mended = sifted(book, without_excused(book, report.diagnostics))

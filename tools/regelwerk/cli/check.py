@@ -8,7 +8,7 @@ from contextlib import nullcontext, redirect_stdout
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.checks.report import Report, all_outcomes, check_book, example_findings, report_of
+from regelwerk.checks.report import Report, all_outcomes, check_book, example_findings, get_head_start, report_of
 from regelwerk.cli import terminal
 from regelwerk.cli.findings import format_option, report_or_exit, what_was_checked, what_was_skipped
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
@@ -50,6 +50,8 @@ def check(
 
     def run() -> tuple[Report, str]:
         book = open_book(with_ids, use_cache=not no_cache, tries_proposals=True)
+        if no_cache:
+            get_head_start(book)
         report = check_book(book) if no_cache else check_with_cache(book)
         return report, sentences(what_was_checked(book, report), what_was_skipped(report))
 
