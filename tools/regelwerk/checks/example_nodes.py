@@ -109,7 +109,7 @@ class Example:
         return set(map(name_key, filter(None, names)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Ran:
     example: Example
     outcomes: tuple[Outcome, ...]
@@ -121,6 +121,12 @@ class Ran:
     @property
     def errors(self) -> tuple[Diagnostic, ...]:
         return self.outcomes[0].errors
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """With those that it missed, since a resolver may ask whether a rule exists."""
+        used = (use.definition.key for outcome in self.outcomes for use in outcome.uses)
+        return self.found.union(used, *(outcome.missed for outcome in self.outcomes))
 
 
 class Surroundings(NamedTuple):

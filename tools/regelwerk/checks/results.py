@@ -82,12 +82,6 @@ def _may_have_examples(page: Page) -> bool:
     return isinstance(page, PatchedPage) or page.outline.executable
 
 
-def _reads(ran: Ran) -> Reads:
-    used = (use.definition.key for outcome in ran.outcomes for use in outcome.uses)
-    missed = (key for outcome in ran.outcomes for key in outcome.missed)  # a resolver may ask whether a rule exists
-    return ran.found.union(used, missed)
-
-
 class _Setting(NamedTuple):
     """What an example sees of its page."""
 
@@ -232,14 +226,14 @@ class _PageRun:
         ran = run_example(self.book, example, self.scope_page, Surroundings((), None, (), False), None, parts)
         ran = replace(ran, found=ran.found | parts.reads)
         self.out_of_steps = ran.out_of_steps
-        parts.keep(_reads(ran))
+        parts.keep(ran.reads)
         return ran
 
     def played(self, scene: Example) -> Ran:
         return self.run(scene, self.setting_of_scene(scene))
 
     def reads(self, ran: Ran, setting: _Setting) -> Reads:
-        return _reads(ran).union(*(_reads(self.played(scene)) for scene in setting.scenes))
+        return ran.reads.union(*(self.played(scene).reads for scene in setting.scenes))
 
     def key(self, example: Example, setting: _Setting) -> Hashable:
         scenes = tuple((one.identity, one in self.beyond_limit) for one in setting.scenes)

@@ -147,7 +147,8 @@ def _reading(overlay: Book) -> Iterator[Passage]:
     seeing = [game for game in ("", *overlay.settings.games) if changes_for(overlay, game)]
     changed = {key for game in seeing for key in changes_for(overlay, game)}
     readers = [overlay.standing.derived(_readers, game) for game in seeing]
-    yield from (passage for examples, _ in readers for key in changed for passage in examples.get(key, ()))
+    for game, (examples, _) in zip(seeing, readers, strict=True):
+        yield from (passage for key in changes_for(overlay, game) for passage in examples.get(key, ()))
     waiting, seen = list(changed), set(changed)
     for key in waiting:
         for passage, defined in (one for _, mentions in readers for one in mentions.get(key, ())):
