@@ -14,6 +14,8 @@ from regelwerk.checks.report import check_book, get_head_start
 
 PAGE = """# Kampf
 
+Es gilt [2]{= b}.
+
 ```rules
 a = 1
 ```
@@ -35,7 +37,7 @@ steps:
   - {who: Ada, does: rasten, expect: {lp: 2}}
 ```
 
-Ada hat [2]{= lp.Ada}, und es gilt [2]{= b}.
+Ada hat [2]{= lp.Ada}.
 """
 FILES = {
     "rules/kampf.md": PAGE,
