@@ -67,3 +67,10 @@ def test_what_no_proposal_takes_stays_in_the_wiki(old, was, now):
     (old.root / "rules/vorschlaege.wiki-conflict.txt").unlink()
     old("push")
     assert now.strip() in old.page(OVERVIEW) and (old.file(FINTE), old.file(ANHANG)) == files
+
+
+def test_a_new_section_between_the_old_ones_becomes_a_proposal(old):
+    finte = old.file(FINTE)
+    old.edit(OVERVIEW, "===== Vorschlag 2", "===== Orks =====\n\nWeniger.\n\n**Notizen.**\n\n===== Vorschlag 2")
+    old("pull")
+    assert "Weniger." in old.file("proposals/03-orks.md") and old.file(FINTE) == finte

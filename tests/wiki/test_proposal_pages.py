@@ -5,6 +5,7 @@ import re
 import pytest
 
 from proposed_book import BOOK, FINTE, KAMPF, MARKUP, ONE, OVERVIEW, TWO, code_blocks, words
+from regelwerk.book.files.loader import load_book
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.review.marks import without_marks
 
@@ -183,3 +184,13 @@ def test_a_deleted_page_of_a_proposal_returns_and_a_stray_one_stays_out_of_the_r
     synced("push")
     assert synced.page(ONE) == page and "Mehr Drachen." in synced.page(OVERVIEW)
     assert not (synced.root / "rules/vorschlaege").exists()
+
+
+def test_the_kept_pages_follow_rules_and_data_files(write_book):
+    table = "```table\nname: waffen\nfile: waffen.csv\n```\n"
+    patch = '```patch\npage: a.md\ndo: end\n---\nDer Dolch macht []{= waffen["Dolch"].schaden * mal}.\n```\n'
+    root = write_book({FINTE: f"---\ntitle: Dolch\n---\n\n{patch}"})
+    for factor, damage in ((1, 3), (1, 3), (1, 4), (2, 4)):
+        rules = f"# A\n\n```rules\nmal = {factor}\n```\n\n{table}"
+        write_book({"rules/a.md": rules, "rules/waffen.csv": f"Name,Schaden\nDolch,{damage}\n"})
+        assert f"Der Dolch macht {factor * damage}." in export_book(load_book(root, uses_cache=True)).pages[ONE]

@@ -194,3 +194,57 @@ def test_a_quoted_reply_under_the_notes_is_a_note(synced):
     assert re.search(rf"Zweite Fassung.\n- {TODAY}: Dagegen!\S*\s*Zu übel.\n", synced.file(FINTE))
     synced("push")
     assert synced.page(ONE).count("Dagegen!") == 1 and "no differences" in synced("diff")
+
+
+SECTION = """
+===== 3. Sturmlauf =====
+
+Wer rennt, trifft härter.
+
+**Wo.** Kampf, nach dem Abschnitt „Hieb“.
+
+<code>
+==== Sturmlauf ====
+
+Er gibt **+2** Schaden.
+</code>
+
+**Notizen.** Zu stark?
+"""
+
+
+@pytest.mark.parametrize(
+    ("row", "owner"), [("", "gast"), ("| 3 | [[#3. Sturmlauf|Sturmlauf]] | offen | Anke |\n", "Anke")]
+)
+def test_a_new_section_becomes_a_proposal(synced, run, row, owner):
+    synced.coauthor("gast").save(OVERVIEW, synced.page(OVERVIEW).replace("| 2 | [[", f"{row}| 2 | [[") + SECTION)
+    assert "created  proposals/03-sturmlauf.md" in synced("pull")
+    synced("push")
+    assert f"Sturmlauf]] | offen | {owner} |" in synced.page(OVERVIEW) and "härter" not in synced.page(OVERVIEW)
+    assert all(text in synced.page("vorschlaege:vorschlag_3") for text in ("härter", "Er gibt **+2**", "Zu stark?"))
+    assert run(synced.root, "proposal", "accept", "3").exit_code == 0
+    assert "Er trifft.\n\n### Sturmlauf\n\nEr gibt **+2** Schaden." in synced.file("rules/regeln/kampf.md")
+
+
+def test_a_section_without_a_place_or_rule_text_is_a_proposal_too(synced):
+    vague = SECTION.replace("Kampf, nach dem Abschnitt „Hieb“", "Irgendwo")
+    synced.save(
+        OVERVIEW, synced.page(OVERVIEW) + vague + "\n==== Drachen ====\n\nMehr.\n\n===== Orks =====\n\nWeniger.\n"
+    )
+    assert "proposal-unplaced" in synced("pull")
+    synced("push")
+    assert all(text in synced.page("vorschlaege:vorschlag_3") for text in ("Er gibt **+2**", "Irgendwo", "Mehr."))
+    assert "Weniger." in synced.page("vorschlaege:vorschlag_4")
+
+
+def test_a_page_that_was_imported_gives_way_but_for_what_is_new_on_it(live, run):
+    table = "^ Nr. ^ Idee ^ Status ^ Wer ^\n| 3 | Sturmlauf | offen | |\n"
+    pages = {
+        "regeln:kampf": "====== Kampf ======\n\n==== Hieb ====\n\nEr trifft.\n",
+        OVERVIEW: f"====== Ideen ======\n\nHier sammeln wir.\n\n{table}{SECTION}",
+    }
+    live.wiki.store(pages)
+    assert run(live.root, "import", live.wiki.data / "pages", "--proposals", OVERVIEW).exit_code == 0
+    live.edit(OVERVIEW, "trifft härter", "trifft weicher")
+    live("sync")
+    assert code_blocks(live.wiki.render({OVERVIEW: live.page(OVERVIEW)})[OVERVIEW]) == ["Wer rennt, trifft weicher."]

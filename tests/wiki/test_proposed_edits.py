@@ -171,3 +171,36 @@ def test_a_section_that_gives_way_to_another_is_not_followed(synced):
     synced.save(PAGE, text)
     synced("pull")
     assert "Aktionen > Hieb" in synced.file(FINTE)
+
+
+def test_rewording_what_a_proposal_would_delete_adopts_nothing(synced, write_book):
+    patch = "```patch\npage: regeln/kampf.md\nparagraph: Er trifft\ndo: replace\n---\n```\n"
+    write_book({"proposals/03-weg.md": f"---\ntitle: Weg\n---\n\n{patch}"})
+    synced("push")
+    synced.edit(PAGE, "Er trifft.", "Sie siegt.")
+    synced("pull")
+    assert "Sie siegt." in synced.file(KAMPF) and "übernommen" not in synced.file("proposals/03-weg.md")
+
+
+def test_a_proposal_far_back_in_the_history_is_found_and_an_earlier_life_is_not(synced):
+    synced.wiki.configure(recent=2)
+    author = synced.coauthor()
+    for text, summary in (("Alt.", "Vorschlag: Alt"), ("", ""), ("Neu.", "")):
+        author.save("magie", text, summary)
+    author.edit(PAGE, "Er trifft.", "Er spaltet.", "Vorschlag: Schärfer")
+    for old, new in (("läuft.", "läuft 1."), ("läuft 1.", "läuft 2."), ("läuft 2.", "läuft 3.")):
+        author.edit(PAGE, old, new)
+    synced("pull")
+    assert synced.file(KAMPF) == BOOK[KAMPF].replace("läuft", "läuft 3") and synced.file("rules/magie.md") == "Neu.\n"
+    assert [name for name in synced.files() if name.startswith("proposals/0") and name > ANHANG] == [
+        "proposals/03-schaerfer.md"
+    ]
+
+
+def test_in_one_sync_a_wrong_value_is_proposed_shown_and_blamed(synced):
+    synced.change(KAMPF, "Er trifft.", "Er trifft in [2]{= 1 + 1} IP.")
+    synced("sync")
+    synced.coauthor().edit(PAGE, "in 2 IP", "in 3 IP", "Vorschlag: Langsamer")
+    synced("sync", code=1)
+    assert "in 2 IP" in synced.page(PAGE) and "in __3__ IP" in synced.page("vorschlaege:vorschlag_3")
+    assert "Langsamer" in synced.page("pruefbericht") and "mitautor" in synced.page("pruefbericht")

@@ -11,6 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Changes, Edit
 from regelwerk.book.links import Missing, MissingAnchor, ToMedia, ToPage, relative_target, resolve
 from regelwerk.book.names import gathering_passages
+from regelwerk.book.outline import Section
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.typed_names import name_in_rules, page_named, section_named
 from regelwerk.checks.proposals.process import check_drift
@@ -41,7 +42,10 @@ def move(book: Book, old: str, new: str) -> Draft:
         )
     name, is_heading, anchor = old.partition("#")
     page, draft = page_named(book, name), Draft(book)
-    edits = _retitle(draft, page, anchor, new) if is_heading else _move_page(draft, page, new)
+    if is_heading:
+        edits = retitle(draft, page, section_named(book, page, anchor), _new_title(book, page, new))
+    else:
+        edits = _move_page(draft, page, new)
     if errors := added_errors(all_findings(book).diagnostics, all_findings(draft.book).diagnostics, draft.moved):
         message = _("After this move the book would have the errors above. Nothing was changed.")
         hint = _("Choose another name, or first change what they point at.")
@@ -57,7 +61,7 @@ def with_moves(book: Book, changes: Changes, names: Mapping[str, str]) -> dict[s
     for path, content in changes.items():
         if path.lower().endswith(PAGE_ENDINGS):
             pages.put(path, content)
-    draft = _Sequel(pages.book, changes)
+    draft = Draft(pages.book)
     _move_pages(draft, names)
     return {**changes, **draft.changes}
 
@@ -67,15 +71,6 @@ def links_from_elsewhere(book: Book, page: Page, path: str) -> dict[Span, str]:
     alone = replace(book, pages={page.name: page}, proposal_pages={})
     edits = relinked(alone, lambda link: _seen_from(path, {}, replace(link, book=book)))
     return {edit.span: edit.text for edit in edits if edit.file.path == page.path}
-
-
-class _Sequel(Draft):
-    def __init__(self, book: Book, unwritten: Changes) -> None:
-        super().__init__(book)
-        self._unwritten = unwritten
-
-    def _on_disk(self, path: str) -> bytes | None:
-        return self._unwritten[path] if path in self._unwritten else super()._on_disk(path)
 
 
 def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
@@ -113,10 +108,9 @@ def _move_pages(draft: Draft, names: Mapping[str, str]) -> list[Edit]:
     return edits
 
 
-def _retitle(draft: Draft, page: Page, anchor: str, typed: str) -> list[Edit]:
+def retitle(draft: Draft, page: Page, section: Section, title: str) -> list[Edit]:
     book = draft.original
-    section = section_named(book, page, anchor)
-    retitling = Retitling(book, page, section, _new_title(book, page, typed))
+    retitling = Retitling(book, page, section, title)
     edits = [*relinked(book, retitling.retarget), *retitling.in_patches()]
     everything = [edit for edit in edits if not retitling.covers(edit)] + [retitling.edit]
     draft.edit(everything)

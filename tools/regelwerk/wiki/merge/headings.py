@@ -12,7 +12,7 @@ from regelwerk.document.walk import plain_text
 from regelwerk.messages import _
 from regelwerk.wiki.merge.three_way import edits, is_edit
 from regelwerk.workflow.draft import Draft
-from regelwerk.workflow.moves import _retitle
+from regelwerk.workflow.moves import retitle
 
 
 class Renamed(NamedTuple):
@@ -34,9 +34,7 @@ def follow_headings(draft: Draft, before: Page) -> list[str]:
         sequel = Draft(draft.book)
         page = sequel.book.pages[before.name]
         start = _headings(page)[one.number].span.start
-        _retitle(
-            sequel, page, next(each.anchor for each in page.outline.sections if each.start == start), f"#{one.title}"
-        )
+        retitle(sequel, page, next(each for each in page.outline.sections if each.start == start), one.title)
         draft.take(sequel)
         _retype(draft, before.name, one.number, text)
     return [_("“{title}”", title=one.title) for one in found]

@@ -36,6 +36,8 @@ def section_pieces(book: Book, whole: Proposal) -> Iterator[Piece]:
             yield fixed(tree.Paragraph((proposal_link(book, one, _("Reasons, impact and notes")),)))
         for patch in one.patches:
             yield place_of(book, patch, _("Part {name}", name=patch.name) + " – " if patch.name else "")
+            if patch.do == "substitute" and texts[patch]:
+                yield fixed(tree.Paragraph(words(book, _("The passage then reads:"))))
             for text in texts[patch]:
                 goal = text if patch.do == "substitute" else _in_place(book, patch) or text
                 yield Piece(write_code(tree.CodeBlock(text.markup), may_indent=True), "code", (goal, text))

@@ -5,17 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from regelwerk.book.conflicts import marked
-from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.diagnostics import BookError, Diagnostic, warning
+from regelwerk.document.source import Source
 from regelwerk.document.yaml_writer import yaml_text
 from regelwerk.messages import _, joined, translated
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.header_edits import set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
-from regelwerk.proposals.reader import parse_status
+from regelwerk.proposals.reader import id_in_name, parse_status
 from regelwerk.wiki.addresses import proposal_address
+from regelwerk.wiki.handkept.intake import proposal_from_section
 from regelwerk.wiki.merge.leftovers import Leftover
+from regelwerk.wiki.merge.proposals.imported_text import not_imported
+from regelwerk.wiki.merge.proposals.new_sections import split_new_sections
 from regelwerk.wiki.merge.proposals.notes import NotesMerge
 from regelwerk.wiki.merge.proposals.overview_text import read_overview
 from regelwerk.wiki.merge.proposals.piece_edits import PieceEdits
@@ -26,6 +31,7 @@ from regelwerk.wiki.review.markup_page import section_pieces
 from regelwerk.wiki.review.overview import overview_pieces
 from regelwerk.wiki.review.pieces import page_text
 from regelwerk.wiki.review.proposal_page import ProposalPage
+from regelwerk.workflow.draft import Draft
 
 
 @dataclass
@@ -36,10 +42,20 @@ class OverviewMerge(ReviewMerge):
 
     def run(self, base_text: str | None, text: str) -> None:
         base, theirs = self.parts(self._relinked(base_text or ""), self._relinked(text), "")
+        self.base = read_overview(base, self.translation)
+        deepest = 2 if self.base.rest.keys() - {""} else 5  # below that, it is part of a proposal's section
+        sections, theirs = split_new_sections(base, theirs, deepest) if base else ([], theirs)
         ours = self.translation.parts(page_text(overview_pieces(self.book)))
-        self.base, self.ours, self.theirs = (read_overview(side, self.translation) for side in (base, ours, theirs))
+        self.ours, self.theirs = (read_overview(side, self.translation) for side in (ours, theirs))
+        for section in sections:
+            self._new_proposal(section)
         for number in self.theirs.fields:
             self._fields(number)
+        if base_text is None:
+            rows = {line for number, line in self.theirs.rows.items() if self.proposal(number)}
+            rest = self.theirs.rest[""]
+            rows |= {head.text for head, first in pairwise(rest) if first.text in rows and head.text.startswith("^")}
+            self.theirs.rest[""] = not_imported(self.book, [one for one in rest if one.text not in rows])
         self._leave_edits("", self.base.rest[""], self.ours.rest[""], self.theirs.rest[""])
         for number in dict.fromkeys([*self.base.rest, *self.theirs.rest]):
             if number:
@@ -70,6 +86,35 @@ class OverviewMerge(ReviewMerge):
             return f"[[{proposal_address(self.book, one)}|" if (one := self.proposal(link[1])) else link[0]
 
         return re.sub(rf"\[\[:?{re.escape(self.page_id)}#[a-z]+_([0-9]+)_[^|\]]*\|", to_its_page, text)
+
+    def _new_proposal(self, section: list[Part]) -> None:
+        """Its owner is whoever wrote its heading, unless the section or a new row of the table names one."""
+        heading, draft = section[0].text.strip(), Draft(self.draft.book)
+        writers = (one.author for one in self.history() if one.new.count(heading) > one.old.count(heading))
+        source = Source(_("wiki page {id}", id=self.page_id), text_of(section) + "\n")
+        try:
+            path = proposal_from_section(draft, self.name, source, next(writers, ""))
+            draft.refuse_damage()
+        except BookError:
+            self.leave("", "", text_of(section))
+            return
+        proposal = catalog_of(draft.book).get(id_in_name(path) or "")
+        row = self._take_row(proposal.title)
+        status = parse_status(row.get("status", ""))
+        values = {"owner": row.get("owner"), "status": status if status and status.is_pending else None}
+        draft.edit(set_fields(proposal, {key: yaml_text(str(value)) for key, value in values.items() if value}))
+        self.draft.take(draft)
+        self.warnings += draft.warnings
+
+    def _take_row(self, title: str) -> dict[str, str]:
+        """The status and owner in a new row with that title. Its number counts for nothing, since it may be taken."""
+        known = set(looks(self.base.rest[""]))
+        for row in (one for one in self.theirs.rest[""] if one.text.startswith("|") and one.look not in known):
+            if title.casefold() in row.text.casefold():
+                self.theirs.rest[""].remove(row)
+                number = next((number for number, line in self.theirs.rows.items() if line == row.text), None)
+                return self.theirs.fields.pop(number) if number else {}
+        return {}
 
     def _fields(self, number: str) -> None:
         values, proposal = {}, self.proposal(number)

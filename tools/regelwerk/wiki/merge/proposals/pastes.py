@@ -15,7 +15,7 @@ from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal, Status
 from regelwerk.proposals.presence import unwritten
 from regelwerk.wiki.merge.texts import merged_text
-from regelwerk.wiki.merge.three_way import edits, part
+from regelwerk.wiki.merge.three_way import edits, is_edit, part
 from regelwerk.wiki.merge.translation import Translation, looks
 from regelwerk.wiki.review.changes import sides_of
 from regelwerk.workflow.decisions import set_statuses
@@ -40,7 +40,8 @@ class EditedPage:
             {look: text for look, text in one.items() if look not in other} for one, other in ((now, was), (was, now))
         )
         if not added:
-            gone = (text for look, text in removed.items() if look in self._gone)
+            gone = [text for look, text in removed.items() if look in self._gone]
+            gone = [text for text in gone if not any(is_edit(text, one) for one in self._fresh.values())]
             return sum(map(len, gone)), sum(map(len, removed.values()))
         found = (text for look, text in added.items() if look in self._fresh or self._has_nearly(text, removed))
         return sum(map(len, found)), sum(map(len, added.values()))
@@ -114,7 +115,10 @@ class EditedPage:
 
 
 def pasted_proposals(book: Book, pages: Mapping[str, EditedPage]) -> list[Proposal]:
-    """The proposals and items of which these pages, by name, now show more than half. Of equal ones, the first."""
+    """The proposals and items of which these pages, by name, now show more than half. Of equal ones, the first.
+
+    A deletion alone pastes nothing: its text may have been rewritten, or moved to another page.
+    """
     book = _as_pending(for_readers(book))
     found: dict[tuple[tuple[str, str], ...], Proposal] = {}
     for one in catalog_of(book).pending:
@@ -124,7 +128,10 @@ def pasted_proposals(book: Book, pages: Mapping[str, EditedPage]) -> list[Propos
                 pages.get(name, EditedPage(Translation(book, name), "", "")).shows(old.markup, new.markup)
                 for name, old, new in sides
             ]
-            if 2 * sum(made for made, _size in amounts) > sum(size for _made, size in amounts):
+            is_pasted = any(
+                made and new.markup for (made, _size), (_name, _old, new) in zip(amounts, sides, strict=True)
+            )
+            if is_pasted and 2 * sum(made for made, _size in amounts) > sum(size for _made, size in amounts):
                 found.setdefault(tuple((name, new.markup or old.markup) for name, old, new in sides), one)
     return [*found.values()]
 
