@@ -58,6 +58,10 @@ SURE = {
     ),
     "Magie: ersetzt „Zauber“ bis zum Beispiel.": (TEXT, "section: Zauber | do: replace | until: Beispiel „Funke“:"),
     "Kampf, nach „Parade“. Auf Magie einen Verweis setzen.": (SECTION, "section: Parade | do: after"),
+    "Kampf, unter „Parade“ als letzter Absatz": (TEXT, "section: Parade | do: end"),
+    "Kampf, „Aktionen“, neuer Punkt in der Liste": ("- Finte", "section: Aktionen | list: Attacke Rückzug | do: end"),
+    'Magie, after the paragraph beginning "Erster"': (TEXT, "section: Zauber | paragraph: Erster Absatz. | do: after"),
+    "Neue Seite [Handel](/handel.md)": (SECTION, "do: create"),
     "Nach Vorschlag 1.": (TEXT, "part: 1 | do: after"),
     "Kampf, im Abschnitt „Parade“, „6 IP“ wird zu „4 IP“": (
         "",

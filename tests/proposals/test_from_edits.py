@@ -77,6 +77,12 @@ def test_what_is_no_patch_stays_with_a_warning(committed, write_book, run):
     assert ((root / "rules/kampf.md").read_text("utf-8"), (root / "rules/skizze.png").exists()) == (rest, True)
 
 
+def test_a_last_line_end_that_an_editor_added_does_not_stay(committed, write_book, run):
+    root = committed(PAGES | {"rules/kampf.md": KAMPF.rstrip()})
+    write_book({"rules/kampf.md": KAMPF.replace("6 IP", "4 IP")})
+    assert (propose(run, root).stderr, git(root, "status", "--short", "rules")) == ("", "")
+
+
 def refused(run, root):
     before, result = snapshot(root), propose(run, root)
     assert (result.exit_code, snapshot(root)) == (1, before)

@@ -138,6 +138,15 @@ def test_a_row_may_lead_to_a_page_of_its_own(tmp_path, run):
     assert list(load_book(root).pages) == ["regeln/reisen.md"]
 
 
+def test_spanning_cells_and_rules_between_sections(tmp_path, run):
+    (wiki := tmp_path / "wiki").mkdir()
+    table = "^ Wer ^ Stand ^ Worum ^\n| Wirt | offen | Regen |\n| ::: | :-) geändert | Wölfe |\n"
+    (wiki / "liste.txt").write_text(f"{table}\n== Regen ==\n\n**Notizen.**\n\n----\n\n== Wölfe ==\n", "utf-8")
+    run(root := tmp_path / "buch", "import", wiki, "--proposals", "liste")
+    assert summaries(root) == {"1": "Regen; offen; Wirt; 0 notes", "2": "Wölfe; geändert; Wirt; 1 notes"}
+    assert (root / "proposals/01-regen.md").read_text("utf-8").endswith("## Notizen\n")
+
+
 def test_one_section_becomes_one_proposal(imported):
     draft = Draft(load_book(imported(RULES)))
     section = (

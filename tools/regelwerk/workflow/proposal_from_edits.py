@@ -133,7 +133,7 @@ def _patches(draft: Draft, texts: Mapping[str, str]) -> list[WrittenPatch]:
     for name, text in sorted(texts.items()):
         found = patches_from_edits(standing, name, text)
         patches += found.patches
-        if found.rest is not None and found.rest != (old := standing.pages[name].source).text:
+        if found.rest is not None and found.rest.rstrip() != (old := standing.pages[name].source).text.rstrip():
             draft.replace(old.path, [(Span(0, len(old.text)), found.rest)])
             message = _("Edits of blanks, line breaks, front matter or link definitions are no patch, and stay here.")
             draft.warnings.append(

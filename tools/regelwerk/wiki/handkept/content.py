@@ -45,7 +45,8 @@ def content_of(cells: Iterable[Field], blocks: Sequence[tree.Block], is_exported
         reader.take(cell)
         reader.under = ""
     reader.caption = None
-    for one in fields_of(blocks):
+    ends_in_rule = any(isinstance(one, tree.HorizontalRule) for one in blocks[-1:])  # it only sets the sections apart
+    for one in fields_of(blocks[: len(blocks) - ends_in_rule]):
         reader.take(one)
     reader.finish()
     return reader.content

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from regelwerk.document import nodes, tree
+from regelwerk.document.grid import EMPTY_CELL, grid_of
 from regelwerk.document.ids import anchor_of
 from regelwerk.document.walk import find, plain_text
 from regelwerk.proposals.patch_writer import section_end
@@ -81,9 +82,11 @@ def _rows(table: tree.Block) -> Iterator[Entry]:
         roles[roles.index("")] = "title"
     if not {"title", "number"} & {*roles}:
         return
-    for row in table.children[1:]:
+    for row, places in zip(table.children[1:], grid_of(table)[1:], strict=True):
         entry = Entry("", "", row.span.start)
-        cells = [one for cell in row.children for one in (cell, *[tree.Cell(())] * (cell.colspan - 1))]
+        cells = [
+            one if isinstance(one, tree.Cell) else one.cell if one.side == "above" else EMPTY_CELL for one in places
+        ]
         for at, cell in enumerate(cells):
             role, label, text = *((roles[at], labels[at]) if at < len(roles) else ("", "")), plain_text([cell])
             if role == "number" and (number := numbered(text + " ")[0]) and not entry.number:

@@ -56,6 +56,8 @@ def direction_of(tokens: Sequence[Token], pages_of: PagesOf) -> Direction:
             is_called_page = phrase.kind == "page" or following.meaning == "page"
             may_be_page = meaning == "link" or is_called_page or (phrase.is_empty and phrase.relation != "becomes")
             pages = pages_of(token, found.pages, is_called_page) if may_be_page else ()
+            if meaning == "link" and not pages and (phrase.relation, phrase.kind) == ("new", "page"):
+                token, meaning = Token("name", token.target.removeprefix("/")), "name"
             found.is_doubtful |= meaning == "link" and not pages and token.target[:1] != "#"
             found.pages += [one for one in pages if one not in found.pages]
             anchor = token.target.partition("#")[2]
@@ -105,6 +107,7 @@ def direction_of(tokens: Sequence[Token], pages_of: PagesOf) -> Direction:
             )
             found.is_doubtful |= is_doubt or (is_inside and meaning != "and")
             found.has_unknown_words |= meaning != "and"
+    found.adds |= any((one.relation, one.kind) == ("new", "entry") for one in (*found.phrases, phrase))
     found.phrases = _completed([one for one in (*found.phrases, phrase) if one.relation or not one.is_empty])
     return found
 
@@ -131,6 +134,8 @@ def _completed(phrases: list[Phrase]) -> list[Phrase]:
         if loose := [one for one in phrases if not one.relation and one.kind != "page"]:
             loose[-1].relation = verb.relation
             phrases = [one for one in phrases if one is not verb]
+    for new in [one for one in phrases if one.relation == "new" and one.ordinal in (1, -1)]:  # „als letzter Absatz“
+        phrases.append(Phrase("start" if new.ordinal == 1 else "end"))
     for phrase in phrases:
         phrase.relation = {"between": "after", "": "in"}.get(phrase.relation, phrase.relation)
     return [one for one in phrases if one.relation != "in" or not (one.is_empty or one.kind == "page")]

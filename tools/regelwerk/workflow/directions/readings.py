@@ -64,7 +64,8 @@ def readings_of(book: Book, text: Unplaced) -> Readings:
 
 def page_meant(book: Book, where: str, name: str) -> str | None:
     """For the text of this name, if the direction names one page."""
-    pages = _read(book, where, name, is_list=True)[1].pages
+    direction = _read(book, where, name, is_list=True)[1]
+    pages = [created["page"]] if (created := _new_page(book, direction)) else direction.pages
     return pages[0] if len(pages) == 1 else None
 
 
