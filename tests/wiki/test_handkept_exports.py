@@ -74,7 +74,7 @@ def test_the_overview_with_a_page_for_each(write_book, tmp_path, run, language, 
         )
 
 
-def test_the_first_sync_after_an_import(live, write_book, run):
+def import_from(live, write_book, run):
     pages = DATA / "de/pages"
     live.wiki.store(
         {name: (pages / f"{name.replace(':', '/')}.txt").read_text("utf-8") for name in ("hausregeln", "regeln:reisen")}
@@ -82,7 +82,18 @@ def test_the_first_sync_after_an_import(live, write_book, run):
     write_book({"mkdocs.yml": "plugins: [{regelwerk: {wiki: {proposals_page: hausregeln}}}]\n"})
     run(live.root, "import", pages, "--proposals", "hausregeln")
     (live.root / "rules/antraege.md").unlink()
-    before = facts(live.root)
+    return facts(live.root)
+
+
+def test_an_edit_between_import_and_first_pull_doubles_nothing(live, write_book, run):
+    before = import_from(live, write_book, run)
+    live.edit("hausregeln", "Wir sind zu langsam.", "Wir trödeln.")
+    live("pull", code=1)
+    assert (facts(live.root), "Wir trödeln." in live.file("rules/hausregeln.wiki-conflict.txt")) == (before, True)
+
+
+def test_the_first_sync_after_an_import(live, write_book, run):
+    before = import_from(live, write_book, run)
     live("pull")
     live("push")
     assert facts(live.root) == before

@@ -56,6 +56,7 @@ def import_pages(pages: Path, media: Path | None, force: bool, page: str | None,
         imported = import_folder(book, pages, media, advance, proposals)
     with locked(book.folder):
         commit(book.folder, _changes(book, imported, force))
+    book.folder.path(book.settings.rules).mkdir(parents=True, exist_ok=True)  # the wiki may hold only proposals
     terminal.show_diagnostics(sorted(imported.diagnostics))
     terminal.echo(terminal.printable(_summary(book, imported)))
     if media is None and (pages.resolve().parent / "media").is_dir():

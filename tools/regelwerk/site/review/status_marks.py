@@ -53,5 +53,6 @@ def state_in_words(stage: Stage, here: str, entry: Entry) -> str:
     )
     parts = [say(_(words, ids=proposal_links(stage, here, ids))) for words, ids in relations if ids]
     if entry.faults:
-        parts.insert(0, say(_("has errors")))
+        lacks_place = all(one.code == "proposal-unplaced" for one in entry.faults)
+        parts.insert(0, say(_("a rule text has no place yet") if lacks_place else _("has errors")))
     return "; ".join(parts) or say(_("ready to be decided"))

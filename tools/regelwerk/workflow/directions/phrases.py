@@ -90,6 +90,8 @@ def direction_of(tokens: Sequence[Token], pages_of: PagesOf) -> Direction:
             and phrase.relation in (("start", "end", "in"), (*RELATIONS, "in"))[meaning == "of"]
         ) or (meaning == "new" and phrase.relation == "new"):
             continue
+        elif meaning == "start" and phrase.kind == "paragraph" and following.meaning == "name":
+            continue  # “the paragraph beginning …”
         elif meaning in (*RELATIONS, "in", "of", "new"):
             phrase, is_direct = begin({"of": "in"}.get(meaning, meaning)), False
         elif meaning == "and" and any(one.relation == "between" for one in (*found.phrases, phrase)):
