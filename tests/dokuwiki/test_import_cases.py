@@ -52,6 +52,7 @@ MARKDOWN = {
     "**ä\n\nb** c": "**ä\nb** c",
     "<m>a -> ö</m> -> b": f"`<m>a -> ö</m>`{RAW} → b",
     '^ ä {right} ^ {widths="9"} ^': '| ä \\{right} | \\{widths="9"} |\n| - | - |',
+    "%%[[fall0]]%%": "\\[[fall0]]",
     "a // ö": f"a `//`{RAW} ö",
     "a\\\\ \\\\\nö": "a<br>\\\nö",
     "{{a.png|Größe\nund Maß}}": "![Größe und Maß](a.png)",
@@ -103,7 +104,7 @@ STAYS_RAW = [
     '<form>\ntextbox "Größe" -> @\n</form>',
     "{{template>npc\n|größe=3\n}}",
     "---- struct table ----\nschema: größe\n----",
-    "**//" * 20 + "ä",
+    *["**//" * 20 + "ä"] * (YEAR < 2026),  # later, a style cannot open again inside itself
 ]
 CASES = [*MARKDOWN, *STAYS_RAW]
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from regelwerk.document import tree
-from regelwerk.document.dialect import BY_NAME, EMBEDDED, LIQUID_ADDRESS, label_of
+from regelwerk.document.dialect import BY_NAME, EMBEDDED, LIQUID_ADDRESS, WIKILINK, label_of
 from regelwerk.document.walk import joined, plain_text
 from regelwerk.markdown.extensions import CELL_WORDS, RAW_LINE_END, braces, image_attributes
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 _MARKUP = re.compile(
     rf"(?=[\\`*_~\[\]<&{{])(?:\\(?=[{_PUNCTUATION}]|\s*\Z)|`|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~"
+    rf"|(?={WIKILINK}|\[\[[^\[\]]++\Z)\["
     r"|\[(?=\^)|\](?=[({])|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)|\{(?=:? *#)"
     rf"|\{{(?=(?:{'|'.join(CELL_WORDS)}|level=|widths=)[^{{}}]*+\}}\s*\Z))"
 )
