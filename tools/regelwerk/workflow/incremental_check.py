@@ -20,7 +20,14 @@ from regelwerk.book.wiki_links import page_of, possible_wiki_links
 from regelwerk.checks.example_nodes import examples_in
 from regelwerk.checks.memory import PASSES_FILE, digest, memory_of
 from regelwerk.checks.proofreading.patches import checks_that_ask_the_book, what_they_learn_from
-from regelwerk.checks.report import Report, all_findings, proposals_report, rules_report, without_accepted
+from regelwerk.checks.report import (
+    Report,
+    all_findings,
+    get_head_start,
+    proposals_report,
+    rules_report,
+    without_accepted,
+)
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.dialect import PLAIN
 
@@ -51,6 +58,7 @@ def check_with_cache(book: Book) -> Report:
         report = rules_report(book) + known
         memory.keep_earlier()
     else:
+        get_head_start(book)
         report = rules_report(book) + _remembered(book, proposals_report(book))
     if memory.passes != earlier and _has_only_own_resolvers():
         cache_files.store(book, PASSES_FILE, memory.passes)
