@@ -13,6 +13,13 @@ def fields_of(page: Page) -> list[Field]:
     return page.derived(_unpacked)
 
 
+def may_ask_for_fields(page: Page) -> bool:
+    """By a `pages:` table, or by a table with links. If no page may, fields are not looked for in advance."""
+    text = page.source.text
+    rows = "\n".join(line for line in text.split("\n") if "|" in line)
+    return "pages:" in text or "](" in rows or "[[" in rows or ("<td" in text and "href" in text)
+
+
 def packed_fields(page: Page) -> str:
     """As the cache keeps them with the outline. Most commands never unpack most pages."""
     from regelwerk.book.fields.finder import find_fields

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from regelwerk.book.book import Book
-from regelwerk.book.fields.store import packed_fields
+from regelwerk.book.fields.store import may_ask_for_fields, packed_fields
 from regelwerk.book.files import cache_files
 from regelwerk.book.outline import Outline, Reference, Section
 from regelwerk.book.page import Page
@@ -30,23 +30,27 @@ def prepare_outlines(
     """
     pages = list(book.pages.values())
     gathered = gather.__name__ if gather else ""
-    keys = [cache_files.digest(page.source) + gathered if use_cache else page.path for page in pages]
+    keys = [page.derived(cache_files.page_digest) + gathered if use_cache else page.path for page in pages]
     known = cache_files.load(book, _FILE) if use_cache else {}
-    missing = [(key, page) for key, page in zip(keys, pages, strict=True) if key not in known]
-    parsed = map_pages(partial(_entry, gather), [page for _, page in missing], progress, meanwhile)
-    known.update(zip((key for key, _ in missing), parsed, strict=True))
-    for key, page in zip(keys, pages, strict=True):
-        facts, fields, *outline, front_matter = known[key]
+    keyed = [*zip(keys, pages, strict=True)]
+    asks = {key: known[key][0] if key in known else may_ask_for_fields(page) for key, page in keyed}
+    with_fields = any(asks.values())
+    missing = [(key, page) for key, page in keyed if key not in known or (with_fields and known[key][2] is None)]
+    parsed = map_pages(partial(_entry, gather, with_fields), [page for _, page in missing], progress, meanwhile)
+    known.update((key, [asks[key], *entry]) for (key, _), entry in zip(missing, parsed, strict=True))
+    for key, page in keyed:
+        _asks, facts, fields, *outline, front_matter = known[key]
         page.outline, page.front_matter_problems = _decode(outline), [*map(cache_files.decode_diagnostic, front_matter)]
-        page.keep(packed_fields, fields)
+        if fields is not None:
+            page.keep(packed_fields, fields)
         if gather:
             page.keep(gather, facts)
     if use_cache and missing:
         cache_files.store(book, _FILE, {key: known[key] for key in keys})
 
 
-def _entry(gather: Callable[[Page], Any] | None, page: Page) -> list[Any]:
-    return [gather(page) if gather else None, packed_fields(page), *_encoded_outline(page)]
+def _entry(gather: Callable[[Page], Any] | None, with_fields: bool, page: Page) -> list[Any]:
+    return [gather(page) if gather else None, packed_fields(page) if with_fields else None, *_encoded_outline(page)]
 
 
 def _encoded_outline(page: Page) -> list[Any]:

@@ -18,6 +18,7 @@ from typing import Any
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import state_folder
 from regelwerk.book.folder import STATE_FOLDER
+from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.document.source import Location, Source
 from regelwerk.messages import from_wordings, wordings
@@ -47,6 +48,10 @@ def store(book: Book, name: str, entries: dict[str, Any]) -> None:
 
 def digest(source: Source) -> str:
     return hashlib.sha256(f"{source.path}\0{source.text}".encode()).hexdigest()[:32]
+
+
+def page_digest(page: Page) -> str:
+    return digest(page.source)
 
 
 def encode_diagnostic(found: Diagnostic) -> list[Any]:
