@@ -124,3 +124,16 @@ def test_workers_give_the_same_outlines(write_book, monkeypatch):
     monkeypatch.setattr(parallel, "_pays_to_fork", lambda pages: True)
     prepare_outlines(forked := load_book(root), use_cache=False)
     assert [page.outline for page in forked.pages.values()] == [page.outline for page in alone.pages.values()]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("rules/b.md", "# B\n\n## Anders\n"), ("rules/b.md", None), ("rules/bild.png", None), ("rules/a.md", "[x](c.md)")],
+)
+def test_links_that_held_are_checked_again_when_what_they_lead_to_changes(write_book, run, file, text):
+    root = write_book(
+        {"rules/a.md": "[b](b.md#ziel) ![x](bild.png)", "rules/b.md": "# B\n\n## Ziel\n", "rules/bild.png": b"x"}
+    )
+    assert [run(root, "check").exit_code for _ in range(2)] == [0, 0]
+    (root / file).write_text(text, "utf-8") if text else (root / file).unlink()
+    assert [run(root, "check").exit_code for _ in range(2)] == [1, 1]

@@ -41,6 +41,18 @@ _Stems = tuple[dict[str, list[str]], Vocabulary]
 
 def check_links(book: Book, page: Page) -> Iterator[Diagnostic]:
     yield from check_wiki_links(book, page)
+    if page not in (sound := book.derived(sound_pages)):
+        yield from (found := [*_broken_links(book, page)])
+        if not found:
+            sound.add(page)
+
+
+def sound_pages(_book: Book) -> set[Page]:
+    """Those whose links are known to hold. The cache may add to them."""
+    return set()
+
+
+def _broken_links(book: Book, page: Page) -> Iterator[Diagnostic]:
     for source, reference in references_of(book, page):
         destination = resolve(book, page, reference.target)
         if is_kept_back(book, destination) and is_published(book, (typed := source.locate(reference.span)).path):

@@ -14,6 +14,7 @@ from regelwerk.cli.findings import format_option, report_or_exit, what_was_check
 from regelwerk.cli.options import book_root, no_cache_option, open_book, with_option
 from regelwerk.messages import _, ngettext, sentences
 from regelwerk.workflow.incremental_check import check_with_cache
+from regelwerk.workflow.sound_links import keeping_sound_links
 
 _UPDATE_ROUNDS = 5
 """A mended table cell can change further values, so updating repeats until nothing moves."""
@@ -52,7 +53,8 @@ def check(
         book = open_book(with_ids, use_cache=not no_cache, tries_proposals=True)
         if no_cache:
             get_head_start(book)
-        report = check_book(book) if no_cache else check_with_cache(book)
+        with nullcontext() if no_cache else keeping_sound_links(book):
+            report = check_book(book) if no_cache else check_with_cache(book)
         return report, sentences(what_was_checked(book, report), what_was_skipped(report))
 
     report_or_exit(run, style, book_root(), shows_all=shows_all, is_strict=strict)
