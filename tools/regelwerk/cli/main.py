@@ -115,7 +115,7 @@ def cli(context: click.Context, book: Path | None) -> None:
 def main() -> None:
     terminal.prepare_streams()
     atexit.register(gc.freeze)  # taking the book apart piece by piece would add a tenth to a check's time
-    gc.set_threshold(100_000, 50, 100)  # trees have no cycles, and looking for them took a quarter of an export's time
+    gc.set_threshold(400_000, 50, 100)  # trees have no cycles, and looking for them took a quarter of an export's time
     with speaking(_asked_language(sys.argv[1:])):
         try:
             cli(prog_name="regelwerk")

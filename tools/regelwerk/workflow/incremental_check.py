@@ -60,7 +60,7 @@ def check_with_cache(book: Book) -> Report:
     else:
         get_head_start(book)
         report = rules_report(book) + _remembered(book, proposals_report(book))
-    if memory.passes != earlier and _has_only_own_resolvers():
+    if memory.passes != earlier and _has_only_own_resolvers(book):
         cache_files.store(book, PASSES_FILE, memory.passes)
     return without_accepted(book, report)
 
@@ -74,7 +74,7 @@ def _known(book: Book) -> Report | None:
 
 def _remembered(book: Book, report: Report) -> Report:
     """Not if a link is broken, since its hint reads the page that it points at."""
-    if not any(found.code.startswith("link-") for found in report.diagnostics) and _has_only_own_resolvers():
+    if not any(found.code.startswith("link-") for found in report.diagnostics) and _has_only_own_resolvers(book):
         basis, found = _basis(book, report), [*map(cache_files.encode_diagnostic, report.diagnostics)]
         entry: dict[str, Any] = {"basis": basis, "state": _state(book, basis), "diagnostics": found}
         cache_files.store(book, _PROPOSALS, entry | {"passed": report.passed, "failed": report.failed})
@@ -142,8 +142,11 @@ def _digests(book: Book, paths: Iterable[str]) -> Iterator[str]:
             yield problem.diagnostics[0].code
 
 
-def _has_only_own_resolvers() -> bool:
+def _has_only_own_resolvers(book: Book) -> bool:
     """The cache cannot tell when those of other packages have changed."""
+    pages = [*book.proposal_pages.values(), *(page for page in book.pages.values() if page.outline.executable)]
+    if not any("resolver" in page.source.text.lower() for page in pages):
+        return True
     from importlib.metadata import entry_points
 
     return all(point.module.startswith("regelwerk.") for point in entry_points(group="regelwerk.resolvers"))
