@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import stat
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -118,10 +119,10 @@ def unreadable(place: Location, name: str, problem: OSError) -> BookError:
 
 def _read(path: Path, name: str, asked_at: Location | None) -> bytes:
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
+        if (status := path.stat()).st_size > MAX_TEXT_BYTES:
             message = _("`{name}` is larger than {limit} MB.", name=name, limit=MAX_TEXT_BYTES // 1000000)
             raise refusal("limit-file-size", asked_at or Location(name), message, _("Split it into several files."))
-        if not path.is_file():
+        if not stat.S_ISREG(status.st_mode):
             raise OSError(0, _("it is no ordinary file"))
         return path.read_bytes()
     except OSError as problem:

@@ -79,6 +79,8 @@ def _holds(folder: Path, *names: str) -> bool:
 def _pages_beside_rules(root: Path) -> Iterator[str]:
     for parent, folders, files in os.walk(root):
         here = Path(parent)
+        if "sitemap.xml.gz" in files and here != root:  # a site that MkDocs built has a folder for each page
+            folders.clear()
         own = ("rules", "proposals") if here == root else ()
         folders[:] = sorted(one for one in folders if not (one in own or is_leftover(one) or is_foreign(here / one)))
         for file in sorted(files):

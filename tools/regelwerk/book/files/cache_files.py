@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -67,9 +68,17 @@ def decode_diagnostic(entry: list[Any]) -> Diagnostic:
 
 @cache
 def _code_version() -> str:
-    files = [str(path) for path in Path(__file__).parents[2].rglob("*.p[yo]")]
-    files += [spec.origin for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
-    return repr([(path, (status := Path(path).stat()).st_size, status.st_mtime_ns) for path in sorted(files)])
+    files = [*_code_in(str(Path(__file__).parents[2]))]
+    files += [(one.origin, Path(one.origin).stat()) for one in map(find_spec, _LIBRARIES) if one and one.origin]
+    return repr(sorted((path, status.st_size, status.st_mtime_ns) for path, status in files))
+
+
+def _code_in(folder: str) -> Iterator[tuple[str, os.stat_result]]:
+    for entry in os.scandir(folder):
+        if entry.name.endswith((".py", ".po")):
+            yield entry.path, entry.stat()
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _code_in(entry.path)
 
 
 def _checksum(book: Book, content: bytes) -> bytes:
