@@ -37,6 +37,8 @@ class Book:
     """For the book of a draft, the files that differ from those on disk. None stands for a deleted one."""
     data_asked_for: set[str] = field(default_factory=set, repr=False)
     """The paths given to `read_data`, by this book or its overlays. A cached result is stale once one changes."""
+    whole: Book | None = field(default=None, repr=False)
+    """For an edition and its overlays, the book that it was made from, with its house rules applied."""
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property

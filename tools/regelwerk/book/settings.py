@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from regelwerk.book.config_file import with_inherited
+from regelwerk.book.editions import Edition, read_editions
 from regelwerk.book.exclusion import Exclusion, read_exclusions
 from regelwerk.book.folder import Folder
 from regelwerk.book.plain_folder import CONFIG_FILES as CONFIG_FILES
@@ -59,6 +60,9 @@ class Settings:
     ignored_links: tuple[str, ...] = ()
     """Both may hold `*`."""
     exclusions: tuple[Exclusion, ...] = ()
+    editions: tuple[Edition, ...] = field(default=(), repr=False)
+    edition: Edition | None = None
+    """The one that this book shows."""
     warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
     """Their wording depends on the language, and the cache holds for as long as the `repr` is the same."""
 
@@ -118,7 +122,9 @@ def _with_exclusions(settings: Settings, folder: Folder, config: dict[str, Data]
 
 
 def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
-    own = entry.fields(optional=("language", "dialect", "games", "proposals", "glossary", "wiki", "ignore", "enabled"))
+    own = entry.fields(
+        optional=("language", "dialect", "games", "proposals", "glossary", "wiki", "ignore", "editions", "enabled")
+    )
     if "language" in own:
         settings = replace(settings, language="en" if own["language"].choice(("de", "en")) == "en" else "de")
         settings = replace(settings, states_language=True)
@@ -136,6 +142,8 @@ def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
                 "settings-wrong-value", message, _("Name it as seen from `{rules}/`.", rules=settings.rules)
             )
         settings = replace(settings, glossary=own["glossary"].text())
+    if "editions" in own:
+        settings = replace(settings, editions=read_editions(own["editions"]))
     if "ignore" in own:
         given = own["ignore"].fields(optional=("codes", "links"))
         codes, links = (

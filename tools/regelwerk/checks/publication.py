@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +13,10 @@ from regelwerk.book.book import Book
 from regelwerk.book.conflicts import is_conflict_copy
 from regelwerk.book.links import Destination, MissingAnchor, ToMedia, ToPage, resolve
 from regelwerk.book.page import Page
+from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Location, Source
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.walk import find
 from regelwerk.messages import _
 
 _FOR_THE_THEME = (".css", ".js", ".png", ".jpg", ".svg", ".ico")
@@ -27,6 +30,18 @@ def is_published(book: Book, path: str) -> bool:
         return True
     is_proposal = path.startswith(settings.proposals + "/")
     return not settings.excludes(path) and not (is_proposal and path in book.standing.derived(_withheld))
+
+
+def is_shown(book: Book, place: Location) -> bool:
+    """Whether readers get that line: its file is published, and it stands in no box that the edition leaves out."""
+    if not is_published(book, place.path):
+        return False
+    return not (book.whole and any(place.line in lines for lines in book.derived(_hidden_lines).get(place.path, ())))
+
+
+def hidden_boxes(page: Page) -> list[Span]:
+    """Those that an edition leaves out of its page."""
+    return page.derived(_hidden_boxes) if page.source.without else []
 
 
 def published_pages(book: Book) -> list[Page]:
@@ -52,8 +67,10 @@ def published_media(book: Book) -> dict[str, Path]:
 
 def is_kept_back(book: Book, destination: Destination) -> bool:
     match destination:
-        case ToPage(page) | MissingAnchor(page):
+        case ToPage(page):
             return not is_published(book, page.path)
+        case MissingAnchor(page):
+            return not is_published(book, page.path) or bool(hidden_boxes(page))
         case ToMedia(name):
             return book.settings.excludes(book.settings.path_of(name))
     return False
@@ -84,6 +101,19 @@ def withheld_proposals(book: Book) -> list[Diagnostic]:
             )
             found.append(warning("proposal-excluded", Location(path), message, hint))
     return found
+
+
+def _hidden_boxes(page: Page) -> list[Span]:
+    return [box.span for box in find(page.document, tree.Admonition) if box.hidden]
+
+
+def _hidden_lines(book: Book) -> dict[str, list[range]]:
+    """By the file in which they are typed."""
+    lines = defaultdict(list)
+    for page in (*book.pages.values(), *book.proposal_pages.values()):
+        for text, file, offset in (piece for span in hidden_boxes(page) for piece in page.source.typed(span)):
+            lines[file.path].append(range(file.locate(offset).line, file.locate(offset + len(text) - 1).line + 1))
+    return lines
 
 
 def _for_readers(book: Book) -> Book:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.checks.baseline import sifted
+from regelwerk.checks.editions import whole_of
 from regelwerk.checks.excuses import without_excused
 from regelwerk.checks.pages import check_rules
 from regelwerk.checks.proofreading.survey import proofread
@@ -62,6 +63,7 @@ class Report:
 
 
 def check_book(book: Book) -> Report:
+    book = whole_of(book)
     return without_accepted(book, all_findings(book))
 
 

@@ -16,7 +16,7 @@ from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.export import what_is_left_out
 from regelwerk.cli.findings import show_report, verdict, what_was_checked
-from regelwerk.cli.options import book_root, open_book, with_applied, with_option
+from regelwerk.cli.options import book_root, edition_option, in_edition, open_book, with_applied, with_option
 from regelwerk.document.diagnostics import Diagnostic, errors_in
 from regelwerk.messages import _, joined, sentences
 
@@ -31,13 +31,14 @@ _FOLDERS = ("site", "dokuwiki")
 @click.option("--engine", type=click.Choice(["mkdocs", "zensical"]), default="mkdocs", help="What makes the site.")
 @click.option("--keep-going", is_flag=True, help="Write the site and the wiki pages even if the book has errors.")
 @with_option
-def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[str, ...]) -> None:
+@edition_option
+def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[str, ...], edition: str | None) -> None:
     """Check the book, then write DIR/site and DIR/dokuwiki."""
     from regelwerk.site.engines.build import build_site
     from regelwerk.site.engines.config import read_config
     from regelwerk.wiki.export import export_book, write_export
 
-    book = with_applied(load_book(book_root(), uses_cache=True), with_ids)
+    book = in_edition(with_applied(load_book(book_root(), uses_cache=True), with_ids), edition)
     config, out = read_config(book), out or book.folder.path("build")
     refuse_inside_book(book, out, _FOLDERS)
     clear_up(out)  # also if the book's errors stop this build
@@ -68,14 +69,15 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
 @click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1, so only this computer sees the preview.")
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, metavar="PORT", help="Default: 8000.")
 @with_option
-def serve(host: str, port: int, with_ids: tuple[str, ...]) -> None:
+@edition_option
+def serve(host: str, port: int, with_ids: tuple[str, ...], edition: str | None) -> None:
     """Show the site, and reload it whenever a rule, data file or proposal changes."""
     from regelwerk.site.engines.build import build_site
     from regelwerk.site.engines.config import read_config
     from regelwerk.site.engines.server import serve_site, sources_of
 
     def rebuild(out: Path, url: str) -> tuple[list[Path], str]:
-        book = with_applied(_with_drafts(open_book()), with_ids)
+        book = in_edition(with_applied(_with_drafts(open_book()), with_ids), edition)
         config, report = read_config(book), check_book(book)
         config.values["site_url"] = url
         errors = errors_in(report.diagnostics)

@@ -13,7 +13,7 @@ from regelwerk.checks.publication import for_readers, published_pages
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.findings import format_option, report_or_exit
-from regelwerk.cli.options import book_root, with_applied, with_option
+from regelwerk.cli.options import book_root, edition_option, in_edition, with_applied, with_option
 from regelwerk.messages import _, all_of, sentences
 from regelwerk.wiki.export import Export, export_book, write_export
 
@@ -28,14 +28,15 @@ from regelwerk.wiki.export import Export, export_book, write_export
 @format_option
 @click.option("--no-cache", is_flag=True, expose_value=False, help="Accepted as elsewhere; export reads every page.")
 @with_option
-def export(out: Path | None, style: str, with_ids: tuple[str, ...]) -> None:
+@edition_option
+def export(out: Path | None, style: str, with_ids: tuple[str, ...], edition: str | None) -> None:
     """Write the book as DokuWiki pages and media.
 
     Broken links and failing examples are reported, and the pages are written all the same.
     """
 
     def run() -> tuple[Report, str]:
-        book = with_applied(load_book(book_root(), uses_cache=True), with_ids)
+        book = in_edition(with_applied(load_book(book_root(), uses_cache=True), with_ids), edition)
         with terminal.progress(_("Converting pages")) as advance:
             exported = export_book(book, advance)
         report = check_book(book) + Report(tuple(exported.diagnostics), 0, 0)

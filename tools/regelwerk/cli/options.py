@@ -14,6 +14,8 @@ from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.changes import recover
 from regelwerk.book.files.loader import find_root, load_book
 from regelwerk.book.folder import Folder
+from regelwerk.book.settings import read_settings
+from regelwerk.checks.editions import edition_named, edition_of
 from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
@@ -33,6 +35,12 @@ def complete_ids(context: click.Context, _parameter: click.Parameter, typed: str
     return []
 
 
+def complete_editions(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    with suppress(BookError), context.scope(cleanup=False):
+        return [one.name for one in read_settings(Folder(book_root())).editions if one.name.startswith(typed)]
+    return []
+
+
 with_option = click.option(
     "--with",
     "with_ids",
@@ -41,6 +49,12 @@ with_option = click.option(
     shell_complete=complete_ids,
     metavar="IDS",
     help="Apply pending proposals in memory: `4,5` (and what they require) or `all`.",
+)
+edition_option = click.option(
+    "--edition",
+    shell_complete=complete_editions,
+    metavar="NAME",
+    help="Only what this edition shows. mkdocs.yml names the editions.",
 )
 no_cache_option = click.option("--no-cache", is_flag=True, help="Read every page anew.")
 
@@ -71,6 +85,11 @@ def with_applied(book: Book, with_ids: tuple[str, ...]) -> Book:
     from regelwerk.proposals.overlay import with_proposals
 
     return with_proposals(book, with_ids)
+
+
+def in_edition(book: Book, name: str | None) -> Book:
+    """For `--edition`. The book may have proposals applied."""
+    return book if name is None else edition_of(book, edition_named(book.settings, name))
 
 
 def _place_proposals(book: Book) -> None:

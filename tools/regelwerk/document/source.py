@@ -78,12 +78,23 @@ class Source:
         self.text = text
         self.dialect = dialect
         """How Markdown in it is read. Its excerpts have the same."""
+        self.without: frozenset[str] = frozenset()
+        """The kinds of boxes that are hidden when it is read. Its excerpts have the same."""
         self._pieces = pieces
 
     @classmethod
     def joined(cls, path: str, pieces: Iterable[Piece]) -> Source:
-        flat = tuple(part for piece in pieces for part in _from_files(piece))
-        return cls(path, "".join(piece.text for piece in flat), flat, flat[-1].source.dialect if flat else PLAIN)
+        given = tuple(pieces)
+        flat = tuple(part for piece in given for part in _from_files(piece))
+        result = cls(path, "".join(piece.text for piece in flat), flat, flat[-1].source.dialect if flat else PLAIN)
+        for piece in given:
+            result.without = piece.source.without or result.without
+        return result
+
+    def read_without(self, kinds: frozenset[str]) -> Source:
+        result = Source(self.path, self.text, self._pieces, self.dialect)
+        result.without = kinds
+        return result
 
     def __repr__(self) -> str:
         return f"Source({self.path!r}, {len(self.text)} characters)"

@@ -163,6 +163,8 @@ class Admonition:
     marker: str = "!!!"
     """`???` folds, `???+` folds and starts open."""
     span: Span = field(default=NOWHERE, compare=False)
+    hidden: bool = False
+    """An edition leaves it out. It has lost its kind, its title and all but the blocks that run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -274,4 +276,4 @@ Node = Document | Block | Item | Row | Cell | Inline
 
 
 def is_hidden(node: Node) -> bool:
-    return isinstance(node, Executable | Table) and node.hidden
+    return isinstance(node, Executable | Table | Admonition) and node.hidden

@@ -21,6 +21,7 @@ from regelwerk.markdown.extensions import with_level
 from regelwerk.markdown.front_matter import find_front_matter
 from regelwerk.markdown.html import lift_blocks
 from regelwerk.markdown.inlines import Context, read_inlines, too_deep
+from regelwerk.markdown.left_out import without_boxes
 from regelwerk.markdown.parser import MAX_DEPTH, parser
 from regelwerk.markdown.pasted_wiki import WIKI_TAGS, pasted_markup
 from regelwerk.markdown.table_reader import read_table
@@ -42,6 +43,7 @@ def read_markdown(source: Source, *, front_matter: bool = True) -> Reading:
     """Raises a BookError only for text beyond the limits."""
     metadata, start = find_front_matter(source.text) if front_matter else (None, 0)
     md, context = parser(), Context(source, {})
+    typed = source
     if is_foreign := source.dialect is not PLAIN:
         from regelwerk.markdown.dialects.reading import dialect_parser, masked_context, unmasked
 
@@ -58,7 +60,8 @@ def read_markdown(source: Source, *, front_matter: bool = True) -> Reading:
     builder.check_footnotes()
     if is_foreign:
         blocks = unmasked(context, blocks)
-    return Reading(tree.Document(blocks, metadata), tuple(context.problems))
+    document = tree.Document(blocks, metadata)
+    return Reading(without_boxes(document, typed) if typed.without else document, tuple(context.problems))
 
 
 def read_inline_markdown(source: Source) -> Reading:

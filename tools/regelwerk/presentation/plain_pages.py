@@ -35,7 +35,7 @@ class _Picture:
 
 def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[tree.Block, ...]:
     """Each generated block has the span of the executable block that it stands for."""
-    if not page.outline.executable:
+    if not (page.outline.executable or page.source.without):
         return tuple(blocks)
     presenter = Presenter(book, page)
 

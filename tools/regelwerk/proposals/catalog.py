@@ -170,7 +170,7 @@ def _read_catalog(book: Book) -> Catalog:
                 error("proposal-duplicate-id", Location(page.path), message, _("Give one of them a free number."))
             )
         elif reading.proposal:
-            proposals[number] = reading.proposal
+            proposals[number] = _with_house_rules(reading.proposal, book.whole) if book.whole else reading.proposal
     broken = {number: tuple(found) for number, found in problems.items() if found}
     draft = Catalog(tuple(in_order(proposals.values())), (), broken)
     placed = tuple(_with_pages(book, draft, proposal, problems[proposal.id]) for proposal in draft.proposals)
@@ -178,6 +178,12 @@ def _read_catalog(book: Book) -> Catalog:
     catalog = Catalog(placed, tuple(dict.fromkeys(one for found in broken.values() for one in found)), broken)
     _refuse_beyond_limits(catalog)
     return catalog
+
+
+def _with_house_rules(proposal: Proposal, whole: Book) -> Proposal:
+    """Their text stands in the edition's pages."""
+    status = Status.ADOPTED if proposal.id in whole.applied else proposal.status
+    return replace(proposal, status=status, items=tuple(_with_house_rules(one, whole) for one in proposal.items))
 
 
 def _refuse_beyond_limits(catalog: Catalog) -> None:

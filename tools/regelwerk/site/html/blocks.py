@@ -85,7 +85,7 @@ class Writer(InlineWriter):
 
     def block(self, node: tree.Block) -> str:
         match node:
-            case tree.Executable(hidden=True) | tree.Table(hidden=True):
+            case tree.Executable(hidden=True) | tree.Table(hidden=True) | tree.Admonition(hidden=True):
                 return ""
             case tree.Paragraph((tree.Link() as link,)) if link.attributes == EMBEDDED and not self.excerpt:
                 return self._embedded(link)
