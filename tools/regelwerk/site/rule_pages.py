@@ -14,6 +14,7 @@ from regelwerk.document.diagnostics import BookError, warning
 from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _, ngettext
+from regelwerk.presentation.contents import title_of
 from regelwerk.presentation.proposals import pending_changes
 from regelwerk.proposals.model import Proposal
 from regelwerk.site.html.blocks import Writer
@@ -60,11 +61,6 @@ def draft_page(writer: Writer) -> list[str]:
             parts += [*writer.draft(blocks[done:at]), tiles]
             done = at + 1
     return parts + writer.draft(blocks[done:])
-
-
-def title_of(page: Page) -> str:
-    title = page.derived(meta_of).get("title")
-    return title if title and isinstance(title, str) else page.title
 
 
 def meta_of(page: Page) -> dict[str, object]:

@@ -36,14 +36,15 @@ def refuse_inside_book(book: Book, out: Path, names: Sequence[str]) -> None:
 
 
 @contextmanager
-def replacing(out: Path, names: Sequence[str]) -> Iterator[Path]:
-    """Yield an empty folder in which to make the subfolders `names`. On success they replace those of `out`."""
+def replacing(out: Path, folders: Sequence[str], files: Sequence[str] = ()) -> Iterator[Path]:
+    """Yield a folder in which to fill these folders and write these files. On success they replace those of `out`."""
+    names = (*folders, *files)
     try:
         clear_up(out)
         _refuse_foreign(out, names)
         out.mkdir(parents=True, exist_ok=True)
         with _scratch_in(out) as scratch:
-            for name in names:
+            for name in folders:
                 (scratch / "new" / name).mkdir(parents=True)
             yield scratch / "new"
             (scratch / OUTPUT_MARKER).write_text("".join(f"{name}\n" for name in sorted({*written_in(out), *names})))
@@ -89,6 +90,8 @@ def _refuse_foreign(out: Path, names: Sequence[str]) -> None:
         path = out / name
         if name not in written_in(out) and path.exists() and (path.is_file() or any(path.iterdir())):
             message = _("This folder holds files that regelwerk did not write, so it is left alone.")
+            if path.is_file():
+                message = _("regelwerk did not write this file, so it is left alone.")
             hint = _("Choose another folder with `--out`, or move this one away.")
             raise refusal("output-foreign-folder", Location(str(path)), message, hint)
 

@@ -15,6 +15,7 @@ from regelwerk.checks.results import results_of
 from regelwerk.checks.touched_passages import touched_pages
 from regelwerk.document import tree
 from regelwerk.messages import _, ngettext
+from regelwerk.presentation.contents import title_of
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
 from regelwerk.proposals.steps import Overlay, apply
@@ -22,7 +23,7 @@ from regelwerk.site.addresses import relative
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import heading, link, tag
 from regelwerk.site.html.tiles import tile
-from regelwerk.site.rule_pages import draft_page, title_of, titled
+from regelwerk.site.rule_pages import draft_page, titled
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged_page import Draft
 
