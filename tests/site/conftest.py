@@ -2,15 +2,19 @@
 
 import json
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
-from built_site import AWKWARD, BuiltSite
+from built_site import AWKWARD, BuiltSite, serving
 
 PROJECT = Path(__file__).parents[2]
 QUOTED = json.dumps(AWKWARD, ensure_ascii=False)
 ESCAPED = AWKWARD.replace("<", "\\<").replace("*", "\\*")
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+expect.set_options(timeout=30_000)
 
 STRUCTURE = """\
 # Größe & Gewicht
@@ -194,3 +198,33 @@ def each_engine(request):
 @pytest.fixture(params=["bundled", "awkward", "awkward_zensical"])
 def each_site(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module")
+def browser(chromium_path):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page. Whatever a test does there, no error may be logged, and nothing asked of another host."""
+    faults = []
+
+    def open_page(site, url="", **options):
+        root = stack.enter_context(serving(site.folder))
+        context = stack.enter_context(
+            browser.new_context(**{"viewport": {"width": 1280, "height": 800}, "base_url": root, **options})
+        )
+        context.route(
+            lambda asked: not asked.startswith(root), lambda one: (faults.append(one.request.url), one.abort())
+        )
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda problem: faults.append(str(problem)))
+        page.goto(url or ".")
+        return page
+
+    with ExitStack() as stack:
+        yield open_page
+    assert faults == []

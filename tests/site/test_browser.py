@@ -1,44 +1,12 @@
 """The site in real Chromium, served below a sub-path."""
 
-from contextlib import ExitStack
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from built_site import AWKWARD, BuiltSite, serving, with_class
+from built_site import AWKWARD, BuiltSite, with_class
 
 PHONE, DESKTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(chromium_path):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a page. Whatever a test does there, no error may be logged, and nothing asked of another host."""
-    faults = []
-
-    def open_page(site, url="", **options):
-        root = stack.enter_context(serving(site.folder))
-        context = stack.enter_context(browser.new_context(**{"viewport": DESKTOP, "base_url": root, **options}))
-        context.route(
-            lambda asked: not asked.startswith(root), lambda one: (faults.append(one.request.url), one.abort())
-        )
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda problem: faults.append(str(problem)))
-        page.goto(url or ".")
-        return page
-
-    with ExitStack() as stack:
-        yield open_page
-    assert faults == []
 
 
 def shortest_with(site, component):

@@ -12,17 +12,27 @@
     const output = board.querySelector("output");
     const asked = new URLSearchParams(location.search);
     let status = buttons.some((button) => button.value === asked.get("status")) ? asked.get("status") : "";
+    const itemWords = JSON.parse(board.querySelector(".rw-counts").dataset.items);
+    const isItem = (row) => row.classList.contains("rw-item");
+
+    // As in `regelwerk status`, a proposal stays as the heading of those of its items that fit.
+    const wholeOf = (row) => (isItem(row) ? wholeOf(row.previousElementSibling) : row);
+    const withHeadings = (fitting) => new Set([...fitting, ...fitting.map(wholeOf)]);
 
     function show() {
       const { owner, page } = Object.fromEntries(selects.map((select) => [select.name, select.value]));
-      for (const row of rows) {
-        row.hidden = !(
-          (!status || row.dataset.status === status) &&
-          (!owner || row.dataset.owner === owner) &&
-          (!page || JSON.parse(row.dataset.pages).includes(page))
-        );
+      const fits = ({ dataset }) =>
+        (!owner || JSON.parse(dataset.owners).includes(owner)) && (!page || JSON.parse(dataset.pages).includes(page));
+      const listed = withHeadings(rows.filter((row) => fits(row) && (!status || row.dataset.status === status)));
+      for (const row of rows) row.hidden = !listed.has(row);
+      const counted = [...withHeadings(rows.filter(fits))];
+      for (const button of buttons) {
+        const own = counted.filter((row) => !button.value || row.dataset.status === button.value);
+        const items = own.filter(isItem).length;
+        button.querySelector("strong").textContent = own.length - items;
+        button.querySelector("small").textContent = itemWords[items];
+        button.setAttribute("aria-pressed", button.value === status);
       }
-      for (const button of buttons) button.setAttribute("aria-pressed", button.value === status);
       const shown = rows.filter((row) => !row.hidden).length;
       const words = output.dataset.words.replace("{shown}", shown).replace("{total}", rows.length);
       output.textContent = shown < rows.length ? words : "";
@@ -37,8 +47,8 @@
     }
 
     for (const select of selects) {
-      select.value = asked.get(select.name) ?? "";
-      if (select.selectedIndex < 0) select.value = "";
+      const wanted = asked.get(select.name)?.toLowerCase();
+      select.value = [...select.options].find(({ value }) => value.toLowerCase() === wanted)?.value ?? "";
       select.addEventListener("change", choose);
     }
     for (const button of buttons) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -91,12 +92,24 @@ def entries_matching(book: Book, statuses: Collection[Status], owner: str | None
     def fits(entry: Entry) -> bool:
         return (
             (not statuses or entry.proposal.status in statuses)
-            and (owner is None or _is_among(owner, entry.owner))
+            and (owner is None or is_among(owner, entry.owner))
             and (pages is None or not pages.isdisjoint(entry.pages))
         )
 
     narrowed = (replace(entry, items=tuple(filter(fits, entry.items))) for entry in board_of(book).entries)
     return [entry for entry in narrowed if entry.items or fits(entry)]
+
+
+def owners_of(board: Board) -> list[str]:
+    """Each person once, in the most frequent spelling. The empty name stands for nobody."""
+    names = Counter(name.strip() for entry in board.by_id.values() for name in entry.owner.split(","))
+    spellings = sorted(names, key=lambda name: (-names[name], name))
+    return [*{clean_id(name): name if clean_id(name) else "" for name in reversed(spellings)}.values()]
+
+
+def is_among(name: str, owners: str) -> bool:
+    """By whole words, so that a first name will do."""
+    return any(f"_{clean_id(name)}_" in f"_{clean_id(owner)}_" for owner in owners.split(","))
 
 
 def needed_by(book: Book, proposals: Sequence[Proposal]) -> tuple[str, ...]:
@@ -162,8 +175,3 @@ def _pages_meant(book: Book, typed: str) -> set[str]:
     name = name_in_rules(book, typed).rstrip("/")
     known = {*book.pages, *(page for entry in board_of(book).entries for page in entry.pages)}
     return {one for one in known if one == name or one.startswith(f"{name}/")} or {page_named(book, typed).name}
-
-
-def _is_among(name: str, owners: str) -> bool:
-    """By whole words, so that a first name will do."""
-    return any(f"_{clean_id(name)}_" in f"_{clean_id(owner)}_" for owner in owners.split(","))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
-from regelwerk.checks.proposals.board import Entry, board_of
+from regelwerk.checks.proposals.board import Entry, board_of, is_among, owners_of
 from regelwerk.document import tree
 from regelwerk.messages import _, ngettext
 from regelwerk.presentation.words import status_word
@@ -21,16 +21,19 @@ from regelwerk.site.review.status_marks import page_title, state_in_words, statu
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged_page import Draft
 
+_NOBODY = "-"
+
 
 def board_page(stage: Stage) -> Draft:
     say = stage.say
     entries = board_of(stage.book).entries
     title, introduction = _introduction(stage)
-    rows = [_row(stage, one) for entry in entries for one in entry.with_items]
+    owners = owners_of(board_of(stage.book))
+    rows = [_row(stage, one, owners) for entry in entries for one in entry.with_items]
     labels = (say(_("No.")), say(_("Proposal")), say(_("Status")), say(_("Owner")))
     table = [tag("thead", tag("tr", (tag("th", label) for label in labels))), tag("tbody", rows)]
     nothing = tag("p", say(_("No proposal matches.")), "rw-nothing", hidden=True)
-    board = [_counts(stage), _filters(stage), tag("table", table, "rw-proposals"), nothing]
+    board = [_counts(stage), _filters(stage, owners), tag("table", table, "rw-proposals"), nothing]
     parts = [*introduction, _to_preview(stage), tag("div", board, "rw-board")]
     url = stage.addresses.url_from_board
     if picture := dependencies_html(catalog_of(stage.book), url, stage.language):
@@ -66,32 +69,37 @@ def _to_preview(stage: Stage) -> str:
 
 def _counts(stage: Stage) -> str:
     buttons = [_count(stage, status) for status in (None, *Status)]
-    return tag("div", buttons, "rw-counts", role="group", aria_label=stage.say(_("Status")))
+    most = sum(one.is_item for one in catalog_of(stage.book).by_id.values())
+    items = json.dumps([_items(stage, count) for count in range(most + 1)], ensure_ascii=False)
+    return tag("div", buttons, "rw-counts", role="group", aria_label=stage.say(_("Status")), data_items=items)
+
+
+def _items(stage: Stage, count: int) -> str:
+    counted = stage.say(ngettext("{count} item", "{count} items", count))
+    return f"+ {counted}".replace(" ", "\u00a0") if count else ""
 
 
 def _count(stage: Stage, status: Status | None) -> str:
     """Items are counted apart from whole proposals."""
     found = [one for one in catalog_of(stage.book).by_id.values() if status in (None, one.status)]
     items = sum(one.is_item for one in found)
-    counted = stage.say(ngettext("{count} item", "{count} items", items))
     words = [
         tag("strong", str(len(found) - items)),
         status_word(status, stage.language) if status else stage.say(_("all")),
-        tag("small", f"+ {counted}".replace(" ", "\u00a0")) if items else "",
+        tag("small", _items(stage, items)),
     ]
     key, pressed = (status.english, "false") if status else ("", "true")
     css = f"rw-count rw-is-{key or 'any'}"
     return tag("button", words, css, type="button", value=key, aria_pressed=pressed, disabled=True)
 
 
-def _filters(stage: Stage) -> str:
+def _filters(stage: Stage, owners: Sequence[str]) -> str:
     say, entries = stage.say, board_of(stage.book).by_id.values()
-    owners = {_owner_key(entry): entry.owner or say(_("nobody")) for entry in entries}
     names = {name for entry in entries for name in entry.pages}
     titles = Counter(page_title(stage, name) for name in names)
     pages = {name: title if titles[title := page_title(stage, name)] == 1 else f"{title} ({name})" for name in names}
     selects = [
-        _select(stage, "owner", say(_("Owner")), owners),
+        _select(stage, "owner", say(_("Owner")), {name or _NOBODY: name or say(_("nobody")) for name in owners}),
         _select(stage, "page", say(_("Page")), pages),
     ]
     words = say(_("{shown} of {total} shown", shown="{shown}", total="{total}"))  # site.js fills them in
@@ -105,11 +113,7 @@ def _select(stage: Stage, name: str, label: str, options: Mapping[str, str]) -> 
     return tag("label", [tag("span", label), select])
 
 
-def _owner_key(entry: Entry) -> str:
-    return entry.owner or "-"
-
-
-def _row(stage: Stage, entry: Entry) -> str:
+def _row(stage: Stage, entry: Entry, owners: Sequence[str]) -> str:
     proposal, here = entry.proposal, stage.addresses.board
     details = [escape(", ".join(page_title(stage, name) for name in entry.pages if not entry.items))]
     if not proposal.is_item or entry.state != "ready":
@@ -129,6 +133,6 @@ def _row(stage: Stage, entry: Entry) -> str:
         cells,
         "rw-item" if proposal.is_item else "",
         data_status=proposal.status.english,
-        data_owner=_owner_key(entry),
+        data_owners=json.dumps([one or _NOBODY for one in owners if is_among(one, entry.owner)], ensure_ascii=False),
         data_pages=json.dumps(entry.pages, ensure_ascii=False),
     )
