@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import time
+from contextlib import suppress
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -11,14 +12,15 @@ from mkdocs.plugins import event_priority
 
 from regelwerk.site.engines.mkdocs_events import StagedSitePlugin
 from regelwerk.site.engines.plain_mkdocs import site_for
-from regelwerk.site.engines.server import sources_of, watch
+from regelwerk.site.engines.watcher import Watcher
+from regelwerk.site.staged_site import Site
 
 
 class RegelwerkPlugin(StagedSitePlugin):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.serving = False
-        self.server: LiveReloadServer | None = None
-        self.watched: set[tuple[Path, Path]] = set()
+        self.watcher: Watcher | None = None
+        self.read_at = 0
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> tuple[list[Any], list[Any]]:
         """The book reads its settings itself, and reports a wrong one with its line."""
@@ -30,11 +32,22 @@ class RegelwerkPlugin(StagedSitePlugin):  # type: ignore[no-untyped-call]
 
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
-        self.site = site_for(config, serving=self.serving, last=getattr(self, "site", None))
+        last: Site | None = getattr(self, "site", None)
+        self.read_at = time.time_ns()
+        self.site = site_for(config, serving=self.serving, last=last)
         super().on_config(config)
-        if self.server:
-            watch(self.server, sources_of(self.site.book), self.watched)
+        if self.watcher and last and self.site.book is last.book:
+            self.watcher.follow_everything(self.read_at)
+        elif self.watcher:
+            self.watcher.follow(self.site.book, self.read_at)
 
-    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
-        self.server = server
-        watch(server, sources_of(self.site.book), self.watched)
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, **_: Any) -> None:
+        for path in (config.docs_dir, config.config_file_path):  # or each change would be built twice
+            with suppress(KeyError):
+                server.unwatch(path)
+        self.watcher = Watcher(server)
+        self.watcher.follow(self.site.book, self.read_at)
+
+    def on_shutdown(self) -> None:
+        if self.watcher:
+            self.watcher.close()

@@ -34,6 +34,8 @@ class Folder:
         self.root = root.resolve()
         self._listings: dict[str, dict[str, _Stamp]] = {}
         self._skipped: set[str] = set()
+        self.asked_for: set[str] = set()
+        """The files that were read by name, or would have been if they were there."""
 
     def path(self, name: str, asked_at: Location | None = None) -> Path:
         """Where a file is or would be. Refuses a name that leads out of the book, also by a symbolic link."""
@@ -53,7 +55,9 @@ class Folder:
 
     def read_bytes(self, name: str, asked_at: Location | None = None) -> bytes:
         """The bytes of a text file."""
-        return _read(self.path(name, asked_at), name, asked_at)
+        path = self.path(name, asked_at)
+        self.asked_for.add(name)
+        return _read(path, name, asked_at)
 
     def read(self, name: str, asked_at: Location | None = None) -> Source:
         return decode(name, self.read_bytes(name, asked_at))

@@ -74,9 +74,9 @@ def serve(host: str, port: int, with_ids: tuple[str, ...], edition: str | None) 
     """Show the site, and reload it whenever a rule, data file or proposal changes."""
     from regelwerk.site.engines.build import build_site
     from regelwerk.site.engines.config import read_config
-    from regelwerk.site.engines.server import serve_site, sources_of
+    from regelwerk.site.engines.server import serve_site
 
-    def rebuild(out: Path, url: str) -> tuple[list[Path], str]:
+    def rebuild(out: Path, url: str) -> tuple[Book, list[str]]:
         book = in_edition(with_applied(_with_drafts(open_book()), with_ids), edition)
         config, report = read_config(book), check_book(book)
         config.values["site_url"] = url
@@ -85,8 +85,7 @@ def serve(host: str, port: int, with_ids: tuple[str, ...], edition: str | None) 
             warnings = build_site(book, config, out, shown_errors=errors, progress=advance)
         report = replace(report, diagnostics=(*report.diagnostics, *warnings))
         show_report(report, what_was_checked(book, report))
-        overrides = [book.folder.root / config.overrides] if config.overrides else []
-        return [*sources_of(book), *overrides], book.settings.language
+        return book, [config.overrides] if config.overrides else []
 
     serve_site(
         rebuild,
