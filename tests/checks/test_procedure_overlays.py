@@ -208,6 +208,6 @@ def test_a_new_field_changes_no_value_of_a_scene(write_book, run):
         root = write_book({"rules/a.md": page, "proposals/1-a.md": f"---\ntitle: Mut\nstatus: offen\n---\n\n{patch}"})
         return run(root, "proposal", "impact", "1").output
 
-    assert "step 1" not in impact("figure mut = 1\nafter tun:\n    let wagnis = who.mut")
-    [changed] = [line for line in impact("after tun:\n    figures[2].lp = 1").splitlines() if "step 1" in line]
-    assert changed.split()[-4:] == ["Ork.lp", "3", "→", "1"]
+    assert "Step 1" not in impact("figure mut = 1\nafter tun:\n    let wagnis = who.mut")
+    [changed] = [line for line in impact("after tun:\n    figures[2].lp = 1").splitlines() if "Step 1" in line]
+    assert changed.split()[-5:] == ["Ork,", "Lp", "3", "→", "1"]

@@ -97,7 +97,7 @@ def test_impact_as_json(wide, run):
 def test_impact_as_text_and_markdown(wide, run):
     text = run(wide, "proposal", "impact", 1).output
     assert "It cannot be accepted yet: 2 places below would be wrong." in text
-    assert "    line 28  ziel + bonus  6 → 5  the text would be wrong\n" in text
+    assert "line 28 Würfel Ziel + Bonus 6 → 5 the text would be wrong line 31" in " ".join(text.split())
     markdown = run(wide, "proposal", "impact", 1, "--format", "markdown").output
     assert "\\*treffen\\*" in markdown.partition("\n")[0]
     assert "| rules/kampf.md | Ausweichen | Kette | Abzug | 2 → 3 |" in " ".join(markdown.split())
@@ -130,9 +130,9 @@ def test_a_link_that_would_lead_elsewhere(book_with, run):
 
 def test_impact_and_diff_of_a_proposal_without_a_place(book_with, run):
     root = book_with(proposal(patch("section: Stoß | do: end", "x")))
-    for command in ("impact", "diff"):
+    for command, name in (("impact", "“Stoß”"), ("diff", "`Stoß`")):
         result = run(root, "proposal", command, 1)
-        assert (result.exit_code, "has no section `Stoß`" in result.output) == (1, True)
+        assert (result.exit_code, f"has no section {name}" in result.output) == (1, True)
 
 
 def test_diff_and_show(book_with, run):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from regelwerk.blocks.outcomes import Outcome
+from regelwerk.blocks.outcomes import Outcome, Wording
 from regelwerk.document.source import Location
 
 Cells = dict[tuple[str, str], str]
@@ -24,6 +24,10 @@ class ValueChange:
     new: str
     fails: bool
     """The text does not say the new value, so the proposal needs a patch that mends it."""
+    wording: Wording | None = field(repr=False)
+    """None for one that only repeats another change."""
+    spelt: tuple[str, str] = field(repr=False)
+    """Old and new, as readers see them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +57,8 @@ class MeasureShift:
     """Whether these two are percentage points."""
     is_clear: bool
     """Whether the difference is more than chance."""
+    is_replayed: bool = field(repr=False)
+    """If not, the playtest reads nothing that changes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +79,8 @@ def value_changes(page: str, old: Outcome, new: Outcome) -> Iterator[ValueChange
     """For an outcome that is one value."""
     if old.value != new.value and not new.errors:
         place = old.location if new.passed else new.comparisons[0].location
-        yield ValueChange(new.kind, page, place, new.subject, old.value, new.value, not new.passed)
+        wording, spelt = new.wording or Wording(), (old.spelt, new.spelt)
+        yield ValueChange(new.kind, page, place, new.subject, old.value, new.value, not new.passed, wording, spelt)
 
 
 def by_row_and_column(columns: Sequence[str], rows: Sequence[tuple[str, Sequence[str]]]) -> Cells:

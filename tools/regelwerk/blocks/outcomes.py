@@ -29,6 +29,18 @@ class Failure(NamedTuple):
     hint: str = ""
 
 
+class Wording(NamedTuple):
+    """What a value is to readers, who see neither names nor keys. A formula is said only if nothing else is given."""
+
+    label: str = ""
+    case: str = ""
+    """The parameters of a sweep, as `a = 1, b = 2`."""
+    column: str = ""
+    formula: str = ""
+    names: tuple[str, ...] = ()
+    """As they are typed, from wide to narrow."""
+
+
 _WRONG_ANSWER = Failure("example-failed")
 
 
@@ -60,6 +72,14 @@ class Outcome:
     """Why a table's row was not held to a condition."""
     result: Any = field(default=None, compare=False, repr=False)
     """All that it gave. Only its kind reads this."""
+    wording: Wording | None = field(default=None, compare=False, repr=False)
+    """For one that is one value, if its subject is nothing to show."""
+
+    @property
+    def spelt(self) -> str:
+        """Its value as the text has it, or would have to: `58 %`, not `7/12`."""
+        stated = self.comparisons[0] if self.comparisons else None
+        return (stated and (stated.expected if stated.holds else stated.restated or stated.actual)) or self.value
 
     @property
     def passed(self) -> bool:

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from regelwerk.blocks.bringers import naming_proposals, proposals_defining
 from regelwerk.blocks.mends import Retype, new_claim_text, new_claim_text_in_yaml
-from regelwerk.blocks.outcomes import CLAIM, Failure, Outcome
+from regelwerk.blocks.outcomes import CLAIM, Failure, Outcome, Wording
 from regelwerk.blocks.parts import Parts
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
@@ -24,7 +24,7 @@ from regelwerk.expression.limits import MAX_BLOCK_STEPS, Budget
 from regelwerk.expression.meanings import UnknownName
 from regelwerk.expression.spelling.notation import format_value
 from regelwerk.expression.spelling.stated_numbers import figures_in
-from regelwerk.expression.stated_values import agrees
+from regelwerk.expression.stated_values import agrees, restate
 from regelwerk.expression.values import Estimate, Value, name_key
 from regelwerk.messages import _
 from regelwerk.play.comparison import Comparison, mending
@@ -83,6 +83,7 @@ class Run:
             failure=Failure("claim-failed"),
             value=format_value(value, self.language),
             comparisons=comparisons,
+            wording=Wording(formula=claim.formula),
         )
 
     def causes(self, formula: str, problem: BookError) -> tuple[Diagnostic, ...]:
@@ -109,7 +110,9 @@ class Run:
             retype(source.text[span.start : span.end], shown, value, self.language) if may_mend and not holds else None
         )
         mend = None if new is None else mending(source, span, new)
-        return Comparison(source.locate(span), subject, shown, format_value(value, self.language) + unit, holds, mend)
+        restated = "" if new is None else restate(shown, value, self.language)
+        actual = format_value(value, self.language) + unit
+        return Comparison(source.locate(span), subject, shown, actual, holds, mend, restated)
 
     def allowing_for_chance(
         self, compared: Comparison, formula: Source, value: Value, local: Mapping[str, Value]

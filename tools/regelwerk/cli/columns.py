@@ -45,6 +45,10 @@ def aligned(rows: Sequence[Sequence[str]], indent: int = 0, wrap: bool = False) 
     return lines
 
 
+def fits(lines: Sequence[str]) -> bool:
+    return all(terminal.width(line) <= _width() for line in lines)
+
+
 def wrapped(text: str, indent: int) -> list[str]:
     lines = textwrap.wrap(one_line(text), _width() - indent, break_on_hyphens=False, break_long_words=False)
     return [" " * indent + line for line in lines]

@@ -9,7 +9,7 @@ from typing import Any
 
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.cli import terminal
-from regelwerk.cli.columns import aligned, heading, one_line, wrapped
+from regelwerk.cli.columns import aligned, fits, heading, one_line, wrapped
 from regelwerk.cli.proposal_words import ids_as_json
 from regelwerk.document import nodes, tree
 from regelwerk.markdown.writer import write_blocks
@@ -24,7 +24,7 @@ def as_text(impact: Impact, asked: Sequence[Proposal]) -> str:
     for group in groups(impact):
         lines += ["", heading(group.title)]
         for file, rows in groupby(_rows(impact, group), key=lambda row: row[0]):
-            lines += [f"  {one_line(file)}", *aligned([row[1:] for row in rows], indent=4, wrap=True)]
+            lines += [f"  {one_line(file)}", *_laid_out([row[1:] for row in rows])]
     return "\n".join(lines)
 
 
@@ -82,6 +82,17 @@ def _rows(impact: Impact, group: Group) -> Iterator[tuple[str, ...]]:
         line = _("line {line}", line=one.place.line) if one.place and one.place.line else ""
         for change, *names in _formulas(one.change, *one.formulas) if one.formulas else [(one.change, *one.names)]:
             yield file, line, change, *names, _arrow(*one.values) if one.values else "", one.remark
+
+
+def _laid_out(rows: Sequence[tuple[str, ...]]) -> list[str]:
+    """In columns if these fit, or else with the values on a line of their own."""
+    if fits(lines := aligned(rows, indent=4, wrap=True)):
+        return lines
+    stacked = []
+    for line, change, *names, values, remark in rows:
+        stacked.append((line, change, " › ".join(filter(None, names))))
+        stacked += [("", "", " – ".join(filter(None, (values, remark))))] if values or remark else []
+    return aligned(stacked, indent=4, wrap=True)
 
 
 def _formulas(change: str, before: str, after: str) -> list[tuple[str, str]]:

@@ -21,6 +21,8 @@ class Comparison:
     holds: bool
     mend: Edit | None = None
     """What `test --update` writes, where the expected value can be rewritten in place."""
+    restated: str = ""
+    """Where it does not hold: the actual value in the style of the expected one, if there is such a spelling."""
 
 
 def mending(source: Source, span: Span, text: str) -> Edit | None:

@@ -4,42 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
-from regelwerk.blocks.changes import MeasureShift
 from regelwerk.book.book import Book
 from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import definitions, page_definitions
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.checks.proposals.impact_text import RuleChange
 from regelwerk.checks.publication import is_published
-from regelwerk.document.diagnostics import Diagnostic, errors_in
-from regelwerk.document.source import Location
+from regelwerk.document.diagnostics import errors_in
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.spelling.formulas import word_rule
 from regelwerk.expression.syntax import Rule
-from regelwerk.messages import Message, _, all_of, joined, ngettext, pgettext, sentences, translated
+from regelwerk.messages import _, all_of, ngettext, sentences
+from regelwerk.presentation.effects import Effect, Effects
 from regelwerk.proposals.model import Proposal
-
-Pair = tuple[str | None, str | None]
-
-
-class Effect(NamedTuple):
-    """Its texts are messages, or an author's words."""
-
-    page: str
-    """By its name in the rules folder. A finding has only a place."""
-    names: tuple[str, ...]
-    """What it concerns, from wide to narrow."""
-    place: Location | None = None
-    anchor: str = ""
-    change: str = ""
-    values: Pair | None = None
-    """Old and new."""
-    formulas: tuple[str, str] | None = None
-    """Old and new, in place of names."""
-    remark: str = ""
 
 
 class Group(NamedTuple):
@@ -61,7 +40,8 @@ def summary(impact: Impact, asked: Sequence[Proposal]) -> Iterator[str]:
     if impact.needed_by:
         yield _("Rejecting it would block {ids}.", ids=all_of(impact.needed_by))
     if impact.is_complete:
-        values, odds, new = len(impact.values), len(impact.odds), impact.examples
+        effects, odds, new = Effects(impact), len(impact.odds), impact.examples
+        values, gone = len([*effects.values()]), len([*effects.removed_examples()])
         moved = ngettext(
             "{count:,} value changes in today's examples.", "{count:,} values change in today's examples.", values
         )
@@ -74,6 +54,7 @@ def summary(impact: Impact, asked: Sequence[Proposal]) -> Iterator[str]:
             if (clear := sum(one.is_clear for one in impact.measures))
             else "",
             ngettext("It brings {count:,} new example.", "It brings {count:,} new examples.", new) if new else "",
+            ngettext("It removes {count:,} example.", "It removes {count:,} examples.", gone) if gone else "",
         )
 
 
@@ -125,45 +106,19 @@ def _doubts(impact: Impact) -> Iterator[str]:
 
 def groups(impact: Impact) -> list[Group]:
     """Those that are not empty."""
-    sections = [
-        Effect(
-            one.page,
-            (one.title or _("(top of the page)"),),
-            anchor=one.anchor,
-            change=_change(one.change),
-            remark=_("only the text, not its rules") if one.keeps_its_rules else "",
-        )
-        for one in impact.sections
-    ]
-    cells = [Effect(one.page, (one.table, one.row, one.column), values=(one.old, one.new)) for one in impact.cells]
-    wrong = _("the text would be wrong")
-    values = [
-        Effect(one.page, (one.subject,), one.location, values=(one.old, one.new), remark=wrong if one.fails else "")
-        for one in impact.values
-    ]
-    odds = [
-        Effect(
-            one.page,
-            (joined(", ", filter(None, (one.title, one.series))), one.case),
-            one.location,
-            values=(one.old, one.new),
-        )
-        for one in impact.odds
-    ]
-    mentions = [
-        Effect(one.page, (one.text, one.name), one.location, values=(one.old, one.new)) for one in impact.mentions
-    ]
+    effects, where = Effects(impact), (_("Where"), _("What"))
     found = [
-        Group(_("Sections"), (_("Section"),), sections),
-        Group(_("Rules"), (_("Rule"),), [*map(_rule, impact.rules)]),
-        Group(_("Table cells"), (_("Table"), _("Row"), _("Column")), cells),
-        Group(_("Examples whose values change"), (_("Example"),), values),
-        Group(_("Unmarked numbers that may be out of date"), (_("Text"), _("Rule")), mentions),
-        Group(_("Odds that shift"), (_("Odds"), _("Case")), odds),
-        Group(_("Playtests"), (_("Playtest"), _("Measure"), _("Case")), [*_measures(impact.measures)]),
-        Group(_("Links that would break"), (_("What"),), [*map(_finding, impact.links)]),
-        Group(_("Problems"), (_("What"),), [*map(_finding, impact.problems)]),
-        Group(_("Clashes"), (_("What"),), [_finding(one.diagnostic) for one in impact.clashes]),
+        Group(_("Sections"), (_("Section"),), [*effects.sections()]),
+        Group(_("Rules"), (_("Rule"),), [*effects.rules()]),
+        Group(_("Table cells"), (_("Table"), _("Row"), _("Column")), [*effects.cells()]),
+        Group(_("Examples whose values change"), (_("Example"), _("What")), [*effects.values()]),
+        Group(_("Examples that are removed"), (_("Example"), _("What")), [*effects.removed_examples()]),
+        Group(_("Unmarked numbers that may be out of date"), (_("Text"), _("Rule")), [*effects.mentions()]),
+        Group(_("Odds that shift"), (_("Odds"), _("Case")), [*effects.odds()]),
+        Group(_("Playtests"), (_("Playtest"), _("Measure"), _("Case")), [*effects.measures()]),
+        Group(_("Links that would break"), where, [*map(effects.finding, impact.links)]),
+        Group(_("Problems"), where, [*map(effects.finding, impact.problems)]),
+        Group(_("Clashes"), where, [effects.finding(one.diagnostic) for one in impact.clashes]),
     ]
     return [group for group in found if group.effects]
 
@@ -179,6 +134,7 @@ def as_published(impact: Impact, whole: Book) -> Impact:
         rules=tuple(_worded(impact, one) for one in impact.rules),
         cells=tuple(one for one in impact.cells if is_published(whole, path_of(one.page))),
         values=tuple(one for one in impact.values if is_published(whole, path_of(one.page))),
+        removed_examples=tuple(one for one in impact.removed_examples if is_published(whole, path_of(one[0]))),
         odds=tuple(one for one in impact.odds if is_published(whole, path_of(one.page))),
         measures=tuple(one for one in impact.measures if is_published(whole, path_of(one.page))),
         mentions=tuple(one for one in impact.mentions if is_published(whole, path_of(one.page))),
@@ -186,45 +142,6 @@ def as_published(impact: Impact, whole: Book) -> Impact:
         problems=tuple(one for one in impact.problems if is_published(whole, one.location.path)),
         clashes=tuple(one for one in impact.clashes if is_published(whole, one.location.path)),
     )
-
-
-def _measures(shifts: Sequence[MeasureShift]) -> Iterator[Effect]:
-    """A sweep in which a measure never moves clearly takes one line."""
-    for _key, same in groupby(shifts, lambda one: (one.location, one.measure)):
-        first, *others = cases = [*same]
-        names = first.title, first.measure.replace("_", " ")
-        if others and not any(one.is_clear for one in cases):
-            every = _("all {count:,} cases", count=len(cases))
-            yield Effect(first.page, (*names, every), first.location, remark=_("no clear difference"))
-            continue
-        for one in cases:
-            yield Effect(one.page, (*names, one.case), one.location, values=(one.old, one.new), remark=_shift(one))
-
-
-def _shift(shift: MeasureShift) -> str:
-    if not shift.is_clear:
-        return _("no clear difference")
-    if shift.in_points:
-        return _("{change} percentage points ({interval})", change=shift.difference, interval=shift.interval)
-    return shift.difference and f"{shift.difference} ({shift.interval})"
-
-
-def _change(change: str) -> str:
-    added, removed = pgettext("impact", "added"), pgettext("impact", "removed")
-    return {"added": added, "removed": removed}.get(change, pgettext("impact", "changed"))
-
-
-def _rule(rule: RuleChange) -> Effect:
-    if rule.is_formula and rule.old and rule.new:
-        return Effect(rule.page, ("",), change=_change(rule.change), formulas=(rule.old, rule.new))
-    name = (rule.new or rule.old or "") if rule.is_formula else _(rule.noun) + f" {rule.name}"
-    return Effect(rule.page, (name,), change=_change(rule.change))
-
-
-def _finding(found: Diagnostic) -> Effect:
-    """Below its first line, a failed example lists the rules that it used."""
-    first_line = Message(lambda language: translated(found.message, language).partition("\n")[0])
-    return Effect("", (first_line if found.code.endswith("-failed") else found.message,), found.location)
 
 
 def _worded(impact: Impact, rule: RuleChange) -> RuleChange:
@@ -236,5 +153,5 @@ def _worded(impact: Impact, rule: RuleChange) -> RuleChange:
         return plain_text(word_rule(body, book.settings.language, abbreviations_for(book, rule.page)))
 
     if not rule.is_formula:
-        return replace(rule, name=rule.name.replace("_", " "))
+        return rule
     return replace(rule, old=worded(impact.before, rule.old), new=worded(impact.after, rule.new))

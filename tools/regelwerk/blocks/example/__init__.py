@@ -13,7 +13,7 @@ from regelwerk.blocks.changes import (
 from regelwerk.blocks.example.questions import Question, read_questions
 from regelwerk.blocks.kind import DefinesNothing, Kind
 from regelwerk.blocks.mends import new_answer
-from regelwerk.blocks.outcomes import Outcome
+from regelwerk.blocks.outcomes import Outcome, Wording
 from regelwerk.blocks.shown import Shown, TypedAnswers, View
 from regelwerk.book.scope import Scope
 from regelwerk.document import nodes
@@ -57,7 +57,7 @@ class Example(DefinesNothing, Kind):
                 named[question.name] = value
             answers = () if question.name else (_answer(run, body, question, text, value, scope),)
             comparisons = tuple(run.allowing_for_chance(one, question.formula, value, named) for one in answers)
-            outcome = run.outcome(text, scope, at=location)
+            outcome = replace(run.outcome(text, scope, at=location), wording=Wording(question.remark, formula=text))
             yield replace(outcome, value=format_value(value, run.language), comparisons=comparisons)
 
     def show(self, view: View) -> Shown:

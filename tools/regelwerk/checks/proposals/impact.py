@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regelwerk.blocks.changes import CellChange, MeasureShift, OddsShift, ValueChange
+from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.checks.pages import new_findings
 from regelwerk.checks.proofreading.patches import outdated_overviews
@@ -19,7 +20,13 @@ from regelwerk.checks.proposals.impact_text import (
     changed_sections,
     diverted_links,
 )
-from regelwerk.checks.proposals.impact_values import changed_values, new_examples, shifted_measures, shifted_odds
+from regelwerk.checks.proposals.impact_values import (
+    changed_values,
+    new_examples,
+    removed_examples,
+    shifted_measures,
+    shifted_odds,
+)
 from regelwerk.checks.proposals.mentions import Mention, unmarked_mentions
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.proposals.catalog import catalog_of
@@ -62,6 +69,8 @@ class Impact:
     mentions: tuple[Mention, ...]
     examples: int
     """How many examples they bring."""
+    removed_examples: tuple[tuple[str, Outcome], ...]
+    """Each with its page."""
     links: tuple[Diagnostic, ...]
     problems: tuple[Diagnostic, ...]
     """The new findings that are neither links nor among `values`."""
@@ -110,8 +119,9 @@ def _impact(book: Book, proposals: Sequence[Proposal]) -> Impact:
         mentions=tuple(unmarked_mentions(after, rules, cells, values)),
         values=values,
         odds=tuple(shifted_odds(before, after, pages)),
-        measures=tuple(shifted_measures(before, after)),
+        measures=tuple(shifted_measures(before, after, pages)),
         examples=new_examples(before, after, pages),
+        removed_examples=tuple(removed_examples(before, after, pages)),
         links=(*(one for one in found if one.code.startswith("link-")), *diverted_links(before, after, pages)),
         problems=compared.obstacles
         or tuple(one for one in others if (one.location.path, one.location.line) not in failing),

@@ -31,14 +31,29 @@ def shifted_odds(before: Book, after: Book, pages: Sequence[str]) -> Iterator[Od
     return (one for one in changes if isinstance(one, OddsShift))
 
 
-def shifted_measures(before: Book, after: Book) -> Iterator[MeasureShift]:
-    return (one for one in after.derived(_changes_since, before) if isinstance(one, MeasureShift))
+def shifted_measures(before: Book, after: Book, pages: Sequence[str]) -> Iterator[MeasureShift]:
+    """Without those of other games that read nothing of the change."""
+    games = set(map(after.game_of, pages))
+    shifts = (one for one in after.derived(_changes_since, before) if isinstance(one, MeasureShift))
+    return (one for one in shifts if one.is_replayed or after.game_of(one.page) in games)
 
 
 def new_examples(before: Book, after: Book, pages: Sequence[str]) -> int:
     kept = {id(new) for _, _, new in _paired(before, after)}
     outcomes = (one for name in pages for one in results_of(after, after.pages[name]).outcomes)
     return sum(one.is_test and id(one) not in kept for one in outcomes)
+
+
+def removed_examples(before: Book, after: Book, pages: Sequence[str]) -> Iterator[tuple[str, Outcome]]:
+    """Each with its page. One that moves to another page stays, and a table's rows are told as its cells."""
+    paired = {id(one) for _, old, new in _paired(before, after) for one in (old, new)}
+    news = (one for name in pages for one in results_of(after, after.pages[name]).outcomes)
+    moved = {(one.kind, one.subject) for one in news if id(one) not in paired and one.subject != one.kind}
+    for name in filter(before.pages.__contains__, pages):
+        for one in results_of(before, before.pages[name]).outcomes:
+            is_of_table = one.kind != CLAIM and kind_of(one.kind).has_parts
+            if id(one) not in paired and (one.kind, one.subject) not in moved and not is_of_table:
+                yield name, one
 
 
 def _changes_since(after: Book, before: Book) -> list[Change]:

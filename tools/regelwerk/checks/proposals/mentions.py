@@ -41,13 +41,14 @@ class Mention:
 def unmarked_mentions(
     after: Book, rules: Sequence[RuleChange], cells: Sequence[CellChange], values: Sequence[ValueChange]
 ) -> Iterator[Mention]:
-    """Of an old value, in the section where it is defined, or where a claim stated it."""
+    """Of an old value, in the section where it is defined, or in the section or box where a claim stated it."""
     found: dict[Location, Mention] = {}
+    stated = {one.subject for one in values} - {one.name for one in rules}
     for page, place, name, old, new in _changes(after, rules, cells, values):
         language, text = after.settings.language, page.source.text
         if not (gone := _numbers(old, language) - _numbers(new, language)):
             continue
-        for words in _prose(tree.Document(_section_at(page, place))):
+        for words in _prose(tree.Document(_section_at(page, place, is_example=name in stated))):
             for token in _TOKEN.finditer(text, *words):
                 if not _ARTICLE.fullmatch(token[0]) and gone & _numbers(token[0], language):
                     location = page.source.locate(Span(*token.span()))
@@ -81,10 +82,12 @@ def _numbers(text: str, language: str) -> set[Fraction]:
     }
 
 
-def _section_at(page: Page, offset: int) -> tuple[tree.Block, ...]:
+def _section_at(page: Page, offset: int, is_example: bool) -> tuple[tree.Block, ...]:
     starts = [0, *(section.start for section in page.outline.sections), len(page.source.text)]
     place = bisect_right(starts, offset)
-    return tuple(one for one in page.document.children if starts[place - 1] <= one.span.start < starts[place])
+    blocks = tuple(one for one in page.document.children if starts[place - 1] <= one.span.start < starts[place])
+    boxes = (one for one in blocks if isinstance(one, tree.Admonition) and one.span.start <= offset < one.span.end)
+    return (is_example and tuple(boxes)) or blocks
 
 
 def _prose(parent: tree.Node) -> Iterator[Span]:

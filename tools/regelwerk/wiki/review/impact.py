@@ -8,7 +8,8 @@ from regelwerk.book.book import Book
 from regelwerk.checks.proposals.impact import Impact, impact_of
 from regelwerk.document import nodes, tree
 from regelwerk.messages import ngettext, sentences, translated
-from regelwerk.presentation.impact import Effect, as_published, groups, summary, verdict
+from regelwerk.presentation.effects import Effect
+from regelwerk.presentation.impact import as_published, groups, summary, verdict
 from regelwerk.proposals.model import Proposal
 from regelwerk.wiki.addresses import wiki_page_id
 from regelwerk.wiki.review.pieces import link, separated, words
@@ -34,13 +35,10 @@ def impact_blocks(book: Book, whole: Book, proposal: Proposal) -> Iterator[tree.
 
 def _line(book: Book, impact: Impact, effect: Effect) -> tuple[tree.Inline, ...]:
     language = book.settings.language
-    if not effect.page:
-        name = (effect.place and book.settings.in_rules(effect.place.path)) or ""
-        lead = (_page_link(book, impact, name), tree.Text(": ")) if name in book.pages else ()
-        return *lead, *_with_code(translated(effect.names[0], language))
-    page = _page_link(book, impact, effect.page, effect.anchor)
-    names = dict.fromkeys((_title(book, impact, effect.page), *(translated(one, language) for one in effect.names)))
-    path = "".join(f" › {name}" for name in [*names][1:] if name)
+    title = _title(book, impact, effect.page) if effect.page else ""
+    names = [*filter(None, dict.fromkeys((title, *(translated(one, language) for one in effect.names))))]
+    page = _page_link(book, impact, effect.page, effect.anchor) if effect.page else tree.Text(names[0])
+    path = "".join(f" › {name}" for name in names[1:])
     old, new = (words(book, text or "") for text in effect.formulas or effect.values or ("", ""))
     shift = separated(" → ", [*([tree.Styled("strike", old)] if old else []), *([nodes.strong(new)] if new else [])])
     remark = (tree.Styled("emphasis", words(book, effect.remark)),) if effect.remark else ()
@@ -60,9 +58,3 @@ def _page_link(book: Book, impact: Impact, name: str, anchor: str = "") -> tree.
         return tree.Text(_title(book, impact, name))
     stands = anchor and any(section.anchor == anchor for section in page.outline.sections)
     return link(book, wiki_page_id(book, name) + (f"#{anchor}" if stands else ""), page.title)
-
-
-def _with_code(message: str) -> Iterator[tree.Inline]:
-    for at, text in enumerate(" ".join(message.split()).split("`")):
-        if text:
-            yield tree.Code(text) if at % 2 else tree.Text(text)
