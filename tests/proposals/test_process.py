@@ -2,7 +2,7 @@
 
 import pytest
 
-from proposal_books import FASTER, FINTE, KAMPF, findings, patch, proposal, substitution
+from proposal_books import FASTER, FINTE, KAMPF, PAGES, findings, patch, proposal, substitution
 from regelwerk.book.files.loader import load_book
 from regelwerk.checks.proposals import clashes
 
@@ -209,3 +209,15 @@ def test_one_paragraph_of_three_is_not_the_adopted_text(book_with, run):
     text = patch("section: Parade | do: end", "Erst dies.\n\nDann kommt jenes.\n\nZuletzt der Rest.")
     page = KAMPF.replace("Hand.", "Hand.\n\nErst dies.")
     assert findings(run, book_with(proposal(text, status="übernommen"), files={PAGE: page})) == NEVER
+
+
+def test_accept_is_not_blamed_for_what_waits_on_a_text_that_was_never_written(write_book, run):
+    linking = patch("section: Parade | do: end", "Hilft gegen die [Finte](#finte).")
+    files = {
+        "proposals/01-finte.md": proposal(FINTE, status="übernommen"),
+        "proposals/02-dagegen.md": proposal(linking, header="requires: [1]"),
+        "proposals/03-wort.md": proposal(substitution("in den Kampf", "ins Gefecht")),
+    }
+    root = write_book(PAGES | files)
+    assert "is adopted" in run(root, "proposal", "accept", "3").output
+    assert "overtakes" not in (root / "proposals/03-wort.md").read_text("utf-8")

@@ -215,7 +215,7 @@ def _record(
     draft: Draft, before: Book, proposals: Sequence[Proposal], changes: Mapping[str, list[Change]], today: datetime.date
 ) -> None:
     after, ids = draft.book, {one.id for one in proposals}
-    overtakes = _overtaken(before, after, proposals)
+    overtakes = _overtaken(before, _pending_as_in(before, after, ids), proposals)
     edits = []
     for proposal in catalog_of(after).by_id.values():
         # Text that was pasted in by hand may be unrecognisable from now on, so it too gets a record.
@@ -232,6 +232,15 @@ def _record(
             raise swallowed(proposal)
     if any(overtakes.values()):
         draft.warnings += [one.diagnostic.as_warning() for one in clashes_of(draft.book) if ids & {*one.proposals}]
+
+
+def _pending_as_in(before: Book, after: Book, accepted: Collection[str]) -> Book:
+    """Those that were tried as pending, since their text is missing, must count so on both sides of a comparison."""
+    now, draft = catalog_of(after).by_id, Draft(after)
+    pending = (one.id for one in catalog_of(before).pending if one.number not in accepted and one.id not in accepted)
+    if missing := [number for number in pending if unwritten(after, now[number])]:
+        set_statuses(draft, dict.fromkeys(missing, Status.OPEN))
+    return draft.book if missing else after
 
 
 def _was_missing(draft: Draft, proposal: Proposal) -> bool:
