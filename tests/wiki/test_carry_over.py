@@ -74,3 +74,11 @@ def test_a_new_section_between_the_old_ones_becomes_a_proposal(old):
     old.edit(OVERVIEW, "===== Vorschlag 2", "===== Orks =====\n\nWeniger.\n\n**Notizen.**\n\n===== Vorschlag 2")
     old("pull")
     assert "Weniger." in old.file("proposals/03-orks.md") and old.file(FINTE) == finte
+
+
+def test_an_edit_of_a_rule_text_arrives_though_the_rest_of_it_reads_otherwise_by_now(old):
+    old.change(FINTE, "# Finte", "# Trug")
+    finte = old.file(FINTE)
+    old.edit(OVERVIEW, "hilft beim", "nützt beim")
+    old("pull")
+    assert old.file(FINTE) == finte.replace("hilft", "nützt")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from regelwerk.wiki.merge.texts import merged_text
-from regelwerk.wiki.merge.three_way import edits, meetings, part
+from regelwerk.wiki.merge.three_way import edits, is_edit, meetings, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks, text_of
 from regelwerk.wiki.review.changes import without_underlines
 from regelwerk.wiki.review.pieces import Piece
@@ -63,10 +63,22 @@ class PieceEdits:
             wanted = looks(part(base, old or range(max(old.start - 1, 0), old.start)))
             found = [at for at in range(len(known)) if wanted and known[at : at + len(wanted)] == wanted]
             end = found[0] + len(wanted) if len(found) == 1 else None
-            if end is None or not self._put(range(end - len(old), end), text_of(part(theirs, new))):
+            text = text_of(part(theirs, new))
+            if end is None and len(old) == len(new) == 1 and self._put_into_similar(base[old.start].text, text):
+                continue
+            if end is None or not self._put(range(end - len(old), end), text):
                 present = set(looks(self._ours))
                 if not (new and present.issuperset(looks(part(theirs, new)))):
                     self.strays.append((text_of(part(base, old)), text_of(part(theirs, new))))
+
+    def _put_into_similar(self, old: str, new: str) -> bool:
+        """A rule text whose examples are worded otherwise by now, or that the book has changed elsewhere."""
+        codes = (at for at, (number, _at) in enumerate(self._places) if self.pieces[number].role == "code")
+        similar = [at for at in codes if is_edit(old, self._ours[at].text)]
+        if len(similar) != 1 or not old.startswith(("<code", "<file", "  ")):
+            return False
+        text, is_clean = merged_text(old, self._ours[similar[0]].text, new)
+        return is_clean and self._put(range(similar[0], similar[0] + 1), text)
 
     def _is_alone(self, number: int) -> bool:
         """A rule text is found by its markup, since the page in question never showed it rendered."""
