@@ -23,7 +23,9 @@ def assert_round_trip(wiki, pages, root):
     book = load_book(root, may_be_empty=True)
     imported = import_folder(book, wiki.data / "pages", None)
     commit(book.folder, imported.files)
-    before, after = wiki.render(pages), wiki.render(export_book(load_book(root)).pages)
+    exported = export_book(load_book(root)).pages
+    # In the same order, since the include plugin remembers what it has shown on earlier pages.
+    before, after = wiki.render(pages), wiki.render({page_id: exported[page_id] for page_id in pages})
     for page_id, text in pages.items():
         assert exact(after[page_id]) == exact(before[page_id]), text
     return imported
