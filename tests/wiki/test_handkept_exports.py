@@ -98,3 +98,29 @@ def test_the_first_sync_after_an_import(live, write_book, run):
     live("push")
     assert facts(live.root) == before
     assert "[[hausregeln:vorschlag_1|Gewaltmarsch]]" in live.page("hausregeln")
+
+
+@pytest.mark.parametrize("language", ["de", "en"])
+def test_the_export_of_an_imported_page_imports_alike(tmp_path, run, language):
+    """Its reasons still hold the group's own „Wo.“ lines."""
+    first, second = tmp_path / "erst", tmp_path / "dann"
+    for root, pages in ((first, DATA / "de/pages"), (second, tmp_path / "wiki/pages")):
+        root.mkdir()
+        settings = f"theme: {{name: material, language: {language}}}\n"
+        (root / "mkdocs.yml").write_text(settings + "plugins: [{regelwerk: {wiki: {proposals_page: hausregeln}}}]\n")
+        run(root, "import", pages, "--proposals", "hausregeln")
+        run(root, "export", "--out", tmp_path / "wiki")
+    old, new = (catalog_of(load_book(root)).by_id.values() for root in (first, second))
+    places = [[(one.id, patch.place, patch.do) for one in side for patch in one.patches] for side in (old, new)]
+    assert places[0] and places[0] == places[1]
+    assert all(one.body.text for own in new for one in own.unplaced)
+    rests = [(root / "proposals/README.md").read_text("utf-8").partition("<!--")[0] for root in (first, second)]
+    assert rests[0] == rests[1]
+
+
+def test_a_group_may_head_its_sections_as_our_export_does(write_book, tmp_path, run):
+    (tmp_path / "pages").mkdir()
+    section = "===== Vorschlag 1 – Mehr =====\n\n**Wo.** Kampf, am Ende von „Parade“.\n\n<code>\nNeu.\n</code>\n"
+    (tmp_path / "pages/vorschlaege.txt").write_text(section, "utf-8")
+    shown = run(write_book(PAGES), "import", tmp_path / "pages", "--proposals", "vorschlaege").output
+    assert "Each rule text has its place." in shown

@@ -248,3 +248,43 @@ def test_a_page_that_was_imported_gives_way_but_for_what_is_new_on_it(live, run)
     live.edit(OVERVIEW, "trifft härter", "trifft weicher")
     live("sync")
     assert code_blocks(live.wiki.render({OVERVIEW: live.page(OVERVIEW)})[OVERVIEW]) == ["Wer rennt, trifft weicher."]
+
+
+README = "proposals/README.md"
+INTRODUCTION = """Wir spielen [2]{= 1 + 1} Runden [Kampf](../rules/regeln/kampf.md).
+
+## Übersicht
+
+| Nr. | Abend | Wetter | Ort |
+|---|---|---|---|
+| 1 | Montag | Regen | Hof |
+
+Bis dann.
+
+<!-- bleibt -->
+"""
+
+
+@pytest.mark.parametrize("title", ["", "# Unsere Ideen\n\n"])
+def test_the_introduction_stands_above_the_table_and_takes_edits(synced, write_book, title):
+    write_book({README: title + INTRODUCTION})
+    synced("push")
+    assert synced.page(OVERVIEW).startswith(f"====== {'Unsere Ideen' if title else 'Regelvorschläge'} ======\n\nWir sp")
+    text = synced.page(OVERVIEW).replace("Wir spielen", "Wir testen").replace("| Hof", "| Keller")
+    text = text.replace("Bis dann.", "Bis dann.\n\nBringt //Würfel// mit.").replace(
+        "Öl]] | offen |", "Öl]] | offen | Ida"
+    )
+    synced.coauthor().save(OVERVIEW, text)
+    synced("sync")
+    edited = INTRODUCTION.replace("spielen", "testen").replace("Hof", "Keller")
+    assert synced.file(README) == title + edited.replace("Bis dann.", "Bis dann.\n\nBringt *Würfel* mit.")
+    assert "owner: Ida" in synced.file(FINTE) and "Nicht übernommen" not in synced.page(OVERVIEW)
+
+
+def test_an_introduction_that_both_sides_changed_is_kept_in_the_wiki(synced, write_book):
+    write_book({README: "Montags.\n"})
+    synced("push")
+    write_book({README: "Dienstags.\n"})
+    synced.edit(OVERVIEW, "Montags", "Freitags")
+    synced("sync")
+    assert synced.file(README) == "Dienstags.\n" and "Freitags" in synced.page(OVERVIEW)

@@ -40,7 +40,8 @@ class Content:
 
 
 def content_of(cells: Iterable[Field], blocks: Sequence[tree.Block], is_exported: bool) -> Content:
-    reader = _Reader(is_exported)
+    directions = (one.value for one in fields_of(blocks) if one.role == "where")
+    reader = _Reader(is_exported and any(map(is_generated, directions)))
     for cell in cells:
         reader.take(cell)
         reader.under = ""
@@ -107,6 +108,9 @@ class _Reader:
 
     def _where(self, value: Inlines, block: tree.Block) -> None:
         texts = self.content.texts
+        if self.is_exported and not is_generated(value):  # reasons keep the line that they were imported with
+            self.content.parts.append(block)
+            return
         if value and texts and not texts[-1].where and not self.where:
             for one in (one for one in texts if not one.where):
                 one.where = value
@@ -114,11 +118,11 @@ class _Reader:
             self._without_text()
             goes_on = self.where and not self.is_used  # such as „Seite: …“ and „Stelle: …“
             self.where, self.is_used = (*self.where, tree.Text(". "), *value) if goes_on else value, False
-        self.content.parts += [] if self.is_exported and _is_generated(value) else [block]
+        self.content.parts += [] if self.is_exported else [block]
 
     def _without_text(self) -> None:
         meanings = {one.meaning for one in with_names(tokens_of(write_blocks([tree.Paragraph(self.where)])), ())}
-        is_patch = {"delete", "becomes"} & meanings or (self.is_exported and _is_generated(self.where))
+        is_patch = {"delete", "becomes"} & meanings or (self.is_exported and self.where)
         if not self.is_used and is_patch:
             self.content.parts.append(RuleText(None, *_without_name(self.where)))
             self.is_used = True
@@ -146,7 +150,8 @@ def _as_line(block: tree.Paragraph | tree.List) -> Inlines:
     return tuple(node for one in inner for node in (*_as_line(one), tree.Text(". ")))
 
 
-def _is_generated(where: Inlines) -> bool:
+def is_generated(where: Inlines) -> bool:
+    """Whether a direction is worded as our own export words it."""
     rest = _without_name(where)[1]
     return len(rest) in (2, 3) and isinstance(rest[-2], tree.Link | tree.Code) and plain_text(rest).endswith(".")
 

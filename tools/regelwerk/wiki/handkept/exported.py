@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from regelwerk.document import tree
 from regelwerk.document.source import Source
@@ -13,9 +13,16 @@ from regelwerk.document.walk import plain_text
 from regelwerk.dokuwiki.reader import read_wiki
 from regelwerk.messages import LANGUAGES, _, translated
 from regelwerk.proposals.model import NOTES_HEADINGS
+from regelwerk.wiki.handkept.content import is_generated
 from regelwerk.wiki.handkept.fields import labelled
 from regelwerk.wiki.handkept.labels import exported_number
+from regelwerk.wiki.review.overview import instructions
 
+_FIRST_INSTRUCTIONS = (
+    "Status und Zuständigkeit in der Übersicht kannst du",
+    "You can change the status and the owner in",
+)
+"""How they start on a page that version 0.1 wrote."""
 _Blocks = list[tuple[tree.Block, str]]
 """Each with its markup."""
 
@@ -35,6 +42,13 @@ def as_one_page(name: str, sources: Mapping[str, Source]) -> tuple[Source, dict[
     )
     whole = "\n\n".join([sources[name].text, *sections]) + "\n"
     return Source(sources[name].path, whole), numbers | ({markup_name: ""} if markup else {})
+
+
+def without_instructions(blocks: Iterable[tree.Block]) -> list[tree.Block]:
+    """The overview brings its own, and would show them twice."""
+    own = {_words(plain_text([block])) for language in LANGUAGES for block in instructions(language)}
+    texts = ((block, plain_text([block])) for block in blocks)
+    return [block for block, text in texts if _words(text) not in own and not text.startswith(_FIRST_INSTRUCTIONS)]
 
 
 def _rule_texts(markup: Source | None) -> dict[str, list[str]]:
@@ -92,4 +106,5 @@ def _number(block: tree.Block) -> str:
 
 
 def _is_direction(block: tree.Block) -> bool:
-    return isinstance(block, tree.Paragraph) and labelled(block.children)[0] == "where"
+    role, value = labelled(block.children) if isinstance(block, tree.Paragraph) else ("", ())
+    return role == "where" and is_generated(value)

@@ -22,7 +22,7 @@ from regelwerk.proposals.file_writer import proposal_path
 from regelwerk.proposals.reader import id_in_name
 from regelwerk.wiki.handkept.conversion import WikiPage, prose
 from regelwerk.wiki.handkept.entries import Entry, entries_of
-from regelwerk.wiki.handkept.exported import as_one_page
+from regelwerk.wiki.handkept.exported import as_one_page, without_instructions
 from regelwerk.wiki.handkept.fields import fields_of
 from regelwerk.wiki.handkept.intake import take_in
 from regelwerk.wiki.handkept.origin import REST, origin_line
@@ -85,7 +85,7 @@ def import_proposals(book: Book, name: str, sources: Mapping[str, Source]) -> Im
             entry.number.partition(".")[0]
         ]
     files = {path: draft.content(path) or b"" for path in paths.values()}
-    kept = [*_without_empty_sections(rest)]
+    kept = [*_without_empty_sections(without_instructions(rest))]
     files[readme] = f"{prose(book, [*kept, *page.footnotes(kept)])}\n\n{origin_line(sources[name].text)}\n".encode()
     new = [one for one in catalog_of(draft.book).by_id.values() if one.number in paths]
     placed, unplaced = sum(len(one.patches) for one in new), sum(len(one.unplaced) for one in new)

@@ -1,4 +1,4 @@
-"""Carrying status, owner and new proposals from the wiki's overview into the proposals' files."""
+"""Carrying status, owner, introduction and new proposals from the wiki's overview into the proposals' files."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from regelwerk.book.conflicts import marked
-from regelwerk.document.diagnostics import BookError, Diagnostic, warning
+from regelwerk.document.diagnostics import BookError, Diagnostic, has_errors, warning
 from regelwerk.document.source import Source
 from regelwerk.document.yaml_writer import yaml_text
-from regelwerk.messages import _, joined, translated
+from regelwerk.messages import _, joined, translated, wordings
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.header_edits import set_fields
 from regelwerk.proposals.model import Note, Proposal, Status
@@ -19,6 +19,7 @@ from regelwerk.proposals.reader import id_in_name, parse_status
 from regelwerk.wiki.addresses import proposal_address
 from regelwerk.wiki.handkept.intake import proposal_from_section
 from regelwerk.wiki.merge.leftovers import Leftover
+from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.proposals.imported_text import not_imported
 from regelwerk.wiki.merge.proposals.new_sections import split_new_sections
 from regelwerk.wiki.merge.proposals.notes import NotesMerge
@@ -28,7 +29,7 @@ from regelwerk.wiki.merge.proposals.review_merge import ReviewMerge
 from regelwerk.wiki.merge.three_way import edits, part
 from regelwerk.wiki.merge.translation import Part, looks, text_of
 from regelwerk.wiki.review.markup_page import section_pieces
-from regelwerk.wiki.review.overview import overview_pieces
+from regelwerk.wiki.review.overview import TABLE_TITLE, has_title, introduction_of, overview_pieces
 from regelwerk.wiki.review.pieces import page_text
 from regelwerk.wiki.review.proposal_page import ProposalPage
 from regelwerk.workflow.draft import Draft
@@ -42,11 +43,16 @@ class OverviewMerge(ReviewMerge):
 
     def run(self, base_text: str | None, text: str) -> None:
         base, theirs = self.parts(self._relinked(base_text or ""), self._relinked(text), "")
-        self.base = read_overview(base, self.translation)
+        ours = self.translation.parts(page_text(overview_pieces(self.book)))
+        self.base = read_overview(base[_table_start(base) :], self.translation)
         deepest = 2 if self.base.rest.keys() - {""} else 5  # below that, it is part of a proposal's section
         sections, theirs = split_new_sections(base, theirs, deepest) if base else ([], theirs)
-        ours = self.translation.parts(page_text(overview_pieces(self.book)))
-        self.ours, self.theirs = (read_overview(side, self.translation) for side in (ours, theirs))
+        introduction = ours[: _table_start(ours)]
+        if base_text is None:
+            theirs = [one for one in theirs if one.look not in looks(introduction)]
+        else:
+            theirs = self._introduction(base[: _table_start(base)], introduction, theirs)
+        self.ours, self.theirs = (read_overview(side, self.translation) for side in (ours[len(introduction) :], theirs))
         for section in sections:
             self._new_proposal(section)
         for number in self.theirs.fields:
@@ -86,6 +92,27 @@ class OverviewMerge(ReviewMerge):
             return f"[[{proposal_address(self.book, one)}|" if (one := self.proposal(link[1])) else link[0]
 
         return re.sub(rf"\[\[:?{re.escape(self.page_id)}#[a-z]+_([0-9]+)_[^|\]]*\|", to_its_page, text)
+
+    def _introduction(self, base: list[Part], ours: list[Part], whole: list[Part]) -> list[Part]:
+        """Takes the edits of what stands above the table's heading, and gives the rest of the wiki's page."""
+        end = _table_start(whole)
+        if not (base and end):  # without the heading, only what is unchanged can be told from the rest
+            return [one for one in whole if one.look not in looks(base)]
+        if looks(base) != looks(theirs := whole[:end]) and not self._into_file(base, ours, theirs):
+            self._leave_edits("", base, ours, theirs)
+        return whole[end:]
+
+    def _into_file(self, base: list[Part], ours: list[Part], theirs: list[Part]) -> bool:
+        if (page := introduction_of(self.book)) is None:
+            return False
+        added_title = "" if has_title(page) else ours[0].look
+        old, new = (text_of(one for one in side if one.look != added_title) + "\n" for side in (base, theirs))
+        merged = PageMerge(self.book, page, old, new, shown_as=self.name).run()
+        if has_errors(merged.diagnostics):
+            return False
+        self.draft.edit(merged.edits)
+        self.warnings += merged.diagnostics
+        return True
 
     def _new_proposal(self, section: list[Part]) -> None:
         """Its owner is whoever wrote its heading, unless the section or a new row of the table names one."""
@@ -161,6 +188,14 @@ class OverviewMerge(ReviewMerge):
             old, new = part(base, removed), part(theirs, added)
             if not present.issuperset(looks(new)) or not present.isdisjoint(set(looks(old)) - staying):
                 self.leave(number, text_of(old), text_of(new))
+
+
+def _table_start(parts: list[Part]) -> int:
+    """The index of the last heading „Übersicht“ above a table, or 0. The introduction may have one too."""
+    titles = {f"====={title}=====" for title in wordings(_(TABLE_TITLE)).values()}
+    tables = [at for at, one in enumerate(parts) if one.text.startswith(("^", "|"))]
+    found = (at for at, one in enumerate(parts[: max(tables, default=0)]) if one.text.replace(" ", "") in titles)
+    return max(found, default=0)
 
 
 def _shown_notes(whole: Proposal, one: Proposal) -> list[Note]:
