@@ -117,11 +117,12 @@ def test_pictures_display_and_are_exported(make_book, make_wiki):
     assert len(sources) == 2 and set(sources) <= export.media.keys()
 
 
-def test_rows_for_a_table_are_offered_as_rows_and_shown_in_their_table(make_book):
+def test_rows_for_a_table_are_offered_and_shown_in_their_table(make_book):
     patch = "````patch\npage: a.md\nsection: Maße\ntable: Ding\ndo: end\n---\n| Öl | *2* |\n````\n"
     files = {"rules/a.md": "# Maße\n\n| Ding | Zahl |\n|-|-|\n| Seil | 1 |\n", FINTE: f"---\ntitle: Öl\n---\n\n{patch}"}
     pages = export_book(make_book(files)).pages
-    assert "<code>\n| Öl | //2// |\n</code>" in pages[MARKUP] and "| Seil | 1 |\n| __Öl__ | //__2__// |" in pages[ONE]
+    assert "<code>\n^ Ding ^ Zahl ^\n| Seil | 1 |\n| Öl | //2// |\n</code>" in pages[MARKUP]
+    assert "| Seil | 1 |\n| __Öl__ | //__2__// |" in pages[ONE]
 
 
 def test_an_english_book_and_one_without_proposals(make_book):

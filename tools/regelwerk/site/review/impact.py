@@ -49,4 +49,4 @@ def _parts(stage: Stage, here: str, effect: Effect) -> Iterator[str]:
     name, style = ("strong", "rw-failed") if effect.is_fault else ("span", "rw-quiet")
     remark = tag(name, escape(stage.say(effect.remark)), style) if effect.remark else ""
     if outcome := [*filter(None, (stage.say(effect.change), shift, remark))]:
-        yield tag("span", outcome)
+        yield tag("span", ", ".join(outcome))
