@@ -51,7 +51,8 @@
       step = wanted === WHOLE ? WHOLE : Math.max(0, Math.min(last, wanted));
       drawStep(figure, step);
       rows.forEach((row, index) => setOrRemove(row, "aria-current", index + 1 === step && "step"));
-      told.textContent = step === WHOLE ? words.whole : words.steps[step];
+      const [deed, ...rest] = (step === WHOLE ? words.whole : words.steps[step]).split(/(?=\n)/);
+      told.replaceChildren(step ? make("b", {}, deed) : deed, ...rest);
       slider.value = step ?? last;
       /* A button that is really disabled would drop the keyboard's focus. */
       back.setAttribute("aria-disabled", step === 0);

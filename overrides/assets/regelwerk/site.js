@@ -88,14 +88,63 @@
     }
   });
 
+  // The theme's menu of narrow screens opens only to a pointer, and at its top, however long it is.
+  function setUpMenu(toggle) {
+    const opener = document.querySelector(".md-header__button[for=__drawer]");
+    const name = document.querySelector(".md-nav--primary")?.ariaLabel;
+    if (!opener || !name) return;
+    const button = Object.assign(document.createElement("button"), { className: opener.className, ariaLabel: name, ariaExpanded: false });
+    button.classList.add("rw-menu");
+    button.append(...opener.childNodes);
+    opener.replaceWith(button);
+    button.addEventListener("click", () => toggle.click());
+    toggle.addEventListener("change", () => {
+      button.ariaExpanded = toggle.checked;
+      if (!toggle.checked) return;
+      const links = all(".md-nav--primary .md-nav__link--active, .md-nav--primary a.md-nav__link").filter((link) => link.offsetHeight);
+      const current = links.findLast((link) => link.matches(".md-nav__link--active")) ?? links[0];
+      if (!current) return;
+      const list = current.closest(".md-nav__list");
+      list.scrollTop += current.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 3;
+      current.tabIndex = 0;
+      current.focus({ preventScroll: true });
+    });
+    document.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || !toggle.checked) return;
+      toggle.click();
+      button.focus();
+    });
+  }
+
+  // The arrow that opens a folder has no words, and the folder's list is named after it.
+  function nameFolder(arrow) {
+    arrow.append(Object.assign(document.createElement("span"), { className: "rw-unseen", textContent: arrow.parentElement.textContent.trim() }));
+  }
+
   function setUpPage() {
+    all(".md-nav__container > label:not(:has(.rw-unseen))").forEach(nameFolder);
     all(".rw-board").forEach(setUpBoard);
     all(".rw-copy").forEach(setUpCopying);
+    reachAbbreviations();
     scrolling.disconnect();
     all(".rw-table").forEach((table) => scrolling.observe(table));
   }
 
-  // A phone has no pointer to rest on an abbreviation, so a tap explains it.
+  // The keyboard stops at each abbreviation once in a section or folded box. More would bury the links.
+  function reachAbbreviations() {
+    let seen = new Map();
+    for (const element of all(".rw-text abbr[title], article :is(h1, h2, h3)")) {
+      if (element.tagName !== "ABBR") seen = new Map();
+      else if (!element.closest("a, button, summary, .rw-step-table thead")) {
+        const box = element.closest("details, .tabbed-block");
+        const words = seen.get(box) ?? seen.set(box, new Set()).get(box);
+        if (!words.has(element.textContent)) element.tabIndex = 0;
+        words.add(element.textContent);
+      }
+    }
+  }
+
+  // A phone has no pointer to rest on an abbreviation, so a tap explains it, and so does the keyboard's focus.
   function explain(abbreviation) {
     document.querySelector(".rw-tip")?.remove();
     if (!abbreviation) return;
@@ -108,8 +157,13 @@
     tip.style.top = `${place.bottom + scrollY + 6}px`;
   }
 
-  document.addEventListener("click", (event) => explain(event.target.closest?.(".rw-text abbr[title]")));
+  for (const type of ["click", "focusin"]) {
+    document.addEventListener(type, (event) => explain(event.target.closest?.(".rw-text abbr[title]")));
+  }
+  document.addEventListener("focusout", (event) => event.target.tagName === "ABBR" && explain(null));
   document.addEventListener("keydown", (event) => event.key === "Escape" && explain(null));
+
+  all("#__drawer").forEach(setUpMenu);
 
   // Material swaps a page's content without loading it anew, and tells so through `document$`.
   if (window.document$) window.document$.subscribe(setUpPage);
