@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 
 from regelwerk.blocks.odds import chart_picture
-from regelwerk.blocks.scene import timeline_picture
+from regelwerk.blocks.scene import play_picture
 from regelwerk.figures.series import Odds, Series
 from regelwerk.play.record import Bar, Play, PlayedStep, Turn
 from regelwerk.resolvers.base import Resolver
@@ -113,8 +113,8 @@ class Race(Resolver):
 
 
 def timeline_html(play, title, language):
-    picture = timeline_picture(play, title, language)
-    return picture_html(picture, language) if picture else ""
+    picture = play_picture(play, title, language)
+    return picture_html(picture, language) if picture.draw else ""
 
 
 def odds_html(odds, language):

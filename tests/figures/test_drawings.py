@@ -92,13 +92,13 @@ def test_the_legend_holds_what_the_picture_shows():
 def test_a_scene_is_told_step_by_step():
     assert narrate(PLAYS["duel"], "de")[:4] == [
         "Beginn. INI: Söldner 9, Brakk 12.",
-        "Schritt 1 von 5. Söldner: Attacke von 9 bis 17. INI: Söldner 17.",
-        "Schritt 2 von 5. Brakk: Parade von 12 bis 18. INI: Brakk 18.",
-        "Schritt 3 von 5. Nicht erlaubt: Brakk ist nicht an der Reihe.",
+        "Schritt 1 von 5.\nSöldner: Attacke von 9 bis 17. INI: Söldner 17.",
+        "Schritt 2 von 5.\nBrakk: Parade von 12 bis 18. INI: Brakk 18.",
+        "Schritt 3 von 5.\nNicht erlaubt: Brakk ist nicht an der Reihe.",
     ]
     told = narrate(PLAYS["every kind"], "en")
-    assert told[1] == "Step 1 of 7. Silja: Erstschlag at −3."
-    assert told[3] == "Step 3 of 7. Ghul: Rennen 13 m from 2 to 8.5. INI: Ghul 8.5."
+    assert told[1] == "Step 1 of 7.\nSilja: Erstschlag at −3."
+    assert told[3] == "Step 3 of 7.\nGhul: Rennen 13 m from 2 to 8.5. INI: Ghul 8.5."
 
 
 @pytest.mark.parametrize("play", [replace(PLAYS["duel"], axis=""), play_of({}, "Nein.")])

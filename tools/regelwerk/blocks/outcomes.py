@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from regelwerk.play.comparison import Comparison
 
 CLAIM = "claim"
-_LISTED_RULES = 8
+_RULES_A_LINE_EACH = 8
+_LISTED_RULES = 200
 _LISTED_MISMATCHES = 10
 
 
@@ -93,12 +94,24 @@ class Outcome:
     @property
     def diagnostics(self) -> list[Diagnostic]:
         wrong = [one for one in self.comparisons if not one.holds]
-        return [*(self._mismatch(one) for one in wrong[:_LISTED_MISMATCHES]), *self.errors, *self.warnings]
+        used = self._used() if wrong else []
+        again = used if len(used) <= _RULES_A_LINE_EACH else []
+        mismatches = (self._mismatch(one, again if at else used) for at, one in enumerate(wrong[:_LISTED_MISMATCHES]))
+        return [*mismatches, *self.errors, *self.warnings]
 
-    def _mismatch(self, wrong: Comparison) -> Diagnostic:
-        used = [*dict.fromkeys(f"{use.definition.name} ({use.definition.location.file_and_line})" for use in self.uses)]
-        if len(used) > _LISTED_RULES:
-            used[_LISTED_RULES:] = [_("and {count} more", count=len(used) - _LISTED_RULES)]
+    def _used(self) -> list[str]:
+        """The first ones have a line each, and the others a line for each file. So long a list is given only once."""
+        rules = [*{(use.definition.name, use.definition.location): None for use in self.uses}]
+        by_file: dict[str, list[str]] = {}
+        for name, place in rules[_RULES_A_LINE_EACH:_LISTED_RULES]:
+            by_file.setdefault(place.path, []).append(f"{name} ({place.line})")
+        return [
+            *(f"{name} ({place.file_and_line})" for name, place in rules[:_RULES_A_LINE_EACH]),
+            *(f"{path}: {', '.join(names)}" for path, names in by_file.items()),
+            *([_("and {count} more", count=len(rules) - _LISTED_RULES)] if len(rules) > _LISTED_RULES else ()),
+        ]
+
+    def _mismatch(self, wrong: Comparison, used: Sequence[str]) -> Diagnostic:
         subject = f"`{wrong.subject}`" if self.failure.is_about_formula else wrong.subject
         values = {"actual": wrong.actual, "subject": subject, "expected": wrong.expected}
         if wrong.expected:

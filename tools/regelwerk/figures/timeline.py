@@ -48,7 +48,7 @@ def draw_timeline(play: Play, title: str, language: str, width: float) -> svg.Dr
         painted, top = _lane(lane, painter, positions, top + _LANE_GAP, gutter)
         shapes.append(painted)
     key, bottom = legend(_legend_entries(play, lanes, language), _PADDING, right, top + 8)
-    description = " ".join(narrate(play, language))
+    description = " ".join(narrate(play, language)).replace("\n", " ")
     return svg.Drawing(width, bottom + 4, timeline_title(title, language), description, svg.joined([*shapes, key]))
 
 

@@ -102,6 +102,7 @@ class ClauseWriter:
         match statement:
             case tree.Needs():
                 self.line(f"if not {self.condition(statement.condition)}: w.refuse(x, {self.constant(statement)}, n)")
+                self.line(f"if w.story: w.story.meet({self.constant(statement)}, n)")
             case tree.Impossible():
                 self.line(f"w.impossible(x, {self.constant(statement)}, n)")
             case tree.Let(is_roll=True):
@@ -123,6 +124,12 @@ class ClauseWriter:
             case tree.Say():
                 with self.block("if w.story"):
                     self.line(f"w.story.say({self.constant(statement.column)}, {self.value(statement.text)})")
+            case tree.Why():
+                with self.block("if w.story"):
+                    self.line(f"w.story.why({self.value(statement.text)})")
+            case tree.Answers():
+                with self.block("if w.story"):
+                    self.line(f"w.story.answer(x, {self.constant(statement)}, {self.value(statement.step)})")
             case tree.Draw():
                 with self.block("if w.story"):
                     parts = "".join([self.value(part) + ", " for part in statement.parts])

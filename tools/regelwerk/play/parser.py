@@ -20,9 +20,10 @@ from regelwerk.play.statements import Clause, Statement
 MAX_INDENTS = 10
 MARGIN_WORDS = ("figure", "state", "move", "part", "before", "after", "instead", "timeline")
 CARD, ANY, START = "card", "any", "start"
-STATEMENT_WORDS = ("needs", "impossible", "roll", "let", "if", "else", "for", "choose", "do", "once", "say", "bar")
+_PLAIN_WORDS = ("needs", "impossible", "roll", "let", "do", "say", "why", "answers", "bar")
+STATEMENT_WORDS = (*_PLAIN_WORDS, "if", "else", "for", "choose", "once")
 _OPENS = re.compile(r"(?:move|part|before|after|instead|if|else|for|choose|once)\b", re.IGNORECASE)
-_STATEMENT = re.compile(r"(?:needs|impossible|roll|let|do|say|bar) +[\w\"„]|[\w.]+ *[-+−]?=[^=]", re.IGNORECASE)
+_STATEMENT = re.compile(rf"(?:{'|'.join(_PLAIN_WORDS)}) +[\w\"„]|[\w.]+ *[-+−]?=[^=]", re.IGNORECASE)
 """A line that cannot go on with the formula above it."""
 _COMMENT = re.compile(r"""("[^"]*"|'[^']*'|[„“][^“”"]*[“”"])|\s*#.*""")
 _LINE = re.compile(r"^([^\S\n]*)([^\s#].*)", re.MULTILINE)
@@ -204,6 +205,10 @@ class _LineParser(Parser):
                 return self.ended(self.do())
             case "say":
                 return self.say()
+            case "why":
+                return tree.Why(self.formula().root)
+            case "answers":
+                return tree.Answers(self.formula().root)
         return self.ended(self.bar())
 
     def ended(self, statement: Statement) -> Statement:

@@ -65,12 +65,28 @@ class View(Mapping[str, T], Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
+class Account:
+    """How a step is explained, in the book's language."""
+
+    deed: str
+    """Who does what, and at whom."""
+    causes: tuple[str, ...] = ()
+    """A sentence for each earlier step that it answers."""
+    reasons: tuple[str, ...] = ()
+    """Why the figure may act, or may not."""
+    met: tuple[str, ...] = ()
+    """The names of the conditions that held, where the game gives no reasons."""
+
+
+@dataclass(frozen=True, slots=True)
 class PlayedStep:
     turn: Turn | None
     """None if the step was refused."""
     refusal: str
     """Why, in the book's language."""
     markers: Mapping[str, int | Fraction]
+    account: Callable[[], Account] | None = field(default=None, compare=False)
+    """A resolver gives none."""
 
 
 @dataclass
@@ -85,6 +101,9 @@ class Play:
     state: Mapping[str, Value] = field(default_factory=dict)
     stopped_by: BookError | None = None
     warnings: list[Diagnostic] = field(default_factory=list)
+    figures: tuple[str, ...] = ()
+    wrong: set[str] = field(default_factory=set)
+    """The keys of the names whose values differ from an `expect`."""
 
     @cached_property
     def names(self) -> dict[str, Value]:
@@ -92,8 +111,9 @@ class Play:
         steps = tuple(step.turn.values if step.turn else {"refused": True} for step in self.steps)
         return {**self.state, "schritt": steps, "step": steps}
 
-    def add_refusal(self, reason: str) -> None:
-        self.steps.append(PlayedStep(None, reason, self.steps[-1].markers if self.steps else self.start))
+    def add_refusal(self, reason: str, account: Callable[[], Account] | None = None) -> None:
+        markers = self.steps[-1].markers if self.steps else self.start
+        self.steps.append(PlayedStep(None, reason, markers, account))
 
 
 class IllegalStep(BookError):

@@ -22,6 +22,7 @@ from regelwerk.expression.meanings import unknown_name
 from regelwerk.expression.operands import NONE, Operand, number, summed
 from regelwerk.expression.values import Value, name_key, text_key
 from regelwerk.messages import _, sentences
+from regelwerk.play.account import Done, account_of, refused_account
 from regelwerk.play.dice import as_given
 from regelwerk.play.expectations import compare, compare_refusal, expected_refusal, step_subject
 from regelwerk.play.given import Given, in_step, is_formula, unused_key
@@ -100,6 +101,7 @@ class _Player:
         """Those that the step gives, by key."""
         self.thrown: dict[str, Operand] = {}
         self.times: Counter[str] = Counter()
+        self.done: dict[Fields, Done] = {}
 
     def run(self, script: Script) -> None:
         self.begin_step(script.fields)
@@ -108,6 +110,7 @@ class _Player:
             opening.fill_fields()
             opening.run_start()
             self.play.start = self.markers()
+        self.play.figures = tuple(figure.label for figure in self.world.figures)
         self.now = Snapshot.of(self.world)
         try:
             for place, data in enumerate(script.steps, 1):
@@ -144,7 +147,9 @@ class _Player:
                 raise
             del self.given.mappings[earlier:]
             needs: Needs = refused.args[1]
-            self.play.add_refusal(story.refusal(keys, needs, refused.args[2]))
+            reason = refused.args[2] or story.unmet(needs)
+            account = partial(refused_account, story, keys, self.program.keys(move.key, True), reason)
+            self.play.add_refusal(story.refusal(keys, reason), account)
             self.play.comparisons.append(compare_refusal(expect, subject, rule, needs.name.spelling))
             return
         heeded = (name for name in given if self.program.heeds(move.key, name_key(name), story.clauses))
@@ -153,10 +158,12 @@ class _Player:
         self.given.warnings += [unused_key(fields[name], name) for name in unused]
         before, after = self.now, Snapshot.of(self.world)
         self.now = after
-        values = cache(partial(_values, copy(names), story, after))
+        done = Done(len(self.play.steps) + 1, story, copy(names), self.program.keys(move.key, True))
+        self.done |= dict.fromkeys((names, *story.inner), done)
+        values = cache(partial(_values, done.names, story, after))
         cells = View(partial(story.cells, keys, given | self.thrown, before, after), str)
         turn = Turn(view(lambda: after.named() | values()), cells, tuple(story.bars))
-        self.play.steps.append(PlayedStep(turn, "", self.markers()))
+        self.play.steps.append(PlayedStep(turn, "", self.markers(), partial(account_of, done, self.done, before)))
         if expect is not None and rule is not None:
             self.play.comparisons.append(compare_refusal(expect, subject, rule, None))
         elif expect is not None:
@@ -239,9 +246,10 @@ class _Player:
             else:
                 hint = suggestion(name, values, _("Or remove it."))
                 raise expect.keys[name].refusal("scene-unknown-value", _("This step gives no `{key}`.", key=name), hint)
-            self.play.comparisons += compare(
-                self.worked_out(expected), shown(actual), subject + f": {name}", self.scope.language
-            )
+            compared = [*compare(self.worked_out(expected), shown(actual), subject + f": {name}", self.scope.language)]
+            self.play.comparisons += compared
+            if not all(one.holds for one in compared):
+                self.play.wrong.update(map(name_key, expected.keys) if named and key not in by_key else (key,))
 
     def worked_out(self, expected: Data) -> Data:
         return filled_in(expected, lambda formula: shown(self.given.value(formula)), self.scope.language)

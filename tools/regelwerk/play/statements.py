@@ -80,7 +80,17 @@ class Draw:
     """The label, the figure, the start, the end, and perhaps the kind of a bar."""
 
 
-Statement = Needs | Impossible | Let | Change | If | For | Do | Once | Say | Draw
+@dataclass(frozen=True, slots=True)
+class Why:
+    text: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    step: Node
+
+
+Statement = Needs | Impossible | Let | Change | If | For | Do | Once | Say | Draw | Why | Answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,5 +211,7 @@ def formulas_of(statement: Statement) -> tuple[Node | None, ...]:
             return statement.actor, *(value for _, value in statement.arguments)
         case Draw():
             return statement.parts
-        case Impossible(reason=only) | Let(value=only) | For(over=only) | Once(condition=only) | Say(text=only):
+        case Say(text=only) | Why(text=only) | Answers(step=only):
+            return (only,)
+        case Impossible(reason=only) | Let(value=only) | For(over=only) | Once(condition=only):
             return (only,)

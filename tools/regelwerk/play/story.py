@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from regelwerk.document.diagnostics import listing
+from regelwerk.document.diagnostics import listing, refusal
 from regelwerk.expression.compiled.records import Fields, slot
 from regelwerk.expression.limits import Mistake
 from regelwerk.expression.meanings import Defined
@@ -20,7 +20,7 @@ from regelwerk.play.machine import Figure
 from regelwerk.play.parser import CARD
 from regelwerk.play.program import DOES, WHO, Written
 from regelwerk.play.record import Bar, BarKind
-from regelwerk.play.statements import Draw, Needs
+from regelwerk.play.statements import Answers, Draw, Needs
 from regelwerk.play.views import Snapshot
 
 
@@ -35,16 +35,20 @@ class StepStory:
     """The moves that the step did."""
     remarks: dict[str, list[str]] = field(default_factory=dict)
     bars: list[Bar] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    answered: list[Fields] = field(default_factory=list)
+    met: list[tuple[Needs, Fields]] = field(default_factory=list)
 
     def ran(self, written: Written) -> None:
         self.clauses.add(written)
         self.note(written)
 
     def bookmark(self) -> Callable[[], None]:
-        kept = self.inner[:], {column: texts[:] for column, texts in self.remarks.items()}, self.bars[:]
+        remarks = {column: texts[:] for column, texts in self.remarks.items()}
+        kept = self.inner[:], remarks, self.bars[:], self.reasons[:], self.answered[:], self.met[:]
 
         def go_back() -> None:
-            self.inner, self.remarks, self.bars = kept
+            self.inner, self.remarks, self.bars, self.reasons, self.answered, self.met = kept
 
         return go_back
 
@@ -53,6 +57,20 @@ class StepStory:
 
     def say(self, column: str, value: Operand) -> None:
         self.remarks.setdefault(column, []).append(spoken(value, self.language))
+
+    def why(self, text: Operand) -> None:
+        self.reasons.append(spoken(text, self.language))
+
+    def answer(self, written: Written, statement: Answers, step: Operand) -> None:
+        if isinstance(step, Fields) and not isinstance(step, Figure):
+            self.answered.append(step)
+        elif step is not NONE:
+            message = _("`answers` needs an earlier step, but this is {found}.", found=typed(step))
+            hint = _("Keep the step in a field, as in `who.letzter_schlag = this`, and name that field here.")
+            raise refusal("formula-wrong-kind", written.locate(statement.step.span), message, hint)
+
+    def meet(self, needs: Needs, names: Fields) -> None:
+        self.met.append((needs, names))
 
     def draw(self, written: Written, statement: Draw, values: Sequence[Operand]) -> None:
         checked: list[Any] = []
@@ -81,6 +99,18 @@ class StepStory:
     def title(self, keys: Mapping[str, Operand]) -> str:
         card = keys[slot(CARD)]
         return self.name(keys[slot(DOES)]) if card is NONE else str(card.label)
+
+    @property
+    def action(self) -> str:
+        """Empty unless the game words it."""
+        return self._columns().get(translated(_("Action"), self.language), "")
+
+    def deed(self, keys: Mapping[str, Operand]) -> str:
+        """Who does what, in the game's own words if it has any."""
+        columns = self._columns()
+        who = columns.get(translated(_("Figure"), self.language)) or spoken(keys.get(slot(WHO), NONE), self.language)
+        what = self.action or self.title(keys)
+        return f"{who}: {what}" if who else what
 
     def cells(
         self, keys: Mapping[str, Operand], given: Mapping[str, Operand], before: Snapshot, after: Snapshot
@@ -123,13 +153,18 @@ class StepStory:
             if was != now and "…" not in was + now
         )
 
-    def refusal(self, keys: Mapping[str, Operand], needs: Needs, reason: str) -> str:
+    def unmet(self, needs: Needs) -> str:
+        return translated(_("The condition “{name}” is not met.", name=self.name(needs.name.spelling)), self.language)
+
+    def refusal(self, keys: Mapping[str, Operand], reason: str) -> str:
         """A refused step has no cells, so this also says who tried what, unless the reason speaks of that figure."""
-        if (who := spoken(keys.get(slot(WHO), NONE), self.language)) and re.search(rf"\b{re.escape(who)}\b", reason):
+        if speaks_of(reason, who := keys.get(slot(WHO), NONE)):
             return reason
-        unmet = _("The condition “{name}” is not met.", name=self.name(needs.name.spelling))
-        what = self._columns().get(translated(_("Action"), self.language)) or self.title(keys)
-        return f"{who and f'{who}: '}{what}. {reason or translated(unmet, self.language)}"
+        return ": ".join(filter(None, (spoken(who, self.language), f"{self.action or self.title(keys)}. {reason}")))
+
+
+def speaks_of(text: str, who: Operand) -> bool:
+    return isinstance(who, Figure) and bool(re.search(rf"(?<!\w){re.escape(who.label)}(?!\w)", text))
 
 
 def _lane(value: Operand) -> str:

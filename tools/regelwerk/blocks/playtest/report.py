@@ -10,13 +10,12 @@ from functools import partial
 from math import floor
 
 from regelwerk.blocks.odds import chart_picture
-from regelwerk.blocks.scene import timeline_picture
+from regelwerk.blocks.scene import play_picture
 from regelwerk.blocks.scene.tables import play_table
-from regelwerk.blocks.shown import Picture, Shown
+from regelwerk.blocks.shown import Shown
 from regelwerk.document import nodes, tree
 from regelwerk.expression.spelling.formulas import word_name
 from regelwerk.expression.spelling.notation import format_decimal, format_value
-from regelwerk.figures.narration import narrate
 from regelwerk.figures.scales import round_step
 from regelwerk.figures.series import Odds, Series
 from regelwerk.messages import _, translated
@@ -131,9 +130,7 @@ class _Wording:
             case, play = typical
             title = self.say(_("A typical run"))
             title += f" ({self.case(case, self.playtest.parameters)})" if case.parameters else ""
-            picture = timeline_picture(play, title, self.language)
-            steps = Picture("steps", None, partial(narrate, play, self.language))
-            yield Shown((play_table(play, self.language),), "fold", title, picture or steps)
+            yield Shown((play_table(play, self.language),), "fold", title, play_picture(play, title, self.language))
 
 
 def _series(label: str, tallies: Sequence[Tally]) -> Series:

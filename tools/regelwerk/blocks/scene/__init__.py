@@ -34,6 +34,7 @@ class SceneBlock(DefinesNothing, TakesNoCells, Kind):
 
     def run(self, run: Run) -> Iterator[Outcome]:
         from regelwerk.blocks.scene.players import read_scene
+        from regelwerk.blocks.scene.suspects import nearest_first
 
         scope, title = run.scope(one_block=True), ""
         try:
@@ -46,6 +47,7 @@ class SceneBlock(DefinesNothing, TakesNoCells, Kind):
         outcome = run.outcome(title or name or "scene", scope, getattr(result, "stopped_by", None))
         yield replace(
             outcome,
+            uses=nearest_first(outcome.uses, wrong) if (wrong := getattr(result, "wrong", ())) else outcome.uses,
             comparisons=tuple(result.comparisons),
             warnings=(*outcome.warnings, *getattr(result, "warnings", ())),
             failure=Failure("scene-failed", is_about_formula=False),
@@ -61,7 +63,7 @@ class SceneBlock(DefinesNothing, TakesNoCells, Kind):
             case Scene(title, Sweep() as swept):
                 return Shown((sweep_table(swept, view.language, view.abbreviations),), "example", title)
             case Scene(title, Play(stopped_by=None) as play):
-                picture = timeline_picture(play, title, view.language)
+                picture = play_picture(play, title, view.language)
                 return Shown((play_table(play, view.language),), "example", title, picture)
         return None
 
@@ -71,12 +73,13 @@ class SceneBlock(DefinesNothing, TakesNoCells, Kind):
         return scene_changes(page, old, new, language)
 
 
-def timeline_picture(play: Play, title: str, language: str) -> Picture | None:
+def play_picture(play: Play, title: str, language: str) -> Picture:
+    """Any scene can be stepped through, and one with a timeline is also drawn."""
     from regelwerk.figures.narration import narrate
     from regelwerk.figures.timeline import draw_timeline, has_timeline
 
-    draw = partial(draw_timeline, play, title, language)
-    return Picture("timeline", draw, partial(narrate, play, language)) if has_timeline(play) else None
+    draw = partial(draw_timeline, play, title, language) if has_timeline(play) else None
+    return Picture("timeline" if draw else "steps", draw, partial(narrate, play, language))
 
 
 KIND = SceneBlock()

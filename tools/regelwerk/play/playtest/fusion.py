@@ -146,7 +146,7 @@ class _Fuser(ClauseWriter):
 
     def statement(self, statement: tree.Statement) -> None:
         match statement:
-            case tree.Say() | tree.Draw():
+            case tree.Say() | tree.Draw() | tree.Why() | tree.Answers():
                 pass
             case tree.Needs():
                 self.must_take_back |= self.has_changed or self.code.blocks > 0
