@@ -1,6 +1,7 @@
 import pytest
 
 from regelwerk.checks import examples
+from regelwerk.checks.proposals import head_start
 
 
 class Runs(list):
@@ -20,4 +21,5 @@ def runs(monkeypatch):
         return run(book, example, *arguments)
 
     monkeypatch.setattr(examples, "run_example", counted)
+    monkeypatch.setattr(head_start, "_WORTH_FORKING", float("inf"))  # another process would run them uncounted
     return places

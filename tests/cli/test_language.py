@@ -64,7 +64,7 @@ def test_german_leaves_nothing_behind():
     ("call", "complaint"),
     [
         ("chek", "Den Befehl `chek` gibt es nicht. Meinst du `check`?"),
-        ("proposal acept", "Den Befehl `acept` gibt es nicht. Meinst du 'accept'?"),
+        ("proposal rejekt", "Den Befehl `rejekt` gibt es nicht. Meinst du 'reject'?"),
         ("--nix", "Die Option `--nix` gibt es hier nicht."),
         ("check --no-cash", "Die Option `--no-cash` gibt es hier nicht. Meinst du '--no-cache'?"),
         ("check --with", "Die Option `--with` braucht einen Wert."),

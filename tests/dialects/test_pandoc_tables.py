@@ -124,6 +124,8 @@ def random_table(chance, most_words):
 def test_random_tables_read_as_in_pandoc(pandoc, form):
     chance = random.Random(form)
     html = "".join(random_table(chance, 2 if form == "simple" else 7) for _ in range(100))
+    if pandoc("", "--version").split()[1].startswith("2."):  # it counts a wide character as one when it reads alignment
+        html = html.replace("剣", "X")
     text = pandoc(html, "-f", "html", "-t", FORMS[form], "--columns", "100")
     wanted = theirs(pandoc, text)
     assert len(wanted) == 100

@@ -40,7 +40,7 @@ def test_a_typo_among_many_keys_of_a_table(findings):
 def test_findings_on_a_long_line_keep_only_their_surroundings(write_book, run):
     root = write_book({"rules/a.md": "".join(f"{'ä' * 50} a[^n{n}] " for n in MANY)})
     for _from_the_cache in (False, True):
-        *_, line, marks, _ = run(root, "check").stdout.split("\n\n")[1234].split("\n")
+        *_, line, marks, _ = run(root, "check", "--all").stdout.split("\n\n")[1234].split("\n")
         assert line[marks.index("^") :].startswith("[^n1234]")
     assert sum(path.stat().st_size for path in (root / ".regelwerk").iterdir()) < 10_000_000
 

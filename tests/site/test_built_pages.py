@@ -168,7 +168,7 @@ def test_imported_wiki_markup_shows_properly(each_engine):
     assert [text(one) for one in with_class(tip, "rw-missing")] == ["fehlt"]
     assert [one.get("style") for one in tip.iter("span")] == ["color:#900"]
     assert "NOTOC" not in text(article)
-    assert "../kampf-2/" in targets(article)
+    assert "Die Parade kostet acht Punkte" in text(article)
     assert (article.find(".//img").get("width"), article.find(".//img").get("class")) == ("40", "rw-right")
     rows = [[(one.tag, one.get("rowspan"), one.get("colspan")) for one in row] for row in article.iter("tr")]
     assert rows[1:] == [[("th", None, None), ("td", "2", None)], [("th", None, None)], [("td", None, "2")]]
