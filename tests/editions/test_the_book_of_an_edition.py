@@ -41,7 +41,7 @@ def words(book, name="kampf.md"):
 
 
 def test_a_box_is_left_out_and_its_rules_run(edition):
-    book = edition({})
+    book = edition({"rules/abenteuer/a.md": "# A"})
     assert words(book) == "Kampf Der Drache hat 70 LP."
     assert [line for line in range(1, 13) if is_shown(book, Location("rules/kampf.md", line))] == [1, 2, 3, 4, 11]
     assert [one.code for one in check_book(book).diagnostics] == ["claim-failed"]

@@ -46,6 +46,13 @@ def test_the_sync_state_keeps_what_the_report_must_remember():
     assert state.encoded() == (root / state.path).read_bytes()
 
 
+def test_the_sync_state_keeps_its_edition():
+    root = Path(__file__).with_name("edition-state")
+    state = read_state(Folder(root), "wiki-sync/wiki.example.org.json")
+    assert (state.edition, [*state.pages]) == ("spieler", ["kampf"])
+    assert state.encoded() == (root / state.path).read_bytes()
+
+
 def test_the_bundled_book_that_names_resolvers_checks_clean(run):
     result = run(Path(__file__).with_name("bundled-0.1"), "check", "--no-cache")
     assert result.output.endswith("Checked 32 pages, 69 links, 383 examples and 12 proposals. No errors.\n")

@@ -63,9 +63,9 @@ def test_the_state_has_a_version_and_no_credentials(synced):
     assert state["version"] == 1 and "\n".join(state["pages"]["start"]) == synced.page("start")
     stored = b"".join(path.read_bytes() for path in synced.root.rglob("*") if path.is_file())
     assert PASSWORD.encode() not in stored and b"autorin" not in stored
-    synced.change(name, '"version": 1', '"version": 2')
+    synced.change(name, '"version": 1', '"version": 3')
     assert "wiki-state-version" in synced("push", code=1)
-    synced.change(name, '"version": 2', "<<<<<<< HEAD")
+    synced.change(name, '"version": 3', "<<<<<<< HEAD")
     assert "wiki-state-damaged" in synced("pull", code=1)
 
 

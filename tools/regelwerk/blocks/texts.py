@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from regelwerk.blocks.kind import kind_of
 from regelwerk.book.book import Book
+from regelwerk.book.left_out import in_hidden_box
 from regelwerk.book.outline import Reference, outline_of
 from regelwerk.book.page import Page
 from regelwerk.document import tree
@@ -30,9 +31,10 @@ def references_of(book: Book, page: Page) -> Iterator[tuple[Source, Reference]]:
     """The page's links and images, those inside its blocks included."""
     for reference in page.outline.references:
         yield page.source, reference
-    for source, reading in texts_in_blocks(page, book.settings.language):
-        for reference in outline_of(reading.document, source, page.naming).references:
-            yield source, reference
+    for span, texts in page.derived(_read, book.settings.language).items() if page.outline.executable else ():
+        for source, reading in () if in_hidden_box(page, span) else texts:
+            for reference in outline_of(reading.document, source, page.naming).references:
+                yield source, reference
 
 
 def _read(page: Page, language: str) -> dict[Span, list[tuple[Source, Reading]]]:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from regelwerk.book.exclusion import Exclusion
 from regelwerk.document.data import Data
 from regelwerk.document.source import Location
 from regelwerk.messages import _
@@ -29,6 +30,10 @@ class Edition:
     @property
     def kinds(self) -> frozenset[str]:
         return frozenset(one.text for one in self.words)
+
+    @property
+    def by_path(self) -> Exclusion:
+        return Exclusion("", tuple(one for path in self.paths for one in patterns_for(path.text)), Location("."))
 
 
 def read_editions(entry: Data) -> tuple[Edition, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from regelwerk.book.book import Book
+from regelwerk.book.left_out import in_hidden_box
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.walk import find, plain_text
@@ -37,6 +38,7 @@ def _terms(page: Page) -> list[Term]:
     rows = (
         [plain_text(cell.children) for cell in row.children]
         for table in find(page.document, tree.Table)
+        if not in_hidden_box(page, table.span)
         for row in table.children[1:]
     )
     return [

@@ -106,7 +106,12 @@ def joined_outline(outlines: Sequence[Outline], shifts: Iterable[int], naming: N
 
 def nodes_of(document: tree.Document, source: Source) -> Iterator[tree.Node]:
     """All nodes, and the links, images and anchors inside HTML that stayed raw."""
+    left_out = Span(0, 0)
     for node in walk(document):
+        if source.without:  # a rule table in a hidden box has cells, and nothing may follow their links
+            left_out = node.span if type(node) is tree.Admonition and node.hidden else left_out
+            if type(node) is not tree.Executable and getattr(node, "span", left_out).start in range(*left_out):
+                continue
         yield node
         if type(node) is tree.Raw or type(node) is tree.RawBlock:
             from regelwerk.markdown.html import references_in

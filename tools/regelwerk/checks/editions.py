@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 
 from regelwerk.book.book import Book
-from regelwerk.book.editions import Edition, patterns_for
+from regelwerk.book.editions import Edition
 from regelwerk.book.exclusion import Exclusion
 from regelwerk.book.fields.store import packed_fields
 from regelwerk.book.page import Page
@@ -43,9 +43,8 @@ def edition_of(book: Book, edition: Edition) -> Book:
     tried = _with_proposals(house, book.applied)
     versions = (*book.standing.pages.values(), *house.pages.values(), *tried.pages.values())
     names = sorted({page.name for page in versions if audience_of(page) & edition.kinds})
-    patterns = [one for path in edition.paths for one in patterns_for(path.text)]
-    patterns += ("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", name) for name in names)
-    exclusions = (*book.settings.exclusions, Exclusion("", tuple(patterns), Location(".")))
+    patterns = tuple("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", name) for name in names)
+    exclusions = (*book.settings.exclusions, edition.by_path, Exclusion("", patterns, Location(".")))
     settings = replace(book.settings, exclusions=exclusions, edition=edition)
     reader = _Rereader(edition.kinds)
     pages, proposal_pages = reader.pages(house.pages), reader.pages(book.proposal_pages)

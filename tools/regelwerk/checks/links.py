@@ -26,7 +26,7 @@ from regelwerk.book.outline import Reference
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.page_addresses import vault_of
 from regelwerk.book.wiki_links import page_of, possible_wiki_links
-from regelwerk.checks.publication import excluded_link, is_kept_back, is_published
+from regelwerk.checks.publication import excluded_link, is_kept_back, is_left_out_by_edition, is_published
 from regelwerk.checks.wiki_links import check_wiki_links
 from regelwerk.document.diagnostics import NO_TEMPLATES, Diagnostic, error, nearest
 from regelwerk.document.dialect import BY_NAME, as_typed
@@ -55,6 +55,8 @@ def sound_pages(_book: Book) -> set[Page]:
 def _broken_links(book: Book, page: Page) -> Iterator[Diagnostic]:
     for source, reference in references_of(book, page):
         destination = resolve(book, page, reference.target)
+        if is_left_out_by_edition(book, destination):
+            continue
         if is_kept_back(book, destination) and is_published(book, (typed := source.locate(reference.span)).path):
             yield excluded_link(typed)
         if isinstance(destination, ToPage) and reference.target and not reference.is_image:

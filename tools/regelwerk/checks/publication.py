@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import is_conflict_copy
-from regelwerk.book.links import Destination, MissingAnchor, ToMedia, ToPage, resolve
+from regelwerk.book.left_out import hidden_boxes, leaves_out
+from regelwerk.book.links import Destination, Missing, MissingAnchor, ToMedia, ToPage, resolve
 from regelwerk.book.page import Page
-from regelwerk.document import tree
+from regelwerk.checks.editions import audience_of, whole_of
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Location, Source, Span
-from regelwerk.document.walk import find
-from regelwerk.messages import _
+from regelwerk.document.source import Location, Source
+from regelwerk.expression.values import name_key
+from regelwerk.messages import Message, _, translated
 
 _FOR_THE_THEME = (".css", ".js", ".png", ".jpg", ".svg", ".ico")
 _PAGE_LINE = re.compile(r"""\bpage: *["']?(?:\./|/)?([^"'\n#,}]*\w)""")
@@ -34,14 +34,29 @@ def is_published(book: Book, path: str) -> bool:
 
 def is_shown(book: Book, place: Location) -> bool:
     """Whether readers get that line: its file is published, and it stands in no box that the edition leaves out."""
-    if not is_published(book, place.path):
-        return False
-    return not (book.whole and any(place.line in lines for lines in book.derived(_hidden_lines).get(place.path, ())))
+    return is_published(book, place.path) and not leaves_out(book, place)
 
 
-def hidden_boxes(page: Page) -> list[Span]:
-    """Those that an edition leaves out of its page."""
-    return page.derived(_hidden_boxes) if page.source.without else []
+def names_a_secret(book: Book, message: str) -> bool:
+    """Whether it quotes the name of a rule or page that readers do not get."""
+    quoted = translated(message, book.settings.language).split("`")[1::2]
+    words = {name_key(word) for code in quoted for word in (code, *re.findall(r"\w+", code))}
+    return bool(book.settings.exclusions) and not words.isdisjoint(book.derived(secret_names))
+
+
+def secret_names(book: Book) -> set[str]:
+    """By their keys."""
+    from regelwerk.book.names import definitions
+
+    pages = (page for page in book.pages.values() if book.settings.excludes(page.path))
+    files = {name_key(name) for page in pages for name in (page.name, page.path)}
+    return files | {one.key for one in definitions(book) if not is_shown(book, one.location)}
+
+
+def shown_findings(book: Book, findings: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """In an edition, each has only its first line: the rest and the hint may draw on the whole book."""
+    shown = [one for one in findings if is_shown(book, one.location)]
+    return [_discreet(book, one) for one in shown] if book.whole else shown
 
 
 def published_pages(book: Book) -> list[Page]:
@@ -60,9 +75,19 @@ def published_media(book: Book) -> dict[str, Path]:
         path = settings.path_of(name)
         needs_a_use = settings.is_plain_folder or path.startswith(settings.proposals + "/")
         is_wanted = not needs_a_use or name in for_readers(book).derived(_used_media)
-        if is_wanted and not settings.excludes(path) and not is_conflict_copy(name):
+        if is_wanted and not is_file_kept_back(book, name) and not is_conflict_copy(name):
             media[name] = book.folder.path(path)
     return media
+
+
+def is_file_kept_back(book: Book, name: str) -> bool:
+    """It is excluded, or only what the edition leaves out uses it."""
+    return book.settings.excludes(book.settings.path_of(name)) or name in book.derived(_only_for_left_out)
+
+
+def is_left_out_by_edition(book: Book, destination: Destination) -> bool:
+    """A link there becomes text without a warning, since the whole book needs it."""
+    return book.whole is not None and is_kept_back(book, destination)
 
 
 def is_kept_back(book: Book, destination: Destination) -> bool:
@@ -73,6 +98,8 @@ def is_kept_back(book: Book, destination: Destination) -> bool:
             return not is_published(book, page.path) or bool(hidden_boxes(page))
         case ToMedia(name):
             return book.settings.excludes(book.settings.path_of(name))
+        case Missing(path) if book.whole:  # `for_readers` has dropped the proposals that are kept back
+            return book.settings.excludes(path) or any(path == one.path for one in book.whole.proposal_pages.values())
     return False
 
 
@@ -94,7 +121,10 @@ def withheld_proposals(book: Book) -> list[Diagnostic]:
         if not pending or is_published(book, path) or settings.excludes(path):
             continue
         pages = [settings.path_of(patch.place.page) for one in pending for patch in one.patches]
-        if not pages or not all(map(settings.excludes, pages)):
+        if book.whole and is_published(book.whole, path):
+            if not (pages and all(map(settings.excludes, pages))) and not audience_of(proposal.page):
+                found.append(_not_in_edition(path))
+        elif not pages or not all(map(settings.excludes, pages)):
             message = _("This proposal is not published, since it, or one that it requires, changes an excluded page.")
             hint = _(
                 "Move the patches for excluded pages into a proposal of their own, which this one does not require."
@@ -103,17 +133,22 @@ def withheld_proposals(book: Book) -> list[Diagnostic]:
     return found
 
 
-def _hidden_boxes(page: Page) -> list[Span]:
-    return [box.span for box in find(page.document, tree.Admonition) if box.hidden]
+def _not_in_edition(path: str) -> Diagnostic:
+    message = _(
+        "This edition leaves this proposal out, since it, or one that it requires, changes or quotes a part that is "
+        "left out."
+    )
+    hint = _("If that is meant, give its header an `audience`. If not, move that part into a proposal of its own.")
+    return warning("proposal-excluded", Location(path), message, hint)
 
 
-def _hidden_lines(book: Book) -> dict[str, list[range]]:
-    """By the file in which they are typed."""
-    lines = defaultdict(list)
-    for page in (*book.pages.values(), *book.proposal_pages.values()):
-        for text, file, offset in (piece for span in hidden_boxes(page) for piece in page.source.typed(span)):
-            lines[file.path].append(range(file.locate(offset).line, file.locate(offset + len(text) - 1).line + 1))
-    return lines
+def _discreet(book: Book, found: Diagnostic) -> Diagnostic:
+    line = Message(lambda language: translated(found.message, language).partition("\n")[0])
+    message, hint = (
+        _("There is an error here.") if names_a_secret(book, line) else line,
+        _("`regelwerk check` says more."),
+    )
+    return replace(found, location=replace(found.location, line_text=""), message=message, hint=hint)
 
 
 def _for_readers(book: Book) -> Book:
@@ -140,6 +175,10 @@ def _withheld(book: Book) -> frozenset[str]:
             names += (name + ending for name in _PAGE_LINE.findall(page.source.text) for ending in ("", ".md"))
         if settings.excludes(page.path) or any(settings.excludes(settings.path_of(name)) for name in names):
             paths.add(page.path)
+        elif book.whole:
+            from regelwerk.checks.secrets import secrets_of
+
+            paths.update([page.path] if secrets_of(book).are_told_by(page) else ())
     needs = [
         (one.page.path, catalog.by_id[number].page.path)
         for one in catalog.by_id.values()
@@ -156,6 +195,15 @@ def _used_media(book: Book) -> frozenset[str]:
     config = book.folder.read(book.settings.config_file).text if book.settings.config_file else ""
     named = {name for name in book.media if name.lower().endswith(_FOR_THE_THEME) and name in config}
     return _linked_media(book) | named
+
+
+def _only_for_left_out(book: Book) -> frozenset[str]:
+    if book.whole is None or not book.media:
+        return frozenset()
+    from regelwerk.checks.secrets import only_for_left_out
+
+    whole = whole_of(book)
+    return only_for_left_out(book, _texts(for_readers(book)), [*_texts(whole), *whole.standing.pages.values()])
 
 
 def _linked_media(book: Book) -> frozenset[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.book.book import Book
 from regelwerk.checks.baseline import sifted
+from regelwerk.checks.edition_doubts import check_editions
 from regelwerk.checks.editions import whole_of
 from regelwerk.checks.excuses import without_excused
 from regelwerk.checks.pages import check_rules
@@ -21,6 +22,7 @@ _NOT_ABOUT_EXAMPLES = (
     "wiki-",
     "proof-",
     "excuse-",
+    "edition-",
     "markdown-footnote",
     "markdown-broken-link",
     "markdown-broken-table",
@@ -88,7 +90,7 @@ def all_findings(book: Book) -> Report:
 def rules_report(book: Book) -> Report:
     verdicts = [verdict for page in book.pages.values() for verdict in verdicts_of(book, page)]
     passed, failed = sum(len(one.passed) for one in verdicts), sum(len(one.failed) for one in verdicts)
-    found = {*check_rules(book), *(one.diagnostic for one in proofread(book))}
+    found = {*check_rules(book), *(one.diagnostic for one in proofread(book)), *check_editions(book)}
     return Report(tuple(sorted(found)), passed, failed, sum(one.skipped for one in verdicts))
 
 

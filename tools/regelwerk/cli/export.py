@@ -9,12 +9,13 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.files.output import refuse_inside_book, replacing
-from regelwerk.checks.publication import for_readers, published_pages
+from regelwerk.book.left_out import hidden_boxes
+from regelwerk.checks.publication import for_readers, is_file_kept_back, published_pages
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.findings import format_option, report_or_exit
 from regelwerk.cli.options import book_root, edition_option, in_edition, with_applied, with_option
-from regelwerk.messages import _, all_of, sentences
+from regelwerk.messages import _, all_of, ngettext, sentences
 from regelwerk.wiki.export import Export, export_book, write_export
 
 
@@ -52,11 +53,16 @@ def what_is_left_out(book: Book) -> str:
     """Empty if nothing is."""
     numbers = {
         counts.pages: len(book.pages) - len(published_pages(book)),
-        counts.media_files: sum(book.settings.excludes(book.settings.path_of(name)) for name in book.media),
+        _boxes: sum(len(hidden_boxes(page)) for page in published_pages(book)),
+        counts.media_files: sum(is_file_kept_back(book, name) for name in book.media),
         counts.proposals: len(book.proposal_pages) - len(for_readers(book).proposal_pages),
     }
     parts = [amount(number) for amount, number in numbers.items() if number]
     return _("Left out, as mkdocs.yml asks: {amounts}.", amounts=all_of(parts)) if parts else ""
+
+
+def _boxes(count: int) -> str:
+    return ngettext("{count:,} box or footnote", "{count:,} boxes and footnotes", count)
 
 
 def _write(book: Book, exported: Export, out: Path | None) -> Path:

@@ -15,7 +15,8 @@ from regelwerk.book.files.changes import recover
 from regelwerk.book.files.loader import find_root, load_book
 from regelwerk.book.folder import Folder
 from regelwerk.book.settings import read_settings
-from regelwerk.checks.editions import edition_named, edition_of
+from regelwerk.checks.edition_doubts import checked_edition
+from regelwerk.checks.editions import edition_of
 from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.cli import terminal
 from regelwerk.document.diagnostics import BookError
@@ -89,7 +90,7 @@ def with_applied(book: Book, with_ids: tuple[str, ...]) -> Book:
 
 def in_edition(book: Book, name: str | None) -> Book:
     """For `--edition`. The book may have proposals applied."""
-    return book if name is None else edition_of(book, edition_named(book.settings, name))
+    return book if name is None else edition_of(book, checked_edition(book, name))
 
 
 def _place_proposals(book: Book) -> None:

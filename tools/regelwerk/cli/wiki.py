@@ -12,7 +12,7 @@ import click
 
 from regelwerk.book.files.loader import load_book
 from regelwerk.cli import terminal
-from regelwerk.cli.options import book_root, open_book, with_option
+from regelwerk.cli.options import book_root, edition_option, open_book, with_option
 from regelwerk.cli.terminal import echo, printable
 from regelwerk.cli.wiki_rounds import run_every, run_once
 from regelwerk.cli.wiki_steps import counted, error_count, show_steps
@@ -40,7 +40,9 @@ def _wiki_options(command: Callable[..., None]) -> Callable[..., None]:
     timeout = click.option(
         "--timeout", type=_SECONDS, default=60, metavar="SECONDS", help="For each call. Default: 60."
     )
-    return click.option("--dry-run", is_flag=True, help="Change nothing; only say what would happen.")(timeout(command))
+    return click.option("--dry-run", is_flag=True, help="Change nothing; only say what would happen.")(
+        timeout(edition_option(command))
+    )
 
 
 @click.group()
@@ -57,9 +59,11 @@ def wiki() -> None:
 @click.option("-m", "--summary", metavar="TEXT", help="The edit summary for the wiki's history.")
 @click.option("--prune", is_flag=True, help="Also delete on each side what was deleted on the other.")
 @_wiki_options
-def sync(every: float | None, summary: str | None, prune: bool, dry_run: bool, timeout: float) -> None:
+def sync(
+    every: float | None, summary: str | None, prune: bool, dry_run: bool, timeout: float, edition: str | None
+) -> None:
     """Pull, adopt what the wiki has set to adopted, check, push, and write a report for the co-authors."""
-    session = _session(timeout, dry_run)
+    session = _session(timeout, dry_run, edition)
     session.credentials(session.address)  # a missing password is asked for or refused before the first round
     make_round = partial(Round, session, summary, prune)
     if every is None:
@@ -74,9 +78,17 @@ def sync(every: float | None, summary: str | None, prune: bool, dry_run: bool, t
 @click.option("--restore", is_flag=True, help="Also send again what was deleted in the wiki.")
 @click.option("--keep-going", is_flag=True, help="Also send the pages that errors touch.")
 @_wiki_options
-def push(summary: str | None, prune: bool, restore: bool, keep_going: bool, dry_run: bool, timeout: float) -> None:
+def push(
+    summary: str | None,
+    prune: bool,
+    restore: bool,
+    keep_going: bool,
+    dry_run: bool,
+    timeout: float,
+    edition: str | None,
+) -> None:
     """Send what changed in the book. Edits made in the wiki are never overwritten."""
-    session = _session(timeout, dry_run)
+    session = _session(timeout, dry_run, edition)
     outcome, errors = session.push(summary, prune=prune, restore=restore, keep_going=keep_going)
     counts, actions = counted(outcome), {step.action for step in outcome.steps}
     if errors and actions <= {Action.HELD_BACK, Action.WAITING, Action.CONFLICT}:
@@ -100,9 +112,9 @@ def push(summary: str | None, prune: bool, restore: bool, keep_going: bool, dry_
 @wiki.command()
 @click.option("--prune", is_flag=True, help="Also delete in the book what was deleted in the wiki.")
 @_wiki_options
-def pull(prune: bool, dry_run: bool, timeout: float) -> None:
+def pull(prune: bool, dry_run: bool, timeout: float, edition: str | None) -> None:
     """Merge what changed in the wiki into the book. A conflict keeps both texts."""
-    session = _session(timeout, dry_run)
+    session = _session(timeout, dry_run, edition)
     outcome = session.pull(prune=prune)
     counts, is_news = counted(outcome), any(step.action is not Action.WAITING for step in outcome.steps)
     if dry_run:
@@ -115,9 +127,9 @@ def pull(prune: bool, dry_run: bool, timeout: float) -> None:
 @wiki.command()
 @with_option
 @_wiki_options
-def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float) -> None:
+def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float, edition: str | None) -> None:
     """Show what changed on each side since the last sync, as wiki markup. It changes nothing."""
-    book, session = open_book(with_ids), _session(timeout, dry_run)
+    book, session = open_book(with_ids), _session(timeout, dry_run, edition)
     with session.compared(book) as comparison:
         found = differing(book, comparison.entries)
     for entry in found:
@@ -134,13 +146,15 @@ def diff(with_ids: tuple[str, ...], dry_run: bool, timeout: float) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _session(timeout: float, dry_run: bool) -> Session:
+def _session(timeout: float, dry_run: bool, edition: str | None) -> Session:
     book = load_book(book_root(), uses_cache=True)
     if not (url := os.environ.get("REGELWERK_WIKI_URL") or book.settings.wiki.url):
         hint = _("Set REGELWERK_WIKI_URL, or `url` under `wiki:` in the settings of the plugin `regelwerk`.")
         raise refusal("wiki-address", Location(book.settings.config_file or "."), _("No wiki is named."), hint)
     progress, warn = lambda phase: terminal.progress(_(_PHASES[phase])), partial(terminal.show_diagnostics, err=True)
-    return Session(book.folder, Address.parse(url), timeout, dry_run, open_book, cache(_credentials), progress, warn)
+    return Session(
+        book.folder, Address.parse(url), timeout, dry_run, open_book, cache(_credentials), progress, warn, edition
+    )
 
 
 def _credentials(address: Address) -> Credentials:

@@ -75,8 +75,15 @@ class Dialect:
 
     def without_comments(self, text: str) -> str:
         """For a few words that are quoted as typed."""
-        comments = [r"%%.*?(?:%%|\Z)"] * self.obsidian + [r"\{%-? *comment.*?(?:endcomment *-?%\}|\Z)"] * self.jekyll
-        return re.sub("|".join(comments), "", text, flags=re.DOTALL)
+        for start, end in reversed(self.comments_in(text)):
+            text = text[:start] + text[end:]
+        return text
+
+    def comments_in(self, text: str) -> list[tuple[int, int]]:
+        comments = [r"<!--.*?(?:-->|\Z)", r"(?<![^\n])\[(?://|comment)\]: *(?:#|<>)[^\n]*"]
+        comments += [r"%%.*?(?:%%|\Z)"] * self.obsidian + [r"\{%-? *comment.*?(?:endcomment *-?%\}|\Z)"] * self.jekyll
+        pattern = f"{FENCE}|(?P<comment>(?s:{'|'.join(comments)}))|{VERBATIM}"
+        return [found.span() for found in re.finditer(pattern, text, re.MULTILINE) if found["comment"]]
 
     def reaches_far(self, text: str) -> bool:
         """Whether a part of this page may read differently alone."""

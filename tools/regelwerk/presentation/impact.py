@@ -11,7 +11,7 @@ from regelwerk.book.glossary import abbreviations_for
 from regelwerk.book.names import definitions, page_definitions
 from regelwerk.checks.proposals.impact import Impact
 from regelwerk.checks.proposals.impact_text import RuleChange
-from regelwerk.checks.publication import is_published
+from regelwerk.checks.publication import is_published, shown_findings
 from regelwerk.document.diagnostics import errors_in
 from regelwerk.document.walk import plain_text
 from regelwerk.expression.spelling.formulas import word_rule
@@ -138,8 +138,8 @@ def as_published(impact: Impact, whole: Book) -> Impact:
         odds=tuple(one for one in impact.odds if is_published(whole, path_of(one.page))),
         measures=tuple(one for one in impact.measures if is_published(whole, path_of(one.page))),
         mentions=tuple(one for one in impact.mentions if is_published(whole, path_of(one.page))),
-        links=tuple(one for one in impact.links if is_published(whole, one.location.path)),
-        problems=tuple(one for one in impact.problems if is_published(whole, one.location.path)),
+        links=tuple(shown_findings(whole, impact.links)),
+        problems=tuple(shown_findings(whole, impact.problems)),
         clashes=tuple(one for one in impact.clashes if is_published(whole, one.location.path)),
     )
 

@@ -10,6 +10,7 @@ from regelwerk.book.links import relative_target
 from regelwerk.document import tree
 from regelwerk.expression.spelling.formulas import word_name
 from regelwerk.messages import N_, _, ngettext, pgettext, translated
+from regelwerk.presentation.unseen_edits import edits_unseen
 from regelwerk.proposals.model import Patch
 
 _PHRASES = {
@@ -117,6 +118,8 @@ def _operation(book: Book, patch: Patch, language: str) -> str:
         return _("{where} up to {end}", where=where, end=_quoted(patch.until))
     if patch.do != "substitute":
         return where
+    if edits_unseen(book, patch):
+        return _("{where}, in text that readers do not see", where=where)
     if re.fullmatch(r"\{.*:.*\}", patch.old):  # a scene's `expect`, which readers never see
         return _("{where}, the example is recomputed", where=where)
     typed = tuple(map(book.settings.dialect.without_comments, (patch.old, patch.body.text)))

@@ -11,6 +11,7 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.differences import differences
 from regelwerk.document.source import Source
+from regelwerk.presentation.unseen_edits import edits_unseen
 from regelwerk.proposals.bodies import shifted
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
@@ -38,7 +39,8 @@ def rule_text(book: Book, patch: Patch) -> tuple[Book, Page]:
         body = patch.body if level is None or patch.do == "substitute" else shifted(patch, level)
     except BookError:
         body = patch.body
-    source = Source.joined(base.settings.path_of(patch.place.page), [body.piece(0, len(body.text))])
+    length = 0 if edits_unseen(base, patch) else len(body.text)
+    source = Source.joined(base.settings.path_of(patch.place.page), [body.piece(0, length)])
     return overlay, Page(patch.place.page, source, base.settings.wiki.naming)
 
 
@@ -69,6 +71,30 @@ def pending_changes(book: Book) -> dict[str, dict[str, list[Proposal]]]:
                     if proposal not in (listed := changes[patch.place.page].setdefault(anchor, [])):
                         listed.append(proposal)
     return dict(changes)
+
+
+def house_rules(book: Book) -> dict[str, dict[str, list[Proposal]]]:
+    """The same for the proposals that an edition has applied. Some of them may be kept back from readers."""
+    if (whole := book.whole) is None or not whole.applied:
+        return {}
+    changes: dict[str, dict[str, list[Proposal]]] = defaultdict(dict)
+    applied = [catalog_of(whole).by_id[number] for number in whole.applied]
+    for step in apply(whole.standing, applied).steps:
+        page, proposal = book.pages[step.after.name], catalog_of(whole).by_id[step.patch.proposal]
+        is_removal = not (step.patch.body.text or step.stood)
+        for anchor in _changed_sections(step, page) if is_removal else _sections_with(step.patch, page):
+            if proposal not in (listed := changes[page.name].setdefault(anchor, [])):
+                listed.append(proposal)
+    return dict(changes)
+
+
+def _sections_with(patch: Patch, page: Page) -> Iterator[str]:
+    """Those in which its text is shown."""
+    for block in (one for one in page.document.children if not tree.is_hidden(one)):
+        origins = page.source.origins(block.span)
+        if any(path == patch.location.path and span.start in range(*patch.node.span) for path, span in origins):
+            above = [one.anchor for one in page.outline.sections if one.start <= block.span.start]
+            yield above[-1] if above else ""
 
 
 def _changed_sections(step: Step, standing: Page) -> Iterator[str]:

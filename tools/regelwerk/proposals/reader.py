@@ -72,7 +72,7 @@ def _proposal(page: Page, problems: list[Diagnostic]) -> Proposal:
         )
         raise refusal("proposal-no-header", page.source.locate(0), message, hint)
     header = read_yaml(page.source.excerpt(*page.document.front_matter))
-    fields = header.fields(("title",), (*_SHARED_KEYS, "items", "date"))
+    fields = header.fields(("title",), (*_SHARED_KEYS, "items", "date", "audience"))
     if "date" in fields:
         fields["date"].date()
     text, heading, below = _split_at_notes(tuple(block for block in page.document.children if not is_record(block)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from html import escape
 
@@ -15,7 +15,7 @@ from regelwerk.document.source import Location
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _, ngettext
 from regelwerk.presentation.contents import title_of
-from regelwerk.presentation.proposals import pending_changes
+from regelwerk.presentation.proposals import house_rules, pending_changes
 from regelwerk.proposals.model import Proposal
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, link, tag
@@ -36,7 +36,8 @@ _TEXTS = ("title", "subtitle", "description", "author", "tags")
 def rule_page(stage: Stage, page: Page) -> Draft:
     here = stage.addresses.pages[page.name]
     writer = Writer(stage, stage.book, page, here)
-    parts = _with_markers(writer, draft_page(writer))
+    parts = _with_markers(writer, draft_page(writer), pending_changes, _marker)
+    parts = _with_markers(writer, parts, house_rules, _house_marker)
     parts = [*writer.finished([*parts, writer.footnote_list()]), _backlinks(stage, page, here)]
     parts = [_trial_banner(stage, page), *titled(page, parts)]
     if not (searched := len(page.outline.sections) + len(writer.footnotes) <= MAX_SEARCHED_SECTIONS):
@@ -99,16 +100,21 @@ def _trial_banner(stage: Stage, page: Page) -> str:
     return tag("div", said, "rw-banner", role="note", **UNSEARCHED)
 
 
-def _with_markers(writer: Writer, parts: list[str]) -> list[str]:
-    waiting = dict(writer.book.derived(pending_changes).get(writer.page.name, {}))
+def _with_markers(
+    writer: Writer,
+    parts: list[str],
+    changes: Callable[[Book], dict[str, dict[str, list[Proposal]]]],
+    marker: Callable[[Writer, Sequence[Proposal]], str],
+) -> list[str]:
+    waiting = dict(writer.book.derived(changes).get(writer.page.name, {}))
     if not waiting:
         return parts
     marked = []
     for part in parts:
         anchor = part.partition('"')[2].partition('"')[0] if part.startswith("<h") else None
-        marked += [part, _marker(writer, waiting.pop(anchor, ()) if anchor else ())]
+        marked += [part, marker(writer, waiting.pop(anchor, ()) if anchor else ())]
     above = list(dict.fromkeys(proposal for proposals in waiting.values() for proposal in proposals))
-    marked.insert(1 if parts and parts[0].startswith("<h1") else 0, _marker(writer, above))
+    marked.insert(1 if parts and parts[0].startswith("<h1") else 0, marker(writer, above))
     return marked
 
 
@@ -127,6 +133,23 @@ def _marker(writer: Writer, proposals: Sequence[Proposal]) -> str:
         for one in proposals
     ]
     return writer.slot(tag("div", links, "rw-marker", **UNSEARCHED)) if links else ""
+
+
+def _house_marker(writer: Writer, proposals: Sequence[Proposal]) -> str:
+    """One that the edition keeps back is marked without its name."""
+    stage = writer.stage
+    word = tag("span", stage.say(_("House rule")), "rw-marker-id")
+    links = [
+        tag(
+            "a",
+            [word, tag("span", escape(one.title), "rw-marker-title")],
+            href=stage.addresses.to_proposal(writer.here, one),
+        )
+        if one.page.name in stage.addresses.proposals
+        else tag("a", word)
+        for one in proposals
+    ]
+    return writer.slot(tag("div", dict.fromkeys(links), "rw-marker rw-house-rule", **UNSEARCHED)) if links else ""
 
 
 def _backlinks(stage: Stage, page: Page, here: str) -> str:

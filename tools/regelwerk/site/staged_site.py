@@ -11,10 +11,10 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
 from regelwerk.checks.links import linking_pages
-from regelwerk.checks.publication import is_published, published_media
+from regelwerk.checks.publication import published_media, shown_findings
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.messages import _, translated
-from regelwerk.presentation.proposals import pending_changes
+from regelwerk.presentation.proposals import house_rules, pending_changes
 from regelwerk.site.addresses import Addresses
 from regelwerk.site.errors import error_notice
 from regelwerk.site.extensions import own_syntax
@@ -60,7 +60,7 @@ def stage_site(
     shown_errors: Sequence[Diagnostic] = (),
     progress: Progress | None = None,
 ) -> Site:
-    shown_errors = [found for found in shown_errors if is_published(book, found.location.path)]
+    shown_errors = shown_findings(book, shown_errors)
     # At one place they stand in the order of their wording, which must not be the terminal's.
     shown_errors.sort(key=lambda found: (found.key, translated(found.message, book.settings.language)))
     addresses = Addresses(book, wishes.directory_urls)
@@ -97,6 +97,6 @@ def _rule_pages(stage: Stage, shown_errors: Sequence[Diagnostic], progress: Prog
         return rule_page(stage, page).staged(error_notice(shown_errors, page.path, stage.language))
 
     book, names = stage.book, stage.addresses.pages
-    for shared in (linking_pages, pending_changes):
+    for shared in (linking_pages, pending_changes, house_rules):
         book.derived(shared)  # before the work is spread over processes
     return dict(zip(names.values(), map_pages(work, [book.pages[name] for name in names], progress), strict=True))

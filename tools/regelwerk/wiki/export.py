@@ -70,7 +70,7 @@ def export_book(book: Book, progress: Progress | None = None) -> Export:
     media: dict[str, Path | bytes] = {**published_media(book)}
     for page in pages:
         media |= generated_media(book, page)
-    if for_readers(book).proposal_pages:
+    if for_readers(book).proposal_pages or (book.whole and book.whole.applied):
         from regelwerk.wiki.review.pages import marked_pages, review_of  # slow to load, and often needless
 
         review = review_of(book)

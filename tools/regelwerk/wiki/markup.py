@@ -70,7 +70,8 @@ def _without_excluded_links(
             return None
         if not is_kept_back(address.book, resolve(address.book, address.page, node.target)):
             return None
-        found.append(excluded_link(source.locate(node.target_span)))
+        if address.book.whole is None:  # `check` has told of the whole book's exclusions
+            found.append(excluded_link(source.locate(node.target_span)))
         return node.children if isinstance(node, tree.Link) else [tree.Text(node.alt)]
 
     return document if address.book.settings.excludes(address.page.path) else rewrite(document, unlinked)

@@ -85,6 +85,12 @@ def _move_page(draft: Draft, page: Page, typed: str) -> list[Edit]:
         )
         hint = _("If that is not meant, mend `exclude_docs` or `draft_docs` in mkdocs.yml.")
         draft.warnings.append(warning("move-changes-exclusion", Location(path), message, hint))
+    settings = draft.original.settings
+    for edition in settings.editions:
+        if edition.by_path.covers(page.name) and not edition.by_path.covers(settings.name_of(path)):
+            message = _("The edition `{name}` left this page out by its path, and no longer does.", name=edition.name)
+            hint = _("If that is not meant, mend its `without` in mkdocs.yml.")
+            draft.warnings.append(warning("move-changes-exclusion", Location(path), message, hint))
     return edits
 
 

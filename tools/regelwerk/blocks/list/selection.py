@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from regelwerk.blocks.changes import Cells
 from regelwerk.blocks.table.mixed_units import mixed_units
+from regelwerk.book.left_out import leaves_out
 from regelwerk.book.parameters import formula_in
 from regelwerk.book.row_formulas import RowFormula
 from regelwerk.book.scope import Scope
 from regelwerk.book.tables.model import RuleTable
 from regelwerk.document.data import Data
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
-from regelwerk.document.source import Source
+from regelwerk.document.source import Location, Source
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.expression import syntax
 from regelwerk.expression.spelling.notation import format_value
@@ -45,13 +47,15 @@ class Selection:
     language: str
     groups: dict[str, list[int]] = field(default_factory=dict)
     """The rows under each heading. Without `group`, that is empty."""
+    left_out: Callable[[Location], bool] | None = None
+    """In an edition."""
     errors: list[Diagnostic] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
 
     def value(self, column: Column, row: int) -> Value | None:
         """A field of the wrong kind costs only its own row."""
         try:
-            return column.formula.value(row)
+            return column.formula.value(row) if self._may_read(column, row) else None
         except BookError as problem:
             if problem.diagnostics[0].code.startswith("limit-"):
                 raise
@@ -60,9 +64,17 @@ class Selection:
 
     def text(self, column: Column, row: int) -> str:
         """A field as its page has it, and any other formula by its value."""
-        if column.place is not None and (text := self.table.rows[row].cells[column.place].text):
+        if (
+            column.place is not None
+            and self._may_read(column, row)
+            and (text := self.table.rows[row].cells[column.place].text)
+        ):
             return text
         return "" if (value := self.value(column, row)) is None else format_value(value, self.language)
+
+    def _may_read(self, column: Column, row: int) -> bool:
+        cells = self.table.rows[row].cells
+        return not (self.left_out and any(self.left_out(cells[place].location) for place in column.formula.columns))
 
     def members(self, language: str) -> Cells:
         listed = translated(_("listed"), language)
@@ -87,11 +99,15 @@ def select(source: Source, scope: Scope) -> Selection:
     group = column(fields["group"]) if "group" in fields else None
     title = fields["title"].text() if "title" in fields else ""
     columns = [column(data, header) for header, data in entries]
-    for at, header in enumerate(() if columns or table.of_pages else table.columns):
+    left_out = partial(leaves_out, scope.book) if scope.book.whole else None
+    definition = scope.definition(name_key(table.name)) if left_out and not table.of_pages else None
+    is_secret = bool(left_out and definition and left_out(definition.location))
+    for at, header in enumerate(() if columns or table.of_pages or is_secret else table.columns):
         name = syntax.Name(header, name_key(header), fields["of"].span)
         columns.append(Column(header, RowFormula(syntax.Formula(name, source), scope, table), at))
-    found = Selection(title, table, columns, group, scope.language)
+    found = Selection(title, table, columns, group, scope.language, left_out=left_out)
     rows = [at for at, row in enumerate(table.rows) if not (row.page and scope.book.settings.excludes(row.page.path))]
+    rows = [] if is_secret else rows
     if "where" in fields:
         where = column(fields["where"])
         rows = [row for row in rows if _holds(found, where, row)]

@@ -12,6 +12,7 @@ from regelwerk.blocks.changes import CellChange
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import Definition
 from regelwerk.book.fields.store import fields_of
+from regelwerk.book.left_out import in_hidden_box
 from regelwerk.book.page import Page
 from regelwerk.book.tables.model import Row, RuleTable
 from regelwerk.book.tables.page_rows import TITLE, table_of_pages
@@ -106,6 +107,7 @@ def _fields(table: object, row: Row) -> dict[str, tuple[str, str]]:
     return {
         table.column_names[place]: (table.columns[place], cell.text or (cell.formula.text if cell.formula else ""))
         for place, cell in cells
+        if not in_hidden_box(row.page, cell.written.span)
     }
 
 

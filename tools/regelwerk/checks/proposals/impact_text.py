@@ -15,6 +15,7 @@ from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
 from regelwerk.book.definitions import RULE, Definition
 from regelwerk.book.fields.store import fields_of
+from regelwerk.book.left_out import in_hidden_box, leaves_out
 from regelwerk.book.links import ToPage, resolve
 from regelwerk.book.names import definitions, gathering_passages, page_definitions
 from regelwerk.book.outline import Section
@@ -110,7 +111,12 @@ def _paired_definitions(
 ) -> list[tuple[Definition | None, Definition | None]]:
     """Of those that share a key, the unchanged ones are left out, and the others are paired by their names."""
     olds, news = (
-        [one for name in pages if name in book.pages for one in page_definitions(book, book.pages[name])]
+        [
+            one
+            for name in filter(book.pages.__contains__, pages)
+            for one in page_definitions(book, book.pages[name])
+            if not leaves_out(book, one.location)
+        ]
         for book in (before, after)
     )
     kept = Counter((one.game, one.text) for one in olds) & Counter((one.game, one.text) for one in news)
@@ -192,7 +198,7 @@ def _ordinary_tables(book: Book, page: Page) -> dict[tuple[Section, str, int], C
     sections, fields = [section for section, __ in _sections(page)], [*_field_starts(book, page)]
     tables: dict[tuple[Section, str, int], Cells] = {}
     seen: Counter[tuple[Section, str]] = Counter()
-    for table in find(page.document, tree.Table):
+    for table in (one for one in find(page.document, tree.Table) if not in_hidden_box(page, one.span)):
         header, *rows = ([plain_text(cell.children) for cell in row.children] or [""] for row in table.children)
         first = page.source.locate(table.children[-len(rows)].span)
         if first.file_and_line not in rule_rows and not any(table.span.start <= at < table.span.end for at in fields):

@@ -87,7 +87,7 @@ def _in_short(writer: Writer, block: tree.Block) -> str:
     """Running text as it reads; of anything else, what it is."""
     say = writer.stage.say
     match block:
-        case tree.Executable(hidden=True) | tree.Table(hidden=True):
+        case tree.Executable(hidden=True) | tree.Table(hidden=True) | tree.Admonition(hidden=True):
             pass
         case tree.Paragraph() | tree.Heading() | tree.Quote():
             return text_of(writer.block(block))

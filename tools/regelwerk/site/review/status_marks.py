@@ -44,7 +44,8 @@ def state_in_words(stage: Stage, here: str, entry: Entry) -> str:
     """What stands between a pending proposal and its adoption."""
     say = stage.say
     if entry.state == "decided":
-        return ""
+        whole = stage.book.whole
+        return say(_("as a house rule")) if whole and entry.proposal.id in whole.applied else ""
     relations = (
         (N_("blocked by {ids}"), entry.blocked_by),
         (N_("waits for {ids}"), entry.waits_for),

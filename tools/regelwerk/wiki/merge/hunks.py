@@ -25,6 +25,7 @@ from regelwerk.wiki.xml_text import transmittable
 _LINE_OF_ITS_OWN = re.compile(r"[|^>]|(?: {2,}|\t+)[*-]")
 _WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
 """Of a block that defines nothing, only a caption or the label of a question can be edited in the wiki."""
+_LEFT_OUT = "<!-- a box that the edition leaves out -->"
 
 
 @dataclass
@@ -72,6 +73,8 @@ def unseen(blocks: Iterable[tree.Block]) -> list[str]:
                 found.append(write_block(node))
             case tree.Executable(kind, text):
                 found.append(f"{kind} {'' if kind_of(kind).defines else _WORDING.sub('', text)}")
+            case tree.Admonition(hidden=True):
+                found.append(_LEFT_OUT)
             case tree.Admonition(kind):
                 found.append(kind)
             case tree.Heading(id=name) | tree.Anchor(name) if name:
@@ -82,12 +85,13 @@ def unseen(blocks: Iterable[tree.Block]) -> list[str]:
 
 
 def has_own_matter(blocks: Sequence[tree.Block]) -> bool:
-    """Whether they hold what no revision in the wiki could bring back: rules, examples, claims or comments."""
+    """Whether they hold what no revision in the wiki brings back: rules, examples, claims, comments, hidden boxes."""
     nodes = (node for block in blocks for node in walk(block))
     return any(isinstance(node, tree.Executable | tree.Claim) for node in nodes) or has_comment(blocks)
 
 
 def has_comment(blocks: Sequence[tree.Block]) -> bool:
+    """A box that an edition leaves out counts as one."""
     return any(one.startswith("<!--") for one in unseen(blocks))
 
 

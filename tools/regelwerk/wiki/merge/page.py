@@ -18,11 +18,14 @@ from typing import NamedTuple, TypeVar
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import BOOK_MARK, marked
 from regelwerk.book.files.changes import Edit
+from regelwerk.book.left_out import hidden_boxes
+from regelwerk.book.links import resolve
 from regelwerk.book.page import Page
+from regelwerk.checks.publication import is_kept_back
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error, warning
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.document.walk import find
+from regelwerk.document.walk import find, walk
 from regelwerk.messages import N_, _
 from regelwerk.presentation.blocks import Presenter
 from regelwerk.presentation.plain_pages import is_left_out
@@ -228,7 +231,7 @@ class PageMerge:
         blocks = _within(self.page.document.children, span)
         shown = text_of(one for unit in units for one in unit.parts)
         yield from self._in_cells(span, blocks, shown, wanted)
-        plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), unseen(blocks)
+        plain, holds = Unclaimed.of(self.text, span, blocks, self.presenter.claim), self._holds(self.page, blocks)
         if units[0].binding and not wanted[0].text.lstrip("\n").startswith(("|", "^")):
             return
         if (guess := retyped(plain.text, self.translation.markdown(shown), theirs)) is not None:
@@ -236,6 +239,16 @@ class PageMerge:
         if not any(node for block in blocks if not is_left_out(block) for node in find(block, tree.Executable)):
             between = (self.text[one.span.end : other.span.start].strip("\n") for one, other in pairwise(units))
             yield _Draft(span, "\n\n".join([plain.reclaimed(theirs), *filter(str.strip, between)]), None, holds)
+
+    def _holds(self, page: Page, blocks: Sequence[tree.Block]) -> list[str]:
+        """In an edition, also each word of its hidden boxes, and the links of which the wiki has only the text."""
+        found = unseen(blocks)
+        for node in (node for block in blocks for node in walk(block)) if self.book.whole else ():
+            if isinstance(node, tree.Admonition) and node.hidden:
+                found.append(page.source.text[slice(*node.span)])
+            elif isinstance(node, tree.Link | tree.Image):
+                found += [node.target] * is_kept_back(self.book, resolve(self.book, page, node.target))
+        return sorted(found)
 
     def _in_cells(self, span: Span, blocks: Sequence[tree.Block], shown: str, wanted: list[Part]) -> Iterator[_Draft]:
         every = (node for block in blocks for node in find(block, tree.Executable))
@@ -268,7 +281,7 @@ class PageMerge:
         return [
             index
             for index, (draft, span) in enumerate(zip(drafts, spans, strict=True))
-            if (draft.holds is not None and unseen(_within(page.document.children, span)) != draft.holds)
+            if (draft.holds is not None and self._holds(page, _within(page.document.children, span)) != draft.holds)
             or (draft.shows and looks(one for unit in _within(units, span) for one in unit.parts) != draft.shows)
         ]
 
@@ -286,7 +299,8 @@ class PageMerge:
         return self.translation.markdown(text_of(parts)) if parts else ""
 
     def _page_with(self, text: str) -> Page:
-        return Page(self.page.name, Source(self.page.path, text, dialect=self.page.source.dialect), self.page.naming)
+        source = Source(self.page.path, text, dialect=self.page.source.dialect)
+        return Page(self.page.name, source.read_without(self.page.source.without), self.page.naming)
 
     def _line_start(self, offset: int) -> int:
         return self.text.rfind("\n", 0, offset) + 1
@@ -311,7 +325,8 @@ def _within(placed: Sequence[Placed], span: Span) -> Sequence[Placed]:
 def _without_unused_footnotes(page: Page, before: Page) -> str:
     used_before, used = ({one.label for one in find(each.document, tree.FootnoteReference)} for each in (before, page))
     notes = (block for block in page.document.children if isinstance(block, tree.FootnoteDefinition))
-    unused = used_before - used
+    hidden = " ".join(page.source.text[slice(*span)] for span in hidden_boxes(page))
+    unused = {label for label in used_before - used if f"[^{label}]" not in hidden}
     return with_blocks(page.source.text, [(note.span, "") for note in notes if note.label in unused])[0]
 
 

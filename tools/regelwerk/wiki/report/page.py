@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from regelwerk.book.book import Book
+from regelwerk.checks.publication import is_shown
 from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import Diagnostic
 from regelwerk.document.source import Source, Span
@@ -55,7 +56,7 @@ class News:
 class Report:
     def __init__(self, book: Book, news: News) -> None:
         self.book, self.news, self.words = book, news, Words(book)
-        self.faults = [one for one in news.faults if self.words.shows(one.page)]
+        self.faults = [one for one in news.faults if self.words.shows(one.page) and is_shown(book, one.found.location)]
 
     def markup(self) -> str:
         sections = [block for one in (self._examples, self._not_taken, self._errors, self._held) for block in one()]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from regelwerk.book.book import Book
+from regelwerk.checks.publication import is_shown
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.messages import _, all_of, ngettext, sentences
 from regelwerk.presentation.words import status_word
@@ -83,7 +84,7 @@ def _obstacles(words: Words, proposal: Proposal, errors: Sequence[Diagnostic]) -
     faults = _faults_with(book, proposal)
     for found in (one for one in errors if one.code != "proposal-refused"):
         page, fault = pages.get(found.location.path), faults.get(found.key)
-        if not (page and words.shows(page)):
+        if not (page and is_shown(book, found.location)):
             yield _("It would lead to an error in a part of the rulebook that the wiki does not show.")
             continue
         place = words.place(page, offset_in(page, found.location))

@@ -9,12 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from regelwerk.book.book import Book
-from regelwerk.book.names import definitions
 from regelwerk.book.page import Page
-from regelwerk.checks.publication import is_published
+from regelwerk.checks.publication import is_published, names_a_secret, secret_names
 from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.expression.values import name_key
 from regelwerk.messages import _, translated
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Proposal
@@ -85,9 +83,9 @@ class Words:
         """Its first line. Nothing if that speaks of files, commands or what the wiki must not show."""
         line = translated(found.message, self.book.settings.language).partition("\n")[0]
         used = {use.definition.key for use in fault.outcome.uses} if fault and fault.outcome else set()
-        quoted = {name_key(word) for code in line.split("`")[1::2] for word in re.findall(r"\w+", code)}
+        is_secret = used & self.book.derived(secret_names) or names_a_secret(self.book, line)
         folders = (f"{one}/" for one in (self.book.settings.rules, self.book.settings.proposals))
-        if (used | quoted) & self._secrets or _FOR_THE_TERMINAL.search(line) or any(one in line for one in folders):
+        if is_secret or _FOR_THE_TERMINAL.search(line) or any(one in line for one in folders):
             return ""
         parts = enumerate(line.removesuffix(":").split("`"))
         return self.slot(*(tree.Code(one) if at % 2 else tree.Text(one) for at, one in parts if one))
@@ -109,8 +107,3 @@ class Words:
     @cached_property
     def _excluded_ids(self) -> set[str]:
         return {wiki_page_id(self.book, name) for name, page in self.book.pages.items() if not self.shows(page)}
-
-    @cached_property
-    def _secrets(self) -> set[str]:
-        """The names that excluded pages define."""
-        return {one.key for one in definitions(self.book) if not self.shows(self.book.pages[one.page])}

@@ -1,4 +1,4 @@
-"""The line below a heading that names the proposals which would change that section.
+"""The line below a heading that names the proposals which would change that section, or are house rules there.
 
 Marks are no text of the book. A sync compares and merges pages without them.
 """
@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from regelwerk.proposals.model import Proposal
 
 _LEADS = {"de": "✎ //Änderung vorgeschlagen://", "en": "✎ //Change proposed://"}
+_HOUSE_LEADS = {"de": "✎ //Hausregel//", "en": "✎ //House rule//"}
 """A pull knows a mark by these, so they are part of the format and no messages."""
 _LINK = rf"\[\[[^|\]\n]*:(?:{'|'.join(SECTION_WORDS.values()).lower()})_[0-9]+(?:#[^|\]\n]*)?\|[^\n]*?\]\]"
-_MARK = re.compile(rf"^> *(?:{'|'.join(_LEADS.values())})(?: *·? *{_LINK})* *(?P<rest>.*)(?P<end>\n*)", re.MULTILINE)
+_LEAD = "|".join((*_LEADS.values(), *_HOUSE_LEADS.values()))
+_MARK = re.compile(rf"^> *(?:{_LEAD})(?: *·? *{_LINK})* *(?P<rest>.*)(?P<end>\n*)", re.MULTILINE)
 
 
 def without_marks(text: str) -> str:
@@ -38,8 +40,11 @@ def without_marks(text: str) -> str:
     return bare.rstrip("\n") + text[len(text.rstrip("\n")) :] if count else text
 
 
-def with_marks(book: Book, text: str, proposals: Mapping[str, Sequence[Proposal]]) -> str:
-    """The proposals are given by anchor. Those of no heading stand at the top, below the title."""
+def with_marks(book: Book, text: str, proposals: Mapping[str, Sequence[Proposal]], *, apply: bool = False) -> str:
+    """The proposals are given by anchor. Those of no heading stand at the top, below the title.
+
+    Those that `apply` are house rules. One that the book keeps back is marked without its name.
+    """
     from regelwerk.dokuwiki.reader import read_wiki
     from regelwerk.wiki.review.pieces import fixed, proposal_link, separated
 
@@ -55,7 +60,8 @@ def with_marks(book: Book, text: str, proposals: Mapping[str, Sequence[Proposal]
     for anchor, listed in proposals.items():
         places.setdefault(ends.get(anchor, top), {}).update(dict.fromkeys(listed))
     for at, there in sorted(places.items(), key=lambda place: -place[0]):
-        links = fixed(tree.Paragraph(separated(" · ", (proposal_link(book, one) for one in there)))).markup
-        mark = f"> {_LEADS[book.settings.language]} {links}"
+        named = (proposal_link(book, one) for one in there if one.page.name in book.proposal_pages)
+        links = fixed(tree.Paragraph(separated(" · ", named))).markup
+        mark = f"> {(_HOUSE_LEADS if apply else _LEADS)[book.settings.language]} {links}".rstrip()
         text = f"{text[:at]}\n\n{mark}{text[at:]}" if at else f"{mark}\n\n{text}"
     return text

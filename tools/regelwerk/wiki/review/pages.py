@@ -11,7 +11,7 @@ from regelwerk.book.files import cache_files
 from regelwerk.book.page import Page
 from regelwerk.checks.publication import for_readers
 from regelwerk.document.diagnostics import BookError
-from regelwerk.presentation.proposals import pending_changes
+from regelwerk.presentation.proposals import house_rules, pending_changes
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.wiki.addresses import proposal_address, proposals_page_id, wiki_page_id
 from regelwerk.wiki.review.marks import with_marks
@@ -70,8 +70,10 @@ def _review(whole: Book) -> Review:
 
 
 def marked_pages(whole: Book, texts: Mapping[str, str]) -> Iterator[tuple[Page, str]]:
-    """The rule pages that a pending proposal would change, each with the marks in its text. `texts` are by id."""
+    """The rule pages with a house rule or a proposed change, each with the marks in its text. `texts` are by id."""
     book = for_readers(whole)
-    for name, proposals in book.derived(pending_changes).items():
+    pending, applied = book.derived(pending_changes), book.derived(house_rules)
+    for name in pending | applied:
         if text := texts.get(wiki_page_id(book, name)):
-            yield book.pages[name], with_marks(book, text, proposals)
+            text = with_marks(book, text, pending[name]) if name in pending else text
+            yield book.pages[name], with_marks(book, text, applied[name], apply=True) if name in applied else text

@@ -77,6 +77,8 @@ class ProposalPage:
             _("Needed by"): needed_by(book, [one]) if one.status.is_pending else (),
         }
         facts = {_("Status"): words(book, status_word(one.status, book.settings.language))}
+        if book.whole and one.id in book.whole.applied:
+            facts[_("Status")] = words(book, _("House rule"))
         facts[_("Owner")] = nodes.inlines(one.owner)
         for label, ids in related.items():
             facts[label] = separated(", ", (proposal_link(book, by_id[number]) for number in ids if number in by_id))

@@ -76,16 +76,22 @@ class Blame:
     def _replayed(self, old: Sequence[Key], paths: set[str]) -> dict[Key, tuple[WikiEdit, ...]]:
         """An edit that turns one wrong value into another shares the blame with those before it."""
         book, causes = self.comparison.book, self.comparison.state.causes
-        steps = [one for one in self._steps if not one.entry.is_proposals_page and one.entry.name in book.pages]
+        steps = [
+            one
+            for one in self._steps
+            if not one.entry.is_proposals_page and one.entry.name in self.comparison.whole.pages
+        ]
+        whole, view = self.comparison.whole, self.comparison.view
         blamed = {key: causes[key].edits if key in causes else () for key in old}
         merged: dict[Entry, list[Edit]] = {}
         for step in steps if len(steps) <= MAX_REPLAYED_EDITS else ():
             with suppress(BookError):  # a text that cannot be merged has no part in what came after it
                 entry = step.entry
                 others = [edit for one, edits in merged.items() if one is not entry for edit in edits]
-                merge = PageMerge(book, book.pages[entry.name], entry.base, step.revision.text)
+                shown = view.for_merging(whole, entry.name)
+                merge = PageMerge(shown, shown.pages[entry.name], entry.base, step.revision.text)
                 merged[entry] = merge.run(others).edits
-                then = with_changes(book, edited(book.folder, [*others, *merged[entry]]))
+                then = view.of(with_changes(whole, edited(book.folder, [*others, *merged[entry]])))
                 keys = [*map(key_of, faults_of(then, paths))]
                 gone = {key[:2]: edits for key, edits in blamed.items() if key not in keys}
                 blamed = {key: blamed.get(key, (*gone.get(key[:2], ()), step.edit)) for key in keys}

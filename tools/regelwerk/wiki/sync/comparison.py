@@ -25,6 +25,7 @@ from regelwerk.wiki.addresses import is_template, media_name, page_name, proposa
 from regelwerk.wiki.export import export_book
 from regelwerk.wiki.merge.leftovers import rehoused, still_missing, with_leftovers
 from regelwerk.wiki.merge.translation import Translation
+from regelwerk.wiki.merge.view import View
 from regelwerk.wiki.review.marks import without_marks
 from regelwerk.wiki.review.page_ids import is_review_page
 from regelwerk.wiki.sync.outcome import Outcome
@@ -86,8 +87,12 @@ class Entry:
 @dataclass
 class Comparison:
     book: Book
+    """What the wiki is shown."""
     remote: Remote
     state: State
+    whole: Book
+    """What a pull changes. Without an edition, that is the same."""
+    view: View
     entries: list[Entry] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
     _revisions: dict[str, list[Revision]] = field(default_factory=dict)

@@ -39,12 +39,12 @@ class Intake:
     _unfinished: dict[str, list[Diagnostic]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.outcome = self.comparison.outcome
+        self.outcome, self.view = self.comparison.outcome, self.comparison.view
 
     def merge(self, entry: Entry, theirs: str) -> str:
         """One of the pages that show proposals. Returns the text of a conflict file, if it takes one."""
         book, state, draft = self.draft.book, self.comparison.state, Draft(self.draft.book)
-        given = draft, entry.id, entry.name, cache(partial(self._history, entry)), [*state.leftovers]
+        given = draft, entry.id, entry.name, cache(partial(self._history, entry)), [*state.leftovers], self.view
         merge: ReviewMerge
         if entry.base is None and was_imported(book, theirs):
             return ""
@@ -93,7 +93,7 @@ class Intake:
             for one in entries
             if one.theirs and (one.base or not one.ours)
         }
-        pasted = pasted_proposals(before, pages) if pages and before.proposal_pages else []
+        pasted = pasted_proposals(self.view.of(before), pages) if pages and before.proposal_pages else []
         is_done = len(pasted) > 1 and not self._accept(pasted)  # they may require each other
         for proposal in () if is_done else pasted:
             if refusal := self._accept([proposal]):
@@ -101,14 +101,14 @@ class Intake:
         self.outcome.diagnostics += (found for waiting in self._unfinished.values() for found in waiting)
         after, result = self.draft.book, {}
         for one in (one for one in entries if after.pages.get(one.name) is not before.pages.get(one.name)):
-            old, new = (_exported(book, one.name) for book in (before, after))
+            old, new = (_exported(self.view.of(book), one.name) for book in (before, after))
             base = pages[one.name].base_with_pastes(old, new) if one.name in pages else one.base
             result[one] = replace(one, base=base, ours=new, changed=Changed.IN_BOTH)
         return result
 
     def file_proposed(self) -> None:
         """After the ordinary edits, and only for the pages that took them: the others come up again."""
-        filing = Filing(self.draft, self.outcome.diagnostics)
+        filing = Filing(self.draft, self.outcome.diagnostics, self.view)
         for entry, found in self._proposed:
             for one in found.proposed if self.comparison.state.pages.get(entry.id) == entry.theirs else ():
                 path, is_new = filing.file(entry.name, found.standing, one)

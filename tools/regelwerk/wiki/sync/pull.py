@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import conflicts_on, marked, unsettled_copy
 from regelwerk.book.files.changes import Changes, Edit, edited
+from regelwerk.book.left_out import leaves_out_file
 from regelwerk.book.page import PAGE_ENDINGS, Page
 from regelwerk.book.parallel import Progress
 from regelwerk.document.diagnostics import BookError, Diagnostic, error, has_errors, refusal
@@ -40,7 +41,7 @@ class Pull:
     merges: dict[Entry, PageMerge] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.book, self.outcome = self.comparison.book, self.comparison.outcome
+        self.book, self.outcome, self.view = self.comparison.whole, self.comparison.outcome, self.comparison.view
         self.draft = Draft(self.book)
         self.intake = Intake(self.comparison, self.draft)
         self.as_compared = {one.id: one for one in self.comparison.entries if one.is_page}
@@ -53,10 +54,13 @@ class Pull:
         for entry in (one for one in self.comparison.entries if one.is_proposals_page):
             with self.outcome.carrying_on():
                 self._pull(entry)
-        entries = self._as_ordinary_edits([one for one in self.comparison.entries if not one.is_proposals_page])
+        entries = [one for one in self.comparison.entries if not one.is_proposals_page and self._has_a_file(one)]
+        entries = self._as_ordinary_edits(entries)
         pages = [one for one in entries if one.is_page]
         self.book = self.draft.book
-        self.future = self._with_new_pages(pages)
+        new = (one.name for one in pages if one.theirs and one.changed is not Changed.IN_BOOK)
+        self.arriving = tuple(name for name in new if name not in self.comparison.book.pages)
+        self.future = self.view.of(self.book).derived(_with_blank_pages, self.arriving)
         found = renames(self.comparison, pages)
         self.renames = {one.old: one for one in found if not self.comparison.unsettled(one.old)}
         copies = {one.new for one in found}
@@ -71,18 +75,36 @@ class Pull:
         changes = others | self.draft.files()
         return self._moved(changes) if self.renames else changes
 
+    def _has_a_file(self, entry: Entry) -> bool:
+        """One that could take the wiki's edit."""
+        shown, name = self.comparison.book, entry.name
+        if not (entry.is_page and entry.is_changed_in_wiki and name in shown.pages):
+            return True
+        if name not in self.book.pages:
+            message = _("`{id}` was changed in the wiki, but a house rule brings this page.", id=entry.id)
+            hint = _("Make the same change in that proposal, or undo it in the wiki.")
+        elif entry.base is None and leaves_out_file(shown, entry.place.path):
+            message = _("The wiki has a new page `{id}`, but the edition leaves out a page of that name.", id=entry.id)
+            hint = _("Rename one of them, and pull again.")
+        else:
+            return True
+        self.outcome.diagnostics.append(error("wiki-in-the-way", entry.place, message, hint))
+        return False
+
+    def _merge(self, name: str, base: str | None, theirs: str) -> PageMerge:
+        book = self.view.for_merging(self.book, name).derived(_with_blank_pages, self.arriving)
+        return PageMerge(book, book.pages[name], base, theirs)
+
+    def _holds_more(self, name: str) -> bool:
+        """Than the wiki could bring back."""
+        return has_own_matter(self.view.for_merging(self.book, name).pages[name].document.children)
+
     def _as_ordinary_edits(self, entries: list[Entry]) -> list[Entry]:
         """Without the edits that propose something, and with the pasted proposals in the book."""
         edited = (one for one in entries if one.is_page and one.is_changed_in_wiki)
         parted = {one: self.intake.without_proposed(one) for one in edited if not self.comparison.unsettled(one)}
         pasted = self.intake.adopt_pasted([one for one in parted.values() if one.is_changed_in_wiki])
         return [pasted.get(one, one) for one in (parted.get(one, one) for one in entries)]
-
-    def _with_new_pages(self, pages: list[Entry]) -> Book:
-        """Where `[[kampf:]]` leads depends on the pages that exist, and so on those that arrive with this pull."""
-        new = (one for one in pages if one.theirs and one.changed is not Changed.IN_BOOK)
-        blank = {one.name: Source(one.place.path, "") for one in new if one.name not in self.book.pages}
-        return self.book.with_pages(blank) if blank else self.book
 
     def _into_draft(self) -> dict[str, bytes | None]:
         """The pages go into the draft. Returns the other files."""
@@ -114,21 +136,21 @@ class Pull:
         for one in counting(pages, progress):
             page = self.book.pages.get(one.name)
             theirs = self._at_old_place(self.renames[one]) if one in self.renames else one.theirs
-            if page and (theirs or (one.changed is Changed.IN_WIKI and has_own_matter(page.document.children))):
+            if page and (theirs or (one.changed is Changed.IN_WIKI and self._holds_more(one.name))):
                 with suppress(BookError):  # it comes up again in that page's turn
-                    self.merges[one] = PageMerge(self.future, page, one.base, theirs or "")
+                    self.merges[one] = self._merge(one.name, one.base, theirs or "")
         if not (transfers := Transfers([*self.merges.values()])).cuts:
             return
         for one in pages:
             if one.changed is Changed.IN_WIKI and one.theirs and one.name not in self.book.pages:
                 with suppress(BookError):
-                    self.merges[one] = PageMerge(self.future, self.future.pages[one.name], "", one.theirs)
+                    self.merges[one] = self._merge(one.name, "", one.theirs)
         for merge in self.merges.values():
             transfers.paste_into(merge)
 
     def _moved(self, changes: Changes) -> Changes:
         """With all that points at the moved pages."""
-        result = with_moves(self.comparison.book, changes, {old.name: new.name for old, new in self.renames.values()})
+        result = with_moves(self.comparison.whole, changes, {old.name: new.name for old, new in self.renames.values()})
         paths = {old.place.path: new.place.path for old, new in self.renames.values()}
         self.outcome.diagnostics = [
             replace(one, location=replace(one.location, path=paths.get(one.location.path, one.location.path)))
@@ -202,7 +224,7 @@ class Pull:
 
     def _delete(self, entry: Entry, page: Page | None) -> None:
         """What has gone to other pages leaves this one in any case, or the book would define its names twice."""
-        rest = page
+        rest = page and self.view.for_merging(self.book, page.name).pages[page.name]
         if (merge := self.merges.get(entry)) and merge.sent:
             rest, shown = merge.remainder()
             self.comparison.record(entry, shown or None)
@@ -215,8 +237,8 @@ class Pull:
         self.edits += line_edits(page.source, rest.source.text) if page and rest else ()
         if self.prune:
             message = _(
-                "`{id}` was deleted in the wiki, but this file is kept: it holds rules, examples, claims or comments "
-                "that the wiki never had.",
+                "`{id}` was deleted in the wiki, but this file is kept: it holds rules, examples, claims, comments "
+                "or boxes that the wiki never had.",
                 id=entry.id,
             )
             hint = _("Move them to another page if they should stay, then delete the file. Or push with `--restore`.")
@@ -225,8 +247,8 @@ class Pull:
             self._tell(Action.WAITING, entry, _(DELETED_THERE))
 
     def _page(self, entry: Entry, theirs: str) -> list[Diagnostic]:
-        if page := self.book.pages.get(entry.name):
-            merge = self.merges.get(entry) or PageMerge(self.future, page, entry.base, theirs)
+        if entry.name in self.book.pages:
+            merge = self.merges.get(entry) or self._merge(entry.name, entry.base, theirs)
             edits, found, _text = merge.run(self.edits)
         else:
             edits, found = [], self._new_page(entry, theirs)
@@ -279,6 +301,12 @@ class Pull:
             message = _("The wiki has something new that belongs here, but another file or folder is in the way.")
             raise refusal("wiki-in-the-way", Location(path), message, _("Rename one of them, and pull again."))
         return path
+
+
+def _with_blank_pages(book: Book, names: tuple[str, ...]) -> Book:
+    """Where `[[kampf:]]` leads depends on the pages that exist, and so on those that arrive with this pull."""
+    blank = {name: Source(book.settings.path_of(name), "") for name in names if name not in book.pages}
+    return book.with_pages(blank) if blank else book
 
 
 def _is_page(path: str) -> bool:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Changes, locked
-from regelwerk.checks.publication import is_published
+from regelwerk.checks.editions import whole_of
+from regelwerk.checks.publication import is_published, is_shown
 from regelwerk.document.diagnostics import BookError, Diagnostic, collecting, errors_in
 from regelwerk.messages import _
 from regelwerk.presentation.plain_pages import is_generated
@@ -70,21 +71,21 @@ class Round:
         session.commit(comparison, changes)
         self.pulled, comparison.outcome = comparison.outcome, Outcome()
         self.pulled.diagnostics = [one for one in self.pulled.diagnostics if one.code != "wiki-status"]
-        adoptions = Adoptions(self._with(comparison.book, changes), self._written)
+        adoptions = Adoptions(self._with(comparison.whole, changes), self._written)
         self.adopted = adoptions.said
         adoptions.run(state.adopting)
         book = adoptions.book
-        if not (is_quiet and book is comparison.book):
+        if not (is_quiet and book is comparison.whole):
             fetched = {one.id for one in comparison.entries if not one.is_page and one.place.path in changes}
             comparison = session.compare(book, remote, state)
             if session.dry_run:  # these files are not on disk
                 comparison.entries = [one for one in comparison.entries if one.id not in fetched]
                 comparison.outcome = Outcome()
-        checked = errors_in(check_with_cache(book).diagnostics)
+        state.adopting, book = waiting(book, state.adopting), comparison.book
+        checked = errors_in(check_with_cache(whole_of(book)).diagnostics)
         errors, faults = stopping_errors(book, checked), _faults_among(book, checked)
         refusals = [found for one in adoptions.refusals.values() for found in one]
         self.findings = [*dict.fromkeys([*adoptions.warnings, *refusals, *errors])]
-        state.adopting = waiting(book, state.adopting)
         state.causes = lasting(state.causes, book, [*faults, *state.leftovers])
         self.pushed = comparison.outcome
         session.send(comparison, self.summary, errors, prune=self.prune)
@@ -115,7 +116,7 @@ class Round:
         failures = [
             (ids.get(found.location.path, ""), found)
             for found in dict.fromkeys([*self.pulled.diagnostics, *self.pushed.diagnostics])
-            if found.code not in _NO_NEWS and is_published(book, found.location.path)
+            if found.code not in _NO_NEWS and is_shown(book, found.location)
             if found.severity == "error" or found.code in ("limit-wiki-size", "wiki-unusual-id")
         ]
         return News(

@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Changes, commit, locked
 from regelwerk.book.folder import Folder
 from regelwerk.book.parallel import Progress
+from regelwerk.checks.edition_doubts import checked_edition, doubts_about
 from regelwerk.checks.report import check_book
-from regelwerk.document.diagnostics import Diagnostic, collecting
+from regelwerk.document.diagnostics import BookError, Diagnostic, collecting
 from regelwerk.messages import _, translated
+from regelwerk.wiki.merge.view import View
 from regelwerk.wiki.sync.adoptions import asked_for
 from regelwerk.wiki.sync.agreement import check_first_contact, for_version_of
 from regelwerk.wiki.sync.blame import Blame
+from regelwerk.wiki.sync.chosen_edition import edition_for, narrowing
 from regelwerk.wiki.sync.comparison import Comparison
 from regelwerk.wiki.sync.held_back import held_back, stopping_errors
 from regelwerk.wiki.sync.outcome import Outcome
@@ -45,6 +48,9 @@ class Session:
     progress: Callable[[Phase], AbstractContextManager[Progress]]
     warn: Callable[[list[Diagnostic]], None]
     """For what should be known before signing in."""
+    edition: str | None = None
+    """As it was asked for. The state's counts without that."""
+    _warned: set[Diagnostic] = field(default_factory=set)
 
     def push(
         self, summary: str | None, *, prune: bool, restore: bool, keep_going: bool
@@ -52,8 +58,11 @@ class Session:
         """Also returns the errors of the book that hold pages back."""
         with locked(self.folder):
             book = self.read_book()
-            errors = [] if keep_going else stopping_errors(book, check_book(book).diagnostics)
-            with self.compared(book) as comparison:
+            state = self.state_of(book)
+            shown = self.view(book, state).of(book)
+            errors = [] if keep_going else stopping_errors(shown, check_book(shown).diagnostics)
+            with self.connected() as remote:
+                comparison = self.compare(book, remote, state)
                 self.send(comparison, summary, errors, prune=prune, restore=restore)
         return comparison.outcome, errors
 
@@ -65,6 +74,7 @@ class Session:
     @contextmanager
     def compared(self, book: Book) -> Iterator[Comparison]:
         state = self.state_of(book)
+        self.view(book, state).of(book)  # what is wrong with the edition is said before signing in
         with self.connected() as remote:
             yield self.compare(book, remote, state)
 
@@ -73,6 +83,15 @@ class Session:
         self.warn(other_wikis(book.folder, state.path))
         return state
 
+    def view(self, book: Book, state: State) -> View:
+        if (name := edition_for(book, state, self.edition)) is None:
+            return View()
+        edition = checked_edition(book, name)
+        found = {*doubts_about(book, edition), *narrowing(state, name)}
+        self.warn(sorted(found - self._warned))
+        self._warned |= found
+        return View(edition)
+
     @contextmanager
     def connected(self) -> Iterator[Remote]:
         with closing(Connection(self.address, self.credentials(self.address), self.timeout)) as connection:
@@ -80,22 +99,29 @@ class Session:
             yield Remote(connection)
 
     def compare(self, book: Book, remote: Remote, state: State) -> Comparison:
-        comparison = Comparison(for_version_of(book, remote.connection), remote, state)
+        view, whole = self.view(book, state), for_version_of(book, remote.connection)
+        comparison = Comparison(view.of(whole), remote, state, whole, view)
         if not (state.pages or state.media):
             comparison.outcome.diagnostics += check_first_contact(book, remote.connection)
         with self.progress(Phase.COMPARING) as advance:
             comparison.run(advance)
+        state.edition = view.edition.name if view.edition else ""
         comparison.entries = [*without_report(book, state, comparison.entries)]
         return comparison
 
     def merge(self, comparison: Comparison, prune: bool) -> Changes:
         """Every pull notes what a later `wiki sync` must know: only now can the wiki's edits be told from others."""
-        book, state = comparison.book, comparison.state
+        book, state = comparison.whole, comparison.state
         with self.progress(Phase.MERGING) as advance:
             changes = Pull(comparison, prune).run(advance)
         if comparison.state_as_read.pages and (changes or state.leftovers != comparison.state_as_read.leftovers):
             after = with_changes(book, changes)
-            state.adopting, state.causes = asked_for(book, after, state.adopting), Blame(comparison, after).causes()
+            state.adopting = asked_for(book, after, state.adopting)
+            try:
+                shown = comparison.view.of(after)
+            except BookError:  # an edit has taken a house rule's place away; it is kept, and the next step says so
+                return changes
+            state.causes = Blame(comparison, shown).causes()
         return changes
 
     def send(

@@ -14,13 +14,14 @@ from typing import Any
 from regelwerk.book.folder import Folder, unreadable
 from regelwerk.document.diagnostics import BookError, Diagnostic, refusal, warning
 from regelwerk.document.source import Location
-from regelwerk.messages import LANGUAGES, _, from_wordings, wordings
+from regelwerk.messages import LANGUAGES, _, from_wordings, sentences, wordings
 from regelwerk.wiki.merge.leftovers import Leftover
 from regelwerk.wiki.report.causes import Cause, Causes, Key, WikiEdit
 from regelwerk.wiki.transport.connection import Address
 
 SYNC_FOLDER = "wiki-sync"
-VERSION = 1
+VERSION = 2
+"""Only a state with an edition is written so. A release that knows no editions then refuses it, and sends nothing."""
 MAX_STATE_BYTES = 200_000_000
 
 
@@ -37,11 +38,13 @@ class State:
     adopting: list[str] = field(default_factory=list)
     """The proposals that were set to adopted in the wiki, and are not in the rules yet."""
     causes: Causes = field(default_factory=dict)
+    edition: str = ""
 
     def encoded(self) -> bytes:
         """A line of a page is a line of the file, so that git can show and merge it."""
         pages = {page_id: text.split("\n") for page_id, text in sorted(self.pages.items())}
-        data = {"version": VERSION, "media": dict(sorted(self.media.items())), "pages": pages}
+        head = {"version": VERSION, "edition": self.edition} if self.edition else {"version": 1}
+        data = {**head, "media": dict(sorted(self.media.items())), "pages": pages}
         if self.leftovers:
             data["leftovers"] = [
                 {"proposal": one.proposal, "text": one.text.split("\n")} | ({"page": one.page} if one.page else {})
@@ -70,7 +73,7 @@ def read_state(folder: Folder, path: str) -> State:
             message = _("A newer regelwerk wrote this sync state (format {version}).", version=data["version"])
             raise refusal("wiki-state-version", Location(path), message, _("Update regelwerk."))
         pages, media = data["pages"], data["media"]
-        if data["version"] != VERSION or not all(isinstance(lines, list) for lines in pages.values()):
+        if data["version"] not in (1, VERSION) or not all(isinstance(lines, list) for lines in pages.values()):
             raise _damaged(path)
         leftovers = [
             Leftover(one["proposal"], "\n".join(one["text"]), one.get("page", "")) for one in data.get("leftovers", ())
@@ -78,7 +81,8 @@ def read_state(folder: Folder, path: str) -> State:
         state = State(path, {name: "\n".join(lines) for name, lines in pages.items()}, {**media}, leftovers)
         state.report, state.adopting = data.get("report", ""), [*data.get("adopting", ())]
         state.causes = dict(map(_read_cause, data.get("causes", ())))
-        "".join([state.report, *state.adopting]).encode()
+        state.edition = data.get("edition", "")
+        "".join([state.edition, state.report, *state.adopting]).encode()
         "".join([*state.pages.values(), *state.media.values(), *map("".join, leftovers)]).encode()  # all of it is text
     except FileNotFoundError:
         return State(path)
@@ -89,10 +93,15 @@ def read_state(folder: Folder, path: str) -> State:
     return state
 
 
+def other_states(folder: Folder, path: str) -> list[str]:
+    """Their paths, on first contact with one wiki."""
+    others = [name for name, _file in folder.files(SYNC_FOLDER, []) if name.endswith(".json")]
+    return [] if folder.path(path).exists() else others
+
+
 def other_wikis(folder: Folder, path: str) -> list[Diagnostic]:
     """A warning on first contact with one wiki, if the book knows others: the address may only have changed."""
-    others = [name for name, _file in folder.files(SYNC_FOLDER, []) if name.endswith(".json")]
-    if not others or folder.path(path).exists():
+    if not (others := other_states(folder, path)):
         return []
     message = _(
         "This is the first contact with this address and namespace. The book has been synced as `{file}`.",
@@ -118,6 +127,7 @@ def _read_cause(data: dict[str, Any]) -> tuple[Key, Cause]:
 
 def _damaged(path: str) -> BookError:
     hint = _("Restore it from git, or delete it: pages that differ from the wiki then come up as conflicts.")
+    hint = sentences(hint, _("If this wiki gets an edition, name it again with `--edition`."))
     return refusal(
         "wiki-state-damaged", Location(path), _("The sync state is damaged, perhaps by a merge in git."), hint
     )

@@ -27,9 +27,9 @@ def with_changes(book: Book, changes: Changes) -> Book:
         elif content is None:
             (proposals if is_proposal else pages).pop(name, None)
         else:
-            (proposals if is_proposal else pages)[name] = Page(
-                name, encoding.decode(path, content), settings.wiki.naming
-            )
+            source = encoding.decode(path, content)
+            source.dialect = settings.dialect
+            (proposals if is_proposal else pages)[name] = Page(name, source, settings.wiki.naming)
     if not all(path.lower().endswith(PAGE_ENDINGS) for path in changes):  # a page remembers the tables that it read
         pages = {
             name: Page(name, one.source, one.naming) if one.outline.executable else one for name, one in pages.items()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from regelwerk.book.book import Book
 from regelwerk.book.conflicts import settled_for_the_book
 from regelwerk.book.wiki_links import SECTION_WORDS
+from regelwerk.checks.publication import for_readers
 from regelwerk.document import nodes, tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, has_errors, warning
 from regelwerk.document.source import Location, Source, Span
@@ -25,6 +26,7 @@ from regelwerk.wiki.merge.page import PageMerge
 from regelwerk.wiki.merge.texts import merged_text
 from regelwerk.wiki.merge.three_way import edits, part
 from regelwerk.wiki.merge.translation import Translation, looks, text_of
+from regelwerk.wiki.merge.view import View
 from regelwerk.wiki.page_edits import PageEdit
 from regelwerk.wiki.page_import import import_page
 from regelwerk.workflow.draft import Draft
@@ -89,14 +91,17 @@ class Filing:
 
     draft: Draft
     warnings: list[Diagnostic]
+    view: View = field(default_factory=View)
 
     def file(self, name: str, standing: str, proposed: Proposed) -> tuple[str, bool]:
         """The path of the proposal, and whether it is new. A pending one of that title takes further patches."""
         book, language = self.draft.book, self.draft.book.settings.language
         page_title = book.pages[name].title if name in book.pages else name.removesuffix(".md")
         title = proposed.title or translated(_("Change to “{page}”", page=page_title), language)
-        same = (one for one in catalog_of(book).proposals if one.title.casefold() == title.casefold())
-        earlier = next((one for one in same if proposed.title and one.status.is_pending and not one.items), None)
+        shown = catalog_of(for_readers(self.view.of(book))).pending
+        ids = {one.id for one in shown if not one.is_item and one.title.casefold() == title.casefold()}
+        same = (one for one in catalog_of(book).proposals if one.id in ids)
+        earlier = next((one for one in same if proposed.title and not one.items), None)
         if earlier and self._extend(earlier, name, standing, proposed):
             return earlier.page.path, False
         path = proposal_path(book.settings, next_number(book), title)
@@ -129,8 +134,11 @@ class Filing:
             if not (page := book.pages.get(name)):
                 markdown = import_page(book, name, Source("", text + "\n")).markdown
                 return patches_from_edits(book, name, markdown).patches, ""
-            book = book.with_pages({name: Source(page.path, page.source.text)})  # also where it was patched
-            merged = PageMerge(book, book.pages[name], standing + "\n", text + "\n").run()
+            shown = self.view.for_merging(book, name)
+            source = Source(page.path, page.source.text)  # also where it was patched
+            book = book.with_pages({name: source})
+            shown = shown.with_pages({name: source.read_without(shown.pages[name].source.without)})
+            merged = PageMerge(shown, shown.pages[name], standing + "\n", text + "\n").run()
             found = patches_from_edits(book, name, settled_for_the_book(merged.text))
         except BookError:
             return [], changed

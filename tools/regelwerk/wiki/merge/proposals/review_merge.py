@@ -16,6 +16,7 @@ from regelwerk.wiki.merge.leftovers import Leftover, without_leftovers
 from regelwerk.wiki.merge.proposals.notes import NotesMerge
 from regelwerk.wiki.merge.proposals.rewording import Rewording
 from regelwerk.wiki.merge.translation import Part, Translation
+from regelwerk.wiki.merge.view import View
 from regelwerk.wiki.page_edits import PageEdit
 from regelwerk.wiki.review.pieces import Piece
 from regelwerk.workflow.draft import Draft
@@ -31,6 +32,7 @@ class ReviewMerge:
     history: Callable[[], Sequence[PageEdit]]
     leftovers: list[Leftover]
     """Those of all pages, as they are after the merge."""
+    view: View = field(default_factory=View)
     warnings: list[Diagnostic] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -38,7 +40,7 @@ class ReviewMerge:
 
     @property
     def book(self) -> Book:
-        return for_readers(self.draft.book)
+        return for_readers(self.view.of(self.draft.book))
 
     def proposal(self, number: str) -> Proposal | None:
         """As it is now: each edit of its file gives a new one."""

@@ -1,0 +1,124 @@
+"""What an edition leaves out is in no byte of its output."""
+
+import pytest
+
+from built_site import BuiltSite, text, with_class
+from proposal_books import patch, proposal, substitution
+from regelwerk.book.files.loader import load_book
+from regelwerk.checks.report import check_book
+from regelwerk.cli.options import in_edition
+from regelwerk.site.staged_site import Wishes, stage_site
+from secret_book import BOOK, CONFIG, KAMPF, leaks
+
+NAV = "nav: [index.md, kampf.md, {Zyxw: [abenteuer/zyxw.md]}, {Mehr: [{Zyxw: feind-zyxw.md}, glossar.md]}]\n"
+
+
+def built(run, root, *options):
+    result = run(root, "build", *options)
+    assert result.exit_code == 0, result.output
+    return BuiltSite(root, root / "build/site", result.output)
+
+
+@pytest.mark.parametrize(
+    ("options", "more"),
+    [((), NAV), (("--engine", "zensical"), ""), (("--with", "1,4,6,10"), "")],
+)
+def test_the_planted_word_is_in_no_file_of_a_build(write_book, run, options, more):
+    if "zensical" in options:
+        pytest.importorskip("zensical")
+    root = write_book({**BOOK, "mkdocs.yml": CONFIG + more})
+    site = built(run, root, "--edition", "spieler", *options)
+    assert leaks(root / "build") == {}
+    start = text(site.article(""))
+    assert "Siehe den Plan, den Feind, die Falle und den Kampf." in start
+    assert "Der Drache hat 70 LP, der Ork 9 Münzen." in start
+    assert "Meistens" in text(site.article("kampf/"))
+    assert "Feuer" in text(site.article("monster/"))
+    assert "Kampf" not in text(site.article("monster/ork/"))
+    assert (site.folder / "offen.png").exists()
+    shown = {url.split("/")[1] for url in site.pages if url.startswith("vorschlaege/") and url[12:13].isdigit()}
+    assert shown == {"01-bonus", "10-kommentar", "12-finte"}
+
+
+def test_nothing_stays_of_an_earlier_build_of_the_whole_book(write_book, run):
+    root = write_book(BOOK)
+    built(run, root)
+    assert {"site/kampf/index.html", "site/zyxw-zelle.png", "dokuwiki/pages/kampf.txt"} <= leaks(root / "build").keys()
+    output = built(run, root, "--edition", "spieler").output
+    assert leaks(root / "build") == {}
+    assert "3 pages, 7 boxes and footnotes, 8 media files and 9 proposals" in output
+    assert output.count("proposal-excluded") == 6
+    assert "link-excluded" not in output
+
+
+def test_house_rules_are_rules_and_say_so(write_book, run):
+    root = write_book(BOOK)
+    site = built(run, root, "--edition", "runde")
+    assert leaks(root / "build") == {}
+    fight = site.article("kampf/")
+    assert "Siehe dort und da." in text(fight)
+    assert [text(one) for one in with_class(fight, "rw-house-rule")] == ["Hausregel Mehr Bonus"] * 2
+    assert [text(one) for one in with_class(site.article("monster/wolf/"), "rw-house-rule")] == [
+        "Hausregel Mehr Bonus Hausregel"
+    ]
+    assert "Sie täuscht." in text(site.article("finte/"))
+    assert not any(with_class(site.article(url), "rw-banner") for url in ("kampf/", "finte/"))
+    assert "als Hausregel" in text(site.article("vorschlaege/"))
+    assert "✎ //Hausregel// [[" in (root / "build/dokuwiki/pages/finte.txt").read_text()
+
+
+def test_house_rules_are_checked_together(write_book, run):
+    changes = {
+        f"proposals/{at}-a.md": proposal(substitution(f"{one} = 1", f"{one} = 2")) for at, one in enumerate("ab", 1)
+    }
+    page = "# K\n\n```rules\na = 1\n```\n\n```rules\nb = 1\n```\n\n[ja]{= a + b < 4}\n"
+    config = "plugins: [{regelwerk: {editions: {runde: {with: [1,2]}}}}]"
+    root = write_book({"mkdocs.yml": config, "rules/kampf.md": page, **changes})
+    assert run(root, "check").exit_code == 0
+    assert "claim-failed" in run(root, "build", "--edition", "runde").output
+
+
+def test_an_adopted_change_of_a_box_is_left_out(write_book, run):
+    root = write_book({**BOOK, "proposals/13-weg.md": proposal(patch("page: monster/ork.md | do: end", "Grün."))})
+    assert run(root, "proposal", "accept", "2", "3", "4", "6", "10", "13").exit_code == 0
+    assert run(root, "export", "--edition", "spieler").exit_code == 0
+    assert leaks(root / "build") == {}
+    assert len([*(root / "build/dokuwiki/pages").rglob("vorschlag_13*")]) == 1
+
+
+def test_the_errors_in_a_live_preview_tell_nothing(write_book):
+    wrong = KAMPF.replace("    ja", "    nein").replace(
+        "heilt.", "heilt [1]{= zyxw_wut}, []{= zyxv_wut}, [x](#zyxv_falle)."
+    )
+    book = in_edition(load_book(write_book({**BOOK, "rules/kampf.md": wrong})), "spieler")
+    errors = [one for one in check_book(book).diagnostics if one.severity == "error"]
+    pages = str(stage_site(book, Wishes(), errors).pages)
+    assert "claim-failed" in pages
+    assert "zyxw" not in pages.lower()
+
+
+@pytest.mark.parametrize("status", ["offen", "verworfen", "accept"])
+@pytest.mark.parametrize(
+    ("page", "old", "new"),
+    [
+        ("Offen. <!-- Zyxw eins -->", "Zyxw eins", "Zyxw zwei"),
+        ("<!--\nZyxw eins\n\nmehr\n-->", "Zyxw eins", "Zyxw zwei"),
+        ("Offen. <!-- Zyxw eins -->", "Offen. <!-- Zyxw", "Zu. <!-- Zyxw"),
+        ("Offen. <!-- Zyxw eins -->", "Offen. <!-- Zyxw eins -->", "Zu. <!-- Zyxw zwei -->"),
+        ("Offen. %% Zyxw eins %%", "Zyxw eins", "Zyxw zwei"),
+        ("{% comment %}\nZyxw eins\n{% endcomment %}", "Zyxw eins", "Zyxw zwei"),
+        ("```rules hidden\na = 1 # Zyxw eins\n```", "Zyxw eins", "Zyxw zwei"),
+    ],
+)
+def test_a_substitute_publishes_no_words_that_readers_never_see(write_book, run, page, old, new, status):
+    change = substitution(old, new), "## Notizen\n\n- 24.12.2026: So.\n"
+    files = {
+        "mkdocs.yml": "plugins: [{regelwerk: {dialect: [obsidian, jekyll]}}]",
+        "rules/kampf.md": f"# Kampf\n\nText.\n\n{page}\n",
+        "proposals/1-a.md": proposal(*change, status=status.replace("accept", "offen")),
+    }
+    root = write_book(files)
+    assert status != "accept" or run(root, "proposal", "accept", "1").exit_code == 0
+    assert run(root, "export").exit_code == 0
+    assert leaks(root / "build") == {}
+    assert "zyxw" not in str(stage_site(load_book(root), Wishes()).pages).lower()

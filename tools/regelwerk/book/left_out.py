@@ -1,0 +1,45 @@
+"""Where the parts stand that an edition leaves out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from regelwerk.book.book import Book
+from regelwerk.book.page import Page
+from regelwerk.document import tree
+from regelwerk.document.source import Location, Span
+from regelwerk.document.walk import find
+
+
+def hidden_boxes(page: Page) -> list[Span]:
+    return page.derived(_hidden_boxes) if page.source.without else []
+
+
+def in_hidden_box(page: Page, span: Span) -> bool:
+    return any(box.start <= span.start < box.end for box in hidden_boxes(page))
+
+
+def leaves_out_file(book: Book, path: str) -> bool:
+    """By its path or its audience, and not because the whole book excludes it."""
+    return book.whole is not None and book.settings.excludes(path) and not book.whole.settings.excludes(path)
+
+
+def leaves_out(book: Book, place: Location) -> bool:
+    if book.whole is None:
+        return False
+    boxes = book.derived(_hidden_lines).get(place.path, ())
+    return leaves_out_file(book, place.path) or any(place.line in lines for lines in boxes)
+
+
+def _hidden_boxes(page: Page) -> list[Span]:
+    return [box.span for box in find(page.document, tree.Admonition) if box.hidden]
+
+
+def _hidden_lines(book: Book) -> dict[str, list[range]]:
+    """By the file in which they are typed."""
+    lines = defaultdict(list)
+    for page in (*book.pages.values(), *book.proposal_pages.values()):
+        for text, file, offset in (piece for span in hidden_boxes(page) for piece in page.source.typed(span)):
+            if text.strip():
+                lines[file.path].append(range(file.locate(offset).line, file.locate(offset + len(text) - 1).line + 1))
+    return lines
