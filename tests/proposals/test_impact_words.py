@@ -154,3 +154,11 @@ def test_the_bundled_book_names_no_key_and_no_playtest_of_another_game(bundled_c
         "Brakk und Silja gegen einen Söldner Schritt 8 (Brakk), Anmerkung (nichts) → Probe − II",
     ]
     assert "Ablauf in „Rückzug decken“" in said and "Heli" not in said
+    assert "Playtests" not in run(bundled_copy, "proposal", "impact", 3).stdout
+
+
+def test_a_folded_example_that_changes_is_shown_open(write_book):
+    page = '# A\n\n??? example "Lauf"\n    Er läuft weit.\n'
+    root = write_book({"rules/a.md": page, "proposals/01-a.md": proposal(substitution("weit", "kurz", "page: a.md"))})
+    shown = parse(stage_site(load_book(root), Wishes(), []).pages["vorschlaege/01-a.md"].text)
+    assert ["open" in side.find(".//details").attrib for side in with_class(shown, "rw-side")] == [True, True]

@@ -57,8 +57,8 @@ class MeasureShift:
     """Whether these two are percentage points."""
     is_clear: bool
     """Whether the difference is more than chance."""
-    is_replayed: bool = field(repr=False)
-    """If not, the playtest reads nothing that changes."""
+    is_identical: bool = field(repr=False)
+    """Whether the runs gave the very same values."""
 
 
 @dataclass(frozen=True, slots=True)

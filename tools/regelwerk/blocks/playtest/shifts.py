@@ -25,7 +25,7 @@ def shifts(page: str, old: Outcome, new: Outcome, language: str) -> Iterator[Mea
                 second = case.tallies[name]
                 values = (spelt_measure(first, language)[0], spelt_measure(second, language)[0])
                 change = _change(first, second, language)
-                yield MeasureShift(page, old.location, new.subject, name, text, *(*values, *change), was is not now)
+                yield MeasureShift(page, old.location, new.subject, name, text, *(*values, *change), first == second)
 
 
 def _change(old: Tally, new: Tally, language: str) -> tuple[str, str, bool, bool]:

@@ -33,10 +33,10 @@ def shifted_odds(before: Book, after: Book, pages: Sequence[str]) -> Iterator[Od
 
 
 def shifted_measures(before: Book, after: Book, pages: Sequence[str]) -> Iterator[MeasureShift]:
-    """Without those of other games that read nothing of the change."""
+    """Without those of other games whose runs stay as they are."""
     games = set(map(after.game_of, pages))
     shifts = (one for one in after.derived(_changes_since, before) if isinstance(one, MeasureShift))
-    return (one for one in shifts if one.is_replayed or after.game_of(one.page) in games)
+    return (one for one in shifts if not one.is_identical or after.game_of(one.page) in games)
 
 
 def new_examples(before: Book, after: Book, pages: Sequence[str]) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from itertools import pairwise
 
@@ -55,6 +56,7 @@ def _marked(tokens: Sequence[str], changed: set[int], name: str) -> str:
 
 def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: Sequence[tree.Block]) -> str:
     say = after.stage.say
+    removed, added = _unfolded(removed, added), _unfolded(added, removed)
     old, new = (" ".join(writer.finish(writer.draft(blocks))) for writer, blocks in ((before, removed), (after, added)))
     if old and new:
         old, new = marked_words(old, new)
@@ -66,6 +68,17 @@ def _sides(before: Writer, removed: Sequence[tree.Block], after: Writer, added: 
     if not old or not new:
         old_label, new_label = say(_("Removed")), say(_("New"))
     return tag("div", [side(old_label, old, "rw-before"), side(new_label, new, "rw-after")], "rw-sides")
+
+
+def _unfolded(blocks: Sequence[tree.Block], others: Sequence[tree.Block]) -> list[tree.Block]:
+    """A folded box that both sides have would look the same on both."""
+    titles = [one.title for one in others if isinstance(one, tree.Admonition)]
+    return [
+        replace(one, marker="???+")
+        if isinstance(one, tree.Admonition) and one.marker == "???" and one.title in titles
+        else one
+        for one in blocks
+    ]
 
 
 def side(label: str, html: str, css: str) -> str:
