@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 .PHONY: build serve test lint messages benchmark clean
 
 build: .venv/installed
-	$(BIN)/regelwerk build
+	$(BIN)/regelwerk build --pdf
 
 serve: .venv/installed
 	$(BIN)/regelwerk serve
@@ -32,7 +32,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable .
+	$(INSTALL) --editable '.[pdf]'
 	$(BIN)/python -m compileall -q tools
 	@touch $@
 

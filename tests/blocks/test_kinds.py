@@ -121,6 +121,7 @@ OTHER_MEANINGS = {
     "proposals/places.py": {"table", "list"},  # the keys of a patch
     "workflow/placement.py": {"table"},  # likewise
     "workflow/directions/": {"table", "list", "example"},  # what a „Wo.“ line speaks of
+    "pdf/blocks.py": {"example"},  # a frame
     "wiki/handkept/": {"example"},  # a box
     "resolvers/": {"action"},  # as against a reaction
     "figures/": {"action"},  # likewise

@@ -41,11 +41,12 @@ def test_init_and_build(repository, tmp_path, origin):
 
     assert python("-c", "import regelwerk; print(regelwerk.__file__)").startswith(str(tmp_path / "lib"))
     python(tmp_path / "lib/bin/regelwerk", "init", "Mein Spiel")
-    assert "No errors." in python(tmp_path / "lib/bin/regelwerk", "-C", "Mein Spiel", "build")
+    assert "No errors." in python(tmp_path / "lib/bin/regelwerk", "-C", "Mein Spiel", "build", "--pdf")
     built = tmp_path / "Mein Spiel/build"
     assert "Schwert" in (built / "site/kampf/index.html").read_text("utf-8")
     assert "Schwert" in (built / "dokuwiki/pages/kampf.txt").read_text("utf-8")
     assert (built / "site/assets/regelwerk/figures.css").is_file()
+    assert (built / "book.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "Mein Spiel/.github/workflows/regelwerk.yml").is_file()
 
     # Root may write anywhere, so a file stands where the compiled catalogue would be kept.

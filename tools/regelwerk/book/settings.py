@@ -40,6 +40,14 @@ class WikiSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class PdfSettings:
+    paper: str = "a4"
+    columns: int = 2
+    fonts: tuple[str, ...] = ()
+    """Paths in the book, for the characters that Typst's fonts lack."""
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     title: str = ""
     config_file: str = ""
@@ -51,6 +59,9 @@ class Settings:
     glossary: str = ""
     """The page whose tables explain abbreviations; empty to look for `glossar.md` or `glossary.md`."""
     wiki: WikiSettings = field(default_factory=WikiSettings)
+    pdf: PdfSettings = field(default_factory=PdfSettings, repr=False)
+    licence: str = field(default="", repr=False)
+    """Plain text, for the imprint and the site's footer."""
     dialects: tuple[str, ...] | None = None
     """The tools that the settings name. None leaves it to the pages."""
     dialect: Dialect = PLAIN
@@ -122,9 +133,8 @@ def _with_exclusions(settings: Settings, folder: Folder, config: dict[str, Data]
 
 
 def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
-    own = entry.fields(
-        optional=("language", "dialect", "games", "proposals", "glossary", "wiki", "ignore", "editions", "enabled")
-    )
+    of_the_book = ("language", "dialect", "games", "proposals", "glossary", "ignore", "enabled")
+    own = entry.fields(optional=(*of_the_book, "wiki", "editions", "pdf", "licence", "license"))
     if "language" in own:
         settings = replace(settings, language="en" if own["language"].choice(("de", "en")) == "en" else "de")
         settings = replace(settings, states_language=True)
@@ -144,6 +154,10 @@ def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
         settings = replace(settings, glossary=own["glossary"].text())
     if "editions" in own:
         settings = replace(settings, editions=read_editions(own["editions"]))
+    if "pdf" in own:
+        settings = replace(settings, pdf=_pdf(folder, own["pdf"]))
+    if licences := [own[key].text().strip() for key in ("licence", "license") if key in own]:
+        settings = replace(settings, licence="\n".join(licences))
     if "ignore" in own:
         given = own["ignore"].fields(optional=("codes", "links"))
         codes, links = (
@@ -151,6 +165,18 @@ def _with_own(settings: Settings, folder: Folder, entry: Data) -> Settings:
         )
         settings = replace(settings, ignored_codes=codes, ignored_links=links)
     return replace(settings, wiki=_wiki(own["wiki"])) if "wiki" in own else settings
+
+
+def _pdf(folder: Folder, entry: Data) -> PdfSettings:
+    given = entry.fields(optional=("paper", "columns", "fonts"))
+    paper = given["paper"].choice(("A4", "A5")).lower() if "paper" in given else "a4"
+    columns = given["columns"].integer(1, 2) if "columns" in given else 2 if paper == "a4" else 1
+    fonts = given["fonts"].one_or_more() if "fonts" in given else ()
+    for font in fonts:
+        if not folder.path(font.text(), font.location).is_file():
+            message = _("There is no file `{name}`.", name=font.text())
+            raise font.refusal("settings-wrong-value", message, _("Name it as seen from the book's folder."))
+    return PdfSettings(paper, columns, tuple(font.text() for font in fonts))
 
 
 def _wiki(entry: Data) -> WikiSettings:

@@ -12,6 +12,7 @@ import click
 from regelwerk.book.book import Book
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.files.output import clear_up, refuse_inside_book, replacing
+from regelwerk.book.plain_folder import written_in
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.export import what_is_left_out
@@ -24,20 +25,28 @@ if TYPE_CHECKING:
     from regelwerk.site.engines.build import Engine
 
 _FOLDERS = ("site", "dokuwiki")
+_PDF = "book.pdf"
 
 
 @click.command()
 @click.option("--out", type=click.Path(path_type=Path), metavar="DIR", help="Default: `build` in the book's folder.")
 @click.option("--engine", type=click.Choice(["mkdocs", "zensical"]), default="mkdocs", help="What makes the site.")
 @click.option("--keep-going", is_flag=True, help="Write the site and the wiki pages even if the book has errors.")
+@click.option("--pdf", is_flag=True, help="Also write the printed book, DIR/book.pdf.")
 @with_option
 @edition_option
-def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[str, ...], edition: str | None) -> None:
+def build(
+    out: Path | None, engine: Engine, keep_going: bool, pdf: bool, with_ids: tuple[str, ...], edition: str | None
+) -> None:
     """Check the book, then write DIR/site and DIR/dokuwiki."""
+    from regelwerk.pdf.engine import refuse_without_typst
+    from regelwerk.pdf.volume import write_pdf
     from regelwerk.site.engines.build import build_site
     from regelwerk.site.engines.config import read_config
     from regelwerk.wiki.export import export_book, write_export
 
+    if pdf:
+        refuse_without_typst()
     book = in_edition(with_applied(load_book(book_root(), uses_cache=True), with_ids), edition)
     config, out = read_config(book), out or book.folder.path("build")
     refuse_inside_book(book, out, _FOLDERS)
@@ -50,15 +59,22 @@ def build(out: Path | None, engine: Engine, keep_going: bool, with_ids: tuple[st
         terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
         terminal.echo(_("Nothing was written. Mend the errors, or build all the same with `--keep-going`."))
         raise click.exceptions.Exit(1)
-    with replacing(out, _FOLDERS) as fresh:
+    with replacing(out, _FOLDERS, [_PDF] * pdf) as fresh:
         write_export(export, fresh / "dokuwiki")
         with terminal.progress(_("Writing the site")) as advance:
             warnings = build_site(book, config, fresh / "site", engine, progress=advance)
+        if pdf:
+            with terminal.progress(_("Setting the PDF")) as advance:
+                warnings += write_pdf(book, fresh / _PDF, advance)
     report = _with_further(report, [*export.diagnostics, *warnings])
     terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
     terminal.echo(_("Site:       {folder}  (`regelwerk serve` shows it)", folder=_shown(out / "site")))
     sizes = joined(", ", [counts.pages(len(export.files)), counts.media_files(len(export.media))])
     terminal.echo(_("Wiki pages: {folder}  ({amounts})", folder=_shown(out / "dokuwiki"), amounts=sizes))
+    if pdf:
+        terminal.echo(_("PDF:        {file}", file=_shown(out / _PDF)))
+    elif _PDF in written_in(out) and (out / _PDF).exists():
+        terminal.echo(_("PDF:        {file}  (from an earlier build; `--pdf` renews it)", file=_shown(out / _PDF)))
     if left_out := what_is_left_out(book):
         terminal.echo(left_out)
     if not report.ok:

@@ -19,7 +19,7 @@ from regelwerk.checks.results import results_of, scope_page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.source import Location, Source, Span
-from regelwerk.document.walk import rewrite
+from regelwerk.document.walk import plain_text, rewrite
 from regelwerk.markdown.reader import read_inline_markdown
 
 
@@ -79,3 +79,10 @@ class Presenter:
         paragraph = read_inline_markdown(source).document.children[0]
         shown = rewrite(paragraph, lambda node: self.claim(node, source) if isinstance(node, tree.Claim) else None)
         return shown.children if isinstance(shown, tree.Paragraph) else ()
+
+
+def card_rows(shown: Shown, table: tree.Table) -> tree.Table:
+    """Without a first row that only says what the card's head does."""
+    first, *others = table.children
+    is_repeated = shown.badge[1] and plain_text(first.children[1:]) == shown.badge[1]
+    return replace(table, children=tuple(others)) if is_repeated else table

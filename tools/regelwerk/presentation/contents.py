@@ -14,13 +14,14 @@ from regelwerk.book.page import Page
 from regelwerk.document.diagnostics import BookError
 from regelwerk.document.ids import clean_id
 from regelwerk.document.yaml_reader import read_yaml
+from regelwerk.markdown.front_matter import find_front_matter
 
 
 def title_of(page: Page) -> str:
     """That of its front matter comes first."""
-    if page.document.front_matter is not None:
+    if (span := find_front_matter(page.source.text)[0]) is not None:  # without parsing the page
         with suppress(BookError):
-            title = read_yaml(page.source.excerpt(*page.document.front_matter)).entries().get("title")
+            title = read_yaml(page.source.excerpt(*span)).entries().get("title")
             if title and isinstance(title.value, str) and title.value and not title.is_empty:
                 return title.value
     return page.title

@@ -11,6 +11,7 @@ from regelwerk.proposals.model import Status
 from regelwerk.proposals.questions import QUESTION_KINDS
 
 RULING_KINDS = ("auslegung", "ruling")
+EXAMPLE_KINDS = ("example", "beispiel")
 
 _TITLES: dict[str, Callable[[], str]] = {
     **dict.fromkeys(RULING_KINDS, lambda: pgettext("box", "Ruling")),

@@ -11,6 +11,7 @@ from typing import Any
 from regelwerk.book.book import Book
 from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.messages import _, translated
+from regelwerk.site.staged_page import inert
 
 STYLES = [f"assets/regelwerk/{name}.css" for name in ("site", "rules", "proposals", "figures", "print")]
 SCRIPTS = [f"assets/regelwerk/{name}.js" for name in ("site", "figures", "lists")]
@@ -69,6 +70,12 @@ def escaped_once(html: str) -> str:
     if not _ESCAPED_TWICE.search(html):
         return html
     return _ESCAPING_TAG.sub(lambda found: _ESCAPED_TWICE.sub("&", found[0]), html)
+
+
+def footer_of(copyright_notice: object, book: Book) -> str | None:
+    """MkDocs' `copyright`, which is HTML, and below it the book's licence, which is text."""
+    lines = [str(copyright_notice or ""), *map(inert, book.settings.licence.splitlines())]
+    return "<br>".join(filter(None, lines)) or None
 
 
 def toc_settings(given: Mapping[str, Any], language: str) -> dict[str, Any]:

@@ -22,7 +22,16 @@ from regelwerk.messages import _
 from regelwerk.site.engines.config import TEXT_KEYS
 from regelwerk.site.staged_page import StagedPage, inert
 from regelwerk.site.staged_site import Site
-from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, escaped_once, own_overrides, theme_settings, toc_settings
+from regelwerk.site.theme import (
+    SCRIPTS,
+    SEARCH,
+    STYLES,
+    escaped_once,
+    footer_of,
+    own_overrides,
+    theme_settings,
+    toc_settings,
+)
 
 _log = logging.getLogger("mkdocs.plugins.regelwerk")
 _FINISHED_HTML = re.compile(r'^<div class="rw-text">.*', re.MULTILINE)
@@ -40,6 +49,7 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
         _set_theme(config, self.site)
         _set_search(config)
         config.update({key: inert(unescape(config[key])) for key in TEXT_KEYS if config[key]})
+        config.copyright = footer_of(config.copyright, self.site.book)
         config.nav = self.site.nav
         config.extra_css = [*STYLES, *config.extra_css]
         config.extra_javascript = [*SCRIPTS, *config.extra_javascript]

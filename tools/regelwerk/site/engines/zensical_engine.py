@@ -21,7 +21,16 @@ from regelwerk.messages import _, joined
 from regelwerk.site.engines.config import TEXT_KEYS, Config
 from regelwerk.site.staged_page import inert
 from regelwerk.site.staged_site import Site
-from regelwerk.site.theme import SCRIPTS, SEARCH, STYLES, copy_overrides, escaped_once, theme_settings, toc_settings
+from regelwerk.site.theme import (
+    SCRIPTS,
+    SEARCH,
+    STYLES,
+    copy_overrides,
+    escaped_once,
+    footer_of,
+    theme_settings,
+    toc_settings,
+)
 
 _SITE, _OVERRIDES = "regelwerk-site", "regelwerk-overrides"
 
@@ -77,6 +86,7 @@ def _settings(site: Site, given: Config) -> Any:
     own = {
         "site_name": inert(site.title),
         **{key: inert(unescape(str(values[key]))) for key in TEXT_KEYS if values.get(key)},
+        "copyright": footer_of(values.get("copyright"), site.book),
         "docs_dir": _pages_folder(site),
         "site_dir": _SITE,
         "nav": site.nav,

@@ -22,10 +22,11 @@ from regelwerk.document.source import Location
 from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_blocks
 from regelwerk.messages import _
-from regelwerk.presentation.words import RULING_KINDS, admonition_kind, admonition_title
+from regelwerk.presentation.blocks import card_rows
+from regelwerk.presentation.embeds import embedded
+from regelwerk.presentation.words import EXAMPLE_KINDS, RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
 from regelwerk.site.html import frames
-from regelwerk.site.html.embeds import embedded
 from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.links import Linker
 from regelwerk.site.html.pictures import picture_html
@@ -35,11 +36,10 @@ from regelwerk.site.html.wiki_tags import include_link
 from regelwerk.site.stage import Stage
 
 MAX_HIGHLIGHTED_CHARACTERS = 20_000
-_EXAMPLE_KINDS = ("example", "beispiel")
 _LOOKS = {
     **dict.fromkeys(RULING_KINDS, "rw-ruling"),
     **dict.fromkeys(QUESTION_KINDS, "rw-question"),
-    **dict.fromkeys(_EXAMPLE_KINDS, "example"),
+    **dict.fromkeys(EXAMPLE_KINDS, "example"),
 }
 _TASK = re.compile(r"\[([ xX])\] ")
 _LONG_CELL = 32  # characters; a phone must not squeeze more than these into a column one word wide
@@ -152,7 +152,7 @@ class Writer(InlineWriter):
             case "formulas", (tree.List() as formulas,):
                 return self.item_list(formulas, "rw-formulas")
             case "card", (tree.Table() as table,):
-                return frames.card(shown, self.table(frames.card_rows(shown, table), "rw-card-rows"))
+                return frames.card(shown, self.table(card_rows(shown, table), "rw-card-rows"))
             case "listing", (tree.CodeBlock(text),):
                 return frames.listing(self, node, shown, text)
         parts = [self.slot(picture_html(shown.picture, self.stage.language)) if shown.picture else ""]
@@ -252,7 +252,7 @@ class Writer(InlineWriter):
         kind = admonition_kind(node)
         css = _LOOKS.get(kind, node.kind)
         title = self.inlines(admonition_title(node, self.stage.language))
-        if title and kind in _EXAMPLE_KINDS and all(one.hidden for one in find(node, tree.Executable)):
+        if title and kind in EXAMPLE_KINDS and all(one.hidden for one in find(node, tree.Executable)):
             outcomes = [outcome for claim in find(node, tree.Claim) if (outcome := self.presenter.outcome_of(claim))]
             title += f" {frames.verdict(self, outcomes)}" if outcomes else ""
         if node.marker.startswith("???"):

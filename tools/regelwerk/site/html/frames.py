@@ -5,27 +5,18 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from html import escape
 
 from regelwerk.blocks.kind import kind_of
 from regelwerk.blocks.outcomes import Outcome
 from regelwerk.blocks.shown import Shown
 from regelwerk.document import tree
-from regelwerk.document.walk import plain_text
 from regelwerk.messages import _
 from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.tags import UNSEARCHED, tag
 
 _TOKEN = re.compile(r"""(?P<s>"[^"\n]*"|[„“][^„“”"\n]*[“”"])|(?P<c>#.*)|(?P<m>[WwDd]?\d\w*)|(?P<k>\w+)|[^"„“#\w]+|.""")
 """The groups are named as Pygments names texts, comments, numbers and keywords, which the theme has colours for."""
-
-
-def card_rows(shown: Shown, table: tree.Table) -> tree.Table:
-    """Without a first row that only says what the card's head does."""
-    first, *others = table.children
-    is_repeated = shown.badge[1] and plain_text(first.children[1:]) == shown.badge[1]
-    return replace(table, children=tuple(others)) if is_repeated else table
 
 
 def card(shown: Shown, rows: str) -> str:

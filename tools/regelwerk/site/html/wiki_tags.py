@@ -9,24 +9,22 @@ from regelwerk.book.book import Book
 from regelwerk.book.includes import Includes, only_includes
 from regelwerk.book.links import pages_by_id, relative_target
 from regelwerk.book.page import Page
+from regelwerk.presentation.wiki_tags import FOLD, FOLDING_TAGS, ONLY_TAGS, VIDEO, WIKI_TAG, video_link
 from regelwerk.site.html.tags import opening, tag
 
-_WIKI_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)([^<>]*)>")
-_ONLY_TAGS = re.compile(r"(?:\s*+(?:<[^<>]*>|~~[A-Z_]+(?::[^~]*)?~~))*+\s*")
-_FOLD = re.compile(r"\+{4}(?:([^|]*)\|)?")
-_VIDEO = re.compile(r"\{\{ *youtube>([\w-]++)[^|}]*+(?:\|([^}]*+))?\}\}")
 _BOXES = ("WRAP", "block", "div", "box", "note", "callout", "panel", "alert")
 _SPANS = ("wrap", "inline", "span", "hi")
 
 
 def wiki_html(markup: str, book: Book, page: Page) -> str | None:
     """The tags of common plugins get their look, and an included page or a video a link. None for all else."""
-    if markup.strip() and _ONLY_TAGS.fullmatch(markup):
-        return "".join(_tag(bool(found[1]), found[2], found[3].strip()) for found in _WIKI_TAG.finditer(markup))
-    if fold := _FOLD.fullmatch(markup):
+    if markup.strip() and ONLY_TAGS.fullmatch(markup):
+        return "".join(_tag(bool(found[1]), found[2], found[3].strip()) for found in WIKI_TAG.finditer(markup))
+    if fold := FOLD.fullmatch(markup):
         return _tag(fold[1] is None, "hidden", (fold[1] or "").strip())
-    if video := _VIDEO.fullmatch(markup):
-        return tag("a", escape(f"▶ {video[2] or 'YouTube'}"), href=f"https://www.youtube.com/watch?v={video[1]}")
+    if video := VIDEO.fullmatch(markup):
+        address, words = video_link(video)
+        return tag("a", escape(words), href=address)
     if calls := only_includes(markup):
         includes = Includes(page, book.settings, book.derived(pages_by_id))
         return " ".join(include_link(call, page, one) for call in calls for one in includes.named(call, page))
@@ -45,7 +43,7 @@ def _tag(closes: bool, name: str, options: str) -> str:
         colour, _, ground = options.partition("/")
         style = ";".join(f"{key}:{value}" for key, value in (("color", colour), ("background-color", ground)) if value)
         return "</span>" if closes else opening("span", {"style": style})
-    if name in ("hidden", "spoiler"):
+    if name in FOLDING_TAGS:
         return "</details>" if closes else "<details>" + tag("summary", escape(options.strip('|"') or "…"))
     return "<br>" if name.lower() == "br" else ""
 
