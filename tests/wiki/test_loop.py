@@ -197,7 +197,8 @@ def test_a_slip_on_the_proposals_page_holds_nothing_up(synced, write_book):
     synced("sync")
     set_status(synced, "gast", "Länger", "offen", "vielleicht")
     synced("sync")
-    assert "von gast" in row(synced, "vielleicht") and "vielleicht" in synced.page("vorschlaege")
+    assert "„vielleicht“" in (point := row(synced, "kein Status")) and "[[" not in point
+    assert "von gast" in point and "vielleicht" in synced.page("vorschlaege")
     assert writes_nothing(synced)
     set_status(synced, "mitautor", "Länger", "offen", "verworfen")
     synced("sync", code=1)

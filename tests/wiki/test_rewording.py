@@ -2,7 +2,7 @@
 
 import pytest
 
-from proposed_book import ANHANG, BOOK, FINTE, KAMPF, MARKUP, ONE, TODAY, TWO
+from proposed_book import ANHANG, BOOK, FINTE, KAMPF, MARKUP, ONE, OVERVIEW, TODAY, TWO
 
 
 def settled(live):
@@ -135,3 +135,38 @@ def test_each_note_carries_the_one_who_wrote_it(synced):
     settled(synced)
     notes = ("Viel zu stark für Anfänger. (gast)", "Dafür. (mitautor)", "Gast: Nein.")
     assert synced.file(FINTE).endswith("".join(f"- {TODAY}: {note}\n" for note in notes))
+
+
+VAGUE = """
+===== Sprint =====
+
+Wir sind zu langsam.
+
+**Wo.** Irgendwo beim Laufen.
+
+<code>
+==== Sprint ====
+
+Er läuft doppelt so weit wie beim [[regeln:kampf#hieb|Hieb]].
+</code>
+
+Das wäre alles.
+"""
+SPRINT, THREE = "proposals/03-sprint.md", "vorschlaege:vorschlag_3"
+
+
+def test_a_text_without_a_place_is_reworded_placed_and_adopted_from_the_wiki(synced):
+    coauthor = synced.coauthor()
+    coauthor.save(OVERVIEW, synced.page(OVERVIEW) + VAGUE)
+    settled(synced)
+    before = synced.file(SPRINT)
+    coauthor.edit(THREE, "Er läuft doppelt", "Er rennt im [[regeln:kampf|Kampf]] doppelt")
+    coauthor.edit(THREE, "> **Wo.** Irgendwo beim Laufen.", "> **Wo.** Vielleicht hinten.")
+    assert "wiki-not-taken" not in settled(synced)
+    before = before.replace("Er läuft", "Er rennt im [Kampf](/regeln/kampf.md)")
+    assert synced.file(SPRINT) == before.replace("where: Irgendwo beim Laufen.", "where: Vielleicht hinten.")
+    coauthor.edit(THREE, "Vielleicht hinten.", "[[regeln:kampf]], nach dem Abschnitt „Rückzug“.")
+    coauthor.edit(OVERVIEW, "Sprint]] | offen", "Sprint]] | übernommen")
+    synced("sync")
+    assert "Er läuft.\n\n## Sprint\n\nEr rennt im [Kampf](kampf.md) doppelt" in synced.file(KAMPF)
+    assert "Das wäre alles." in synced.page(THREE)

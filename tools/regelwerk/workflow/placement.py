@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -140,6 +141,14 @@ def _fitted(body: Source, keys: Keys) -> Source:
 
 def _on(page: str, patch: Patch) -> Patch:
     return replace(patch, place=replace(patch.place, page=page))
+
+
+def spelt_from_root(book: Book, page: str, text: str) -> str:
+    """Markdown that was written for this page, with links as a text without a place has them."""
+    for start, end in sorted(set(_targets(book, Source("", text))), reverse=True):
+        if re.match(r"[\w.-]+(?:/[\w.-]+)*(?:#|\Z)", target := text[start:end]):
+            text = text[:start] + posixpath.normpath(posixpath.join("/", posixpath.dirname(page), target)) + text[end:]
+    return text
 
 
 def _spelt_from(book: Book, page: str, body: Source) -> str:

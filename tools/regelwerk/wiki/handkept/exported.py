@@ -11,12 +11,13 @@ from regelwerk.document import tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text
 from regelwerk.dokuwiki.reader import read_wiki
-from regelwerk.messages import LANGUAGES, _, translated
+from regelwerk.messages import LANGUAGES, _, translated, wordings
 from regelwerk.proposals.model import NOTES_HEADINGS
 from regelwerk.wiki.handkept.content import is_generated
 from regelwerk.wiki.handkept.fields import labelled
 from regelwerk.wiki.handkept.labels import exported_number
 from regelwerk.wiki.review.overview import instructions
+from regelwerk.wiki.review.unplaced import ADVICE
 
 _FIRST_INSTRUCTIONS = (
     "Status und Zuständigkeit in der Übersicht kannst du",
@@ -81,6 +82,8 @@ def _own(blocks: _Blocks, texts: dict[str, list[str]], known: str) -> Iterator[s
         elif mode in ("prose", "change") and _is_direction(block):
             mode = "change"
             yield texts[number].pop(0) if texts[number] else text
+        elif plain_text([block]) in wordings(_(ADVICE)).values():
+            continue
         elif mode == "prose" or (mode == "change" and "." in number and _is_own(block, text, known)):
             yield text
     if notes:

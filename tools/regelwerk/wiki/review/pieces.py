@@ -15,7 +15,7 @@ from regelwerk.document.walk import find
 from regelwerk.dokuwiki.writer import Writer
 from regelwerk.messages import translated
 from regelwerk.presentation.plain_pages import generated_media, plain_blocks
-from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.model import Patch, Proposal, Unplaced
 from regelwerk.wiki.addresses import ToWiki, proposal_address
 from regelwerk.wiki.markup import write_blocks
 
@@ -30,6 +30,7 @@ class Excerpt:
     top: int = 0
     """The level at which its highest heading is shown, if not its own."""
     patch: Patch | None = None
+    unplaced: Unplaced | None = None
 
     @property
     def span(self) -> Span:
@@ -66,7 +67,7 @@ class Excerpt:
 
 class Piece(NamedTuple):
     markup: str
-    role: Literal["fixed", "title", "text", "underlined text", "code", "notes"] = "fixed"
+    role: Literal["fixed", "title", "text", "underlined text", "code", "direction", "notes"] = "fixed"
     """What an edit of it means. A fixed piece is worked out from the book, and takes none."""
     excerpts: tuple[Excerpt, ...] = ()
     """What it shows or, as code, what pasting it would give."""

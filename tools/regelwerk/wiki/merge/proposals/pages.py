@@ -8,6 +8,7 @@ from itertools import takewhile
 from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import NOTES_HEADINGS
+from regelwerk.wiki.handkept.ties import tie_together
 from regelwerk.wiki.merge.proposals.notes import NotesMerge, notes_in
 from regelwerk.wiki.merge.proposals.piece_edits import PieceEdits
 from regelwerk.wiki.merge.proposals.review_merge import ReviewMerge
@@ -15,6 +16,7 @@ from regelwerk.wiki.merge.three_way import edits, part
 from regelwerk.wiki.merge.translation import Part, looks, text_of
 from regelwerk.wiki.review.markup_page import markup_pieces
 from regelwerk.wiki.review.proposal_page import ProposalPage
+from regelwerk.workflow.placement import place_sure_ones
 
 _NOTES = re.compile(rf" ?=====+ *(?:{'|'.join(NOTES_HEADINGS.values())}) *=+")
 
@@ -33,6 +35,10 @@ class OwnPageMerge(ReviewMerge):
         found = PieceEdits(pieces, self.translation)
         found.by_position(None if base_text is None else base, theirs)
         self.reword(whole, found.edited, self.book)
+        if any(piece.role == "direction" for piece, _text in found.edited):
+            ids = [one.id for one in whole.with_items]
+            place_sure_ones(self.draft, ids)
+            tie_together(self.draft, ids)
         for old, fresh in found.strays:
             self.leave(
                 number, old, fresh, _("Only the title, the reasons, the new rule text and the notes can be edited.")

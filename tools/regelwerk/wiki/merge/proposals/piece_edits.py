@@ -120,5 +120,5 @@ class PieceEdits:
         piece = self.pieces[number]
         if piece.role in ("fixed", "notes"):
             return False
-        is_rule_text = piece.role != "title" and piece.excerpts[0].patch
+        is_rule_text = piece.role != "title" and (piece.excerpts[0].patch or piece.excerpts[0].unplaced)
         return not (is_rule_text and any(_SECTION_OF_THE_PAGE.match(one.text) for one in self.translation.parts(text)))

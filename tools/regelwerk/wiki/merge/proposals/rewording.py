@@ -13,14 +13,16 @@ from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, Diagnostic, has_errors
 from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.yaml_writer import yaml_text
+from regelwerk.markdown.writer import write_blocks
 from regelwerk.messages import N_
 from regelwerk.presentation.proposals import step_of
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.header_edits import set_fields, set_patch_field
-from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.model import Patch, Proposal, Unplaced
 from regelwerk.proposals.parts import body_blocks
 from regelwerk.proposals.patch_writer import WrittenPatch, fenced
 from regelwerk.proposals.steps import Step
+from regelwerk.wiki.handkept.conversion import WikiPage
 from regelwerk.wiki.markup import export_blocks
 from regelwerk.wiki.merge.page import Merged, PageMerge
 from regelwerk.wiki.merge.splices import line_edits, spliced
@@ -31,9 +33,11 @@ from regelwerk.wiki.review.changes import without_underlines
 from regelwerk.wiki.review.pieces import Excerpt, Piece
 from regelwerk.workflow.draft import Draft
 from regelwerk.workflow.patches_from_edits import patches_from_edits
+from regelwerk.workflow.placement import spelt_from_root
 
 _TITLE = re.compile(r"=+ *(?:\w+ [0-9]+ *[-–—:.] *)?(.*?) *=+")
 _HEADING = re.compile(r"^(={2,6})( .* )=+$", re.MULTILINE)
+_DIRECTION_LEAD = re.compile(r"^>* *(?:\*\*(?:Wo|Where)[.:]\*\*)?", re.MULTILINE)
 GENERATED = N_("That text is worked out from the rules, so it cannot be edited here.")
 _DECIDED = N_("The proposal is adopted, so its text is edited on the rule page.")
 _NO_PATCH = N_("The proposal cannot change the page in that way.")
@@ -64,16 +68,19 @@ class Rewording:
     def edits(self, edited: Sequence[tuple[Piece, str]]) -> list[Edit]:
         """Of the proposal's file. The text of one patch is taken as a whole or not at all, and so are the reasons."""
         found: list[Edit] = []
-        wishes: dict[Patch | None, list[_Wish]] = {}
+        wishes: dict[Patch | Unplaced | None, list[_Wish]] = {}
         for piece, text in edited:
             if piece.role == "title" and (title := _TITLE.fullmatch(text.strip())) and title[1]:
                 found += set_fields(self.whole, {"title": yaml_text(title[1])})
             elif piece.role != "title" and (wish := self._wish(piece, text)):
-                wishes.setdefault(wish.excerpt.patch, []).append(wish)
+                wishes.setdefault(wish.excerpt.patch or wish.excerpt.unplaced, []).append(wish)
             else:
                 self.refused.append((piece.markup, text, GENERATED))
         for patch, its_wishes in wishes.items():
-            result = self._rule_text(patch, its_wishes) if patch else self._reasons(its_wishes)
+            if isinstance(patch, Unplaced):
+                result = self._unplaced(patch, its_wishes)
+            else:
+                result = self._rule_text(patch, its_wishes) if patch else self._reasons(its_wishes)
             if isinstance(result, str):
                 self.refused += [(wish.piece.markup, wish.typed, result) for wish in its_wishes]
             else:
@@ -106,6 +113,24 @@ class Rewording:
         self.warnings += (replace(one, location=Location(self.whole.page.path)) for one in merged.diagnostics)
         return merged
 
+    def _merged_alone(self, wishes: Sequence[_Wish]) -> Merged | None:
+        """Into the page that they show, as a file of its own."""
+        book, page = wishes[0].excerpt.book, wishes[0].excerpt.page
+        book = book.with_pages({page.name: Source(page.path, page.source.text)})
+        return self._merged(book, book.pages[page.name], wishes)
+
+    def _unplaced(self, text: Unplaced, wishes: Sequence[_Wish]) -> list[Edit] | str:
+        where, body = text.where, text.body.text
+        for wish in (one for one in wishes if one.piece.role == "direction"):
+            line = " ".join(_DIRECTION_LEAD.sub("", wish.typed).split())
+            where = write_blocks(WikiPage(self.book, self.name, Source("", line + "\n")).blocks)
+        if texts := [one for one in wishes if one.piece.role != "direction"]:
+            if not (merged := self._merged_alone(texts)):
+                return GENERATED
+            body = spelt_from_root(self.book, texts[0].excerpt.page.name, merged.text.strip("\n"))
+        keys = {"name": text.name, "item": text.proposal.partition(".")[2], "old": text.old}
+        return self._as(text, WrittenPatch({"where": where} | {k: one for k, one in keys.items() if one}, body).text)
+
     def _reasons(self, wishes: Sequence[_Wish]) -> list[Edit] | str:
         page = self.whole.page
         if not (merged := self._merged(wishes[0].excerpt.book, page, wishes)):
@@ -116,11 +141,10 @@ class Rewording:
         if not catalog_of(self.book).by_id[patch.proposal].status.is_pending and not step_of(self.book, patch):
             return _DECIDED
         shown, step = wishes[0].excerpt, step_of(self.book, patch)
-        old = shown.page.source.text
-        book = shown.book.with_pages({shown.page.name: Source(shown.page.path, old)})  # as a file of its own
-        if not (merged := self._merged(book, book.pages[shown.page.name], wishes)):
+        if not (merged := self._merged_alone(wishes)):
             return GENERATED
         if step is None or step.stood:
+            old = shown.page.source.text
             body = retyped(patch.body.text, old.strip("\n"), merged.text.strip("\n")) or merged.text.strip("\n")
             return self._as(patch, _with_body(patch, body)) if body.strip() else _NO_PATCH
         return next((one for one in self._drafts(step, merged.text) if self._gives(step, one, merged.text)), _NO_PATCH)
@@ -151,7 +175,7 @@ class Rewording:
             named = (replace(one, keys={**item, **name, **one.keys}) for one, name in zip(patches, names, strict=True))
             yield self._as(patch, "\n\n".join(one.text for one in named))
 
-    def _as(self, patch: Patch, fence: str) -> list[Edit]:
+    def _as(self, patch: Patch | Unplaced, fence: str) -> list[Edit]:
         """Inside a list or box, each line keeps the marks that hold it there."""
         file, span = self.whole.page.source, patch.node.span
         lead = re.sub(r"[^>\t]", " ", file.text[file.text.rfind("\n", 0, span.start) + 1 : span.start])
