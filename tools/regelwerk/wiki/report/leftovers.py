@@ -48,4 +48,6 @@ def _as_shown(document: tree.Document) -> str:
     """Rule text in a code block is markup too."""
     blocks = (_read(one.text) if isinstance(one, tree.CodeBlock) else one for one in document.children)
     kinds = (tree.Heading, tree.Paragraph, tree.Cell)
-    return " ".join(plain_text(one.children) for block in blocks for one in walk(block) if isinstance(one, kinds)).strip()
+    return " ".join(
+        plain_text(one.children) for block in blocks for one in walk(block) if isinstance(one, kinds)
+    ).strip()

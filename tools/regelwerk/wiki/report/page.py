@@ -20,6 +20,7 @@ from regelwerk.wiki.merge.leftovers import Leftover
 from regelwerk.wiki.report.causes import Cause, Causes, key_of
 from regelwerk.wiki.report.faults import Fault
 from regelwerk.wiki.report.identity import SIGNATURES
+from regelwerk.wiki.report.leftovers import not_carried
 from regelwerk.wiki.report.statuses import lost_place, refused, untrue_status
 from regelwerk.wiki.report.words import Words
 from regelwerk.wiki.report.wrong_values import rules_used, wrong_value
@@ -161,19 +162,9 @@ class Report:
         if proposal and not words.shows(proposal.page):
             return []
         overview = words.link(proposals_page_id(self.book), _("Rule proposals"))
-        return [
-            _(
-                "A text at {place} could not be carried into the proposals: {text}",
-                place=words.proposal(proposal) if proposal else overview,
-                text=words.quoted(leftover.text),
-            ),
-            self._by(self.news.causes.get(key_of(leftover))),
-            _(
-                "It has no place there, names an unknown status, or was changed in the rulebook too. It is kept under "
-                "“Not taken over” on {page}: put what should hold where it belongs, then delete it there.",
-                page=self._named(leftover.page) if leftover.page else overview,
-            ),
-        ]
+        place = words.proposal(proposal) if proposal else overview
+        lead, way_out = not_carried(words, leftover, place, self._named(leftover.page) if leftover.page else overview)
+        return [lead, self._by(self.news.causes.get(key_of(leftover))), way_out]
 
     def _failure(self, wiki_id: str, found: Diagnostic) -> str:
         lead = _("{page} could not be synced.", page=self._named(wiki_id)) if wiki_id else ""

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from regelwerk.book.book import Book
 from regelwerk.checks.proposals.board import needed_by
+from regelwerk.checks.proposals.process import open_texts
 from regelwerk.document import nodes, tree
 from regelwerk.document.ids import anchor_of
 from regelwerk.document.walk import find, plain_text, rewrite
@@ -23,6 +24,7 @@ from regelwerk.wiki.review.impact import impact_blocks
 from regelwerk.wiki.review.markup_page import offered
 from regelwerk.wiki.review.page_ids import markup_page_id
 from regelwerk.wiki.review.pieces import Excerpt, Piece, fixed, heading, link, proposal_link, separated, words
+from regelwerk.wiki.review.unplaced import unplaced_pieces
 
 NO_CONTENTS = "~~NOTOC~~"
 """The wiki's own table of contents would be a column of „Vorher“ and „Nachher“."""
@@ -99,7 +101,7 @@ class ProposalPage:
     @property
     def invitation(self) -> Piece:
         text = _("Add your note below; it gets the date and your name.")
-        if self._has_impact:
+        if self._has_impact or any(map(open_texts, self.whole.with_items)):
             text = _(
                 "Add your note below; it gets the date and your name. You can also reword the title, the reasons and "
                 "the new rule text on this page."
@@ -130,8 +132,14 @@ class ProposalPage:
         """Blocks that are no neighbours in the file, such as those around its notes, are pieces of their own."""
         page = self.whole.page
         places = {block.span.start: at for at, block in enumerate(page.document.children)}
-        runs = groupby(enumerate(blocks), lambda entry: places[entry[1].span.start] - entry[0])
-        for run in [[block for _at, block in run] for _key, run in runs] or [[]]:
+        unplaced = {text.node.span.start: text for one in self.whole.with_items for text in open_texts(one)}
+        runs = groupby(
+            enumerate(blocks), lambda entry: (places[entry[1].span.start] - entry[0], unplaced.get(entry[1].span.start))
+        )
+        for text, run in [(key[1], [block for _at, block in run]) for key, run in runs] or [(None, [])]:
+            if text:
+                yield from unplaced_pieces(self._overlay, text)
+                continue
             excerpt = Excerpt(self._overlay, page, run, top=3)
             yield Piece(excerpt.markup, "text", (excerpt,))
 
