@@ -16,7 +16,8 @@ from regelwerk.wiki.folder_import import import_folder
 from wiki_html import exact, outline
 
 
-def assert_round_trip(wiki, pages, root):
+def assert_round_trip(make_wiki, pages, root):
+    wiki, other = make_wiki(), make_wiki()
     root.mkdir()
     (root / "mkdocs.yml").write_text(f"plugins: [{{regelwerk: {{wiki: {{version: {YEAR}}}}}}}]")
     wiki.store(pages)
@@ -24,8 +25,8 @@ def assert_round_trip(wiki, pages, root):
     imported = import_folder(book, wiki.data / "pages", None)
     commit(book.folder, imported.files)
     exported = export_book(load_book(root)).pages
-    # In the same order, since the include plugin remembers what it has shown on earlier pages.
-    before, after = wiki.render(pages), wiki.render({page_id: exported[page_id] for page_id in pages})
+    other.store(exported)  # the include plugin finds its anchors by their positions in the stored page
+    before, after = wiki.render(pages), other.render({page_id: exported[page_id] for page_id in pages})
     for page_id, text in pages.items():
         assert exact(after[page_id]) == exact(before[page_id]), text
     return imported
@@ -35,14 +36,13 @@ def assert_round_trip(wiki, pages, root):
 def test_messy_pages_survive_the_round_trip(sloppiness, make_wiki, tmp_path):
     author = Author(random.Random(7), sloppiness)
     names = ["start", "magie", "regeln:kampf", "regeln:start", *(f"regeln:seite{number}" for number in range(120))]
-    imported = assert_round_trip(make_wiki(), {name: author.page() for name in names}, tmp_path / "buch")
+    imported = assert_round_trip(make_wiki, {name: author.page() for name in names}, tmp_path / "buch")
     assert imported.raw_kinds["whole blocks"] < len(names) / 5  # of about ten blocks a page
 
 
 def test_the_german_pages_that_come_with_dokuwiki_survive(make_wiki, tmp_path):
-    wiki = make_wiki()
     pages = {path.stem: path.read_text("utf-8") for path in (DOKUWIKI_HOME / "inc/lang/de").glob("*.txt")}
-    imported = assert_round_trip(wiki, pages, tmp_path / "buch")
+    imported = assert_round_trip(make_wiki, pages, tmp_path / "buch")
     assert imported.pages > 20
     assert imported.raw_characters == 0
 
