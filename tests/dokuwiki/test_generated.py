@@ -17,7 +17,7 @@ from wiki_html import exact, outline
 
 
 def assert_round_trip(make_wiki, pages, root):
-    wiki, other = make_wiki(), make_wiki()
+    wiki, other = (make_wiki(plugin={"include": {"showfooter": 0}}) for _ in range(2))  # it would show the time
     root.mkdir()
     (root / "mkdocs.yml").write_text(f"plugins: [{{regelwerk: {{wiki: {{version: {YEAR}}}}}}}]")
     wiki.store(pages)

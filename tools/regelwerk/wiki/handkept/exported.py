@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from regelwerk.document import tree
 from regelwerk.document.source import Source
 from regelwerk.document.walk import plain_text
+from regelwerk.dokuwiki.code_blocks import write_code
 from regelwerk.dokuwiki.reader import read_wiki
 from regelwerk.messages import LANGUAGES, _, translated, wordings
 from regelwerk.proposals.model import NOTES_HEADINGS
@@ -24,6 +25,7 @@ _FIRST_INSTRUCTIONS = (
     "You can change the status and the owner in",
 )
 """How they start on a page that version 0.1 wrote."""
+_ROWS = re.compile(r"(?:^(?:[|^]| {2,}[*-]).*\n?)+", re.MULTILINE)
 _Blocks = list[tuple[tree.Block, str]]
 """Each with its markup."""
 
@@ -37,7 +39,8 @@ def as_one_page(name: str, sources: Mapping[str, Source]) -> tuple[Source, dict[
     if not numbers:
         return sources[name], {}
     markup = below.get(markup_name := f"{folder}/markup.md")
-    texts, known = _rule_texts(markup), _words(" ".join(one.text for key, one in sources.items() if key not in numbers))
+    others = [one for key, one in sources.items() if key not in numbers]
+    texts, known = _rule_texts(markup, others), _words(" ".join(one.text for one in others))
     sections = (
         text for one in sorted(numbers, key=lambda one: int(numbers[one])) for text in _own(pages[one], texts, known)
     )
@@ -52,16 +55,31 @@ def without_instructions(blocks: Iterable[tree.Block]) -> list[tree.Block]:
     return [block for block, text in texts if _words(text) not in own and not text.startswith(_FIRST_INSTRUCTIONS)]
 
 
-def _rule_texts(markup: Source | None) -> dict[str, list[str]]:
+def _rule_texts(markup: Source | None, pages: Iterable[Source]) -> dict[str, list[str]]:
     """By proposal or item: each direction with the code below it."""
     texts, number = defaultdict[str, list[str]](list), ""
+    standing = [[*map(_words, run.splitlines())] for page in pages for run in _ROWS.findall(page.text)]
+    is_whole = False
     for block, text in _blocks(markup) if markup else ():
         number = _number(block) or number
         if _is_direction(block):
             texts[number].append(text)
+            is_whole = False
         elif isinstance(block, tree.CodeBlock) and texts[number]:
-            texts[number][-1] += f"\n\n{text}"
+            added = _added_rows(block.text, standing) if is_whole else ""
+            texts[number][-1] += "\n\n" + (write_code(tree.CodeBlock(added), may_indent=True) if added else text)
+        else:
+            is_whole = plain_text([block]) in wordings(_("The passage then reads:")).values()
     return texts
+
+
+def _added_rows(text: str, standing: Iterable[list[str]]) -> str:
+    """A table or list is offered whole. Without the rows of a shorter form of it, on a page or in another offer."""
+    rows = [row for run in _ROWS.findall(text) for row in run.splitlines()]
+    own = [*map(_words, rows)]
+    shorter = (one for one in standing if set(one) < set(own) and (one[0] == own[0] or one[-1] == own[-1]))
+    old = {row for one in shorter for row in one}
+    return "\n".join(row for row, words in zip(rows, own, strict=True) if words not in old) if old else ""
 
 
 def _own(blocks: _Blocks, texts: dict[str, list[str]], known: str) -> Iterator[str]:
