@@ -122,7 +122,7 @@ class ProposalPage:
         if len(patches := self.whole.patches) == 1 and not patch.name:
             return _("Change")
         number = patches.index(patch) + 1
-        return _("Change {number}", number=number) + (f" – {patch.name}" if patch.name else "")
+        return _("Change {number}", number=number) + ("" if patch.name in ("", str(number)) else f" – {patch.name}")
 
     def _patch(self, patch: Patch) -> Iterator[Piece]:
         yield place_of(self.book, patch)
