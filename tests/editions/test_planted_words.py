@@ -42,12 +42,15 @@ def test_the_planted_word_is_in_no_file_of_a_build(write_book, run, options, mor
 
 def test_nothing_stays_of_an_earlier_build_of_the_whole_book(write_book, run):
     root = write_book(BOOK)
-    built(run, root)
+    built(run, root, "--pdf")
     assert {"site/kampf/index.html", "site/zyxw-zelle.png", "dokuwiki/pages/kampf.txt"} <= leaks(root / "build").keys()
     output = built(run, root, "--edition", "spieler").output
     assert leaks(root / "build") == {}
+    assert not (root / "build/book.pdf").exists()
     assert "3 pages, 7 boxes and footnotes, 8 media files and 9 proposals" in output
     assert output.count("proposal-excluded") == 6
+    assert "The words “lauert hinter der dritten säule im” stand only in a part" in output
+    assert "proposals/03-kasten.md:6:1: warning[proposal-excluded]: This changes or brings" in output
     assert "link-excluded" not in output
 
 
@@ -84,6 +87,16 @@ def test_an_adopted_change_of_a_box_is_left_out(write_book, run):
     assert run(root, "export", "--edition", "spieler").exit_code == 0
     assert leaks(root / "build") == {}
     assert len([*(root / "build/dokuwiki/pages").rglob("vorschlag_13*")]) == 1
+
+
+def test_faulty_text_that_is_shown_as_typed_lacks_the_boxes(write_book):
+    files = {
+        "proposals/13-a.md": proposal(patch("do: ende", "!!! spielleitung\n    Zyxw")),
+        "rules/tief.md": "# Tief\n\n" + "<div>\n\n" * 600 + "Offen\n\n!!! spielleitung\n    Zyxw\n",
+    }
+    site = stage_site(in_edition(load_book(write_book(BOOK | files)), "spieler"), Wishes())
+    assert "limit-nesting" in {one.code for one in site.warnings}
+    assert "zyxw" not in str(site.pages).lower()
 
 
 def test_the_errors_in_a_live_preview_tell_nothing(write_book):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 
 from regelwerk.book.book import Book
@@ -17,6 +18,13 @@ def hidden_boxes(page: Page) -> list[Span]:
 
 def in_hidden_box(page: Page, span: Span) -> bool:
     return any(box.start <= span.start < box.end for box in hidden_boxes(page))
+
+
+def without_secrets(page: Page) -> str:
+    """Its text as typed, but for hidden boxes, comments and the definitions of link targets, which may serve a box."""
+    edges = [0, *(edge for span in hidden_boxes(page) for edge in span), len(page.source.text)]
+    text = "\n".join(page.source.text[edges[at] : edges[at + 1]] for at in range(0, len(edges), 2))
+    return re.sub(r"(?m)^ {0,3}\[[^^\]\n][^\]\n]*\]:.*", "", page.source.dialect.without_comments(text))
 
 
 def leaves_out_file(book: Book, path: str) -> bool:

@@ -123,7 +123,7 @@ def withheld_proposals(book: Book) -> list[Diagnostic]:
         pages = [settings.path_of(patch.place.page) for one in pending for patch in one.patches]
         if book.whole and is_published(book.whole, path):
             if not (pages and all(map(settings.excludes, pages))) and not audience_of(proposal.page):
-                found.append(_not_in_edition(path))
+                found.append(_not_in_edition(book, proposal.page))
         elif not pages or not all(map(settings.excludes, pages)):
             message = _("This proposal is not published, since it, or one that it requires, changes an excluded page.")
             hint = _(
@@ -133,13 +133,16 @@ def withheld_proposals(book: Book) -> list[Diagnostic]:
     return found
 
 
-def _not_in_edition(path: str) -> Diagnostic:
-    message = _(
-        "This edition leaves this proposal out, since it, or one that it requires, changes or quotes a part that is "
-        "left out."
-    )
+def _told_by(book: Book, proposal: Page) -> Diagnostic | None:
+    from regelwerk.checks.secrets import secrets_of
+
+    return secrets_of(book).told_by(proposal)
+
+
+def _not_in_edition(book: Book, proposal: Page) -> Diagnostic:
+    message = _("The edition leaves this proposal out, since it needs a page or a proposal that is left out.")
     hint = _("If that is meant, give its header an `audience`. If not, move that part into a proposal of its own.")
-    return warning("proposal-excluded", Location(path), message, hint)
+    return _told_by(book, proposal) or warning("proposal-excluded", Location(proposal.path), message, hint)
 
 
 def _discreet(book: Book, found: Diagnostic) -> Diagnostic:
@@ -173,12 +176,12 @@ def _withheld(book: Book) -> frozenset[str]:
         names = [patch.place.page for one in (whole.with_items if whole else ()) for patch in one.patches]
         if whole is None or whole.id in catalog.broken:  # a patch that cannot be read still names its page
             names += (name + ending for name in _PAGE_LINE.findall(page.source.text) for ending in ("", ".md"))
-        if settings.excludes(page.path) or any(settings.excludes(settings.path_of(name)) for name in names):
+        if (
+            settings.excludes(page.path)
+            or any(settings.excludes(settings.path_of(name)) for name in names)
+            or (settings.edition and (audience_of(page) & settings.edition.kinds or _told_by(book, page)))
+        ):
             paths.add(page.path)
-        elif book.whole:
-            from regelwerk.checks.secrets import secrets_of
-
-            paths.update([page.path] if secrets_of(book).are_told_by(page) else ())
     needs = [
         (one.page.path, catalog.by_id[number].page.path)
         for one in catalog.by_id.values()

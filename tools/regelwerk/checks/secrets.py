@@ -11,17 +11,20 @@ from urllib.parse import unquote
 
 from regelwerk.blocks.texts import references_of
 from regelwerk.book.book import Book
-from regelwerk.book.left_out import hidden_boxes, in_hidden_box, leaves_out_file
+from regelwerk.book.left_out import hidden_boxes, in_hidden_box, leaves_out_file, without_secrets
 from regelwerk.book.links import ToMedia, resolve
 from regelwerk.book.page import Page
 from regelwerk.checks.editions import audience_of, mentions
 from regelwerk.document import tree
-from regelwerk.document.source import Source
+from regelwerk.document.diagnostics import Diagnostic, warning
+from regelwerk.document.source import Location, Source
 from regelwerk.document.walk import find, plain_text, walk
+from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.history import replaced_text
-from regelwerk.proposals.model import Patch, Proposal
+from regelwerk.proposals.model import Patch
 from regelwerk.proposals.overlay import own_overlay
+from regelwerk.proposals.record import Change, is_record
 from regelwerk.proposals.steps import Step
 from regelwerk.proposals.traces import trace_of
 
@@ -43,35 +46,46 @@ class Secrets:
         self.with_house_rules = self.book.whole
         self.on_disk, self.kinds = self.book.whole.standing, self.book.settings.edition.kinds
 
-    def are_told_by(self, page: Page) -> bool:
-        """Whether a proposal is meant for others, or changes, brings or quotes what is left out."""
-        if audience_of(page) & self.kinds or self._quotes(page):
-            return True
-        whole = catalog_of(self.on_disk).on_page(self.on_disk.proposal_pages[page.name])
-        if whole is None or whole.id in catalog_of(self.on_disk).broken:  # nothing tells where its patches go
-            patches = (node.text for node in find(page.document, tree.Executable))
-            places = (found[1] for text in patches for found in re.finditer(r"(?m)^\w+ *:(.*)", text))
-            return self._has_box(page.source) or any(map(self._stands_only_there, places))
-        return any(map(self._touches, whole.with_items))
+    def told_by(self, page: Page) -> Diagnostic | None:
+        """Where a proposal changes, brings or quotes what is left out."""
+        hint = _("If that is meant, give its header an `audience`. If not, move that part into a proposal of its own.")
+        if place := next(self._touching(page), None):
+            message = _("This changes or brings a part that the edition leaves out, so the whole proposal is left out.")
+            return warning("proposal-excluded", place, message, hint)
+        if run := next((one for one in _runs(_words_of(page)) if one in self._telling_runs), None):
+            message = _(
+                "The words “{words}” stand only in a part that the edition leaves out, so the proposal is left out.",
+                words=" ".join(run),
+            )
+            return warning("proposal-excluded", Location(page.path), message, hint)
+        return None
 
-    def _touches(self, proposal: Proposal) -> bool:
-        steps = {step.patch: step for step in own_overlay(self.on_disk, proposal).steps if not step.stood}
-        if any(
-            self._changes(steps[one]) if one in steps else self._may_mean(one) or self._is_for_others(one.body)
-            for one in proposal.patches
-        ):
-            return True
-        for change in proposal.record.changes if proposal.record else ():
-            if page := self.on_disk.pages.get(change.page):
-                trace, boxes = trace_of(page.source.text, change), hidden_boxes(self._read(page.source))
-                if trace and any(box.start < trace.span.end and trace.span.start < box.end for box in boxes):
-                    return True
-            if self._has_box(Source("", replaced_text(change), dialect=self.book.settings.dialect)):
+    def _touching(self, page: Page) -> Iterator[Location]:
+        catalog = catalog_of(self.on_disk)
+        whole = catalog.on_page(self.on_disk.proposal_pages[page.name])
+        if whole is None or whole.id in catalog.broken:  # a patch that cannot be read is shown as typed
+            for node in find(page.document, tree.Executable):
+                places = re.findall(r"(?m)^\w+ *:(.*)", node.text)
+                if any(word in node.text.lower() for word in self.kinds) or any(map(self._stands_only_there, places)):
+                    yield page.source.locate(node.span)
+        for proposal in whole.with_items if whole else ():
+            steps = {step.patch: step for step in own_overlay(self.on_disk, proposal).steps if not step.stood}
+            for one in proposal.patches:
+                is_aimed_there = self._changes(steps[one]) if one in steps else self._may_mean(one)
+                if is_aimed_there or self._is_left_out(one.body) or self._stands_only_there(one.until):
+                    yield one.location
+            for text in proposal.unplaced:
+                if self._is_left_out(text.body) or any(map(self._stands_only_there, (text.where, text.old))):
+                    yield text.location
+            if proposal.record and any(map(self._has_changed, proposal.record.changes)):
+                yield Location(page.path)
+
+    def _has_changed(self, change: Change) -> bool:
+        if (page := self.on_disk.pages.get(change.page)) and (trace := trace_of(page.source.text, change)):
+            start, end = trace.span
+            if any(box.start < end and start < box.end for box in hidden_boxes(self._read(page.source))):
                 return True
-        texts = [(one.body, (one.where, one.old)) for one in proposal.unplaced]
-        return any(self._has_box(body) or any(map(self._stands_only_there, said)) for body, said in texts) or any(
-            self._has_box(one.body) or self._stands_only_there(one.until) for one in proposal.patches
-        )
+        return self._is_left_out(Source("", replaced_text(change), dialect=self.book.settings.dialect))
 
     def _changes(self, step: Step) -> bool:
         before, after = self._read(step.before.source), self._read(step.after.source)
@@ -83,11 +97,9 @@ class Secrets:
         said = patch.old, patch.body.text, patch.place.section, (patch.place.block or ("", ""))[1]
         return any(map(self._stands_only_there, said))
 
-    def _is_for_others(self, text: Source) -> bool:
-        return bool(audience_of(self._read(text)) & self.kinds)
-
-    def _has_box(self, text: Source) -> bool:
-        return bool(hidden_boxes(self._read(text)))
+    def _is_left_out(self, text: Source) -> bool:
+        """In whole or in part."""
+        return bool(audience_of(page := self._read(text)) & self.kinds or hidden_boxes(page))
 
     def _read(self, source: Source) -> Page:
         return self.book.derived(_read_without, source, self.kinds)
@@ -95,12 +107,6 @@ class Secrets:
     def _stands_only_there(self, text: str) -> bool:
         words = _spaced([text])
         return len(words.strip()) > 2 and words in self._hidden_words and words not in self._shown_words
-
-    def _quotes(self, page: Page) -> bool:
-        patches = [node.text for node in find(page.document, tree.Executable) if not node.hidden]
-        front = page.source.text[slice(*page.document.front_matter or (0, 0))]
-        prose = (plain_text([node]) for node in page.document.children if not isinstance(node, tree.CodeBlock))
-        return not self._telling_runs.isdisjoint(_runs(_spaced([front, *prose, *patches])))
 
     @cached_property
     def _telling_runs(self) -> set[tuple[str, ...]]:
@@ -132,7 +138,7 @@ class Secrets:
 
     @cached_property
     def _shown_words(self) -> str:
-        return _spaced(map(_around_boxes, self._shown_pages))
+        return _spaced(map(without_secrets, self._shown_pages))
 
 
 def only_for_left_out(book: Book, shown: Iterable[Page], whole: Iterable[Page]) -> frozenset[str]:
@@ -144,7 +150,7 @@ def only_for_left_out(book: Book, shown: Iterable[Page], whole: Iterable[Page]) 
     shown, whole = [*shown], [*whole]
     linked, ever_linked = _linked(book, shown), _linked(book.whole, whole)
     config = book.folder.read(book.settings.config_file).text if book.settings.config_file else ""
-    named = _file_names([config, *map(_around_boxes, shown)]) - _file_names(map(posixpath.basename, linked))
+    named = _file_names([config, *map(without_secrets, shown)]) - _file_names(map(posixpath.basename, linked))
     ever_named = _file_names(page.source.text for page in whole) - _file_names(map(posixpath.basename, ever_linked))
     unlinked = {name: _FILE_NAME.findall(name.lower())[-1:] for name in book.media - linked}
     return frozenset(
@@ -152,6 +158,13 @@ def only_for_left_out(book: Book, shown: Iterable[Page], whole: Iterable[Page]) 
         for name, last in unlinked.items()
         if (name in ever_linked or ever_named.intersection(last)) and not named.intersection(last)
     )
+
+
+def _words_of(proposal: Page) -> str:
+    blocks = [node.text for node in find(proposal.document, tree.Executable) if not node.hidden]
+    front = proposal.source.text[slice(*proposal.document.front_matter or (0, 0))]
+    prose = (plain_text([node]) for node in proposal.document.children if not is_record(node))
+    return _spaced([front, *prose, *blocks])
 
 
 def _linked(book: Book, pages: Iterable[Page]) -> set[str]:
@@ -169,13 +182,6 @@ def _read_without(book: Book, source: Source, kinds: frozenset[str]) -> Page:
 
 def _boxes(page: Page) -> list[str]:
     return [page.source.text[slice(*span)] for span in hidden_boxes(page)]
-
-
-def _around_boxes(page: Page) -> str:
-    """Without the definitions of link targets, which may serve only a box."""
-    edges = [0, *(edge for span in hidden_boxes(page) for edge in span), len(page.source.text)]
-    text = "\n".join(page.source.text[edges[at] : edges[at + 1]] for at in range(0, len(edges), 2))
-    return re.sub(r"(?m)^ {0,3}\[[^^\]\n][^\]\n]*\]:.*|<!--(?s:.*?)(?:-->|\Z)", "", text)
 
 
 def _spaced(texts: Iterable[str]) -> str:

@@ -59,6 +59,7 @@ def build(
         terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
         terminal.echo(_("Nothing was written. Mend the errors, or build all the same with `--keep-going`."))
         raise click.exceptions.Exit(1)
+    has_old_pdf = not pdf and _PDF in written_in(out) and (out / _PDF).is_file()
     with replacing(out, _FOLDERS, [_PDF] * pdf) as fresh:
         write_export(export, fresh / "dokuwiki")
         with terminal.progress(_("Writing the site")) as advance:
@@ -66,6 +67,8 @@ def build(
         if pdf:
             with terminal.progress(_("Setting the PDF")) as advance:
                 warnings += write_pdf(book, fresh / _PDF, advance)
+        elif has_old_pdf and edition is not None:
+            (out / _PDF).unlink()
     report = _with_further(report, [*export.diagnostics, *warnings])
     terminal.echo(sentences(what_was_checked(book, report), verdict(report)))
     terminal.echo(_("Site:       {folder}  (`regelwerk serve` shows it)", folder=_shown(out / "site")))
@@ -73,7 +76,9 @@ def build(
     terminal.echo(_("Wiki pages: {folder}  ({amounts})", folder=_shown(out / "dokuwiki"), amounts=sizes))
     if pdf:
         terminal.echo(_("PDF:        {file}", file=_shown(out / _PDF)))
-    elif _PDF in written_in(out) and (out / _PDF).exists():
+    elif has_old_pdf and edition is not None:
+        terminal.echo(_("The PDF of an earlier build is deleted, since it may hold what this edition leaves out."))
+    elif has_old_pdf:
         terminal.echo(_("PDF:        {file}  (from an earlier build; `--pdf` renews it)", file=_shown(out / _PDF)))
     if left_out := what_is_left_out(book):
         terminal.echo(left_out)

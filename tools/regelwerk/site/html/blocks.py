@@ -12,6 +12,7 @@ from itertools import groupby, takewhile
 from regelwerk.blocks.shown import Shown
 from regelwerk.book.book import Book
 from regelwerk.book.includes import Included, Includes, only_includes, wrap_anchors
+from regelwerk.book.left_out import without_secrets
 from regelwerk.book.links import pages_by_id
 from regelwerk.book.page import Page
 from regelwerk.document import nodes, tree
@@ -68,7 +69,7 @@ class Writer(InlineWriter):
             "More than {limit} HTML tags are open at once, so the site shows this page as typed.", limit=MAX_OPEN_TAGS
         )
         self.problems.append(warning("limit-nesting", Location(self.page.path), message, _("Close the tags.")))
-        return [_code(tree.CodeBlock(self.page.source.text))]
+        return [_code(tree.CodeBlock(without_secrets(self.page)))]
 
     def finished(self, parts: Iterable[str]) -> list[str]:
         return self.fill_slots(self.finish(parts))
