@@ -7,7 +7,7 @@
   /* The build knows what each cell is worth, units and fractions included, and gives its rank in its column. */
   function makeSortable(table, ranks) {
     const body = table.tBodies[0];
-    const rows = [...body.rows].map((row, index) => ({ row, index }));
+    const rows = [...body.querySelectorAll(":scope > :not(.rw-removed)")].map((row, index) => ({ row, index }));
     const heads = [...table.tHead.rows[0].cells];
     heads.forEach((head, column) => {
       const button = Object.assign(document.createElement("button"), { type: "button", className: "rw-sort" });

@@ -36,6 +36,7 @@ class Addresses:
         self.media |= {one: f"{self.proposals_folder}/{one.removeprefix(beside)}" for one in book.media - {*self.media}}
         listing = f"{self.proposals_folder}/{self.preview_folder}"
         self.preview_list = _free(listing, lambda name: f"{name}.md" in self.proposals.values()) + ".md"
+        self.preview_start = f"{self.preview_folder}/index.md"
         self.preview = self.book
         self.previews: dict[str, str] = {}
 
@@ -44,8 +45,9 @@ class Addresses:
         return not is_published(self.whole, self.book.settings.path_of(name))
 
     def add_preview(self, preview: Book, names: Iterable[str]) -> None:
+        """The folder's own address is that of its list, so the book's start page moves aside."""
         self.preview = preview
-        self.previews = _within(self.preview_folder, names)
+        self.previews = _within(self.preview_folder, names, taken=[""])
 
     def to_page(self, here: str, name: str, anchor: str = "") -> str | None:
         """From the preview, links stay in it. Others enter it only for a page or section that the rules still lack."""
@@ -81,14 +83,14 @@ def item_anchor(item: Proposal) -> str:
     return "rw-" + item.id.replace(".", "-")
 
 
-def _within(folder: str, names: Iterable[str]) -> dict[str, str]:
-    return {name: f"{folder}/{staged}" for name, staged in _staged_names(names).items()}
+def _within(folder: str, names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+    return {name: f"{folder}/{staged}" for name, staged in _staged_names(names, taken).items()}
 
 
-def _staged_names(names: Iterable[str]) -> dict[str, str]:
+def _staged_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
     """A folder's start page is its `index.md`. `kampf.md` beside `kampf/index.md` would share its URL, so it moves."""
     staged: dict[str, str] = {}
-    urls = set(_ENGINES_FILES)
+    urls = {*_ENGINES_FILES, *taken}
     for name in sorted(names, key=lambda name: ({"index": 0, "README": 1}.get(_stem(name), 2), name)):
         folder, stem = posixpath.dirname(name), _stem(name)
         if stem in ("index", "README") and folder.casefold() not in urls:

@@ -58,6 +58,8 @@ class Linker:
         whole, destination = self.stage.addresses.whole, resolve(self.book, self.page, target)
         if isinstance(destination, Missing):  # the site's book lacks the proposals that are kept back
             return not is_published(whole, destination.path)
+        if isinstance(destination, ToPage) and destination.page.name not in whole.pages:  # the preview lacks it
+            return True
         return is_kept_back(whole, destination)
 
     def _followed(self, found: re.Match[str]) -> str:

@@ -17,6 +17,7 @@ from regelwerk.site.addresses import relative
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.pictures import dependencies_html
 from regelwerk.site.html.tags import heading, link, tag
+from regelwerk.site.review.preview import Preview
 from regelwerk.site.review.status_marks import page_title, state_in_words, status_mark
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged_page import Draft
@@ -24,7 +25,7 @@ from regelwerk.site.staged_page import Draft
 _NOBODY = "-"
 
 
-def board_page(stage: Stage) -> Draft:
+def board_page(stage: Stage, preview: Preview) -> Draft:
     say = stage.say
     entries = board_of(stage.book).entries
     title, introduction = _introduction(stage)
@@ -34,7 +35,7 @@ def board_page(stage: Stage) -> Draft:
     table = [tag("thead", tag("tr", (tag("th", label) for label in labels))), tag("tbody", rows)]
     nothing = tag("p", say(_("No proposal matches.")), "rw-nothing", hidden=True)
     board = [_counts(stage), _filters(stage, owners), tag("table", table, "rw-proposals"), nothing]
-    parts = [*introduction, _to_preview(stage), tag("div", board, "rw-board")]
+    parts = [*introduction, _to_preview(stage, preview), tag("div", board, "rw-board")]
     url = stage.addresses.url_from_board
     if picture := dependencies_html(catalog_of(stage.book), url, stage.language):
         parts += [heading(2, "rw-needs", say(_("Which needs which"))), picture]
@@ -57,13 +58,13 @@ def _introduction(stage: Stage) -> tuple[str, list[str]]:
     return title, [heading(1, "rw-board", title), *parts]
 
 
-def _to_preview(stage: Stage) -> str:
+def _to_preview(stage: Stage, preview: Preview) -> str:
     say, addresses = stage.say, stage.addresses
     words = say(_("A proposal applies only once it is adopted."))
-    if not addresses.previews:
+    if not preview.has_news:
         return tag("p", words)
-    preview = link(relative(addresses.board, addresses.preview_list), say(_("preview")))
-    shows = say(_("The {preview} shows the rules with all pending ones.", preview=preview))
+    linked = link(relative(addresses.board, addresses.preview_list), say(_("preview")))
+    shows = say(_("The {preview} shows the rules {extent}.", preview=linked, extent=preview.extent))
     return tag("p", [words, shows])
 
 

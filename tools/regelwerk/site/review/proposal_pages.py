@@ -17,6 +17,7 @@ from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, heading, link, tag
 from regelwerk.site.review.changes import change_html, side
 from regelwerk.site.review.impact import impact_html
+from regelwerk.site.review.preview import Preview
 from regelwerk.site.review.status_marks import proposal_links, state_in_words, status_mark
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged_page import Draft
@@ -25,13 +26,13 @@ from regelwerk.wiki.markup import export_blocks
 _BELOW_THE_RULES = {"search": {"boost": 0.2}}
 
 
-def proposal_page(stage: Stage, proposal: Proposal) -> Draft:
+def proposal_page(stage: Stage, proposal: Proposal, preview: Preview) -> Draft:
     writer = _ProposalWriter(stage, proposal)
     entry = board_of(stage.book).by_id[proposal.id]
     title, blocks, anchor = f"{proposal.id}. {proposal.title}", proposal.text, "rw-proposal"
     if blocks and isinstance(blocks[0], tree.Heading) and blocks[0].level == 1:
         blocks, anchor = blocks[1:], proposal.page.outline.sections[0].anchor
-    parts = [heading(1, anchor, title), _facts(stage, writer.here, entry), *writer.finished(writer.draft(blocks))]
+    parts = [heading(1, anchor, title), _facts(stage, writer.here, entry, preview), *writer.finished(writer.draft(blocks))]
     if any(one.status.is_pending and one.patches for one in proposal.with_items):
         impact = impact_html(stage, writer.here, proposal)
         parts += [heading(2, "rw-impact", stage.say(_("Impact"))), impact]
@@ -98,17 +99,15 @@ class _ProposalWriter(Writer):
         return tag("div", [button, text], "rw-wiki", **UNSEARCHED)
 
 
-def _facts(stage: Stage, here: str, entry: Entry) -> str:
-    say, proposal, addresses = stage.say, entry.proposal, stage.addresses
-    pages = [name for name in entry.pages if name in addresses.previews and entry.state not in ("decided", "blocked")]
-    previews = [link(relative(here, addresses.previews[name]), addresses.preview.pages[name].title) for name in pages]
+def _facts(stage: Stage, here: str, entry: Entry, preview: Preview) -> str:
+    say, proposal = stage.say, entry.proposal
     facts = {
         say(_("Status")): " ".join([status_mark(stage, proposal.status), state_in_words(stage, here, entry)]),
         say(_("Owner")): escape(entry.owner) or say(_("nobody")),
         say(_("Requires")): proposal_links(stage, here, proposal.requires, titles=True),
         say(_("Needed by")): proposal_links(stage, here, entry.needed_by),
         say(_("Items")): "<br>".join(_item(stage, here, item) for item in entry.items),
-        say(_("Preview")): ", ".join(previews),
+        say(_("Preview")): preview.of_proposal(here, proposal),
     }
     rows = (tag("dt", label) + tag("dd", value) for label, value in facts.items() if value)
     return tag("div", tag("dl", rows), "rw-facts", **UNSEARCHED)
