@@ -72,7 +72,12 @@ class Preview:
         total = {one.number for one in catalog_of(self._book).pending}
         if not (lacking := {one.number for one in self._chosen.left_out}):
             return self._stage.say(_("with all pending proposals"))
-        said = ngettext("with {shown} of {count} pending proposal", "with {shown} of {count} pending proposals", len(total), shown=len(total - lacking))
+        said = ngettext(
+            "with {shown} of {count} pending proposal",
+            "with {shown} of {count} pending proposals",
+            len(total),
+            shown=len(total - lacking),
+        )
         return self._stage.say(said)
 
     def drafts(self) -> dict[str, Draft]:
@@ -115,7 +120,9 @@ class Preview:
     def _with_marks(self, page: Page, here: str) -> list[str]:
         stage, base = self._stage, self._book.standing
         new = traced(stage, self._book, page, here)
-        old = traced(stage, base, base.pages[page.name], here) if page.name in base.pages else Element("", "", new.origin)
+        old = (
+            traced(stage, base, base.pages[page.name], here) if page.name in base.pages else Element("", "", new.origin)
+        )
         marker = Marker(stage, here, partial(self._causes.of, page.name))
         parts = marker.blocks(old, new)
         if marker.named:
@@ -141,7 +148,7 @@ class Preview:
         ]
         samples = {"added": tag("ins", say(_("new text"))), "removed": tag("del", say(_("removed text")))}
         key = _("Marked: {added} and {removed}. The badge beside each mark leads to its proposal.", **samples)
-        parts = [tag("p", say(key)), tag("ul", jumps)] if marking else [tag("p", say(_("This page reads as before.")))]
+        parts = [tag("p", say(key)), tag("ul", jumps, "rw-jumps")] if marking else [tag("p", say(_("This page reads as before.")))]
         if unseen := sorted(self._causes.editors(page.name) - {*marking}, key=id_order):
             said = _("Changed without a visible trace by: {ids}.", ids=proposal_links(stage, here, unseen, titles=True))
             parts.append(tag("p", say(said)))

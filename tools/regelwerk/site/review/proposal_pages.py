@@ -12,9 +12,9 @@ from regelwerk.presentation.proposals import book_before, rule_text, step_of
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
-from regelwerk.site.addresses import item_anchor, relative
+from regelwerk.site.addresses import item_anchor
 from regelwerk.site.html.blocks import Writer
-from regelwerk.site.html.tags import UNSEARCHED, heading, link, tag
+from regelwerk.site.html.tags import UNSEARCHED, heading, tag
 from regelwerk.site.review.changes import change_html, side
 from regelwerk.site.review.impact import impact_html
 from regelwerk.site.review.preview import Preview
@@ -32,7 +32,11 @@ def proposal_page(stage: Stage, proposal: Proposal, preview: Preview) -> Draft:
     title, blocks, anchor = f"{proposal.id}. {proposal.title}", proposal.text, "rw-proposal"
     if blocks and isinstance(blocks[0], tree.Heading) and blocks[0].level == 1:
         blocks, anchor = blocks[1:], proposal.page.outline.sections[0].anchor
-    parts = [heading(1, anchor, title), _facts(stage, writer.here, entry, preview), *writer.finished(writer.draft(blocks))]
+    parts = [
+        heading(1, anchor, title),
+        _facts(stage, writer.here, entry, preview),
+        *writer.finished(writer.draft(blocks)),
+    ]
     if any(one.status.is_pending and one.patches for one in proposal.with_items):
         impact = impact_html(stage, writer.here, proposal)
         parts += [heading(2, "rw-impact", stage.say(_("Impact"))), impact]

@@ -138,5 +138,6 @@ def _computed(page: Page) -> dict[Location, tree.Executable | tree.Claim]:
     return {
         page.source.locate(node.span): node
         for node in (walk(page.document) if page.outline.executable else ())
-        if (isinstance(node, tree.Executable) and not node.hidden) or (isinstance(node, tree.Claim) and not node.children)
+        if (isinstance(node, tree.Executable) and not node.hidden)
+        or (isinstance(node, tree.Claim) and not node.children)
     }

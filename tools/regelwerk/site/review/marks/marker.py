@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 
@@ -80,7 +80,7 @@ class Marker:
         olds, news, changes = _changed_words(old, new)
         changed = [[side[at] for change in changes for at in change[n]] for n, side in enumerate((olds, news))]
         ids = self._causes([*changed[0], *changed[1]] or [*olds, *news])
-        title = _wrapped((token for token, _style in new.styled_tokens()), "ins", {*changed[1]} if changes else {*news})
+        title = _as_inserted((token for token, _style in new.styled_tokens()), {*changed[1]} if changes else None)
         said = self._stage.say(_("Until now:") if changes else _("Heading on another level"))
         former = tag("del", escape(text_of(old.html))) if changes else ""
         heading = new.start + self._anchors(ids) + title + new.end
@@ -99,11 +99,12 @@ class Marker:
                 start += 1
             if gone:
                 first, last = old_places[gone[0]], old_places[gone[-1]]
-                lead = " " if start and not come and first and not old_tokens[first - 1].word else ""
+                before = next((one for one in reversed(old_tokens[:first]) if one.origin), None)
+                lead = " " if start and not come and before and not before.word else ""
                 removed = lead + tag("del", "".join(map(_as_removed, old_tokens[first : last + 1]))) + " " * bool(come)
             end = places[come[-1]] + 1 if come else start
             parts += [*(one.html for one in tokens[done:start]), self._anchors(ids), removed]
-            parts += [_wrapped(tokens[start:end], "ins"), self._badges(ids), "" if end else " "]
+            parts += [_as_inserted(tokens[start:end]), self._badges(ids), "" if end else " "]
             done = end
         return _LINK.sub(_badges_behind, "".join([*parts, *(one.html for one in tokens[done:])]))
 
@@ -164,15 +165,18 @@ def _badges_behind(link: re.Match[str]) -> str:
     return _BADGE.sub("", link[0]) + "".join(dict.fromkeys(_BADGE.findall(link[0])))
 
 
-def _wrapped(tokens: Iterable[Token], name: str, only: set[Token] | None = None) -> str:
+def _as_inserted(tokens: Iterable[Token], only: Collection[Token] | None = None) -> str:
     html = "".join(
-        f"<{name}>{one.html}</{name}>" if one.word and (only is None or one in only) else one.html for one in tokens
+        f"<ins>{one.html}</ins>" if one.origin and (only is None or one in only) else one.html for one in tokens
     )
-    return re.sub(rf"</{name}>(\s*)<{name}>", r"\1", html)
+    return re.sub(r"</ins>(\s*)<ins>", r"\1", html)
 
 
 def _inserted(element: Element) -> str:
-    return _wrapped((token for token, _style in element.styled_tokens()), "ins")
+    """Its content."""
+    if element.has_blocks:
+        return "".join(one.start + _inserted(one) + one.end if one.key else one.html for one in element.blocks)
+    return _as_inserted(token for token, _style in element.styled_tokens())
 
 
 def _as_removed(token: Token) -> str:

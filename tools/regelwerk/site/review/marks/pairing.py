@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from regelwerk.document.differences import differences, overlap
 from regelwerk.site.review.marks.elements import HEADINGS, Element
@@ -72,7 +73,7 @@ def _by_likeness(olds: Sequence[Element], news: Sequence[Element]) -> Iterator[P
         index = bisect_left(kept, (at, -1))
         if at < kept[index][0] and kept[index - 1][1] < to < kept[index][1]:
             kept.insert(index, (at, to))
-    for (last_old, last_new), (at, to) in zip(kept, kept[1:], strict=False):
+    for (last_old, last_new), (at, to) in pairwise(kept):
         yield from ((one, None) for one in olds[last_old + 1 : at])
         yield from ((None, one) for one in news[last_new + 1 : to])
         if at < len(olds):

@@ -53,7 +53,10 @@ class _TracingWriter(Writer):
         outer, own = self._current, len(self.origins)
         place = self.page.source.locate(node.span) if is_computed else None
         self.origins.append(Origin(self.origins[0].is_new, node.span, place))
-        self._current, self._is_sealed = own, is_computed or isinstance(node, tree.RawBlock)  # inner spans lie elsewhere
+        self._current, self._is_sealed = (
+            own,
+            is_computed or isinstance(node, tree.RawBlock),
+        )  # inner spans lie elsewhere
         html = write()
         self._current, self._is_sealed = outer, False
         before, after = (self.slot(opening(SIGN, {"n": number})) for number in (own, outer))
