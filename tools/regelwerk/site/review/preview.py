@@ -148,7 +148,11 @@ class Preview:
         ]
         samples = {"added": tag("ins", say(_("new text"))), "removed": tag("del", say(_("removed text")))}
         key = _("Marked: {added} and {removed}. The badge beside each mark leads to its proposal.", **samples)
-        parts = [tag("p", say(key)), tag("ul", jumps, "rw-jumps")] if marking else [tag("p", say(_("This page reads as before.")))]
+        parts = (
+            [tag("p", say(key)), tag("ul", jumps, "rw-jumps")]
+            if marking
+            else [tag("p", say(_("This page reads as before.")))]
+        )
         if unseen := sorted(self._causes.editors(page.name) - {*marking}, key=id_order):
             said = _("Changed without a visible trace by: {ids}.", ids=proposal_links(stage, here, unseen, titles=True))
             parts.append(tag("p", say(said)))
