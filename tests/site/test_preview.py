@@ -147,6 +147,15 @@ def test_included_text_and_generated_lists_are_marked_too(preview):
     assert "Kampf [4] {9}(V2);" in marks_in(pages["vorschau/liste.md"])
 
 
+def test_a_proposal_links_to_each_section_that_it_changes(preview):
+    changes = [substitution(word, word.upper()) for word in ("eins", "zwei", "drei")]
+    pages = preview("## A\n\neins\n\nzwei\n\n## B\n\ngleich\n\n## C\n\ndrei", proposal(*changes))
+    links = [*parse(pages["vorschlaege/01-p.md"].text).iterfind(".//dd/a")]
+    assert [one.text for one in links] == ["Kampf", "A", "C"]
+    after = (pages["vorschau/kampf.md"].text.split(f'id="{one.get("href").partition("#")[2]}"')[1] for one in links)
+    assert [re.search("<del>(.*?)</del>", html)[1] for html in after] == ["eins", "eins", "drei"]
+
+
 def test_a_change_that_readers_do_not_see_is_named(preview):
     pages = preview("Text.\n\n<!-- alt -->", proposal(substitution("alt", "neu")))
     (legend,) = with_class(parse(pages["vorschau/kampf.md"].text), "rw-legend")
@@ -163,10 +172,7 @@ def test_without_anything_to_show_the_list_says_so_and_a_left_out_page_is_not_ca
 def random_page(dice):
     def words(count):
         forms = ["{}"] * 6 + ["**{}**", "*{}* und", "[{} hier](#kampf)", "`{}`", "{},"]
-        return " ".join(
-            dice.choice(forms).format(dice.choice(["Axt", "Beil", "der", "3", "7,5", "Größe", "Hieb"]))
-            for _ in range(count)
-        )
+        return " ".join(dice.choice(forms).format(dice.choice(WORDS)) for _ in range(count))
 
     def table(width):
         rows = ["| " + " | ".join(words(1) for _ in range(width)) + " |" for _ in range(dice.randint(2, 4))]

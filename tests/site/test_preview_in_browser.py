@@ -138,8 +138,8 @@ def test_values_and_odds_name_the_proposal_that_changed_their_rule(visit, site):
     page = visit(site, "vorschau/werte/")
     assert marked(page.locator("p", has_text="Das Ziel")) == ["Das Ziel ist [5] {6}(V7), der Bonus [0] {3}(V8)."]
     assert marked(page.locator("tbody tr")) == [
-        "1 [50] {33,3}(V7) % [16,7] {66,7}(V8) %",
-        "2 [66,7] {50}(V7) % [33,3] {83,3}(V8) %",
+        "1 [50,0 %] {33,3 %}(V7) [16,7 %] {66,7 %}(V8)",
+        "2 [66,7 %] {50,0 %}(V7) [33,3 %] {83,3 %}(V8)",
     ]
 
 

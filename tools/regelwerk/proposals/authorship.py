@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from regelwerk.document.differences import matches
 from regelwerk.proposals.steps import Step
 
-WORD = re.compile(r"\d+(?:[.,]\d+)+|\w+|\S")
+WORD = re.compile(r"\d+(?:[.,]\d+)*+[^\S\n]?%|\d+(?:[.,]\d+)+|\w+|\S")
 
 
 @dataclass(frozen=True, slots=True)

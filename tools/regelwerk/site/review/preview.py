@@ -23,7 +23,7 @@ from regelwerk.site.html.tags import heading, link, tag
 from regelwerk.site.html.tiles import tile
 from regelwerk.site.review.marks.causes import Causes, shown_words
 from regelwerk.site.review.marks.elements import Element
-from regelwerk.site.review.marks.marker import Marker, badge, change_anchor
+from regelwerk.site.review.marks.marker import Marker, badge
 from regelwerk.site.review.marks.tracing import traced
 from regelwerk.site.review.status_marks import proposal_links
 from regelwerk.site.rule_pages import draft_page, titled
@@ -58,8 +58,7 @@ class Preview:
         affected = [page for page in _affected_pages(self._book) if not addresses.is_hidden(page.name)]
         names = [name for name in _previewed_names(self._book, affected) if not addresses.is_hidden(name)]
         addresses.add_preview(self._book, names)
-        self._marked: dict[str, list[str]] = {}
-        """By a page's name, the ids behind its marks."""
+        self._marked: dict[str, Marker] = {}
         self._pages = {addresses.previews[name]: self._page(self._book.pages[name], affected) for name in names}
 
     @property
@@ -87,19 +86,21 @@ class Preview:
         return {here: self._list(here) for here in lists} | self._pages
 
     def of_proposal(self, here: str, proposal: Proposal) -> str:
-        """Links to its first change on each page, and why it or an item is left out."""
-        say, ids = self._stage.say, {one.id for one in proposal.with_items}
-        links = [
-            link(self._to(here, name, change_anchor(proposal.id)), self._book.pages[name].title)
-            for name, marking in self._marked.items()
-            if ids & {*marking}
-        ]
-        lines = [", ".join(links)]
+        """Links to its changes, and why it or an item is left out."""
+        say, lines = self._stage.say, []
+        for name, marker in self._marked.items():
+            if stops := marker.stops.get(proposal.id):
+                title = link(self._to(here, name, next(iter(stops.values()))), self._book.pages[name].title)
+                sections = [link(self._to(here, name, anchor), text or "…") for text, anchor in stops.items()]
+                lines.append(f"{title}: {', '.join(sections)}" if len(sections) > 1 else title)
         for one in proposal.with_items:
             if omission := self._chosen.left_out.get(one):
                 said = _("{id} is left out.", id=one.id) if one.is_item else _("Left out.")
                 lines.append(f"{say(said)} {self._why(here, omission)}")
-        return "<br>".join(filter(None, lines))
+        return "<br>".join(lines)
+
+    def _marking(self, name: str) -> list[str]:
+        return sorted(self._marked[name].named, key=id_order) if name in self._marked else []
 
     def _to(self, here: str, name: str, anchor: str = "") -> str:
         return relative(here, self._stage.addresses.previews[name], anchor)
@@ -126,7 +127,7 @@ class Preview:
         marker = Marker(stage, here, partial(self._causes.of, page.name))
         parts = marker.blocks(old, new)
         if marker.named:
-            self._marked[page.name] = sorted(marker.named, key=id_order)
+            self._marked[page.name] = marker
         return parts
 
     def _banner(self, page: Page, here: str) -> str:
@@ -142,10 +143,9 @@ class Preview:
 
     def _legend(self, page: Page, here: str) -> str:
         stage, say, by_id = self._stage, self._stage.say, catalog_of(self._book).by_id
-        marking = self._marked.get(page.name, [])
-        jumps = [
-            tag("li", [badge(stage, here, one), link(f"#{change_anchor(one)}", by_id[one].title)]) for one in marking
-        ]
+        marking = self._marking(page.name)
+        firsts = {one: next(iter(self._marked[page.name].stops[one].values())) for one in marking}
+        jumps = [tag("li", [badge(stage, here, one), link(f"#{firsts[one]}", by_id[one].title)]) for one in marking]
         samples = {"added": tag("ins", say(_("new text"))), "removed": tag("del", say(_("removed text")))}
         key = _("Marked: {added} and {removed}. The badge beside each mark leads to its proposal.", **samples)
         parts = (
@@ -166,7 +166,7 @@ class Preview:
         edited = [name for name in self._stage.addresses.previews if self._causes.editors(name)]
         tiles = []
         for name in dict.fromkeys([*self._marked, *edited]):
-            ids = sorted({*self._marked.get(name, ()), *self._causes.editors(name)}, key=id_order)
+            ids = sorted({*self._marking(name), *self._causes.editors(name)}, key=id_order)
             why = ngettext("Proposal {ids}", "Proposals {ids}", len(ids), ids=", ".join(ids))
             tiles.append(tile(link(self._to(here, name), self._book.pages[name].title), escape(say(why))))
         intro = _("This is how the rules read {extent}. None of it applies yet.", extent=self.extent)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from regelwerk.book.book import Book
@@ -20,7 +20,9 @@ from regelwerk.proposals.authorship import WORD, Authorship, authorship
 from regelwerk.proposals.model import Proposal, id_order
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.steps import Step
-from regelwerk.site.review.marks.elements import Origin, Token
+from regelwerk.site.review.marks.elements import NO_CELL, Cell, Origin, Token
+
+_Word = tuple[Cell, str]
 
 
 class Causes:
@@ -31,7 +33,7 @@ class Causes:
             steps[step.after.name].append(step)
         self._authorships = {name: authorship(own) for name, own in steps.items()}
         self._typists: dict[Origin, dict[Token, set[str]]] = {}
-        self._shifts: dict[tuple[str, Location], dict[str, set[str]]] = {}
+        self._shifts: dict[tuple[str, Location], dict[str, set[_Word]]] = {}
 
     def of(self, name: str, words: Sequence[Token]) -> tuple[str, ...]:
         """For one mark on this page. Where its words do not tell, all count that have a part in their blocks."""
@@ -75,7 +77,7 @@ class Causes:
             self._typists[origin] = {origin.words[at]: {*authors[slice(*typed[to].span())]} - {""} for at, to in pairs}
         return self._typists[origin]
 
-    def _shifted(self, name: str, place: Location) -> dict[str, set[str]]:
+    def _shifted(self, name: str, place: Location) -> dict[str, set[_Word]]:
         """By id, the words that the proposal alone takes from this block or claim, or brings to it."""
         if (name, place) not in self._shifts:
             self._shifts[name, place] = found = {}
@@ -110,24 +112,35 @@ class Causes:
         return {number for number, share in shares.items() if share == most} if most or not touching else touching
 
 
-def shown_words(book: Book, page: Page) -> list[list[str] | None]:
+def shown_words(book: Book, page: Page) -> list[list[_Word] | None]:
     """Of all on the page that the rules decide."""
     return [book.derived(_words_at, page.name, place) for place in page.derived(_computed)]
 
 
-def _telling(shifts: dict[str, set[str]], words: Sequence[Token]) -> set[str]:
-    return {number for number, own in shifts.items() if any(one.word in own for one in words)}
+def _telling(shifts: dict[str, set[_Word]], words: Sequence[Token]) -> set[str]:
+    """A claim may stand in a cell, and does not know it."""
+    sought = {(cell, one.word) for one in words for cell in (one.cell, NO_CELL)}
+    return {number for number, own in shifts.items() if own & sought}
 
 
-def _words_at(book: Book, name: str, place: Location) -> list[str] | None:
+def _words_at(book: Book, name: str, place: Location) -> list[_Word] | None:
     node = book.pages[name].derived(_computed).get(place) if name in book.pages else None
     if node is None:
         return None
     presenter = book.derived(_presenter, name)
     if isinstance(node, tree.Claim):
-        return WORD.findall(plain_text(presenter.claim(node)))
+        return [(NO_CELL, word) for word in WORD.findall(plain_text(presenter.claim(node)))]
     parts = presenter.shown(node).with_parts()
-    return WORD.findall(" ".join(f"{part.title} {plain_text(part.blocks)}" for part in parts))
+    return [word for part in parts for block in (tree.Text(part.title), *part.blocks) for word in _words_in(block)]
+
+
+def _words_in(node: tree.Node) -> Iterator[_Word]:
+    if not isinstance(node, tree.Table):
+        yield from ((NO_CELL, word) for word in WORD.findall(plain_text([node])))
+        return
+    for row in node.children:
+        words = [(at, word) for at, cell in enumerate(row.children, 1) for word in WORD.findall(plain_text([cell]))]
+        yield from (((words[0][1], at), word) for at, word in words)
 
 
 def _presenter(book: Book, name: str) -> Presenter:

@@ -14,6 +14,9 @@ from regelwerk.document.source import Location, Span
 from regelwerk.proposals.authorship import WORD
 from regelwerk.site.html.tags import VOID_TAGS, attributes_in, opening
 
+Cell = tuple[str, int]
+"""The first word of its row, and its place in that row, from 1."""
+NO_CELL: Cell = ("", 0)
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 SIGN = "rw-origin"
 """`<rw-origin n="3">` says whose words follow. It is no part of the tree."""
@@ -52,12 +55,14 @@ class Token:
     """Empty for spaces and tags."""
     origin: Origin | None = None
     """None for tags."""
+    cell: Cell = NO_CELL
 
 
 @dataclass(eq=False)
 class Text:
     html: str
     origin: Origin
+    cell: Cell
 
     @property
     def key(self) -> str:
@@ -65,7 +70,8 @@ class Text:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return [Token(escape(one), one.strip(), self.origin) for one in _WORD_OR_SPACE.findall(unescape(self.html))]
+        found = _WORD_OR_SPACE.findall(unescape(self.html))
+        return [Token(escape(one), one.strip(), self.origin, self.cell) for one in found]
 
 
 @dataclass(eq=False)
@@ -164,18 +170,24 @@ class Element:
 
 def parse(html: str, origins: Sequence[Origin]) -> Element:
     """The first origin is the whole page. Every tag is closed, as the writer and the sanitiser see to that."""
-    origin, done = origins[0], 0
+    origin, done, (label, column) = origins[0], 0, NO_CELL
     path = [Element("", "", origin)]
 
     def add_text(text: str) -> None:
+        nonlocal label
+        if column and not label:
+            label = "".join(WORD.findall(unescape(text))[:1])
         if text:
-            path[-1].children.append(node := Text(text, origin))
+            path[-1].children.append(node := Text(text, origin, (label, column)))
             if text.strip() and all(one.css not in _UNCOMPARED for one in path[-2:]):
                 origin.texts.append(node)
 
     for found in _MARKUP.finditer(html):
         add_text(html[done : found.start()])
         done, (comment, picture, closes, name, attributes) = found.end(), found.groups()
+        if name == "tr":
+            label, column = NO_CELL
+        column += name in ("td", "th") and not closes
         if name == SIGN:
             origin = origins[int(attributes_in(attributes)["n"])]
         elif closes and len(path) > 1:

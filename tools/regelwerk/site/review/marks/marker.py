@@ -27,10 +27,6 @@ _BADGE = re.compile(r'<a class="rw-by"[^>]*>[^<]*</a>')
 _LINK = re.compile(rf'<a(?! class="rw-by")(?: [^>]*)?>(?:{_BADGE.pattern}|[^<]|<(?!/?a[ >]))*+</a>')
 
 
-def change_anchor(number: str) -> str:
-    return "rw-change-" + number.replace(".", "-")
-
-
 def badge(stage: Stage, here: str, number: str) -> str:
     proposal = catalog_of(stage.book).by_id[number]
     short = stage.say(pgettext("short for a proposal", "P{id}", id=number))
@@ -42,9 +38,11 @@ def badge(stage: Stage, here: str, number: str) -> str:
 class Marker:
     def __init__(self, stage: Stage, here: str, causes: Callable[[Sequence[Token]], Ids]) -> None:
         self._stage, self._here, self._causes = stage, here, causes
-        self.named: dict[str, None] = {}
-        """The ids behind its marks. The first mark of each has its `change_anchor`, as has that of an item's whole."""
-        self._anchored: set[str] = set()
+        self.named: set[str] = set()
+        """The ids behind its marks."""
+        self.stops: dict[str, dict[str, str]] = {}
+        """By id, the anchor of its first mark under each heading. An item's marks count for its whole too."""
+        self._section = ""
 
     def blocks(self, old: Element, new: Element) -> list[str]:
         """Each heading is a part of its own."""
@@ -66,6 +64,8 @@ class Marker:
         return [part for part in (*parts, *self._whole(run, *state)) if part.strip()]
 
     def _compared(self, old: Element, new: Element) -> list[str]:
+        if new.name in HEADINGS:
+            self._enter(new)
         if old.key == new.key:
             return [new.html]
         if new.name in HEADINGS:
@@ -119,7 +119,9 @@ class Marker:
             label = tag("p", [word, self._badges(ids)], "rw-mark-label")
             for is_heading, blocks in groupby(group, lambda one: is_new and one.name in HEADINGS):
                 if is_heading:
-                    yield from (one.start + self._anchors(ids) + _inserted(one) + one.end for one in blocks)
+                    for one in blocks:
+                        self._enter(one)
+                        yield one.start + self._anchors(ids) + _inserted(one) + one.end
                 else:
                     content = [one.html if is_new else _struck(one) for one in blocks]
                     yield tag("div", [self._anchors(ids) + label, *content], css)
@@ -136,10 +138,16 @@ class Marker:
         return element.start_with(css, **({} if is_new else {"id": None})) + content + element.end
 
     def _anchors(self, ids: Ids) -> str:
-        self.named |= dict.fromkeys(ids)
-        first = [one for number in ids for one in (number.partition(".")[0], number) if one not in self._anchored]
-        self._anchored.update(first)
-        return "".join(tag("span", "", "rw-change", id=change_anchor(one)) for one in dict.fromkeys(first))
+        self.named.update(ids)
+        anchors = []
+        for number in dict.fromkeys(one for own in ids for one in (own.partition(".")[0], own)):
+            if self._section not in (stops := self.stops.setdefault(number, {})):
+                stops[self._section] = f"rw-change-{number.replace('.', '-')}" + f"_{len(stops) + 1}" * bool(stops)
+                anchors.append(tag("span", "", "rw-change", id=stops[self._section]))
+        return "".join(anchors)
+
+    def _enter(self, heading: Element) -> None:
+        self._section = text_of(heading.html)
 
     def _badges(self, ids: Ids) -> str:
         return "".join(badge(self._stage, self._here, number) for number in ids)
