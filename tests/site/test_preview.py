@@ -117,8 +117,28 @@ TABLE = "| A | B |\n|---|---|\n| x | 1 |\n| y | 1 |"
             "A Eins. B Es ist [alt] {neu}(V1).",
         ),
         ("Es gilt a < b & c.", "Es gilt a < b & \\<i>.", "Es gilt a < b & [c] {<i>}(V1)."),
+        ("Eins,<br>zwei und dann drei.", "Eins, zwei und dann<br>drei.", "Eins,[↵](V1) zwei und dann{}(V1) drei."),
+        (*(f"{'<div>' * 450}Es ist {word}.{'</div>' * 450}" for word in ("alt", "neu")), "Es ist [alt] {neu}(V1)."),
+        (
+            "Ein Satz hier.[^a]\n\n[^a]: Alt.",
+            "Ein[^n] Satz hier.[^a]\n\n[^a]: Alt.\n\n[^n]: Neu.",
+            "Ein{1}(V1) Satz hier.2 {Neu. }(V1) Alt.",
+        ),
     ],
-    ids=["style", "link", "first word", "items", "new column", "lost column", "split", "tabs", "markup"],
+    ids=[
+        "style",
+        "link",
+        "first word",
+        "items",
+        "new column",
+        "lost column",
+        "split",
+        "tabs",
+        "markup",
+        "break",
+        "deep",
+        "note",
+    ],
 )
 def test_marks(preview, old, new, shown):
     pages = preview(old, proposal(patch("do: replace", f"# Kampf\n\n{new}")))
@@ -171,7 +191,7 @@ def test_without_anything_to_show_the_list_says_so_and_a_left_out_page_is_not_ca
 
 def random_page(dice):
     def words(count):
-        forms = ["{}"] * 6 + ["**{}**", "*{}* und", "[{} hier](#kampf)", "`{}`", "{},"]
+        forms = ["{}"] * 6 + ["**{}**", "*{}* und", "[{} hier](#kampf)", "`{}`", "{},", "{}<br>"]
         return " ".join(dice.choice(forms).format(dice.choice(WORDS)) for _ in range(count))
 
     def table(width):
@@ -198,7 +218,7 @@ def reading(staged, *unread):
     for element in root.iter():
         if element.tag in unread or unread & {*classes(element)}:
             element.set("hidden", "")
-    return text(root).replace(" ", "")
+    return re.sub("[ ↵]", "", text(root))
 
 
 @pytest.mark.parametrize("seed", range(25))

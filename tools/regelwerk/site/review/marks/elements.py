@@ -26,6 +26,8 @@ _BLOCKS = HEADINGS | {
     *("figcaption", "figure", "footer", "header", "hr", "li", "nav", "ol", "p", "pre", "section", "summary"),
     *("table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul", "!--"),
 }
+_DEEPEST = 80
+"""Tags below this depth stay in the text, so that no recursion runs out."""
 _STYLES = frozenset(("a", "b", "code", "em", "i", "s", "strong", "sub", "sup", "u"))
 _ATOMS = frozenset(("audio", "br", "img", "video"))
 _UNCOMPARED = frozenset(("rw-figure", "rw-verdict", "rw-back"))
@@ -102,6 +104,10 @@ class Element:
         return self.name in _ATOMS or self.css == "footnote-ref"
 
     @cached_property
+    def as_word(self) -> Token:
+        return Token(self.html, self.key, self.origin)
+
+    @cached_property
     def style(self) -> str:
         """What it does to the words in it, as far as that is a change of the text."""
         return f"<{self.name} {self.attributes.get('href', '')}>" if self.name in _STYLES else ""
@@ -143,7 +149,7 @@ class Element:
             elif not child.key:
                 yield Token(child.html), style
             elif child.is_atom:
-                yield Token(child.html, child.key, child.origin), style
+                yield child.as_word, style
             else:
                 yield Token(child.start), style
                 yield from child.styled_tokens(style + child.style)
@@ -171,7 +177,7 @@ class Element:
 def parse(html: str, origins: Sequence[Origin]) -> Element:
     """The first origin is the whole page. Every tag is closed, as the writer and the sanitiser see to that."""
     origin, done, (label, column) = origins[0], 0, NO_CELL
-    path = [Element("", "", origin)]
+    path, surplus = [Element("", "", origin)], 0
 
     def add_text(text: str) -> None:
         nonlocal label
@@ -185,16 +191,20 @@ def parse(html: str, origins: Sequence[Origin]) -> Element:
     for found in _MARKUP.finditer(html):
         add_text(html[done : found.start()])
         done, (comment, picture, closes, name, attributes) = found.end(), found.groups()
+        opens = bool(name) and name not in VOID_TAGS and not attributes.endswith("/")
         if name == "tr":
             label, column = NO_CELL
         column += name in ("td", "th") and not closes
         if name == SIGN:
             origin = origins[int(attributes_in(attributes)["n"])]
+        elif surplus or (len(path) > _DEEPEST and not closes):
+            path[-1].children.append(Element("", found[0], origin))
+            surplus += -1 if closes else opens
         elif closes and len(path) > 1:
             path.pop().end = found[0]
         else:
             path[-1].children.append(element := Element(comment or picture or name, found[0], origin))
-            if name and name not in VOID_TAGS and not attributes.endswith("/"):
+            if opens:
                 path.append(element)
     add_text(html[done:])
     return path[0]
