@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from regelwerk.book.book import Book
@@ -81,7 +81,7 @@ class Causes:
         """By id, the words that the proposal alone takes from this block or claim, or brings to it."""
         if (name, place) not in self._shifts:
             self._shifts[name, place] = found = {}
-            for proposal in self._touching.get(name, ()):
+            for proposal in self._touching.get((name, place), ()):
                 base = self._preview.standing
                 books = book_before(base, proposal.patches[0]), own_overlay(base, proposal).book
                 old, new = (book.derived(_words_at, name, place) for book in books)
@@ -90,26 +90,28 @@ class Causes:
         return self._shifts[name, place]
 
     @cached_property
-    def _touching(self) -> dict[str, list[Proposal]]:
+    def _touching(self) -> dict[tuple[str, Location], list[Proposal]]:
+        """By page and place, those that may change what a block or claim shows."""
         found = defaultdict(list)
         for proposal in (one for one in self._chosen.proposals if one.patches):
-            for touched in touched_passages(own_overlay(self._preview.standing, proposal).book):
-                found[touched.page.name].append(proposal)
+            for page, passages, _before in touched_passages(own_overlay(self._preview.standing, proposal).book):
+                for place in (one for passage in passages for one in passage.derived(_computed)):
+                    found[page.name, place].append(proposal)
         return found
 
-    def _from_afar(self, name: str, origins: Iterable[Origin], words: Sequence[Token]) -> set[str]:
+    def _from_afar(self, name: str, origins: Collection[Origin], words: Sequence[Token]) -> set[str]:
         """For text that was only moved or split, that another page lends, or that changes only with several."""
         if retyping := {author for origin in origins for author in self._source(name, origin)[1] if author}:
             return retyping
-        touching = {one.id for one in self._touching.get(name, ())}
-        if touching and any(origin.computed_at for origin in origins):
+        places = (origin.computed_at for origin in origins if origin.computed_at)
+        if touching := {one.id for place in places for one in self._touching.get((name, place), ())}:
             return touching
         edited: dict[str, set[str]] = defaultdict(set)
         for number, own in (pair for one in self._authorships.values() for pair in one.words.items()):
             edited[number] |= own
         shares = {number: len(own & {one.word for one in words}) for number, own in edited.items()}
         most = max(shares.values(), default=0)
-        return {number for number, share in shares.items() if share == most} if most or not touching else touching
+        return {number for number, share in shares.items() if share == most}
 
 
 def shown_words(book: Book, page: Page) -> list[list[_Word] | None]:
