@@ -185,6 +185,13 @@ def test_a_proposals_link_opens_at_its_change(visit, site, number, title, mark):
     assert page.locator(mark).bounding_box()["y"] > banner["y"] + banner["height"]
 
 
+def test_a_scene_that_loses_a_row_is_still_stepped_through(visit, bundled):
+    page = visit(bundled, "vorschau/spielregeln/kampf_bewegung/aktionen_reaktionen/")
+    scene = page.locator(".rw-example-scene:has(tr.rw-removed)").first
+    scene.get_by_role("slider").press("End")
+    expect(scene.locator("tbody tr").last).to_have_attribute("aria-current", "step")
+
+
 def test_the_previews_own_address_is_its_list(visit, site):
     page = visit(site, "vorschau/")
     assert marked(page.locator(".rw-tiles li")) == [

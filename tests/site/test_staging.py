@@ -91,7 +91,7 @@ def test_an_english_book_has_english_pages(stage):
         }
     )
     assert {*site.pages} == {
-        *("index.md", "preview/index.md"),
+        *("index.md", "preview/index.md", "preview/index-2.md"),
         *("proposals/index.md", "proposals/01-a.md", "proposals/preview.md"),
     }
     assert text(parse(site.pages["proposals/01-a.md"].text).find(".//dd")) == "open ready to be decided"

@@ -20,7 +20,7 @@
   /* The rows of the next table in the page, if it has one for each step below its header. */
   function stepRows(figure, count) {
     const follows = (table) => figure.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const rows = [...([...document.querySelectorAll("table")].find(follows)?.rows ?? [])].slice(1);
+    const rows = [...([...document.querySelectorAll("table")].find(follows)?.querySelectorAll("tr:not(.rw-removed)") ?? [])].slice(1);
     return rows.length === count ? rows : [];
   }
 

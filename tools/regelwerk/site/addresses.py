@@ -36,9 +36,9 @@ class Addresses:
         self.media |= {one: f"{self.proposals_folder}/{one.removeprefix(beside)}" for one in book.media - {*self.media}}
         listing = f"{self.proposals_folder}/{self.preview_folder}"
         self.preview_list = _free(listing, lambda name: f"{name}.md" in self.proposals.values()) + ".md"
-        self.preview_start = f"{self.preview_folder}/index.md"
         self.preview = self.book
         self.previews: dict[str, str] = {}
+        """By page name. The empty name stands for the list of them."""
 
     def is_hidden(self, name: str) -> bool:
         """For a page or file that is named as seen from the rules folder."""
@@ -47,7 +47,7 @@ class Addresses:
     def add_preview(self, preview: Book, names: Iterable[str]) -> None:
         """The folder's own address is that of its list, so the book's start page moves aside."""
         self.preview = preview
-        self.previews = _within(self.preview_folder, names, taken=[""])
+        self.previews = {"": f"{self.preview_folder}/index.md", **_within(self.preview_folder, names, taken=[""])}
 
     def to_page(self, here: str, name: str, anchor: str = "") -> str | None:
         """From the preview, links stay in it. Others enter it only for a page or section that the rules still lack."""

@@ -82,7 +82,7 @@ class Preview:
     def drafts(self) -> dict[str, Draft]:
         """By staged name. The list stands among the proposals, and at the top of the preview's own folder."""
         addresses = self._stage.addresses
-        lists = [*([addresses.preview_list] if self.has_news else []), addresses.preview_start]
+        lists = [*([addresses.preview_list] if self.has_news else []), addresses.previews[""]]
         return {here: self._list(here) for here in lists} | self._pages
 
     def of_proposal(self, here: str, proposal: Proposal) -> str:
