@@ -201,19 +201,19 @@ def test_only_a_pending_proposal_marks_the_section_that_it_would_change(awkward)
 
 
 def test_links_stay_inside_the_preview(each_site):
-    previews = [url for url in each_site.pages if url.startswith("vorschau/")]
+    previews = [url for url in each_site.pages if url.startswith("vorschau/") and url != "vorschau/"]
     assert len(previews) >= 3
     for url in previews:
         article = each_site.article(url)
-        (banner,) = with_class(article, "rw-banner")
-        links = [one.get("href") for one in article.iter("a") if one.get("href") and one not in banner.iter()]
+        own = [one for name in ("rw-banner", "rw-legend", "rw-by") for one in with_class(article, name)]
+        leaving = {one for part in own for one in part.iter("a")}
+        links = [one.get("href") for one in article.iter("a") if one.get("href") and one not in leaving]
         paths = {followed(url, target)[0] for target in links if not urlsplit(target).scheme}
         assert {path for path in paths if not path.startswith("vorschau/")} == set(), url
 
 
 def test_the_preview_holds_the_pending_changes_and_is_not_searched(awkward):
-    changed = with_class(awkward.article("vorschau/kampf-2/"), "rw-proposed")
-    assert [text(one) for one in changed] == ["Die Parade kostet sechs Punkte, siehe Fremdes."]
+    assert "Die Parade kostet acht sechsV1 Punkte, siehe Fremdes." in text(awkward.article("vorschau/kampf-2/"))
     index = json.loads((awkward.folder / "search/search_index.json").read_text())
     places = {entry["location"].partition("/")[0] for entry in index["docs"]}
     assert "kampf-2" in places

@@ -102,6 +102,7 @@ BOOK = {
     "proposals/04-danach.md": proposal(patch("page: eins/a.md | do: end", "Zyxw."), header="requires: [2]"),
     "proposals/05-neu.md": proposal(patch("page: sl/neu.md | do: create", "# Zyxw")),
     "proposals/06-alt.md": proposal(HIDDEN_PATCH, "## Notizen\n\n- 24.12.2026: Zyxw\n", status="verworfen"),
+    "proposals/07-mehr.md": proposal(patch("do: start", "Siehe [dort](sl/zyxw.md).")),
     "proposals/zyxw.png": "Zyxw",
     "proposals/zyxw-2.png": "Zyxw",
     "proposals/notizen.txt": "Zyxw",

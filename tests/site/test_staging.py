@@ -161,7 +161,7 @@ def test_an_adopted_proposal_shows_its_rule_text_and_marks_nothing(write_book, r
     )
     assert run(root, "proposal", "accept", "1").exit_code == 0
     site = stage_site(load_book(root), Wishes())
-    assert {*site.pages} == {"index.md", "vorschlaege/index.md", "vorschlaege/01-a.md"}
+    assert {*site.pages} == {"index.md", "vorschlaege/index.md", "vorschlaege/01-a.md", "vorschau/index.md"}
     assert "rw-marker" not in site.pages["index.md"].text
     page = parse(site.pages["vorschlaege/01-a.md"].text)
     assert [text(one) for one in with_class(page, "rw-side")] == ["Regeltext Eine Finte täuscht."]
