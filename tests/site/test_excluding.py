@@ -224,4 +224,4 @@ def test_a_slip_that_would_publish_is_a_warning(write_book, run, config, code):
 def test_check_warns_of_each_link_from_a_published_text_to_an_excluded_file(write_book, run):
     found = json.loads(run(write_book(BOOK), "check", "--format", "json").stdout)["diagnostics"]
     paths = [one["path"] for one in found if one["code"] == "link-excluded"]
-    assert paths == ["proposals/01-bonus.md"] * 3 + ["rules/index.md"] * 6
+    assert paths == ["proposals/01-bonus.md"] * 3 + ["proposals/07-mehr.md"] + ["rules/index.md"] * 6
