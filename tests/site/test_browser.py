@@ -28,21 +28,6 @@ def samples(site):
     return list(dict.fromkeys(shortest_with(site, component) for component in components))
 
 
-def test_german_search(visit, awkward):
-    page = visit(awkward)
-    field = page.locator(".md-search__input")
-    field.click()
-    expect(page.locator(".md-search-result__meta")).to_have_text("Suchbegriff eingeben")
-    for query in ("Verzögerung", "verzoegerung", "groesse", "2W6"):
-        field.fill("")
-        field.press("End")
-        expect(page.locator(".md-search-result__link")).to_have_count(0)
-        field.fill(query)
-        field.press("End")
-        expect(page.locator('.md-search-result__link[href*="Waffen/"]').first).to_be_attached()
-        expect(page.locator('.md-search-result__link[href*="vorschau/"]')).to_have_count(0)
-
-
 def test_the_board_filters_by_status_owner_and_page(visit, awkward):
     page = visit(awkward, "vorschlaege/")
     shown = page.locator(".rw-proposals tbody tr:visible td:first-child")

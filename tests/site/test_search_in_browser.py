@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from built_site import AWKWARD, BuiltSite
+from built_site import AWKWARD, BuiltSite, serving
 
 PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
 FILLER = "Hier steht viel anderes.\n\n" * 40
@@ -191,6 +191,19 @@ def test_the_search_works_by_keyboard(visit, german):
     expect(page.locator("#schild")).to_be_focused()
 
 
+def test_a_hit_is_shown_where_the_theme_swaps_pages_without_loading_them(browser, run, tmp_path):
+    with serving(tmp_path / "build/site") as root, browser.new_context(viewport=PHONE) as context:
+        settings = f"site_name: A\nsite_url: {root}\ntheme: {{name: material, features: [navigation.instant]}}\n"
+        built(run, tmp_path, {"mkdocs.yml": settings, "rules/index.md": "# Start\n", "rules/a/lang.md": LONG})
+        page = context.new_page()
+        page.goto(root, wait_until="networkidle")
+        page.evaluate("window.stayed = true")
+        for word in ("Giftnadel", "Speerschleuder", "Start"):
+            search(page, word).first.click()
+            expect_in_view(page, word)
+        assert page.evaluate("window.stayed")
+
+
 def test_the_index_is_fetched_only_for_a_search_and_again_after_a_failure(visit, english):
     page = visit(english)
     assert page.evaluate("performance.getEntries().filter(one => /search_index/.test(one.name)).length") == 0
@@ -202,7 +215,9 @@ def test_the_index_is_fetched_only_for_a_search_and_again_after_a_failure(visit,
 
 
 def test_a_site_that_is_opened_from_disk_is_searched_with_the_offline_plugin(browser, run, tmp_path):
-    site = built(run, tmp_path, ENGLISH | {"mkdocs.yml": ENGLISH["mkdocs.yml"].replace("[regelwerk", "[offline, regelwerk")})
+    settings = ENGLISH["mkdocs.yml"].replace("[regelwerk", "[offline, regelwerk")
+    settings += "extra: {polyfills: [iframe-worker.js]}\n"  # else the plugin names another host for it
+    site = built(run, tmp_path, ENGLISH | {"mkdocs.yml": settings, "rules/iframe-worker.js": ""})
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto((site.folder / "index.html").as_uri())
