@@ -32,11 +32,11 @@
         const trail = steps.slice(0, -1).map((_, depth) => folders[steps.slice(0, depth + 1).join("/")]);
         const boost = Number(entry.boost ?? (steps[0] === proposals ? 0.2 : 1));
         yield (page = { ...section, anchor: "", trail: trail.filter(Boolean), boost, isPage: true });
-      } else if (page.text.length <= title.length && !page.next && title === page.title) {
+      } else if (title === page.title && ["", title].includes(page.text) && !page.next) {
         page.text = section.text; // The first heading only repeats the title.
       } else {
         page.next ??= section.text || undefined;
-        yield { ...section, trail: [...page.trail, page.title], boost: page.boost, isPage: false };
+        yield { ...section, title: title || page.title, trail: [...page.trail, page.title], boost: page.boost, isPage: false };
       }
     }
   }
