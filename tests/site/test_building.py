@@ -98,7 +98,7 @@ def test_a_sites_own_settings_are_respected(write_book, run, command):
     assert "Das sind 4." in text(site.article("kampf.html"))
     assert "Nahkampf" in text(site.article("themen.html"))
     assert "kampf.html" in (site.folder / "search/search_index.json").read_text()
-    assert with_class(start, "rw-search-button")[0].get("aria-label") == "Rechercher"
+    assert with_class(start, "rw-search-button")[0].get("aria-label") == "Recherche"
 
 
 def test_errors_of_the_book_fail_a_strict_mkdocs_build(write_book):
