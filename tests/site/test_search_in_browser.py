@@ -116,7 +116,9 @@ def expect_in_view(page, word):
 
 def test_german_words_are_found_in_any_form_and_spelling(visit, german):
     wanted = {
-        **dict.fromkeys(("Verzögerungen", "verzoegerungen", "VERZOGERUNG", "Verzo\u0308gerung", "verzö"), "Verzögerung"),
+        **dict.fromkeys(
+            ("Verzögerungen", "verzoegerungen", "VERZOGERUNG", "Verzo\u0308gerung", "verzö"), "Verzögerung"
+        ),
         **dict.fromkeys(("Attacken", "würfeln", "Schwerter", "2W6", "W6", "Schaden Langschwert"), "Attacke"),
         **dict.fromkeys(("Würfe", "Wuerfen", "Wurfs"), "Wurf"),
         **dict.fromkeys(("groesse", "grösse", "Größen", "masse"), "Maße"),
@@ -228,7 +230,12 @@ def test_a_site_that_is_opened_from_disk_is_searched_with_the_offline_plugin(bro
 def test_the_page_for_a_wrong_address_speaks_the_books_language(visit, german):
     page = visit(german)
     root = page.url
-    html = (german.folder / "404.html").read_text("utf-8").replace('="/', f'="{root}').replace('"base":"/', f'"base":"{root}')
+    html = (
+        (german.folder / "404.html")
+        .read_text("utf-8")
+        .replace('="/', f'="{root}')
+        .replace('"base":"/', f'"base":"{root}')
+    )
     page.route("**/alt/verzoegerungen/", lambda asked: asked.fulfill(body=html, content_type="text/html"))
     page.goto("alt/verzoegerungen/")
     expect(page.locator("article h1")).to_have_text("Diese Seite gibt es nicht")

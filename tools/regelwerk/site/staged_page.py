@@ -13,15 +13,12 @@ from dataclasses import dataclass, field
 from html import escape
 
 from regelwerk.document.diagnostics import Diagnostic
-from regelwerk.site.html.tags import TAG, TAG_LISTING, tag, text_of
+from regelwerk.site.html.tags import TAG, TAG_LISTING
 
 MAX_HEADING_CHARACTERS = 2_000
 """With its tags. A longer heading stays HTML, since Markdown takes quadratic time on it."""
 
 _HEADING = re.compile(r'<h([1-6]) id="([^\s"&{}\\*`\[\]]+)">(.*)</h\1>', re.DOTALL)
-_UNSEARCHED = re.compile(r"<(\w+) [^>]*data-search-exclude.*?</\1>", re.DOTALL)
-_GERMAN_LETTER = re.compile("[äöüß]")
-_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _IN_BLOCKS = re.compile(r"[{\n\r\t]")
 _IN_HEADINGS = re.compile(r"(&#?\w+;)|[\\`*_{}\[\]#!~^=+:$|@\n\r\t]")
 _IN_HEADING_TAGS = re.compile(r"(&#?\w+;)|[\\`{}\[\]\n\r\t]")
@@ -50,7 +47,7 @@ class Draft:
         meta = {**self.meta, "title": self.title} | ({} if self.searched else {"search": {"exclude": True}})
         front_matter = json.dumps(_as_text(meta), ensure_ascii=False)
         front_matter = re.sub("[\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", front_matter)  # YAML refuses these
-        blocks = _blocks([notice, *self.parts], self.searched)
+        blocks = _blocks([notice, *self.parts])
         text = "\n\n".join([f"---\n{front_matter}\n---", *blocks]) + "\n"
         return StagedPage(self.title, text, self.source, self.warnings)
 
@@ -68,35 +65,25 @@ def _as_text(value: object) -> object:
     return inert(value) if isinstance(value, str) else value
 
 
-def _blocks(parts: Iterable[str], searched: bool) -> Iterator[str]:
-    title = ""
+def _blocks(parts: Iterable[str]) -> Iterator[str]:
     run: list[str] = []
     for part in filter(None, parts):
         if len(part) <= MAX_HEADING_CHARACTERS and (heading := _HEADING.fullmatch(part)):
-            yield from _section(title, run, searched)
-            title, run = heading[3], []
             anchor = heading[2].replace("_", "\\_")
-            yield f"{'#' * int(heading[1])} {_heading_text(title) or '&#8203;'} {{ #{anchor} }}"
+            yield from _text(run)
+            yield f"{'#' * int(heading[1])} {_heading_text(heading[3]) or '&#8203;'} {{ #{anchor} }}"
+            run = []
         elif TAG_LISTING.fullmatch(part):
-            yield from (*_section(title, run, searched), part)
-            title, run = "", []
+            yield from (*_text(run), part)
+            run = []
         else:
             run.append(part)
-    yield from _section(title, run, searched)
+    yield from _text(run)
 
 
-def _section(title: str, parts: list[str], searched: bool) -> Iterator[str]:
-    html = " ".join(parts)
-    if searched and (aliases := _aliases(f"{title} {html}")):
-        html += " " + tag("p", aliases, "rw-aliases", hidden=True)
-    if html:
+def _text(parts: list[str]) -> Iterator[str]:
+    if html := " ".join(parts):
         yield f'<div class="rw-text">{_IN_BLOCKS.sub(_entity, html)}</div>'
-
-
-def _aliases(html: str) -> str:
-    """The words with umlauts, spelt without them, so that `groesse` finds „Größe“."""
-    words = dict.fromkeys(re.findall(r"\w+", text_of(_UNSEARCHED.sub(" ", html)).lower()))
-    return " ".join(word.translate(_SPELT_OUT) for word in words if _GERMAN_LETTER.search(word))
 
 
 def _heading_text(html: str) -> str:

@@ -48,6 +48,9 @@ class Site:
     """None where a plugin makes it."""
     unlisted: frozenset[str]
     """The pages that are not meant to be in the navigation."""
+    folders: Mapping[str, str]
+    """The title of each folder, by which a search hit says where it lies."""
+    proposals_folder: str
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -81,15 +84,19 @@ def stage_site(
         name: draft.staged(error_notice(shown_errors, draft.source, stage.language)) for name, draft in drafts.items()
     }
     unlisted = frozenset(stage.addresses.previews.values())
+    folders = {folder: contents.title(folder) for folder in contents.entries if folder}
+    folders |= {addresses.proposals_folder: review[addresses.board].title} if review else {}
     if not wishes.nav and any(name in wishes.plugins for name in _NAV_PLUGINS):
-        return Site(book, title, pages, media, None, unlisted)
+        return Site(book, title, pages, media, None, unlisted, folders, addresses.proposals_folder)
     nav = own_nav(stage, wishes.nav) if wishes.nav else contents.nav()
     if not has_start or (nav[:1] == ["index.md"] and not wishes.nav and pages["index.md"].title == title):
         nav = [{stage.say(_("Home")): "index.md"}, *(entry for entry in nav if entry != "index.md")]
     if review and stage.addresses.board not in (listed := names_in(nav)):
         board = review[stage.addresses.board]
         nav.append({inert(board.title): [name for name in review if name not in unlisted and name not in listed]})
-    return Site(book, title, pages, media, nav, unlisted | (review.keys() - names_in(nav)))
+    return Site(
+        book, title, pages, media, nav, unlisted | (review.keys() - names_in(nav)), folders, addresses.proposals_folder
+    )
 
 
 def _rule_pages(stage: Stage, shown_errors: Sequence[Diagnostic], progress: Progress | None) -> dict[str, StagedPage]:

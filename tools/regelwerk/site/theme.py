@@ -13,10 +13,9 @@ from regelwerk.document.diagnostics import BookError, Diagnostic
 from regelwerk.messages import _, translated
 from regelwerk.site.staged_page import inert
 
-STYLES = [f"assets/regelwerk/{name}.css" for name in ("site", "rules", "proposals", "figures", "print")]
+STYLES = [f"assets/regelwerk/{name}.css" for name in ("site", "rules", "proposals", "figures", "search", "print")]
 SCRIPTS = [f"assets/regelwerk/{name}.js" for name in ("site", "figures", "lists")]
-SEARCH = {"separator": r"""[\s\-–−+×÷=<>/,;:!?()\[\]{}„“”‚‘’"'«»…]+|\.(?!\d)|&[lg]t;"""}
-"""Punctuation ends a word, so that `2W6` finds „(2W6+1)“."""
+SCRIPTS += [f"assets/regelwerk/search/{name}.js" for name in ("words", "ranking", "showing", "dialog")]
 _FEATURES = ("navigation.indexes", "navigation.prune", "navigation.footer", "content.code.copy")
 _MATERIAL_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
 _ESCAPING_TAG = re.compile(r'<(?:a [^<>]*class="[^"]*md-(?:logo|footer__link)|meta name="description")[^<>]*>')

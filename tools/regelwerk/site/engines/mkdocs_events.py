@@ -20,11 +20,12 @@ from regelwerk.book.book import Book
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _
 from regelwerk.site.engines.config import TEXT_KEYS
+from regelwerk.site.search import BOOK_SCRIPT, book_script
 from regelwerk.site.staged_page import StagedPage, inert
 from regelwerk.site.staged_site import Site
+from regelwerk.site.template_words import template_words
 from regelwerk.site.theme import (
     SCRIPTS,
-    SEARCH,
     STYLES,
     escaped_once,
     footer_of,
@@ -51,6 +52,7 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
         config.update({key: inert(unescape(config[key])) for key in TEXT_KEYS if config[key]})
         config.copyright = footer_of(config.copyright, self.site.book)
         config.nav = self.site.nav
+        config.extra["regelwerk"] = template_words(language)
         config.extra_css = [*STYLES, *config.extra_css]
         config.extra_javascript = [*SCRIPTS, *config.extra_javascript]
         config.mdx_configs["toc"] = toc_settings(config.mdx_configs.get("toc", {}), language)
@@ -60,6 +62,7 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Only what the book holds is published: MkDocs' own list may have leftovers, and links that lead outside."""
         others = [file for file in files if file.src_dir != config.docs_dir]
+        others.append(File.generated(config, BOOK_SCRIPT, content=book_script(self.site, "search/search_index.json")))
         pages = [_StagedFile(name, page, self.site, config) for name, page in self.site.pages.items()]
         media = [File(name, config.docs_dir, config.site_dir, config.use_directory_urls) for name in self.site.media]
         for file in media:
@@ -150,5 +153,3 @@ def _set_search(config: MkDocsConfig) -> None:
         search = SearchPlugin()
         search.load_config({})
         config.plugins["material/search"] = search
-    settings = config.plugins["material/search"].config
-    settings.update({key: value for key, value in SEARCH.items() if not settings.get(key)})

@@ -19,11 +19,12 @@ from regelwerk.document.diagnostics import Diagnostic, refusal, warning
 from regelwerk.document.source import Location
 from regelwerk.messages import _, joined
 from regelwerk.site.engines.config import TEXT_KEYS, Config
+from regelwerk.site.search import BOOK_SCRIPT, book_script
 from regelwerk.site.staged_page import inert
 from regelwerk.site.staged_site import Site
+from regelwerk.site.template_words import template_words
 from regelwerk.site.theme import (
     SCRIPTS,
-    SEARCH,
     STYLES,
     copy_overrides,
     escaped_once,
@@ -43,6 +44,7 @@ def build_with_zensical(site: Site, given: Config, out: Path) -> list[Diagnostic
         root = Path(scratch)
         write_tree(site, root / _pages_folder(site))
         copy_overrides(site.book, given.overrides, root / _OVERRIDES)
+        (root / _OVERRIDES / BOOK_SCRIPT).write_text(book_script(site, "search.json"), "utf-8")
         (root / "mkdocs.yml").write_text(yaml.safe_dump(_settings(site, given), sort_keys=False), "utf-8")
         command = [sys.executable, "-P", "-m", "zensical", "build"]
         run = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", errors="replace", check=False)
@@ -83,7 +85,7 @@ def _pages_folder(site: Site) -> str:
 def _settings(site: Site, given: Config) -> Any:
     values, language = given.values, site.book.settings.language
     theme = {"name": "material", "variant": "classic", **values.get("theme", {}), "custom_dir": _OVERRIDES}
-    own = {
+    own: dict[str, Any] = {
         "site_name": inert(site.title),
         **{key: inert(unescape(str(values[key]))) for key in TEXT_KEYS if values.get(key)},
         "copyright": footer_of(values.get("copyright"), site.book),
@@ -91,7 +93,8 @@ def _settings(site: Site, given: Config) -> Any:
         "site_dir": _SITE,
         "nav": site.nav,
         "theme": theme | theme_settings(theme, language),
-        "plugins": given.plugins | {"search": SEARCH | given.plugins.get("search", {})},
+        "plugins": {"search": {}} | given.plugins,
+        "extra": {**(values.get("extra") or {}), "regelwerk": template_words(language)},
         "markdown_extensions": ["attr_list", {"toc": toc_settings(given.extensions.get("toc", {}), language)}],
         "extra_css": [*STYLES, *(values.get("extra_css") or ())],
         "extra_javascript": [*SCRIPTS, *(values.get("extra_javascript") or ())],
