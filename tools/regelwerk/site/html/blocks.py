@@ -32,6 +32,7 @@ from regelwerk.site.html.inlines import InlineWriter
 from regelwerk.site.html.links import Linker
 from regelwerk.site.html.pictures import picture_html
 from regelwerk.site.html.sanitizer import MAX_OPEN_TAGS, is_free_id, is_too_deep, sanitized
+from regelwerk.site.html.step_tables import step_table
 from regelwerk.site.html.tags import TAG_LISTING, UNSEARCHED, tag
 from regelwerk.site.html.wiki_tags import include_link
 from regelwerk.site.stage import Stage
@@ -157,7 +158,11 @@ class Writer(InlineWriter):
             case "listing", (tree.CodeBlock(text),):
                 return frames.listing(self, node, shown, text)
         parts = [self.slot(picture_html(shown.picture, self.stage.language)) if shown.picture else ""]
-        parts += self.draft(shown.blocks)
+        match shown.blocks:
+            case (tree.Table() as table,) if shown.picture and shown.picture.steps:
+                parts.append(step_table(self, table))
+            case _:
+                parts += self.draft(shown.blocks)
         parts += [self._executable(node, one) for one in shown.parts]
         if shown.frame == "rows":
             return " ".join([*self.draft(nodes.caption(shown.title)), frames.rows(self, shown, parts)])

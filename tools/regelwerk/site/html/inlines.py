@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import escape
 
@@ -19,6 +19,7 @@ from regelwerk.dokuwiki.fallback import shown_inlines
 from regelwerk.messages import _
 from regelwerk.presentation.blocks import Presenter
 from regelwerk.site.extensions import OwnSyntax
+from regelwerk.site.html.abbreviations import explainer
 from regelwerk.site.html.links import is_on_other_host
 from regelwerk.site.html.sanitizer import is_free_id, removed_from
 from regelwerk.site.html.tags import opening, tag
@@ -27,7 +28,6 @@ from regelwerk.site.stage import Stage
 
 _SHORT_CLAIM = 12
 _SLOT = re.compile(r'<span data-rw-slot="(\d+)"></span>')
-_WORD = re.compile(r"<[^>]*>|&#?\w+;|\w+")
 _STYLES = {
     "strong": "strong",
     "emphasis": "em",
@@ -131,21 +131,11 @@ class InlineWriter:
             return html
         return "".join(self._inline(tree.Text(content), explain) if is_text else content for is_text, content in parts)
 
-    def _explained(self, html: str) -> str:
-        meanings = self._abbreviations
-        return _WORD.sub(lambda found: meanings.get(found[0], found[0]), html) if meanings else html
-
     @cached_property
-    def _abbreviations(self) -> dict[str, str]:
+    def _explained(self) -> Callable[[str], str]:
         terms = terms_for(self.book, scope_page(self.book, self.page) or "").values()
-        short = [term for term in terms if sum(map(str.isupper, term.word)) > 1]
-        return {
-            term.word: tag("abbr", term.word, title=term.meaning)
-            for term in short
-            if term.word.isalnum()
-            and term.page.name != self.page.name
-            and not self.book.settings.excludes(term.page.path)
-        }
+        excludes = self.book.settings.excludes
+        return explainer(one for one in terms if one.page.name != self.page.name and not excludes(one.page.path))
 
     def _link(self, node: tree.Link) -> str:
         self.has_foreign_html |= bool(node.attributes)

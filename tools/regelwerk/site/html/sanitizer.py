@@ -19,7 +19,7 @@ _TAGS = nh3.ALLOWED_TAGS - {"area", "map"} | {"big", "font", "input", "label", "
 _ATTRIBUTES = {
     "*": {
         *("align", "aria-hidden", "aria-label", "class", "dir", "hidden", "id", "lang", "role", "style", "tabindex"),
-        *("title", "data-rw-slot", "data-tabs", "data-search-exclude"),
+        *("title", "data-label", "data-rw-slot", "data-tabs", "data-search-exclude"),
     },
     "a": {"href", "name", "target"},
     "col": {"span", "width"},
