@@ -104,9 +104,16 @@ def test_long_and_wide_tables_stay_whole_and_readable(printed, layout, rows, col
             assert f"r0c{column}x" in page and f"r{row}c0x" in page
 
 
+def test_no_row_stands_alone_on_a_page(printed):
+    pages = {f"rules/{count}.md": table([[f"r{row}x"] for row in range(count)]) for count in range(29, 38)}
+    counts = [len(re.findall(r"r[1-9]\d*x", page)) for page in printed(pages, "pdf: {paper: A5}").pages]
+    assert 2 in counts and 1 not in counts
+
+
 def test_a_wide_table_floats_and_the_text_says_where_to(printed):
     wide = table([[f"Spalte{column}" for column in range(9)]] * 20)
-    pdf = printed(f"# A\n\n{FILLER * 9}## Preise\n\n{wide}{FILLER}")
+    pdf = printed(f"# A\n\n{FILLER * 9}## Preise\n\n{wide}{table([['schmal'] * 9])}{FILLER}")
+    assert pdf.text.count("→ Tabelle") == 1 and pdf.page_of("schmal") == pdf.page_of("Spalte0")
     assert f"Preise → Tabelle (S. {pdf.page_of('Preise Spalte0')})" in pdf.text
 
 

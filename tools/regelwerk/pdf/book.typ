@@ -134,7 +134,8 @@
 
 #let key(body) = text(weight: "semibold", body)
 
-#let cells(widths, head, body, look: "table", size: em, width: 100%, heads: 0, repeats: true, breaks: true) = {
+// The cells of `last` stay together, so that no row stands alone in the next column.
+#let cells(widths, head, body, last, look: "table", size: em, width: 100%, heads: 0, repeats: true, breaks: true) = {
   let is-card = look == "card"
   set text(size: size, number-width: "tabular")
   set par(justify: false, leading: 0.5em)
@@ -153,6 +154,7 @@
       stroke: (_, y) => if y > 0 { (top: hairline) },
       ..if heads > 0 and repeats { (table.header(..head),) } else { head },
       ..body,
+      ..if last != () { (table.footer(repeat: false, ..last),) },
     ),
   )
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from regelwerk.blocks.kind import kind_of
@@ -126,19 +127,22 @@ class PageWriter(Writer):
         return joined(map(self.anchor, (self._anchors.get(node.span.start, ""), node.id)))
 
     def _body(self, blocks: Sequence[tree.Block]) -> Markup:
-        parts = []
-        for above, block in zip([None, *blocks], blocks, strict=False):
-            if self.paper.columns > 1 and self.is_wide(block, self.paper.column):
-                parts.append(self._float(block, above))
-            elif isinstance(block, tree.HorizontalRule) and isinstance(above, tree.Heading | None):
+        """Tables in a row that have the same columns float together, or not at all."""
+        parts: list[Markup] = []
+        above: tree.Block | None = None
+        for run in ([*run] for _kind, run in groupby(blocks, _kind_of_table)):
+            if self.paper.columns > 1 and any(self.is_wide(block, self.paper.column) for block in run):
+                parts.append(self._float(run, above))
+            elif isinstance(run[0], tree.HorizontalRule) and isinstance(above, tree.Heading | None):
                 parts.append(call("underscore") if above else NOTHING)  # a title has its line already
             else:
-                parts.append(self.block(block))
+                parts.append(self.blocks(run))
+            above = run[-1]
         return joined(parts, "\n\n")
 
-    def _float(self, block: tree.Block, above: tree.Block | None) -> Markup:
+    def _float(self, run: Sequence[tree.Block], above: tree.Block | None) -> Markup:
         """A wide block floats across both columns. A table then repeats its caption, or the heading above it."""
-        language, caption = self.book.settings.language, NOTHING
+        block, language, caption = run[0], self.book.settings.language, NOTHING
         name = translated(_("Table"), language)
         if isinstance(block, tree.Admonition):
             name = plain_text(admonition_title(block, language)) or name
@@ -150,8 +154,13 @@ class PageWriter(Writer):
             caption = call("lead", call("strong", text(words)))
         self.room, self.floats = self.paper.width, True
         with self.keeping_notes() as notes:
-            content = self.block(block)
+            content = joined(map(self.block, run), markup.CUT)
         first, *others = markup.pieces(joined([content, *notes], "\n\n"))
         self.room, self.floats = self.paper.column, False
         label = self.new_label(f"^float^{len(self.found.labels)}")
         return call("wide", label, text(name), joined([caption, first], "\n\n"), *others)
+
+
+def _kind_of_table(block: tree.Block) -> object:
+    """Any other block is one of a kind."""
+    return max((len(row.children) for row in block.children), default=0) if isinstance(block, tree.Table) else object()

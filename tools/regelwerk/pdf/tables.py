@@ -60,7 +60,7 @@ class Measured:
         """Many columns do not, if much of their text would have to wrap."""
         _tight, readable, body, _whole = map(sum, zip(*self.columns, strict=True))
         ems = room / (self.paper.size * _SCALES[1])
-        return bool(readable <= ems and (len(self.columns) < _MANY_COLUMNS or body <= 1.5 * ems))
+        return bool(readable <= ems and (len(self.columns) < _MANY_COLUMNS or body <= 1.4 * ems))
 
     def height(self, room: float) -> float:
         """An estimate."""
@@ -104,21 +104,25 @@ class Measured:
         heights = [size * self._height(row, band, widths) for row in range(len(self.grid))]
 
         def written(rows: Sequence[int]) -> Markup:
-            head, body = (
+            breaks = sum(heights) > self.paper.height / 4
+            keeps_two = breaks and len(rows) > 3 and sum(heights[row] for row in rows[-2:]) < self.paper.height / 8
+            end = len(rows) - 2 * keeps_two
+            head, body, last = (
                 [cell for row in some for cell in self._cells(row, band, content, heights[row])]
-                for some in (range(self.head), rows)
+                for some in (range(self.head), rows[:end], rows[end:])
             )
             return call(
                 "cells",
                 [Code(f"{one:.2f}fr") for one in widths],
                 head,
                 body,
+                last,
                 look=look,
                 size=points(size),
                 width=Code(f"{100 * width / room:.1f}%"),
                 heads=self.head,
                 repeats=sum(heights[: self.head]) < self.paper.height / 5,
-                breaks=sum(heights) > self.paper.height / 4,
+                breaks=breaks,
             )
 
         rows, pages = range(self.head, len(self.grid)), sum(heights) / self.paper.height
