@@ -27,6 +27,7 @@ NOT_FOR_TRANSLATION = {
     "proposals/record.py": ("# Written by",),
     "resolvers/classic/timeline/orientation.py": ("keine Sicht",),
     "wiki/report/identity.py": ("//Diese Seite", "//regelwerk writes"),
+    "wiki/handkept/exported.py": ("Status und Zuständigkeit", "You can change"),
     "wiki/handkept/labels.py": ("nr no", "von autor"),
     "workflow/directions/vocabulary.py": ("",),
     "workflow/draft.py": ("\\ No newline",),
