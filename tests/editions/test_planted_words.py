@@ -31,6 +31,7 @@ def test_the_planted_word_is_in_no_file_of_a_build(write_book, run, options, mor
     assert leaks(root / "build") == {}
     start = text(site.article(""))
     assert "Siehe den Plan, den Feind, die Falle und den Kampf." in start
+    assert [text(one) for one in site.article("").find(".//p").iter("a") if one.get("href")] == ["den Kampf"]
     assert "Der Drache hat 70 LP, der Ork 9 Münzen." in start
     assert "Meistens" in text(site.article("kampf/"))
     assert "Feuer" in text(site.article("monster/"))

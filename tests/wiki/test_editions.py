@@ -88,6 +88,20 @@ def test_a_proposal_from_the_wiki_and_its_adoption_leave_the_boxes_alone(players
     assert in_wiki(players) == {}
 
 
+def test_a_note_and_the_introduction_keep_their_boxes(live, write_book):
+    notes = "".join(f"- 24.12.2026: {word}\n\n    !!! spielleitung\n        Zyxw\n\n" for word in ("Eins", "Zwei"))
+    introduction = "# Ideen\n\nVorn.\n\n!!! spielleitung\n    Zyxw\n\nHinten.\n"
+    files = {"proposals/1-a.md": proposal("Grund.\n\n## Notizen\n\n" + notes), "proposals/index.md": introduction}
+    write_book({"mkdocs.yml": BOOK["mkdocs.yml"].replace("runde", "#"), "rules/index.md": "# Start\n", **files})
+    live("sync", "--edition", "spieler")
+    live.edit("vorschlaege:vorschlag_1", "Eins\n  * 24.12.2026: Zwei", "Drei")
+    live.edit("vorschlaege", "Vorn.\n\nHinten.", "Ganz anders.")
+    assert "holds text that the wiki does not show" in live("sync")
+    assert [live.file(name).count("Zyxw") for name in files] == [2, 1]
+    assert "Drei" in live.page("vorschlaege:vorschlag_1")
+    assert in_wiki(live) == {}
+
+
 def test_a_wiki_that_had_the_whole_book_is_pruned(live, write_book):
     write_book(BOOK)
     live("push")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from html import escape
 
 from regelwerk.book.book import Book
+from regelwerk.book.left_out import hidden_boxes
 from regelwerk.book.links import External, Missing, MissingAnchor, ToMedia, ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.checks.publication import is_kept_back, is_published
@@ -46,7 +47,7 @@ class Linker:
                 return relative(self.here, addresses.proposals[page.name])
             case ToPage(page, anchor):
                 return addresses.to_page(self.here, page.name, anchor)
-            case MissingAnchor(page):
+            case MissingAnchor(page) if not hidden_boxes(page):
                 return addresses.to_page(self.here, page.name)
             case ToMedia(name, fragment) if not addresses.is_hidden(name):
                 return relative(self.here, addresses.media[name], fragment)

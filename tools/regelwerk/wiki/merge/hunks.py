@@ -25,7 +25,7 @@ from regelwerk.wiki.xml_text import transmittable
 _LINE_OF_ITS_OWN = re.compile(r"[|^>]|(?: {2,}|\t+)[*-]")
 _WORDING = re.compile(r"^(?:title:|#).*", re.MULTILINE)
 """Of a block that defines nothing, only a caption or the label of a question can be edited in the wiki."""
-_LEFT_OUT = "<!-- a box that the edition leaves out -->"
+_LEFT_OUT = "<!--box-->"
 
 
 @dataclass

@@ -14,12 +14,14 @@ from regelwerk.book.book import Book
 from regelwerk.book.files.changes import Edit
 from regelwerk.document import tree
 from regelwerk.document.data import parse_date
-from regelwerk.document.diagnostics import Diagnostic
+from regelwerk.document.diagnostics import Diagnostic, warning
 from regelwerk.document.source import NOWHERE, Location, Span
 from regelwerk.markdown.inline_writer import write_inlines
+from regelwerk.messages import _
 from regelwerk.proposals.header_edits import add_notes, note_line
 from regelwerk.proposals.model import Note, Proposal
 from regelwerk.proposals.overlay import own_overlay
+from regelwerk.wiki.merge.hunks import has_comment
 from regelwerk.wiki.merge.page import lost_claims
 from regelwerk.wiki.merge.three_way import edits, part
 from regelwerk.wiki.merge.translation import Part, Translation, looks
@@ -62,6 +64,12 @@ class NotesMerge:
         """`notes` are those that the book has for this list, and new ones are about `subject`."""
         for old, new in self._note_edits(notes, base, theirs):
             line = self._line(subject, new, old) if new else ""
+            if old and has_comment(old.blocks):
+                message = _("A note that was changed in the wiki holds text that the wiki does not show, so it stays.")
+                hint = _("Change or delete it in this file. A new wording stands at the end of the notes.")
+                place = self.whole.page.source.locate(old.blocks[0].span)
+                self.warnings.append(warning("wiki-not-taken", place, message, hint))
+                old = None
             if old:
                 self._changed.append((old, line))
                 self.warnings += lost_claims(old.blocks, (), Location(self.whole.page.path))
