@@ -118,6 +118,7 @@ OTHER_MEANINGS = {
     "dokuwiki/": {"table", "list"},  # tokens of the wiki's markup
     "markdown/reader.py": {"table"},  # markdown-it's token
     "markdown/html": {"table"},  # the tag
+    "site/review/marks/": {"table"},  # likewise
     "proposals/places.py": {"table", "list"},  # the keys of a patch
     "workflow/placement.py": {"table"},  # likewise
     "workflow/directions/": {"table", "list", "example"},  # what a „Wo.“ line speaks of
