@@ -44,7 +44,7 @@ def offer_pieces(book: Book, patch: Patch) -> Iterator[Piece]:
     if replaces_blocks(book, patch) and offered(book, patch):
         yield fixed(tree.Paragraph(words(book, _("The passage then reads:"))))
     for text in offered(book, patch):
-        yield Piece(write_code(tree.CodeBlock(text.markup), may_indent=True), "code", (text, text))
+        yield Piece(write_code(tree.CodeBlock(text.markup), may_indent=True), "code", (text,))
 
 
 def offered(book: Book, patch: Patch) -> list[Excerpt]:

@@ -93,7 +93,7 @@ class Rewording:
             blocks = Translation(self.book, self.name).blocks(text)
             if len(blocks) != 1 or not isinstance(blocks[0], tree.CodeBlock):
                 return None
-            return _Wish(excerpt, piece.excerpts[1].markup, blocks[0].text, piece, text)
+            return _Wish(excerpt, excerpt.markup, blocks[0].text, piece, text)
         new = without_underlines(text) if piece.role == "underlined text" else text
         return _Wish(excerpt, _shifted(excerpt.markup, -excerpt.shift), _shifted(new, -excerpt.shift), piece, text)
 
