@@ -16,12 +16,12 @@ from regelwerk.site.addresses import item_anchor
 from regelwerk.site.html.blocks import Writer
 from regelwerk.site.html.tags import UNSEARCHED, heading, tag
 from regelwerk.site.review.changes import change_html, side
+from regelwerk.site.review.copying import patch_buttons, proposal_button
 from regelwerk.site.review.impact import impact_html
 from regelwerk.site.review.preview import Preview
 from regelwerk.site.review.status_marks import proposal_links, state_in_words, status_mark
 from regelwerk.site.stage import Stage
 from regelwerk.site.staged_page import Draft
-from regelwerk.wiki.markup import export_blocks
 
 _BELOW_THE_RULES = {"search": {"boost": 0.2}}
 
@@ -37,6 +37,7 @@ def proposal_page(stage: Stage, proposal: Proposal, preview: Preview) -> Draft:
         _facts(stage, writer.here, entry, preview),
         *writer.finished(writer.draft(blocks)),
     ]
+    parts.append(proposal_button(stage, writer.here, proposal))
     if any(one.status.is_pending and one.patches for one in proposal.with_items):
         impact = impact_html(stage, writer.here, proposal)
         parts += [heading(2, "rw-impact", stage.say(_("Impact"))), impact]
@@ -52,7 +53,11 @@ class _ProposalWriter(Writer):
 
     def block(self, node: tree.Block) -> str:
         if isinstance(node, tree.Executable) and (patch := self._patches.get(node.span)):
-            parts = [self._item_head(patch), self._place(patch), self.slot(self._change(patch) + self._markup(patch))]
+            parts = [
+                self._item_head(patch),
+                self._place(patch),
+                self.slot(self._change(patch) + patch_buttons(self.stage, self.here, patch)),
+            ]
             return tag("div", parts, "rw-patch")
         return super().block(node)
 
@@ -84,23 +89,6 @@ class _ProposalWriter(Writer):
             )
         self.problems += after.problems
         return html
-
-    def _markup(self, patch: Patch) -> str:
-        say, (book, page) = self.stage.say, rule_text(self.stage.book, patch)
-        if not (markup := export_blocks(book, page, page.document.children, absolute=True).text):
-            return ""
-        button = tag(
-            "button",
-            say(_("Copy for DokuWiki")),
-            "rw-copy",
-            type="button",
-            hidden=True,
-            data_done=say(_("Copied")),
-            aria_live="polite",
-        )
-        summary = tag("summary", say(_("Show wiki markup")))
-        text = tag("details", [summary, tag("pre", escape(markup), "rw-markup")], "rw-fold")
-        return tag("div", [button, text], "rw-wiki", **UNSEARCHED)
 
 
 def _facts(stage: Stage, here: str, entry: Entry, preview: Preview) -> str:
