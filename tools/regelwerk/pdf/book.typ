@@ -137,8 +137,9 @@
 // The cells of `last` stay together, so that no row stands alone in the next column.
 #let cells(widths, head, body, last, look: "table", size: em, width: 100%, heads: 0, repeats: true, breaks: true) = {
   let is-card = look == "card"
+  show: ragged
   set text(size: size, number-width: "tabular")
-  set par(justify: false, leading: 0.5em)
+  set par(leading: 0.5em)
   set table.cell(breakable: false)
   show table.cell: it => if it.y < heads { text(weight: "semibold", it) } else { it }
   block(

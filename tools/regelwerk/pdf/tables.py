@@ -235,7 +235,9 @@ def _lettering(nodes: Sequence[tree.Inline]) -> str:
 
 
 def _shared(columns: Sequence[_Need], ems: float, labelled: bool) -> list[float]:
-    """Each need is met for all columns before the next. A card's labels get no more than they need."""
+    """Each need is met for all columns before the next. A card's labels are not broken, and get no more."""
+    if labelled:
+        columns = [columns[0]._replace(body=columns[0].whole), *columns[1:]]
     for less, more in pairwise(zip(*columns, strict=True)):
         if ems < sum(more):
             return _grown(less, more, max(0, ems - sum(less)))
