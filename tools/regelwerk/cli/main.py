@@ -34,6 +34,7 @@ _COMMANDS = {
     "proposal": "proposal:proposal",
     "uses": "uses:uses",
     "move": "move:move",
+    "errata": "errata:errata",
     "export": "export:export",
     "import": "wiki_import:import_pages",
     "wiki": "wiki:wiki",

@@ -21,13 +21,13 @@ from regelwerk.document.source import Location, Span
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _, joined, ngettext, pgettext, translated
 from regelwerk.pdf import markup
-from regelwerk.pdf.chapters import Part, chapters_of, in_order
 from regelwerk.pdf.engine import Engine, Failed
 from regelwerk.pdf.index import index_of, rows_that_are_pages
 from regelwerk.pdf.inlines import Findings, Illustration
 from regelwerk.pdf.markup import Markup, call, points, text
 from regelwerk.pdf.pages import PageWriter, Written, title_line
 from regelwerk.pdf.paper import Paper, paper_for
+from regelwerk.presentation.chapters import Part, chapters_of, in_order
 from regelwerk.presentation.contents import title_of
 from regelwerk.presentation.proposals import house_rules
 

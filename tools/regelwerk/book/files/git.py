@@ -11,6 +11,10 @@ from regelwerk.document.source import Location
 from regelwerk.messages import _
 
 
+class GitError(Exception):
+    """With the first line of what git said."""
+
+
 def uncommitted(folder: Folder, top: str) -> dict[str, bytes | None]:
     """The files below a folder of the book that differ from the last commit, each as it is there, if it is."""
     if not _git(folder, "ls-tree", "HEAD", "--", "."):
@@ -33,17 +37,24 @@ def _names(output: bytes) -> list[str]:
     return output.decode(errors="replace").split("\0")[:-1]
 
 
-def _git(folder: Folder, *arguments: str) -> bytes:
+def run_git(folder: Folder, *arguments: str, given: bytes = b"") -> bytes:
+    """Raises OSError where git is not installed."""
     command = ["git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", *arguments]
+    done = subprocess.run(command, cwd=folder.root, capture_output=True, check=False, input=given)
+    if done.returncode:
+        raise GitError(done.stderr.decode(errors="replace").strip().partition("\n")[0])
+    return done.stdout
+
+
+def _git(folder: Folder, *arguments: str) -> bytes:
     try:
-        done = subprocess.run(command, cwd=folder.root, capture_output=True, check=False, stdin=subprocess.DEVNULL)
+        return run_git(folder, *arguments)
     except OSError:
         message = _("This needs git, to tell your edits from the rules as they stand, and git is not installed.")
         hint = _("Install it, or draft the proposal with `--page`.")
         raise refusal("git-missing", Location("."), message, hint) from None
-    if done.returncode:
-        raise _without_commit(done.stderr.decode(errors="replace").strip().partition("\n")[0])
-    return done.stdout
+    except GitError as problem:
+        raise _without_commit(str(problem)) from None
 
 
 def _without_commit(reason: str) -> BookError:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from regelwerk.book.book import Book
+from regelwerk.book.errata_mark import is_errata
 from regelwerk.book.page import Page
 from regelwerk.checks.proofreading.chapters import CHAPTERS
 from regelwerk.checks.proofreading.check import Check, Fact, FactsByPage, Finding
@@ -24,6 +25,8 @@ CHECKS = (ROLL_TABLES, SERIES, DICE_VALUES, SUMS, USUAL_VALUES, MISSPELT_DICE, L
 
 def gather_facts(page: Page) -> dict[str, list[Fact]]:
     """By the name of the check. `prepare_outlines` takes this along, while it has the page's tree."""
+    if is_errata(page.source.text):
+        return {}
     shown = Shown(page.document, page.source)
     return {check.name: facts for check in CHECKS if (facts := [*check.gather(shown)])}
 
