@@ -151,5 +151,5 @@ def test_the_menu_of_a_phone_opens_by_keyboard_at_the_current_page(visit, own):
 @pytest.mark.parametrize(("url", "width", "scheme"), [("", 360, "dark"), ("zauber/z1/", 1280, "light")])
 def test_axe_finds_nothing_in_the_text_or_the_menu(visit, own, url, width, scheme):
     page = visit(own, url, viewport={"width": width, "height": 740}, color_scheme=scheme)
-    results = Axe().run(page, context={"exclude": [".md-search"]})
+    results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
