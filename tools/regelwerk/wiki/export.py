@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -52,16 +52,21 @@ class Export:
     """What the wiki cannot show as it stands. Broken links are the business of the checks."""
 
 
-def export_book(book: Book, progress: Progress | None = None) -> Export:
-    """Each page is parsed once, on all cores. Its outline is kept, so that checking the book parses nothing again."""
+def export_book(book: Book, progress: Progress | None = None, along: Sequence[Callable[[Page], object]] = ()) -> Export:
+    """Each page is parsed once, on all cores.
+
+    Its outline is kept, and so is what each of `along` gives for it, so that checking the book parses nothing again.
+    """
     pages = published_pages(book)
-    results = map_pages(partial(_outline_and_draft, book), pages, progress)
-    for page, (outline, _early) in zip(pages, results, strict=True):
+    results = map_pages(partial(_outline_and_draft, book, along), pages, progress)
+    for page, (outline, _early, gathered) in zip(pages, results, strict=True):
         page.outline = outline
+        for gather, found in zip(along, gathered, strict=True):
+            page.keep(gather, found)
     texts: dict[str, str] = {}
     files: dict[str, str] = {}
     found = withheld_proposals(book)
-    for page, (_outline, early) in zip(pages, results, strict=True):
+    for page, (_outline, early, _gathered) in zip(pages, results, strict=True):
         draft = early or _draft(book, page)
         files[page_file(book, page)] = text = draft.finished(book, page)
         found += draft.warnings
@@ -114,9 +119,11 @@ class _Draft(NamedTuple):
         return _DEFERRED.sub(lambda found: section_in_wiki(book, page, self.targets[int(found[1])]), self.text)
 
 
-def _outline_and_draft(book: Book, page: Page) -> tuple[Outline, _Draft | None]:
+def _outline_and_draft(
+    book: Book, along: Sequence[Callable[[Page], object]], page: Page
+) -> tuple[Outline, _Draft | None, list[object]]:
     """A page with formulas has to wait, since they may use the names of any other page."""
-    return page.outline, None if page.outline.executable else _draft(book, page)
+    return page.outline, None if page.outline.executable else _draft(book, page), [*map(page.derived, along)]
 
 
 def _draft(book: Book, page: Page) -> _Draft:
