@@ -15,14 +15,10 @@ from books import write_pages
 
 OURS = """
 from pathlib import Path
-from regelwerk.book.files.cache import prepare_outlines
 from regelwerk.book.files.loader import load_book
-from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.pdf.volume import write_pdf
 
-book = load_book(Path("."))
-prepare_outlines(book, gather=gather_facts, use_cache=False)
-write_pdf(book, Path("ours.pdf"))
+write_pdf(load_book(Path(".")), Path("ours.pdf"))
 """
 TYPST = "import typst; typst.compile('pandoc.typ', output='pandoc.pdf', ignore_system_fonts=True)"
 # Typst stops at a missing anchor or image. So pandoc's PDF has neither, which spares it work.
