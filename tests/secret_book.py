@@ -32,7 +32,9 @@ Der Drache hat []{= zyxw_drache} LP, der Ork []{= monster[ork].schatz} Münzen.
 
 ![[kampf]]
 
-![[kampf#Zyxw Falle|Mehr]]
+![[kampf#Zyxw Falle]]
+
+![[feind-zyxw]]
 
 ```{=dokuwiki}
 {{page>kampf}}
@@ -141,6 +143,21 @@ group: schwaeche
     where: lp > 7
     ```
 """
+BROUGHT = """
+
+!!! spielleitung "Zyxw"
+    #### Zyxw
+
+    Zyxw schleicht bei Nacht um das ganze Lager herum.[^zyxw_a] ![Zyxw](zyxw-neu.png) ![Zyxw](zyxw.png)
+
+    ```rules
+    zyxw_a = 5
+    ```
+
+    Zyxw hat [5]{= zyxw_a}.
+
+[^zyxw_a]: Zyxw
+"""
 HIDDEN = "---\naudience: spielleitung\ntags: [Zyxw]\n---\n"
 BOOK = {
     "mkdocs.yml": CONFIG,
@@ -159,7 +176,10 @@ BOOK = {
     "rules/offen.png": PNG,
     **{
         f"rules/{name}.png": PNG + b"Zyxw"
-        for name in ("abenteuer/zyxw-plan", *(f"zyxw-{one}" for one in ("kasten", "zelle", "verweis", "feind", "weg")))
+        for name in (
+            "abenteuer/zyxw-plan",
+            *(f"zyxw-{one}" for one in ("kasten", "zelle", "verweis", "feind", "weg", "neu")),
+        )
     },
     "proposals/01-bonus.md": proposal(
         "Anders als [der andere](02-zyxw.md).\n\n!!! spielleitung\n    Zyxw wird wütend. ![Z](zyxw.png)\n",
@@ -170,7 +190,7 @@ BOOK = {
     ),
     "proposals/02-zyxw.md": proposal(substitution("= 70", "= 80"), title="Zyxw"),
     "proposals/03-kasten.md": proposal(
-        patch("page: monster/wolf.md | do: end", "Er heult.\n\n!!! spielleitung\n    Zyxw"), title="Zyxw"
+        patch("page: monster/wolf.md | do: end", "!!! spielleitung\n    Zyxw"), title="Zyxw"
     ),
     "proposals/04-absatz.md": proposal(patch("paragraph: Zyxw pariert | do: after", "Oder?"), title="Zyxw"),
     "proposals/05-zitat.md": proposal("Wieso lauert hinter der dritten Säule im alten Tempel Zyxw?\n"),
@@ -183,7 +203,9 @@ BOOK = {
     "proposals/10-kommentar.md": proposal(substitution("Zyxw im Kommentar", "Zyxw bleibt"), title="Anmerkung"),
     "proposals/11-feind.md": proposal(patch("page: feind-zyxw.md | do: end", "Mehr."), title="Zyxw"),
     "proposals/12-finte.md": proposal(
-        patch("page: finte.md | do: create", "# Finte\n\nSie täuscht."), title="Die Finte"
+        patch("page: finte.md | do: create", "# Finte\n\nSie täuscht." + BROUGHT),
+        patch("section: Rast | do: end", "### Wache\n\nEiner wacht." + BROUGHT.replace("_a", "_b")),
+        title="Die Finte",
     ),
     "proposals/zyxw.png": PNG + b"Zyxw",
 }

@@ -48,10 +48,10 @@ def test_nothing_stays_of_an_earlier_build_of_the_whole_book(write_book, run):
     output = built(run, root, "--edition", "spieler").output
     assert leaks(root / "build") == {}
     assert not (root / "build/book.pdf").exists()
-    assert "3 pages, 7 boxes and footnotes, 8 media files and 9 proposals" in output
+    assert "3 pages, 7 boxes and footnotes, 9 media files and 9 proposals" in output
     assert output.count("proposal-excluded") == 6
     assert "The words “lauert hinter der dritten säule im” stand only in a part" in output
-    assert "proposals/03-kasten.md:6:1: warning[proposal-excluded]: This changes or brings" in output
+    assert "proposals/03-kasten.md:6:1: warning[proposal-excluded]: This is about a part" in output
     assert "link-excluded" not in output
 
 
@@ -61,10 +61,11 @@ def test_house_rules_are_rules_and_say_so(write_book, run):
     assert leaks(root / "build") == {}
     fight = site.article("kampf/")
     assert "Siehe dort und da." in text(fight)
-    assert [text(one) for one in with_class(fight, "rw-house-rule")] == ["Hausregel Mehr Bonus"] * 2
-    assert [text(one) for one in with_class(site.article("monster/wolf/"), "rw-house-rule")] == [
-        "Hausregel Mehr Bonus Hausregel"
+    assert [text(one) for one in with_class(fight, "rw-house-rule")] == [
+        *["Hausregel Mehr Bonus"] * 2,
+        "Hausregel Die Finte",
     ]
+    assert [text(one) for one in with_class(site.article("monster/wolf/"), "rw-house-rule")] == ["Hausregel Mehr Bonus"]
     assert "Sie täuscht." in text(site.article("finte/"))
     assert not any(with_class(site.article(url), "rw-banner") for url in ("kampf/", "finte/"))
     assert "als Hausregel" in text(site.article("vorschlaege/"))
@@ -84,10 +85,43 @@ def test_house_rules_are_checked_together(write_book, run):
 
 def test_an_adopted_change_of_a_box_is_left_out(write_book, run):
     root = write_book({**BOOK, "proposals/13-weg.md": proposal(patch("page: monster/ork.md | do: end", "Grün."))})
-    assert run(root, "proposal", "accept", "2", "3", "4", "6", "10", "13").exit_code == 0
+    assert run(root, "proposal", "accept", "2", "3", "4", "6", "10", "12", "13").exit_code == 0
     assert run(root, "export", "--edition", "spieler").exit_code == 0
     assert leaks(root / "build") == {}
-    assert len([*(root / "build/dokuwiki/pages").rglob("vorschlag_13*")]) == 1
+    assert len([*(root / "build/dokuwiki/pages").rglob("vorschlag_1[23]*")]) == 2
+
+
+BOX = "!!! spielleitung\n    Zyxw schleicht bei Nacht um das ganze Lager herum."
+
+
+@pytest.mark.parametrize("status", ["offen", "accept"])
+@pytest.mark.parametrize(
+    ("parts", "is_shown"),
+    [
+        ([patch("do: end", f"Neu.\n\n{BOX}")], True),
+        ([patch("list: Ducken | do: end", "- Neu.\n\n    > [!spielleitung]\n    > Zyxw")], True),
+        ([patch("do: end", f"Neu.\n\n{BOX}"), "Denn Zyxw schleicht bei Nacht um das Lager."], False),
+        ([patch("do: end", "Neu."), patch("do: start", BOX)], False),
+        (
+            [patch("do: end", "!!! spielleitung\n    ```table\n    name: t\n    ```\n\n    |A|\n    |-|\n    |B|")],
+            False,
+        ),
+        ([patch("section: Rast | do: replace", f"Neu.\n\n{BOX}")], False),
+        ([substitution("Ein Schlag.", r"Neu.\n\n!!! spielleitung\n    Zyxw")], False),
+    ],
+)
+def test_a_proposal_is_shown_without_the_boxes_that_come_with_its_text(write_book, run, parts, is_shown, status):
+    files = {
+        "mkdocs.yml": "plugins: [{regelwerk: {editions: {spieler: {without: spielleitung}}}}]",
+        "rules/kampf.md": "# Kampf\n\nEin Schlag.\n\n- Ducken\n\n## Rast\n\n!!! spielleitung\n    Zyxw\n\nSie heilt.\n",
+        "proposals/1-a.md": proposal(*parts),
+    }
+    root = write_book(files)
+    assert status != "accept" or run(root, "proposal", "accept", "1").exit_code == 0
+    assert run(root, "export", "--edition", "spieler").exit_code == 0
+    assert leaks(root / "build") == {}
+    pages = (root / "build/dokuwiki/pages").rglob("vorschlag_1.txt")
+    assert ["Neu." in one.read_text() for one in pages] == [True] * is_shown
 
 
 def test_faulty_text_that_is_shown_as_typed_lacks_the_boxes(write_book):

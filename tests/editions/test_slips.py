@@ -62,6 +62,7 @@ def test_a_possible_slip_is_a_warning(book, run, edition, page, code):
 
 def test_what_is_sound_gets_no_finding(book, run):
     page = '!!! spielleitung "Nur ein Titel"\n\nOffen: `!!! spielleitung`.\n\n```text\n!!! spielleitung\n```'
+    page += "\n\n- > [!spielleitung] Nur ein Titel\n- Offen"
     assert findings(run, book("{without: [spielleitung, welt/*/b, ./welt/abenteuer]}", page)) == []
 
 

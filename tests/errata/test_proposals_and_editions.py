@@ -91,6 +91,7 @@ SECRETS = {
         {"a": INN, "abenteuer/b": f"# Zyxw\n\n{SECRET}"},
         {"a": INN, "b": "# Wirt\n\nEr ist nett."},
     ),
+    "embedded page": ({"a": INN}, {"a": INN + "\n\n![[zyxw]]", "abenteuer/zyxw": "# Zyxw"}),
     "formula in a box": ({"a": INN + box("```rules\nzyxw = 1\n```")}, {"a": INN + box("```rules\nzyxw = 2\n```")}),
 }
 

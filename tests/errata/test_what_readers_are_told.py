@@ -205,3 +205,12 @@ def test_the_navigation_names_and_orders_the_chapters(history):
     pages = {f"rules/{name}.md": f"# {name.upper()}\n\n1 Mal" for name in "ab"}
     history.printed({"mkdocs.yml": "nav: [{Magie: [b.md]}, a.md]", **pages})
     assert history.lines(dict.fromkeys(pages, ("1", "2")))[::2] == ["## Magie › B", "## A"]
+
+
+def test_a_footnote_is_told_under_the_section_that_refers_to_it(history):
+    history.printed({"rules/a.md": "# A\n\n## Rast\n\nSie heilt.[^a]\n\n## Waffen\n\nAxt.\n\n[^a]: Nur 2 Mal.\n"})
+    assert history.lines({"rules/a.md": ("2", "3")}) == [
+        "## A",
+        "### Rast",
+        "*Geändert (Fußnote):* Nur ~~2~~ **3** Mal.",
+    ]

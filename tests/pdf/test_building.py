@@ -89,6 +89,8 @@ SECRETS = {
 
         ![[sl]]
 
+        ![[zyxwdatei]]
+
         ```{=dokuwiki}
         {{page>sl}}
         ```

@@ -88,6 +88,32 @@ def test_a_proposal_from_the_wiki_and_its_adoption_leave_the_boxes_alone(players
     assert in_wiki(players) == {}
 
 
+def test_the_boxes_of_a_proposal_outlast_its_rewording_and_come_with_its_adoption(players):
+    players.edit("vorschlaege:vorschlag_12", "Einer wacht.", "Zwei wachen.")
+    players.edit("vorschlaege:vorschlag_12", "Sie täuscht.", "Sie trügt.")
+    players("sync")
+    reworded = BOOK["proposals/12-finte.md"].replace("Einer wacht", "Zwei wachen").replace("täuscht", "trügt")
+    assert players.file("proposals/12-finte.md") == reworded
+    players.edit("vorschlaege", "Die Finte]] | offen", "Die Finte]] | übernommen")
+    players("sync")
+    assert all("Zyxw schleicht" in players.file(f"rules/{name}.md") for name in ("kampf", "finte"))
+    assert "Zwei wachen." in players.page("kampf")
+    assert in_wiki(players) == {}
+
+
+def test_a_pasted_rule_text_brings_its_box(live, write_book):
+    text = "Wer rastet, stellt eine Wache auf, die bis zum Morgen nicht schläft."
+    change = proposal(patch("do: end", f"{text}\n\n!!! spielleitung\n    Zyxw"))
+    config = "plugins: [{regelwerk: {editions: {spieler: {without: spielleitung}}}}]"
+    write_book({"mkdocs.yml": config, "rules/kampf.md": "# Kampf\n\nEin Schlag.\n", "proposals/1-a.md": change})
+    live("sync", "--edition", "spieler")
+    live.edit("kampf", "Ein Schlag.", f"Ein Schlag.\n\n{text}")
+    live("sync")
+    assert (live.file("rules/kampf.md").count(text), "Zyxw" in live.file("rules/kampf.md")) == (1, True)
+    assert "status: übernommen" in live.file("proposals/1-a.md")
+    assert in_wiki(live) == {}
+
+
 def test_a_note_and_the_introduction_keep_their_boxes(live, write_book):
     notes = "".join(f"- 24.12.2026: {word}\n\n    !!! spielleitung\n        Zyxw\n\n" for word in ("Eins", "Zwei"))
     introduction = "# Ideen\n\nVorn.\n\n!!! spielleitung\n    Zyxw\n\nHinten.\n"
@@ -116,6 +142,8 @@ def test_house_rules_go_to_the_wiki_and_never_into_the_pages(live, write_book):
     live("sync", "--edition", "runde")
     assert "Siehe dort und da." in live.page("kampf")
     assert "✎ //Hausregel//" in live.page("kampf")
+    assert "Mehr Bonus]] | Hausregel |" in live.page("vorschlaege")
+    live.edit("vorschlaege", "Anmerkung]] | offen | |", "Anmerkung]] | offen | Ida |")
     live.edit("kampf", "Sie dauert lange", "Sie dauert ewig")
     live("sync")
     assert live.file("rules/kampf.md") == KAMPF.replace("lange", "ewig")

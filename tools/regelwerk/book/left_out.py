@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
-from regelwerk.document.source import Location, Span
+from regelwerk.document.fences import fence_of
+from regelwerk.document.source import Location, Source, Span
 from regelwerk.document.walk import find
 
 
@@ -40,7 +42,23 @@ def leaves_out(book: Book, place: Location) -> bool:
 
 
 def _hidden_boxes(page: Page) -> list[Span]:
-    return [box.span for box in find(page.document, tree.Admonition) if box.hidden]
+    """Also those in the text of a patch."""
+    spans = [box.span for box in find(page.document, tree.Admonition) if box.hidden]
+    for fence in find(page.document, tree.Executable):
+        if fence_of(fence.kind).is_patch:
+            spans += _boxes_in_patch(fence, page.source)
+    return sorted(spans)
+
+
+def _boxes_in_patch(fence: tree.Executable, file: Source) -> Iterator[Span]:
+    from regelwerk.markdown.reader import read_markdown
+
+    content = fence.body(file)
+    if keys := re.search(r"(?m)^---[^\S\n]*\n", content.text):
+        text = content.excerpt(keys.end(), len(content.text))
+        for box in find(read_markdown(text, front_matter=False).document, tree.Admonition):
+            if box.hidden and (typed := text.origins(box.span)):
+                yield Span(typed[0][1].start, typed[-1][1].end)
 
 
 def _hidden_lines(book: Book) -> dict[str, list[range]]:

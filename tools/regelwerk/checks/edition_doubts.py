@@ -127,9 +127,12 @@ def _on_page(page: Page, edition: Edition) -> Iterator[Diagnostic]:
 
 
 def _lacks_its_text(text: str, box: Span) -> bool:
-    """A box may be nothing but a title, if a blank line follows it."""
+    """A box may be nothing but a title, if a blank line or the next item of a list follows it."""
     head, below = text[slice(*box)], text[box.end :]
     has_title = bool(re.search(r'["„“]|\]\S* +\S', head))
+    is_item = re.fullmatch(r" *(?:[-+*]|\d+[.)]) +", text[text.rfind("\n", 0, box.start) + 1 : box.start])
+    if has_title and is_item and re.match(rf"\n {{,{len(is_item[0]) - 2}}}(?:[-+*]|\d+[.)]) ", below):
+        return False
     return bool(re.match(r"\n *\S|\n\s*\n +\S", below) if has_title else re.match(r"\s*[^#\s]", below))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,12 +18,12 @@ from regelwerk.book.page import Page
 from regelwerk.checks.editions import audience_of, mentions
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, warning
-from regelwerk.document.source import Location, Source
-from regelwerk.document.walk import find, plain_text, walk
+from regelwerk.document.source import Location, Source, Span
+from regelwerk.document.walk import find, plain_text, rewrite, walk
 from regelwerk.messages import _
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.history import replaced_text
-from regelwerk.proposals.model import Patch
+from regelwerk.proposals.model import Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
 from regelwerk.proposals.record import Change, is_record
 from regelwerk.proposals.steps import Step
@@ -47,10 +48,10 @@ class Secrets:
         self.on_disk, self.kinds = self.book.whole.standing, self.book.settings.edition.kinds
 
     def told_by(self, page: Page) -> Diagnostic | None:
-        """Where a proposal changes, brings or quotes what is left out."""
+        """Where a proposal changes or quotes what is left out, or brings it alone."""
         hint = _("If that is meant, give its header an `audience`. If not, move that part into a proposal of its own.")
         if place := next(self._touching(page), None):
-            message = _("This changes or brings a part that the edition leaves out, so the whole proposal is left out.")
+            message = _("This is about a part that the edition leaves out, so the whole proposal is left out.")
             return warning("proposal-excluded", place, message, hint)
         if run := next((one for one in _runs(_words_of(page)) if one in self._telling_runs), None):
             message = _(
@@ -72,25 +73,39 @@ class Secrets:
             steps = {step.patch: step for step in own_overlay(self.on_disk, proposal).steps if not step.stood}
             for one in proposal.patches:
                 is_aimed_there = self._changes(steps[one]) if one in steps else self._may_mean(one)
-                if is_aimed_there or self._is_left_out(one.body) or self._stands_only_there(one.until):
+                if is_aimed_there or self._brings_only_secrets(one) or self._stands_only_there(one.until):
                     yield one.location
             for text in proposal.unplaced:
                 if self._is_left_out(text.body) or any(map(self._stands_only_there, (text.where, text.old))):
                     yield text.location
-            if proposal.record and any(map(self._has_changed, proposal.record.changes)):
+            if proposal.record and any(self._has_changed(one, proposal) for one in proposal.record.changes):
                 yield Location(page.path)
 
-    def _has_changed(self, change: Change) -> bool:
+    def _has_changed(self, change: Change, proposal: Proposal) -> bool:
         if (page := self.on_disk.pages.get(change.page)) and (trace := trace_of(page.source.text, change)):
-            start, end = trace.span
-            if any(box.start < end and start < box.end for box in hidden_boxes(self._read(page.source))):
+            (start, end), text = trace.span, page.source.text
+            brought = {box for one in proposal.patches for box in _box_words(self._read(one.body))}
+            touched = (box for box in hidden_boxes(self._read(page.source)) if box.start < end and start < box.end)
+            if any(_spaced([text[slice(*box)]]) not in brought for box in touched):
                 return True
         return self._is_left_out(Source("", replaced_text(change), dialect=self.book.settings.dialect))
 
     def _changes(self, step: Step) -> bool:
         before, after = self._read(step.before.source), self._read(step.after.source)
         is_placed_there = bool(step.patch.place.block) and in_hidden_box(before, step.target.span)
-        return is_placed_there or _boxes(before) != _boxes(after) or bool(audience_of(after) & self.kinds)
+        expected = Counter(_boxes(before))
+        added = Counter(_boxes(after)) - expected
+        has_own_boxes_only = not expected - Counter(_boxes(after)) and (
+            sorted(_spaced([one]) for one in added.elements()) == _box_words(self._read(step.patch.body))
+        )
+        return is_placed_there or not has_own_boxes_only or bool(audience_of(after) & self.kinds)
+
+    def _brings_only_secrets(self, patch: Patch) -> bool:
+        """Or has them in a `substitute`, which is quoted as typed. Any other text can be shown without its boxes."""
+        text = self._read(patch.body)
+        shown = rewrite(text.document, lambda node: () if tree.is_hidden(node) else None)
+        has_more = patch.do != "substitute" and (plain_text(shown.children) or any(find(shown, tree.Executable)))
+        return bool(audience_of(text) & self.kinds or (hidden_boxes(text) and not has_more))
 
     def _may_mean(self, patch: Patch) -> bool:
         """For one that is adopted, or has lost its place."""
@@ -111,15 +126,16 @@ class Secrets:
     @cached_property
     def _telling_runs(self) -> set[tuple[str, ...]]:
         """Of prose alone, since scenes and formulas are much alike everywhere."""
-        prose = (
-            plain_text([block])
-            for page in self.with_house_rules.pages.values()
-            if leaves_out_file(self.book, page.path) or hidden_boxes(self.book.pages[page.name])
-            for block in walk(page.document)
-            if isinstance(block, tree.Paragraph | tree.Row)
-            if leaves_out_file(self.book, page.path) or in_hidden_box(self.book.pages[page.name], block.span)
-        )
-        runs = {run for text in prose for run in _runs(_spaced([text]))}
+        runs: set[tuple[str, ...]] = set()
+        for page in self.with_house_rules.pages.values():
+            if leaves_out_file(self.book, page.path):
+                runs.update(_prose_runs(page))
+            elif hidden_boxes(shown := self.book.pages[page.name]):
+                runs.update(_prose_runs(page, hidden_in=shown))
+        for patch in (one for proposal in catalog_of(self.on_disk).by_id.values() for one in proposal.patches):
+            if hidden_boxes(shown := self._read(patch.body)):
+                whole = Page("", patch.body, shown.naming)
+                runs |= {*_prose_runs(whole, hidden_in=shown)} - {*_prose_runs(shown)}
         if runs:
             runs.difference_update(_runs(self._shown_words))
             runs.difference_update(_runs(_spaced(plain_text(page.document.children) for page in self._shown_pages)))
@@ -150,7 +166,7 @@ def only_for_left_out(book: Book, shown: Iterable[Page], whole: Iterable[Page]) 
     shown, whole = [*shown], [*whole]
     linked, ever_linked = _linked(book, shown), _linked(book.whole, whole)
     config = book.folder.read(book.settings.config_file).text if book.settings.config_file else ""
-    named = _file_names([config, *map(without_secrets, shown)]) - _file_names(map(posixpath.basename, linked))
+    named = _file_names([config, *map(_shown_text, shown)]) - _file_names(map(posixpath.basename, linked))
     ever_named = _file_names(page.source.text for page in whole) - _file_names(map(posixpath.basename, ever_linked))
     unlinked = {name: _FILE_NAME.findall(name.lower())[-1:] for name in book.media - linked}
     return frozenset(
@@ -161,10 +177,23 @@ def only_for_left_out(book: Book, shown: Iterable[Page], whole: Iterable[Page]) 
 
 
 def _words_of(proposal: Page) -> str:
-    blocks = [node.text for node in find(proposal.document, tree.Executable) if not node.hidden]
+    blocks = (
+        line
+        for node in find(proposal.document, tree.Executable)
+        for line, start in zip(node.text.split("\n"), node.line_offsets, strict=False)
+        if not (node.hidden or in_hidden_box(proposal, Span(last := start + len(line) - 1, last)))
+    )
     front = proposal.source.text[slice(*proposal.document.front_matter or (0, 0))]
     prose = (plain_text([node]) for node in proposal.document.children if not is_record(node))
     return _spaced([front, *prose, *blocks])
+
+
+def _shown_text(page: Page) -> str:
+    """The record of an adoption quotes the page around each change."""
+    text = without_secrets(page)
+    for record in filter(is_record, page.document.children) if "adopted" in text else ():
+        text = text.replace(page.source.text[slice(*record.span)], "")
+    return text
 
 
 def _linked(book: Book, pages: Iterable[Page]) -> set[str]:
@@ -182,6 +211,17 @@ def _read_without(book: Book, source: Source, kinds: frozenset[str]) -> Page:
 
 def _boxes(page: Page) -> list[str]:
     return [page.source.text[slice(*span)] for span in hidden_boxes(page)]
+
+
+def _box_words(page: Page) -> list[str]:
+    """The same wherever a patch puts its boxes, however it indents them and shifts their headings."""
+    return sorted(_spaced([one]) for one in _boxes(page))
+
+
+def _prose_runs(page: Page, hidden_in: Page | None = None) -> Iterator[tuple[str, ...]]:
+    for block in walk(page.document):
+        if isinstance(block, tree.Paragraph | tree.Row) and (not hidden_in or in_hidden_box(hidden_in, block.span)):
+            yield from _runs(_spaced([plain_text([block])]))
 
 
 def _spaced(texts: Iterable[str]) -> str:

@@ -26,7 +26,7 @@ from regelwerk.pdf.markup import NOTHING, Markup, call, joined, points, text
 from regelwerk.pdf.paper import Paper
 from regelwerk.pdf.tables import Measured, measured
 from regelwerk.presentation.blocks import Presenter, card_rows
-from regelwerk.presentation.embeds import embedded
+from regelwerk.presentation.embeds import embedded, embeds_a_secret
 from regelwerk.presentation.plain_pages import is_left_out
 from regelwerk.presentation.wiki_tags import said_by
 from regelwerk.presentation.words import EXAMPLE_KINDS, RULING_KINDS, admonition_kind, admonition_title
@@ -159,10 +159,12 @@ class Writer(InlineWriter):
 
     def _plain(self, document: tree.Document) -> tree.Document:
         def plain(node: tree.Node) -> Sequence[tree.Node] | None:
-            return () if is_left_out(node) else self._presenter.claim(node) if isinstance(node, tree.Claim) else None
+            if is_left_out(node) or embeds_a_secret(self.book, self.page, node):
+                return ()
+            return self._presenter.claim(node) if isinstance(node, tree.Claim) else None
 
         document = lift_all(document, self.page.source)[0]
-        return rewrite(document, plain) if self.page.outline.executable or self.page.source.without else document
+        return rewrite(document, plain) if self.page.outline.executable or self.book.whole else document
 
     @contextmanager
     def _inside(self, *, may_cut: bool = False) -> Iterator[None]:

@@ -7,6 +7,7 @@ from regelwerk.book.links import ToPage, resolve
 from regelwerk.book.page import Page
 from regelwerk.checks.publication import is_kept_back
 from regelwerk.document import tree
+from regelwerk.document.dialect import EMBEDDED
 from regelwerk.document.walk import find
 from regelwerk.proposals.places import section_blocks
 
@@ -26,6 +27,14 @@ def embedded(book: Book, here: Page, link: tree.Link) -> tuple[Page, tuple[tree.
         if (anchor := tree.Anchor(to.anchor)) in find(block, tree.Anchor):
             return to.page, (blocks[at - 1] if at and block == tree.Paragraph((anchor,)) else _holder(block, anchor),)
     return None
+
+
+def embeds_a_secret(book: Book, here: Page, node: tree.Node) -> bool:
+    """Such a line goes with the part that an edition leaves out, since all that would remain is that part's name."""
+    match node:
+        case tree.Paragraph((tree.Link() as link,)) if book.whole and link.attributes == EMBEDDED:
+            return is_kept_back(book, resolve(book, here, link.target))
+    return False
 
 
 def _holder(block: tree.Block, anchor: tree.Anchor) -> tree.Block:

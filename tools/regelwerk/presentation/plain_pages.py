@@ -15,6 +15,7 @@ from regelwerk.document import nodes, tree
 from regelwerk.document.source import Span
 from regelwerk.document.walk import find, rewrite
 from regelwerk.presentation.blocks import Presenter
+from regelwerk.presentation.embeds import embeds_a_secret
 
 _FOLDER = "regelwerk-figures"
 _GENERATED = re.compile(rf"/?{_FOLDER}/[0-9a-f]{{16}}\.svg")
@@ -35,12 +36,12 @@ class _Picture:
 
 def plain_blocks(book: Book, page: Page, blocks: Iterable[tree.Block]) -> tuple[tree.Block, ...]:
     """Each generated block has the span of the executable block that it stands for."""
-    if not (page.outline.executable or page.source.without):
+    if not (page.outline.executable or page.source.without or book.whole):
         return tuple(blocks)
     presenter = Presenter(book, page)
 
     def plain(node: tree.Node) -> Iterable[tree.Node] | None:
-        if is_left_out(node):
+        if is_left_out(node) or embeds_a_secret(book, page, node):
             return ()
         if isinstance(node, tree.Executable):
             return _blocks(presenter.shown(node), book.settings.language, node.span)

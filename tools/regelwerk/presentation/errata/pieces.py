@@ -90,7 +90,7 @@ def sections_of(book: Book, page: Page, checksums: Checksums) -> list[Section]:
     above: list[tuple[int, str]] = []
     caption, language = "", book.settings.language
     nouns = {one.span: translated(_(kind_of(one.kind).noun), language) for one in find(page.document, tree.Executable)}
-    blocks = reader.blocks(page.document.children)
+    blocks = reader.blocks(_with_notes_in_place(page.document.children))
     first = next((one for one in blocks if isinstance(one, tree.Heading)), None)
     for block in blocks:
         if isinstance(block, tree.Heading):
@@ -104,6 +104,24 @@ def sections_of(book: Book, page: Page, checksums: Checksums) -> list[Section]:
         is_under_caption = isinstance(block, tree.Paragraph) and not text_of(block.children)
         caption = _caption(block) or (caption if is_under_caption else "")
     return sections
+
+
+def _with_notes_in_place(blocks: Iterable[tree.Block]) -> Iterator[tree.Block]:
+    """A footnote ends the section that first refers to it, wherever it is typed."""
+    sections: list[list[tree.Block]] = [[]]
+    notes: list[tuple[tree.FootnoteDefinition, list[tree.Block]]] = []
+    homes: dict[str, list[tree.Block]] = {}
+    for block in blocks:
+        sections += [[]] if isinstance(block, tree.Heading) else []
+        if isinstance(block, tree.FootnoteDefinition):
+            notes.append((block, sections[-1]))
+            continue
+        sections[-1].append(block)
+        for mark in find(block, tree.FootnoteReference):
+            homes.setdefault(mark.label, sections[-1])
+    for note, typed_in in notes:
+        homes.get(note.label, typed_in).append(note)
+    return (block for section in sections for block in section)
 
 
 def hidden_pieces(book: Book, page: Page) -> Iterator[Piece]:

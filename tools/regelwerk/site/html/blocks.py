@@ -24,7 +24,7 @@ from regelwerk.document.walk import find, plain_text
 from regelwerk.dokuwiki.fallback import shown_blocks
 from regelwerk.messages import _
 from regelwerk.presentation.blocks import card_rows
-from regelwerk.presentation.embeds import embedded
+from regelwerk.presentation.embeds import embedded, embeds_a_secret
 from regelwerk.presentation.words import EXAMPLE_KINDS, RULING_KINDS, admonition_kind, admonition_title
 from regelwerk.proposals.questions import QUESTION_KINDS
 from regelwerk.site.html import frames
@@ -88,6 +88,8 @@ class Writer(InlineWriter):
     def block(self, node: tree.Block) -> str:
         match node:
             case tree.Executable(hidden=True) | tree.Table(hidden=True) | tree.Admonition(hidden=True):
+                return ""
+            case tree.Paragraph() if embeds_a_secret(self.book, self.page, node):
                 return ""
             case tree.Paragraph((tree.Link() as link,)) if link.attributes == EMBEDDED and not self.excerpt:
                 return self._embedded(link)

@@ -8,7 +8,7 @@ from regelwerk.document import nodes, tree
 from regelwerk.messages import N_, _, translated
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
-from regelwerk.proposals.model import Status
+from regelwerk.proposals.model import Proposal, Status
 from regelwerk.wiki.review.pieces import Excerpt, Piece, fixed, heading, proposal_link, words
 
 STATUS_COLUMN, OWNER_COLUMN = 2, 3
@@ -23,7 +23,7 @@ def overview_pieces(book: Book) -> list[Piece]:
         (
             one.id,
             (proposal_link(book, one, one.title),),
-            status_word(one.status, language),
+            shown_status(book, one),
             one.owner,
             ", ".join(one.requires),
         )
@@ -38,6 +38,11 @@ def overview_pieces(book: Book) -> list[Piece]:
         heading(book, 2, _("How to propose something")),
         fixed(below),
     ]
+
+
+def shown_status(book: Book, proposal: Proposal) -> str:
+    language, is_house_rule = book.settings.language, book.whole and proposal.id in book.whole.applied
+    return translated(_("House rule"), language) if is_house_rule else status_word(proposal.status, language)
 
 
 def instructions(language: str) -> tuple[tree.Block, tree.Block]:

@@ -14,7 +14,6 @@ from regelwerk.document import nodes, tree
 from regelwerk.document.ids import anchor_of
 from regelwerk.document.walk import find, plain_text, rewrite
 from regelwerk.messages import _, translated
-from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import NOTES_HEADINGS, Patch, Proposal
 from regelwerk.proposals.overlay import own_overlay
@@ -22,6 +21,7 @@ from regelwerk.wiki.addresses import proposal_heading, proposals_page_id
 from regelwerk.wiki.review.changes import change_pieces, place_of
 from regelwerk.wiki.review.impact import impact_blocks
 from regelwerk.wiki.review.markup_page import offered
+from regelwerk.wiki.review.overview import shown_status
 from regelwerk.wiki.review.page_ids import markup_page_id
 from regelwerk.wiki.review.pieces import Excerpt, Piece, fixed, heading, link, proposal_link, separated, words
 from regelwerk.wiki.review.unplaced import unplaced_pieces
@@ -78,9 +78,7 @@ class ProposalPage:
             _("Requires"): [number for number in one.requires if number not in inherited],
             _("Needed by"): needed_by(book, [one]) if one.status.is_pending else (),
         }
-        facts = {_("Status"): words(book, status_word(one.status, book.settings.language))}
-        if book.whole and one.id in book.whole.applied:
-            facts[_("Status")] = words(book, _("House rule"))
+        facts = {_("Status"): nodes.inlines(shown_status(book, one))}
         facts[_("Owner")] = nodes.inlines(one.owner)
         for label, ids in related.items():
             facts[label] = separated(", ", (proposal_link(book, by_id[number]) for number in ids if number in by_id))
