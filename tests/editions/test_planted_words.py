@@ -170,3 +170,20 @@ def test_a_substitute_publishes_no_words_that_readers_never_see(write_book, run,
     assert run(root, "export").exit_code == 0
     assert leaks(root / "build") == {}
     assert "zyxw" not in str(stage_site(load_book(root), Wishes()).pages).lower()
+
+
+@pytest.mark.parametrize(
+    ("without", "name", "page"),
+    [
+        ("*-sl.md", "orte/hafen/zyxw-sl.md", "# Zyxw"),
+        ("*-sl.md", "zyxw-sl.md", "# Zyxw"),
+        ("sl-*/", "orte/sl-zyxw/a.md", "# Zyxw"),
+        ("spielleitung", "zyxw.md", "!!! spielleitung\n    # Zyxw\n\n> [!spielleitung]\n> Zyxw[^1]\n\n[^1]: Zyxw\n"),
+    ],
+)
+def test_a_page_goes_by_a_wildcard_in_any_folder_and_with_its_last_word(write_book, without, name, page):
+    config = f"plugins: [{{regelwerk: {{editions: {{spieler: {{without: ['{without}']}}}}}}}}]"
+    files = {"mkdocs.yml": config, "rules/orte/index.md": "!!! spielleitung\n    A\n\nOffen.", f"rules/{name}": page}
+    pages = str(stage_site(in_edition(load_book(write_book(files)), "spieler"), Wishes()).pages)
+    assert "Offen." in pages
+    assert "zyxw" not in pages.lower()

@@ -70,6 +70,7 @@ def test_what_would_cost_a_box_is_a_conflict_and_the_report_keeps_the_secret(pla
 def test_the_report_tells_of_an_error_in_a_box_without_its_words(players):
     players.change("rules/kampf.md", "    ja", "    nein")
     players.change("rules/kampf.md", "Zyxw pariert immer.", "Zyxw pariert [7]{= bonus} Mal, [Zyxw](zyxw-fehlt.md).")
+    players.change("proposals/12-finte.md", "[5]{= zyxw_a}", "[6]{= zyxw_a} [Zyxw](zyxw-weg.md)")
     players.change("rules/index.md", "[]{= zyxw_drache}", "[]{= zyxw_drache(1)}")
     players("sync", code=1)
     assert "den das Wiki nicht zeigt" in players.page("pruefbericht")

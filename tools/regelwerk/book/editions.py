@@ -41,8 +41,12 @@ def read_editions(entry: Data) -> tuple[Edition, ...]:
 
 
 def patterns_for(path: str) -> tuple[str, ...]:
-    """As in a .gitignore. Only `*` is a wildcard, and a page's ending may be left off."""
+    """As in a .gitignore. Only `*` is a wildcard, and a page's ending may be left off.
+
+    A name with a wildcard and no folder counts in every folder.
+    """
     pattern = "/" + re.sub(r"[?\[\]]", r"\\\g<0>", path.replace("\\", "/").removeprefix("./").lstrip("/"))
+    pattern = "/**" + pattern if "*" in path and not re.search(r"[/\\].", path) else pattern
     return (pattern,) if pattern.endswith("/") else (pattern, pattern + ".md")
 
 

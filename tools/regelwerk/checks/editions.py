@@ -14,6 +14,7 @@ from regelwerk.book.exclusion import Exclusion
 from regelwerk.book.fields.store import packed_fields
 from regelwerk.book.page import Page
 from regelwerk.book.settings import Settings
+from regelwerk.document import tree
 from regelwerk.document.diagnostics import BookError, refusal, suggestion
 from regelwerk.document.dialect import PLAIN
 from regelwerk.document.source import Location, Source
@@ -42,11 +43,12 @@ def edition_of(book: Book, edition: Edition) -> Book:
     house = _with_proposals(book.standing, house_rule_ids(book, edition))
     tried = _with_proposals(house, book.applied)
     versions = (*book.standing.pages.values(), *house.pages.values(), *tried.pages.values())
-    names = sorted({page.name for page in versions if audience_of(page) & edition.kinds})
-    patterns = tuple("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", name) for name in names)
+    reader = _Rereader(edition.kinds)
+    names = {page.name for page in versions if audience_of(page) & edition.kinds}
+    names.update(page.name for page in house.pages.values() if _has_only_boxes(reader.page(page)))
+    patterns = tuple("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", name) for name in sorted(names))
     exclusions = (*book.settings.exclusions, edition.by_path, Exclusion("", patterns, Location(".")))
     settings = replace(book.settings, exclusions=exclusions, edition=edition)
-    reader = _Rereader(edition.kinds)
     pages, proposal_pages = reader.pages(house.pages), reader.pages(book.proposal_pages)
     shown = replace(house, settings=settings, pages=pages, proposal_pages=proposal_pages, whole=house)
     shown = replace(shown, applied=(), base=None, uses_cache=False)
@@ -87,6 +89,14 @@ def _with_proposals(book: Book, ids: Iterable[str]) -> Book:
     from regelwerk.proposals.overlay import with_proposals
 
     return with_proposals(book, ids)
+
+
+def _has_only_boxes(page: Page) -> bool:
+    """All that would remain of it is its file's name. Few pages start with a box, so few are parsed for this."""
+    if not (page.source.without and re.match(r"\s*[!?>]", page.source.text)):
+        return False
+    blocks = page.document.children
+    return bool(blocks) and all(isinstance(one, tree.Admonition) and one.hidden for one in blocks)
 
 
 def _audience(page: Page) -> frozenset[str]:
