@@ -50,6 +50,7 @@ GERMAN = {
     "rules/attacken-liste.md": "# Liste der Attacken\n\nAttacken, Attacken und Attacken.\n",
     "rules/wurf.md": "# Wurf\n\nEr ist schwer.\n",
     "rules/masse.md": f"# Maße\n\n{FILLER}Die Größe einer Figur zählt, wenn `a < b` gilt.\n",
+    "rules/riesen.md": "# Riesen\n\nSie sind stark.\n\n## Stärkeprobe\n\nSie hat Stufen.\n",
     "rules/geheim.md": "---\nsearch:\n  exclude: true\n---\n# Unauffindbar\n",
     "proposals/01-schutz.md": "---\ntitle: Mehr Schutz\nstatus: offen\n---\n\nSchild, Schild.\n\n"
     "```patch\npage: nord/schild.md\ndo: substitute\nold: schützt\nnew: deckt\n```\n",
@@ -126,6 +127,7 @@ def test_german_words_are_found_in_any_form_and_spelling(visit, german):
     }
     page = visit(german)
     assert firsts(page, wanted) == wanted
+    assert titles(page, "staerke") == ["Stärkeprobe", "Riesen"]
     assert titles(page, "Schwert") == ["Attacke"]  # not „schwer“
 
 
@@ -225,6 +227,18 @@ def test_a_site_that_is_opened_from_disk_is_searched_with_the_offline_plugin(bro
         page.goto((site.folder / "index.html").as_uri())
         search(page, "wolves flee").first.click()
         expect_in_view(page, "flee")
+
+
+def test_the_search_of_another_theme_finds_words_without_their_umlauts(visit, run, tmp_path):
+    settings = "site_name: Spiele\ntheme: readthedocs\nplugins: [search, regelwerk]\n"
+    site = built(run, tmp_path, {"mkdocs.yml": settings, "rules/index.md": "# Maße\n\nDie Größe zählt.\n"})
+    hit = visit(site, "search.html?q=groesse").locator("#mkdocs-search-results article").last
+    assert hit.locator("p").inner_text().strip().endswith("Die Größe zählt.")
+
+
+def test_an_excerpt_leaves_out_where_a_patch_goes(visit, german):
+    texts = search(visit(german), "deckt").locator(".rw-hit-text").all_inner_texts()
+    assert len(texts) == 1 and "Er deckt" in texts[0] and "Wo." not in texts[0]
 
 
 def test_the_page_for_a_wrong_address_speaks_the_books_language(visit, german):

@@ -157,7 +157,7 @@
     const start = best?.index > EXCERPT.before ? words.find(({ index }) => index >= best.index - EXCERPT.before).index : 0;
     const end = words.find(({ index }) => index > start + EXCERPT.length)?.index;
     return {
-      text: `${start ? "… " : ""}${text.slice(start, end).trim()}${end ? " …" : ""}`,
+      text: `${start ? "… " : ""}${text.slice(start, end).trim().replace(/ ·$/, "")}${end ? " …" : ""}`,
       passage: best ? words.slice(words.indexOf(best)).slice(0, 4).map(([word]) => word) : [],
     };
   }

@@ -55,13 +55,13 @@
   // A German noun is not conjugated: „Schwert“ is no form of „schwer“.
   function forms(word, language, isCapitalised) {
     const [plain, grammar] = [dotless(word, language), GRAMMARS[language] ?? {}];
-    const spellings = [...new Set([plain, spelt(word)])];
-    const declined = spellings.flatMap((one) => [one, ...bases(one, grammar.declined)]);
+    const [dotlessly, declined] = [plain, spelt(word)].map((one) => [one, ...bases(one, grammar.declined)]);
     const conjugated = language === "de" && isCapitalised ? [] : bases(plain, grammar.conjugated);
-    return { spelt: spelt(word), plain, declined, all: [...declined, ...conjugated] };
+    return { spelt: spelt(word), plain, declined, parts: [...dotlessly, ...declined], all: [...dotlessly, ...declined, ...conjugated] };
   }
 
-  const KINSHIP = { same: 1, dotless: 0.9, declined: 0.8, conjugated: 0.6, start: 0.4, part: 0.3 };
+  // A form that has other dots too counts as conjugated: „groß“ is further from „Größe“ than „Größen“ is.
+  const KINSHIP = { same: 1, dotless: 0.9, declined: 0.8, conjugated: 0.6, start: 0.55, part: 0.3 };
 
   // How well a word of the book answers one that was typed, from 0 to 1.
   function kinship(typed, word) {
@@ -74,7 +74,7 @@
     if (word.plain.startsWith(typed.plain) || word.spelt.startsWith(typed.spelt)) return KINSHIP.start;
     const isTelling = (base) => base.length > SHORTEST_BASE || base >= "\u2e80"; // Chinese and Japanese have no blanks
     const isPart = (base) => (isTelling(base) ? word.plain.includes(base) : base === typed.plain && word.plain.endsWith(base));
-    return typed.declined.some(isPart) ? KINSHIP.part : 0;
+    return typed.parts.some(isPart) ? KINSHIP.part : 0;
   }
 
   window.rwSearch = { WORD, KINSHIP, spelt, forms, kinship };

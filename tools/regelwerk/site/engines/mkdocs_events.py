@@ -6,6 +6,7 @@ import logging
 import posixpath
 import re
 from html import unescape
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -20,7 +21,7 @@ from regelwerk.book.book import Book
 from regelwerk.document.yaml_reader import read_yaml
 from regelwerk.messages import _
 from regelwerk.site.engines.config import TEXT_KEYS
-from regelwerk.site.search import BOOK_SCRIPT, book_script
+from regelwerk.site.search import BOOK_SCRIPT, book_script, spell_out_umlauts
 from regelwerk.site.staged_page import StagedPage, inert
 from regelwerk.site.staged_site import Site
 from regelwerk.site.template_words import template_words
@@ -36,6 +37,7 @@ from regelwerk.site.theme import (
 
 _log = logging.getLogger("mkdocs.plugins.regelwerk")
 _FINISHED_HTML = re.compile(r'^<div class="rw-text">.*', re.MULTILINE)
+_SEARCH_INDEX = "search/search_index.json"
 _STAND_IN = "<div data-rw-held></div>"
 _ID = re.compile(r' (?:id|name)="([^"]*)"')
 _LOCAL_TARGET = re.compile(r'(<(?:a|img|video|audio)\b[^>]*? (?:href|src)=")([^"#:/][^"#:]*)(?=["#])')
@@ -62,7 +64,7 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Only what the book holds is published: MkDocs' own list may have leftovers, and links that lead outside."""
         others = [file for file in files if file.src_dir != config.docs_dir]
-        others.append(File.generated(config, BOOK_SCRIPT, content=book_script(self.site, "search/search_index.json")))
+        others.append(File.generated(config, BOOK_SCRIPT, content=book_script(self.site, _SEARCH_INDEX)))
         pages = [_StagedFile(name, page, self.site, config) for name, page in self.site.pages.items()]
         media = [File(name, config.docs_dir, config.site_dir, config.use_directory_urls) for name in self.site.media]
         for file in media:
@@ -102,6 +104,11 @@ class StagedSitePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-cal
 
     def on_post_template(self, output_content: str, /, **_: Any) -> str:
         return escaped_once(output_content)
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if "search" in config.plugins and (index := Path(config.site_dir, _SEARCH_INDEX)).is_file():
+            spell_out_umlauts(index)
 
 
 class _StagedFile(File):

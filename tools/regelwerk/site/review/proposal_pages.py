@@ -73,7 +73,7 @@ class _ProposalWriter(Writer):
         name = patch.name if len(patch.name) < 3 else _("“{text}”", text=patch.name)
         part = tag("span", escape(say(_("Part {name}", name=name))), "rw-part") if name else ""
         place = self.inlines(place_in_words(self.stage.book, patch), explain=False)
-        return tag("p", [part, tag("strong", say(_("Where."))), place], "rw-place")
+        return tag("p", [part, tag("strong", say(_("Where."))), place], "rw-place", **UNSEARCHED)
 
     def _change(self, patch: Patch) -> str:
         stage, step = self.stage, step_of(self.stage.book, patch)
