@@ -122,6 +122,9 @@ def boxes(root):
             ["**Dauer.** Die Attacke braucht 8 IP.", "**Dauer.** Die Parade braucht 6 IP."],
         ),
         (patch("section: Parade | do: after", "# Finte\n\nKostet []{= attacke_vz}."), ["==== Finte ====\n\nKostet 8."]),
+        (patch("section: Parade | do: replace", "Sie gelingt."), ["==== Parade ====\n\nSie gelingt."]),
+        (patch("page: index.md | do: replace", "Leer."), ["====== Start ======\n\nLeer."]),
+        (patch('section: Parade | paragraph: "Dauer." | do: replace', "Kurz."), ["Kurz."]),
         (patch("do: end", "```rules hidden\ngeheim = 1\n```"), []),
     ],
 )
@@ -129,11 +132,12 @@ def test_a_button_gives_whole_blocks(write_book, change, offered):
     assert [*map(markup_of, boxes(write_book({**PAGES, "proposals/01-a.md": proposal(change)})))] == offered
 
 
-def test_an_adopted_row_still_comes_with_its_table(write_book, run):
-    root = write_book({**PAGES, "proposals/01-a.md": proposal(ROW, substitution("einer Waffe", "einem Schild"))})
+def test_an_adopted_row_still_comes_with_its_table_and_a_section_with_its_heading(write_book, run):
+    section = patch("section: Parade | do: replace", "Sie gelingt.\n\nImmer.")
+    root = write_book({**PAGES, "proposals/01-a.md": proposal(ROW, substitution("Einführung", "Einstieg"), section)})
     pending = [*map(markup_of, boxes(root))]
     assert run(root, "proposal", "accept", 1).exit_code == 0
-    assert [*map(markup_of, boxes(root))] == pending and len(pending) == 2
+    assert [*map(markup_of, boxes(root))] == pending and len(pending) == 3
 
 
 def test_a_picture_is_named_for_upload(write_book):

@@ -12,6 +12,7 @@ from regelwerk.messages import _
 from regelwerk.presentation.proposals import step_of
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Patch, Proposal, Status
+from regelwerk.proposals.parts import starts_with_heading
 from regelwerk.proposals.steps import Step
 from regelwerk.wiki.addresses import proposal_heading
 from regelwerk.wiki.review.changes import place_of, plain_text_of, sides_of
@@ -61,11 +62,12 @@ def replaces_blocks(book: Book, patch: Patch) -> bool:
 
 def _offered(book: Book, patch: Patch) -> list[Excerpt]:
     if (step := step_of(book, patch)) is None or step.stood:
-        texts = _adopted_block(book, patch) or ([] if patch.do == "substitute" else [plain_text_of(book, patch)])
+        texts = _adopted_section(book, patch) or _adopted_block(book, patch)
+        texts = texts or ([] if patch.do == "substitute" else [plain_text_of(book, patch)])
     elif replaces_blocks(book, patch):
         texts = [replace(after, top=0) for _before, after in sides_of(book, patch)]
     else:
-        texts = [replace(plain_text_of(book, patch), page=step.after, blocks=_own_blocks(step))]
+        texts = [replace(plain_text_of(book, patch), page=step.after, blocks=_kept_heading(step) + _own_blocks(step))]
     return [text for text in texts if text.markup]
 
 
@@ -77,6 +79,27 @@ def _own_blocks(step: Step) -> list[tree.Block]:
     blocks = [block for block, first, last in spans if text[max(start, first) : min(end, last)].strip()]
     is_shared = blocks and (text[blocks[0].span.start : start] + text[end : blocks[-1].span.end]).strip()
     return [] if is_shared else blocks
+
+
+def _kept_heading(step: Step) -> list[tree.Block]:
+    """Of a section or page that is replaced. The wiki's editor holds it too, so a paste without it would delete it."""
+    if step.patch.do != "replace" or step.target.kind not in ("section", "page"):
+        return []
+    above = range(step.target.span.start, step.replacements[0].span.start)
+    return [one for one in step.after.document.children if isinstance(one, tree.Heading) and one.span.start in above]
+
+
+def _adopted_section(book: Book, patch: Patch) -> list[Excerpt]:
+    """The text of an adopted patch that kept its heading, with that heading, while the two stand together."""
+    page, text = book.pages.get(patch.place.page), patch.body.text.strip()
+    if not (page and text) or patch.do != "replace" or patch.place.block or starts_with_heading(patch):
+        return []
+    blocks, source = page.document.children, page.source.text
+    end = (start := source.find(text)) + len(text)
+    own = [at for at, one in enumerate(blocks) if start <= one.span.start < end]
+    if source.count(text) != 1 or not own or not own[0] or not isinstance(blocks[own[0] - 1], tree.Heading):
+        return []
+    return [Excerpt(book, page, blocks[own[0] - 1 : own[-1] + 1], patch=patch)]
 
 
 def _adopted_block(book: Book, patch: Patch) -> list[Excerpt]:
