@@ -49,3 +49,11 @@ def test_each_choice_lists_and_counts_what_status_does(visit, write_book, run):
             own = ["items" in one for one in listed(*options) if status in ("", one["status"])]
             numbers = [int(word) for word in button.text_content().split() if word.isdigit()]
             assert numbers == [own.count(True), *filter(None, [own.count(False)])], (options, status)
+
+
+def test_it_says_what_is_wrong_with_a_proposal_as_status_does(visit, write_book, run):
+    root = write_book({**PAGES, "proposals/01-a.md": proposal(substitution("malus = 1", "malus = 5"))})
+    assert run(root, "build").exit_code == 0
+    said = run(root, "--language", "de", "status").output.splitlines()[1].rpartition("  ")[2]
+    page = visit(BuiltSite(root, root / "build/site"), "vorschlaege/")
+    assert "1 Beispiel" in said and page.locator(".rw-proposals small").inner_text() == f"Kampf · {said}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from regelwerk.checks.proposals.board import Entry
-from regelwerk.cli import counts
-from regelwerk.messages import _, all_of, joined, ngettext
+from regelwerk.messages import _, all_of, joined
+from regelwerk.presentation.faults import faults_in_words
 
 
 def id_as_json(proposal_id: str) -> int | str:
@@ -20,17 +20,9 @@ def ids_as_json(ids: Iterable[str]) -> list[int | str]:
 
 def obstacles_in_words(entry: Entry) -> str:
     """What stands between a proposal and its adoption."""
-    unplaced = sum(one.code == "proposal-unplaced" for one in entry.faults)
-    errors = len(entry.faults) - len(entry.breaks) - unplaced
-    links = sum(one.code.startswith("link-") for one in entry.breaks)
-    amounts = ((counts.examples, len(entry.breaks) - links), (counts.links, links))
-    broken = [amount(number) for amount, number in amounts if number]
-    is_unwritten = any(one.code == "proposal-never-applied" for one in entry.faults)
     parts = [
         _("blocked by {ids} (rejected)", ids=all_of(entry.blocked_by)) if entry.blocked_by else "",
-        _("never applied") if is_unwritten else counts.errors(errors) if errors else "",
-        ngettext("{count} text without a place", "{count} texts without a place", unplaced) if unplaced else "",
-        _("would break {amounts}", amounts=all_of(broken)) if broken else "",
+        *faults_in_words(entry),
         _("needs {ids}", ids=all_of(entry.waits_for)) if entry.waits_for else "",
         _("together with {ids}", ids=all_of(entry.together)) if entry.together else "",
         _("clashes with {ids}", ids=all_of(entry.clashes)) if entry.clashes and entry.state != "decided" else "",

@@ -7,6 +7,7 @@ from html import escape
 
 from regelwerk.checks.proposals.board import Entry
 from regelwerk.messages import N_, _
+from regelwerk.presentation.faults import faults_in_words
 from regelwerk.presentation.words import status_word
 from regelwerk.proposals.catalog import catalog_of
 from regelwerk.proposals.model import Status
@@ -52,8 +53,6 @@ def state_in_words(stage: Stage, here: str, entry: Entry) -> str:
         (N_("only together with {ids}"), entry.together),
         (N_("clashes with {ids}"), entry.clashes),
     )
-    parts = [say(_(words, ids=proposal_links(stage, here, ids))) for words, ids in relations if ids]
-    if entry.faults:
-        lacks_place = all(one.code == "proposal-unplaced" for one in entry.faults)
-        parts.insert(0, say(_("a rule text has no place yet") if lacks_place else _("has errors")))
+    parts = [*map(say, faults_in_words(entry))]
+    parts += [say(_(words, ids=proposal_links(stage, here, ids))) for words, ids in relations if ids]
     return "; ".join(parts) or say(_("ready to be decided"))
