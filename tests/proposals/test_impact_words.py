@@ -162,3 +162,13 @@ def test_a_folded_example_that_changes_is_shown_open(write_book):
     root = write_book({"rules/a.md": page, "proposals/01-a.md": proposal(substitution("weit", "kurz", "page: a.md"))})
     shown = parse(stage_site(load_book(root), Wishes(), []).pages["vorschlaege/01-a.md"].text)
     assert ["open" in side.find(".//details").attrib for side in with_class(shown, "rw-side")] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"), [("## Treffer", "## Hiebe", "renamed"), ("Treffer", "Hiebe", "changed")]
+)
+def test_a_renamed_section_is_one_change(write_book, run, old, new, change):
+    page = "# Kampf\n\n## Treffer\n\nEs wird gewürfelt.\n"
+    root = write_book({"rules/kampf.md": page, "proposals/01-a.md": proposal(substitution(old, new))})
+    (line,) = [one for one in run(root, "proposal", "impact", 1).output.splitlines() if re.search("Treffer|Hiebe", one)]
+    assert "Hiebe" in line and change in line and "until now “Treffer”" in line

@@ -57,9 +57,15 @@ class Effects:
 
     def sections(self) -> Iterator[Effect]:
         for one in self.impact.sections:
-            remark = _("only the text, not its rules") if one.keeps_its_rules else ""
-            title = one.title or _("(top of the page)")
-            yield Effect(one.page, (title,), anchor=one.anchor, change=_change(one.change), remark=remark)
+            if one.old_title and one.change == "removed":
+                continue
+            remarks = [
+                _("until now “{title}”", title=one.old_title) if one.old_title else "",
+                _("only the text, not its rules") if one.keeps_its_rules else "",
+            ]
+            change = pgettext("impact", "renamed") if one.old_title and one.change == "added" else _change(one.change)
+            title, remark = one.title or _("(top of the page)"), joined(", ", filter(None, remarks))
+            yield Effect(one.page, (title,), anchor=one.anchor, change=change, remark=remark)
 
     def rules(self) -> Iterator[Effect]:
         """The clauses of procedures have no names that readers know, so they are counted by section."""

@@ -38,6 +38,8 @@ class SectionChange:
     change: Literal["added", "changed", "removed"]
     keeps_its_rules: bool = False
     """It has rules that run, and only the words around them change."""
+    old_title: str = field(default="", repr=False)
+    """If it is renamed. One whose heading is typed anew is both removed and added, and each has this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,20 +67,36 @@ def changed_sections(old_book: Book, new_book: Book, name: str) -> Iterator[Sect
     new = _sections(after)
     partners = _partners(before, after) if before else {}
     texts, kept = dict(old), set(partners.values())
+    gone = {_below_heading(before, one): one for one, __ in old if before and one.level and one not in kept}
+    renamed = set()
     for section, text in new:
         if section not in partners:
-            yield SectionChange(after.name, section.title, section.anchor, "added")
+            was = gone.pop(body, None) if gone and (body := _below_heading(after, section)) else None
+            renamed.add(was)
+            yield SectionChange(after.name, section.title, section.anchor, "added", old_title=was.title if was else "")
         elif texts[partners[section]] != text:
             rules = _rules_in(new_book, after, section)
             keeps = bool(rules and before) and rules == _rules_in(old_book, old_book.pages[name], partners[section])
-            yield SectionChange(after.name, section.title, section.anchor, "changed", keeps)
+            title = partners[section].title * (partners[section].title != section.title)
+            yield SectionChange(after.name, section.title, section.anchor, "changed", keeps, title)
     for section, __ in old:
         if section not in kept:
-            yield SectionChange(after.name, section.title, section.anchor, "removed")
+            title = section.title * (section in renamed)
+            yield SectionChange(after.name, section.title, section.anchor, "removed", old_title=title)
+
+
+def _below_heading(page: Page, section: Section) -> str:
+    return page.source.text[section.start : _end_of(page, section)].partition("\n")[2].strip()
+
+
+def _end_of(page: Page, section: Section) -> int:
+    sections = page.outline.sections
+    at = bisect_right(sections, section.start, key=lambda one: one.start)
+    return sections[at].start if at < len(sections) else len(page.source.text)
 
 
 def _rules_in(book: Book, page: Page, section: Section) -> list[str]:
-    end = next((one.start for one in page.outline.sections if one.start > section.start), len(page.source.text))
+    end = _end_of(page, section)
     return [one.text for one in page_definitions(book, page) if section.start <= one.span.start < end]
 
 
