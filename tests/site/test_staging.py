@@ -122,11 +122,16 @@ def test_footnotes_are_numbered_as_they_are_read_and_none_is_lost(stage):
     [
         ("<p>kostet 8 Punkte</p>", "<p>kostet 6 Punkte</p>", "<p>kostet <ins>6</ins> Punkte</p>"),
         (
-            "<p>Größe</p>",
-            "<p>Größe &amp; <em>viel mehr</em></p>",
-            "<p>Größe <ins>&amp;</ins> <em><ins>viel mehr</ins></em></p>",
+            "<p>Die Größe</p>",
+            "<p>Die Größe &amp; <em>viel mehr</em></p>",
+            "<p>Die Größe <ins>&amp;</ins> <em><ins>viel mehr</ins></em></p>",
         ),
-        ("<p>Alt war der Text</p>", "<p>Nun ist der Satz</p>", "<p><ins>Nun ist der Satz</ins></p>"),
+        (
+            "<p>Alt war der Text, wie man hier sieht</p>",
+            "<p>Nun ist der Satz, wie man hier sieht</p>",
+            "<p><ins>Nun ist der Satz</ins>, wie man hier sieht</p>",
+        ),
+        ("<p>Alt war der Text.</p>", "<p>Nun ist der Satz.</p>", "<p>Nun ist der Satz.</p>"),
         (
             "<td>a</td> <td>1</td> <td>x</td> <td>3</td>",
             "<td>a</td> <td>2</td> <td>x</td> <td>4</td>",

@@ -14,6 +14,7 @@ _matcher = partial(SequenceMatcher, None, autojunk=False)
 _THOROUGH_PAIRS = 90_000
 """difflib is quadratic at best. Longer stretches are first cut at the entries that occur once on each side."""
 _CUTTING_ROUNDS = 4
+_KEPT_SHARE = 0.4
 
 
 class Change(NamedTuple):
@@ -46,6 +47,11 @@ def longest_run(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[
 def overlap(one: Counter[str], other: Counter[str]) -> float:
     """The share of entries that both have, in whatever order."""
     return 2 * (one & other).total() / (one.total() + other.total() or 1)
+
+
+def is_rewritten(changed: int, words: int) -> bool:
+    """Whether so few words stay that marks on the others tell nothing. Both counts are of both sides together."""
+    return changed > (1 - _KEPT_SHARE) * words
 
 
 def _differences(old: Sequence[Hashable], new: Sequence[Hashable], a: range, b: range, rounds: int) -> Iterator[Change]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from regelwerk.blocks.kind import kind_of
 from regelwerk.document import tree
-from regelwerk.document.differences import differences
+from regelwerk.document.differences import differences, is_rewritten
 from regelwerk.document.walk import plain_text
 from regelwerk.messages import _
 from regelwerk.presentation.proposals import changed_blocks
@@ -34,7 +34,7 @@ def change_html(before: Writer, after: Writer) -> str:
 
 
 def marked_words(old: str, new: str) -> tuple[str, str]:
-    """Two pieces of HTML, with `<del>` and `<ins>` around the words in which they differ."""
+    """Two pieces of HTML, with `<del>` and `<ins>` around the words in which they differ, unless most do."""
     tokens = [_TOKEN.findall(html) for html in (old, new)]
     places = [[at for at, token in enumerate(side) if token[0] != "<" and not token.isspace()] for side in tokens]
     words = [[side[at] for at in found] for side, found in zip(tokens, places, strict=True)]
@@ -46,6 +46,8 @@ def marked_words(old: str, new: str) -> tuple[str, str]:
         if is_coincidence and not tokens[0][places[0][one.old.stop] - 1].startswith(("<td", "<th")):
             changed[0].update(places[0][one.old.stop : other.old.start])
             changed[1].update(places[1][one.new.stop : other.new.start])
+    if is_rewritten(sum(map(len, changed)), sum(map(len, words))):
+        return old, new
     return _marked(tokens[0], changed[0], "del"), _marked(tokens[1], changed[1], "ins")
 
 

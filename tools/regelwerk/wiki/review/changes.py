@@ -11,7 +11,7 @@ from typing import Any
 from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import nodes, tree
-from regelwerk.document.differences import differences
+from regelwerk.document.differences import differences, is_rewritten
 from regelwerk.document.source import Source
 from regelwerk.document.walk import N, children_of, is_ordinary_text, joined, plain_text
 from regelwerk.dokuwiki.lexer import tokens_of
@@ -26,8 +26,6 @@ from regelwerk.wiki.review.pieces import Excerpt, Piece, fixed, heading, words
 _SIDE_LEVEL = 3
 """The lowest at which a stock wiki offers to edit a section alone."""
 _WORD = re.compile(r"\w+|[^\w\s]")
-_KEPT_SHARE = 0.4
-"""Where less of the words stay, marks tell nothing."""
 
 
 def place_of(book: Book, patch: Patch, lead: str = "") -> Piece:
@@ -99,7 +97,7 @@ def _marked(before: Excerpt, after: Excerpt) -> tuple[str, str]:
         if len(between) < 3 and len("".join(between)) < 6 and all(map(str.isalpha, between)):  # such as a lone „der“
             gone.update(range(one.old.stop, other.old.start))
             added.update(range(one.new.stop, other.new.start))
-    if not (old and new) or len(gone) + len(added) > (1 - _KEPT_SHARE) * (len(old) + len(new)):
+    if not (old and new) or is_rewritten(len(gone) + len(added), len(old) + len(new)):
         return before.markup, after.markup
     struck = before.written(_styled(tree.Document(before.shown), gone, "strike", count()).children)
     underlined = after.written(_styled(tree.Document(after.shown), added, "underline", count()).children)

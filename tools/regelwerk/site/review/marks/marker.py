@@ -100,7 +100,9 @@ class Marker:
             if gone:
                 first, last = old_places[gone[0]], old_places[gone[-1]]
                 before = next((one for one in reversed(old_tokens[:first]) if one.origin), None)
-                lead = " " if start and not come and before and not before.word else ""
+                previous = next((one for one in reversed(tokens[:start]) if one.origin), None)
+                is_glued = not come or (previous and previous.word)
+                lead = " " if start and is_glued and before and not before.word else ""
                 removed = lead + tag("del", "".join(map(_as_removed, old_tokens[first : last + 1]))) + " " * bool(come)
             end = places[come[-1]] + 1 if come else start
             parts += [*(one.html for one in tokens[done:start]), self._anchors(ids), removed]
