@@ -96,6 +96,13 @@ def test_a_timeline_says_who_acts_at_whom_in_answer_to_what_and_why(visit, bundl
     )
 
 
+def test_a_remark_that_only_names_a_bar_is_said_once(visit, bundled):
+    scene = visit(bundled, "vorschlaege/06-ueberraschung-hinterhalt/").locator(".rw-example-scene:visible")
+    scene = scene.filter(has_text="Erstschlag").first
+    scene.locator("tbody tr", has_text="Erstschlag").first.click()
+    expect(scene.get_by_role("status")).to_contain_text("Erster: Erstschlag bei 0. INI: Erster 6.")
+
+
 def test_no_scene_of_the_bundled_book_is_cut_off_on_a_phone(visit, bundled):
     page = visit(bundled, viewport=PHONE)
     urls = [url for url, one in bundled.pages.items() if with_class(one, "rw-step-table") and "vorschau" not in url]
@@ -123,6 +130,15 @@ def test_row_labels_stay_in_view_while_a_table_scrolls(visit, request, book, url
     assert frame.evaluate("frame => (frame.scrollLeft = 999, frame.scrollLeft)") > 20
     label = frame.locator("tbody tr > :first-child").first
     assert label.bounding_box()["x"] == pytest.approx(frame.bounding_box()["x"], abs=1)
+
+
+def test_a_table_that_nearly_fits_is_set_tighter(visit, bundled):
+    frame = visit(bundled, "faint/glossar/").locator(".rw-table")
+    least = frame.evaluate("frame => (frame.style.width = 'min-content', frame.offsetWidth)")
+    for room, is_tight in ((least - 9, True), (least // 2, False), (least - 9, True), (least + 9, False)):
+        frame.evaluate("(frame, room) => (frame.style.width = `${room}px`)", room)
+        expect(frame).to_have_class("rw-table" + " rw-tight" * is_tight)
+        assert frame.evaluate("frame => frame.scrollWidth > frame.clientWidth") == (room == least // 2)
 
 
 def test_abbreviations_of_any_shape_explain_themselves_to_the_keyboard(visit, own):

@@ -80,13 +80,23 @@
     });
   }
 
-  // A table that scrolls sideways must be reachable by keyboard.
+  // A table that nearly fits is set tighter. One that scrolls sideways must be reachable by keyboard.
   const scrolling = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-      else target.removeAttribute("tabindex");
+      if (widths.get(target) !== target.clientWidth) requestAnimationFrame(() => fit(target));
+      widths.set(target, target.clientWidth);
     }
   });
+  const widths = new WeakMap();
+
+  function fit(frame) {
+    const scrolls = () => frame.scrollWidth > frame.clientWidth;
+    frame.classList.remove("rw-tight");
+    frame.classList.toggle("rw-tight", scrolls());
+    if (!scrolls()) return frame.removeAttribute("tabindex");
+    frame.classList.remove("rw-tight");
+    frame.tabIndex = 0;
+  }
 
   // The theme's menu of narrow screens opens only to a pointer, and at its top, however long it is.
   function setUpMenu(toggle) {

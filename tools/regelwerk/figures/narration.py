@@ -68,6 +68,8 @@ def _results(turn: Turn, deed: str, language: str) -> Iterator[str]:
         is_the_deed = at == 0 and f"{deed} →".startswith(f"{bar.lane}: {bar.label} →")
         yield _times(bar, language) if is_the_deed else _stretch(bar, language)
     for heading, cell in turn.cells.items():
+        if any(cell == bar.label for bar in turn.bars):
+            continue
         if cell and heading in (translated(_("Remark"), language), translated(_("Outcome"), language)):
             yield _closed(cell[0].upper() + cell[1:])
         elif cell and not turn.bars and heading not in lead_headings(language):
