@@ -211,3 +211,11 @@ def test_it_fits_the_screen_and_axe_finds_nothing(visit, site, scheme, viewport)
         assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"], url
         found = Axe().run(page, context="article", options={"resultTypes": ["violations"]}).response["violations"]
         assert [(one["id"], one["nodes"][0]["html"], one["nodes"][0]["failureSummary"]) for one in found] == [], url
+
+
+def test_code_with_marks_has_no_button_that_would_copy_them(visit, bundled):
+    page = visit(bundled, "vorschau/spielregeln/kampf_bewegung/aktionen_reaktionen/")
+    page.evaluate("document.querySelectorAll('details').forEach((box) => (box.open = true))")
+    expect(page.locator("pre:not(:has(.rw-by, del)) button").first).to_be_visible()
+    expect(page.locator("pre:has(del)").first).to_be_visible()
+    expect(page.locator("pre:has(del) button:visible")).to_have_count(0)
