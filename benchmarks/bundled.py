@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,9 +19,15 @@ PLAYTEST = re.compile(r"^```playtest\nname: (\w+)\n.*?^```\n", re.MULTILINE | re
 
 
 def unpack_release(folder: Path) -> Path:
+    """With its own entry points, since today's name other modules for the resolvers."""
     folder.mkdir()
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE, *PARTS], check=True, stdout=subprocess.PIPE)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "pyproject.toml", *PARTS])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    groups = tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["project"]["entry-points"]
+    (metadata := folder / "tools/regelwerk-0.dist-info").mkdir()
+    (metadata / "METADATA").write_text("Name: regelwerk\nVersion: 0\n")
+    lines = (line for name, group in groups.items() for line in (f"[{name}]", *map("=".join, group.items())))
+    (metadata / "entry_points.txt").write_text("\n".join(lines))
     return folder
 
 

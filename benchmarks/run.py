@@ -132,8 +132,9 @@ def main() -> None:
         print(
             f"{label}: {verdict} ({medians[ours]:.2f} s beside {medians[other]:.2f} s; {watch.megabytes[ours]:.0f} MB)"
         )
-    one_page.report(options.rounds)
-    data_pages.report(options.rounds)
+    if options.rules is None:
+        one_page.report(options.rounds)
+        data_pages.report(options.rounds)
 
 
 if __name__ == "__main__":
