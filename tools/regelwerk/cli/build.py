@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING
 import click
 
 from regelwerk.book.book import Book
-from regelwerk.book.fields.store import may_ask_for_fields, packed_fields
 from regelwerk.book.files.loader import load_book
 from regelwerk.book.files.output import clear_up, refuse_inside_book, replacing
 from regelwerk.book.plain_folder import written_in
-from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.checks.report import Report, check_book
 from regelwerk.cli import counts, terminal
 from regelwerk.cli.export import what_is_left_out
@@ -53,9 +51,8 @@ def build(
     config, out = read_config(book), out or book.folder.path("build")
     refuse_inside_book(book, out, _FOLDERS)
     clear_up(out)  # also if the book's errors stop this build
-    along = (gather_facts, packed_fields) if any(map(may_ask_for_fields, book.pages.values())) else (gather_facts,)
     with terminal.progress(_("Reading pages")) as advance:
-        export = export_book(book, advance, along)  # first, since it parses every page and so spares the check that
+        export = export_book(book, advance)  # first, since it parses every page and so spares the check that work
     report = check_book(book)
     show_report(report, "", root=book.folder.root)
     if not report.ok and not keep_going:

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regelwerk.book.book import Book
+from regelwerk.book.fields.store import may_ask_for_fields, packed_fields
 from regelwerk.book.outline import Outline
 from regelwerk.book.page import Page
 from regelwerk.book.parallel import Progress, map_pages
+from regelwerk.checks.proofreading.survey import gather_facts
 from regelwerk.checks.publication import (
     for_readers,
     published_media,
@@ -52,12 +54,13 @@ class Export:
     """What the wiki cannot show as it stands. Broken links are the business of the checks."""
 
 
-def export_book(book: Book, progress: Progress | None = None, along: Sequence[Callable[[Page], object]] = ()) -> Export:
+def export_book(book: Book, progress: Progress | None = None) -> Export:
     """Each page is parsed once, on all cores.
 
-    Its outline is kept, and so is what each of `along` gives for it, so that checking the book parses nothing again.
+    Its outline, facts and fields are kept, so that checking the book parses nothing again.
     """
     pages = published_pages(book)
+    along = (gather_facts, packed_fields) if any(map(may_ask_for_fields, pages)) else (gather_facts,)
     results = map_pages(partial(_outline_and_draft, book, along), pages, progress)
     for page, (outline, _early, gathered) in zip(pages, results, strict=True):
         page.outline = outline
