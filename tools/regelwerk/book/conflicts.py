@@ -10,7 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, error
-from regelwerk.document.source import Location, Span
+from regelwerk.document.source import Location, Span, holds
 from regelwerk.document.walk import find
 from regelwerk.messages import _
 
@@ -55,7 +55,7 @@ def unsettled_copy(book: Book, name: str) -> Diagnostic:
 
 def conflicts_on(page: Page) -> list[Diagnostic]:
     text = page.source.text
-    if "<<<<<<< " not in text and ">>>>>>> " not in text:
+    if not holds(text, "<<<<<<< ") and not holds(text, ">>>>>>> "):
         return []
     code = [block.span for block in find(page.document, tree.CodeBlock)]
     found, is_open = [], False

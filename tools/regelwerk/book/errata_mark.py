@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
+from regelwerk.document.source import holds
+
 MARK = "<!-- regelwerk: errata -->"
 _OWN_LINE = re.compile(rf"^{MARK}\s*$", re.MULTILINE)
 
 
 def is_errata(text: str) -> bool:
-    return MARK in text and bool(_OWN_LINE.search(text))
+    return holds(text, MARK) and bool(_OWN_LINE.search(text))

@@ -55,9 +55,9 @@ def outline_of(
     references = [*_in_front_matter(document, source)]
     executable = False
     for node in nodes_of(document, source):
+        if type(node) is tree.Text or type(node) is tree.Cell:
+            continue
         match node:
-            case tree.Text() | tree.Cell():
-                pass
             case tree.Heading():
                 headings.append(node)
             case tree.Link(addressing="url") | tree.Image(addressing="url"):

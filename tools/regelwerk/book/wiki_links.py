@@ -40,7 +40,7 @@ class WikiLink:
 def possible_wiki_links(page: Page) -> list[WikiLink]:
     """All that is spelt like one, found without parsing the page. `is_live` tells which of them are."""
     start, end = page.span if isinstance(page, Passage) else (0, len(page.source.text))
-    if page.source.text.find("{=dokuwiki}", start, end) < 0:
+    if page.source.text.find("{", start, end) < 0 or page.source.text.find("{=dokuwiki}", start, end) < 0:
         return []
     return [
         WikiLink(

@@ -11,7 +11,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.page import Page
 from regelwerk.document import tree
 from regelwerk.document.diagnostics import Diagnostic, suggestion, warning
-from regelwerk.document.source import Location, Span
+from regelwerk.document.source import Location, Span, holds
 from regelwerk.document.walk import find
 from regelwerk.messages import _
 
@@ -35,7 +35,8 @@ def without_excused(book: Book, findings: Iterable[Diagnostic]) -> list[Diagnost
     """With a warning for each comment that excuses nothing."""
     left = sorted(findings)
     for page in (*book.standing.pages.values(), *book.proposal_pages.values()):
-        for excuse in _excuses(page) if "ignore" in page.source.text else ():
+        text = page.source.text
+        for excuse in _excuses(page) if (holds(text, "<!--") or holds(text, "%%")) and "ignore" in text else ():
             near = [one for one in left if one.location.path == excuse.place.path and one.location.line in excuse.lines]
             if found := next((one for one in near if one.code == excuse.code and can_be_excused(one)), None):
                 left.remove(found)

@@ -15,6 +15,11 @@ _LONG_LINE = 2_000
 _SURROUNDINGS = 200
 
 
+def holds(text: str, mark: str) -> bool:
+    """`mark in text`, many times as fast where the text lacks its first character."""
+    return mark[0] in text and mark in text
+
+
 class Span(NamedTuple):
     """The characters `text[start:end]` of a source."""
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, TypeVar, dataclass_transform
 
 from regelwerk.document.source import NOWHERE, Piece, Source, Span
 
@@ -16,37 +16,44 @@ Style = Literal["strong", "emphasis", "underline", "strike", "sub", "sup", "mono
 Alignment = Literal["", "left", "center", "right"]
 Addressing = Literal["url", "wiki"]
 """How a target is spelt: as a relative path or URL, or as DokuWiki has it between its brackets."""
+_T = TypeVar("_T")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _node(kind: type[_T]) -> type[_T]:
+    """Frozen for the type check only: guarding each field at run time costs a tenth of reading a page."""
+    return dataclass(slots=True, unsafe_hash=True)(kind)
+
+
+@_node
 class Text:
     text: str
     literal: bool = False
     """Typed as `\\"` or as an entity, to keep it from the wiki's typography. It stands beside ordinary text."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Code:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Styled:
     style: Style
     children: tuple[Inline, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class SoftBreak:
     """A line end in the source that readers see as a space."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class LineBreak:
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Link:
     target: str
     """As typed, percent signs included."""
@@ -60,7 +67,7 @@ class Link:
     """From braces after it, as in `{ .md-button }`. Only the site uses them."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Image:
     target: str
     alt: str = ""
@@ -77,13 +84,13 @@ class Image:
     """What else stands in its braces: `wiki` holds further options for DokuWiki, all others are HTML attributes."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class FootnoteReference:
     label: str
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Claim:
     """`[2 IP]{= reaktionszeit(II)}`: readers see the children, or the value where there are none."""
 
@@ -94,7 +101,7 @@ class Claim:
     formula_span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Anchor:
     """A link target that is no heading: `{#id}` after a paragraph, or `<a id="…">`."""
 
@@ -102,7 +109,7 @@ class Anchor:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Raw:
     """Markup for one output only: `html` or `dokuwiki`."""
 
@@ -114,7 +121,7 @@ class Raw:
 Inline = Text | Code | Styled | SoftBreak | LineBreak | Link | Image | FootnoteReference | Claim | Anchor | Raw
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Heading:
     level: int
     children: tuple[Inline, ...]
@@ -124,19 +131,19 @@ class Heading:
     text_span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Paragraph:
     children: tuple[Inline, ...]
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Item:
     children: tuple[Block, ...]
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class List:
     children: tuple[Item, ...]
     ordered: bool = False
@@ -147,13 +154,13 @@ class List:
     """How far the wiki indents it, where that is more than its nesting says."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Quote:
     children: tuple[Block, ...]
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Admonition:
     kind: str
     """The words after `!!!`, lower case: `note`, `auslegung`."""
@@ -167,7 +174,7 @@ class Admonition:
     """An edition leaves it out. It has lost its kind, its title and all but the blocks that run."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Cell:
     children: tuple[Inline, ...]
     header: bool = False
@@ -178,7 +185,7 @@ class Cell:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Row:
     children: tuple[Cell, ...]
     span: Span = field(default=NOWHERE, compare=False)
@@ -186,7 +193,7 @@ class Row:
     """Whether the wiki counts it to the table's head, where its cells suggest otherwise."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Table:
     """Rows may differ in length, and the first need not be a header."""
 
@@ -198,7 +205,7 @@ class Table:
     """It belongs to a hidden block above it."""
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class CodeBlock:
     text: str
     language: str = ""
@@ -207,7 +214,7 @@ class CodeBlock:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Executable:
     """A fence whose label is one of `blocks.KINDS`."""
 
@@ -231,19 +238,19 @@ def _body(source: Source, text: str, line_offsets: tuple[int, ...], start: int) 
     return Source.joined(source.path, pieces or [Piece("", source, start)])
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class FootnoteDefinition:
     label: str
     children: tuple[Block, ...]
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class HorizontalRule:
     span: Span = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class RawBlock:
     format: str
     text: str
@@ -265,7 +272,7 @@ Block = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@_node
 class Document:
     children: tuple[Block, ...]
     front_matter: Span | None = field(default=None, compare=False)

@@ -46,7 +46,7 @@ def read_inlines(
     context: Context, text: str, offsets: Sequence[tuple[int, int]], in_cell: bool = False
 ) -> tuple[tree.Inline, ...]:
     """`offsets` pairs the start of each line of `text` with its offset in the source."""
-    if not _MARKUP.search(text):
+    if text.isalnum() or not _MARKUP.search(text):
         return (tree.Text(text),) if text else ()
     builder = _Builder(context, text, offsets, in_cell, "<" in text)
     return builder.read_simple() or builder.read()

@@ -63,7 +63,7 @@ def split_row(text: str, line: Span) -> list[Span]:
     for part in parts:
         content = part.strip(" \t")
         start = offset + (part.find(content) if content else len(part))
-        cells.append(Span(start, start + len(content)))
+        cells.append(tuple.__new__(Span, (start, start + len(content))))  # twice as fast as `Span(…)`
         offset += len(part) + 1
     return cells[not parts[0] : len(cells) - (not parts[-1])]
 

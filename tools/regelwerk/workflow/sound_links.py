@@ -10,6 +10,7 @@ from regelwerk.book.book import Book
 from regelwerk.book.files import cache_files
 from regelwerk.checks.links import sound_pages
 from regelwerk.document.dialect import PLAIN
+from regelwerk.document.source import holds
 
 _FILE = "links.json"
 
@@ -35,7 +36,7 @@ def _targets(book: Book) -> str:
     parts += [page.derived(cache_files.page_digest) for page in book.proposal_pages.values()]
     for name, page in book.pages.items():
         outline = page.outline
-        parts += [name, page.derived(cache_files.page_digest) if "{=dokuwiki}" in page.source.text else ""]
+        parts += [name, page.derived(cache_files.page_digest) if holds(page.source.text, "{=dokuwiki}") else ""]
         parts += [f"{one.level} {one.title}\n{one.anchor}\n{one.own_id}" for one in outline.sections]
         parts += map("\n".join, outline.anchors)
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()

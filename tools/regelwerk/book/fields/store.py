@@ -6,6 +6,7 @@ import json
 
 from regelwerk.book.fields.model import Field
 from regelwerk.book.page import Page
+from regelwerk.document.source import holds
 
 
 def fields_of(page: Page) -> list[Field]:
@@ -16,8 +17,9 @@ def fields_of(page: Page) -> list[Field]:
 def may_ask_for_fields(page: Page) -> bool:
     """By a `pages:` table, or by a table with links. If no page may, fields are not looked for in advance."""
     text = page.source.text
-    rows = "\n".join(line for line in text.split("\n") if "|" in line)
-    return "pages:" in text or "](" in rows or "[[" in rows or ("<td" in text and "href" in text)
+    rows = "\n".join([line for line in text.split("\n") if "|" in line]) if "|" in text else ""
+    has_fence = holds(text, "```") or holds(text, "~~~")
+    return "](" in rows or "[[" in rows or (holds(text, "<td") and "href" in text) or (has_fence and "pages:" in text)
 
 
 def packed_fields(page: Page) -> str:
