@@ -59,6 +59,7 @@ def test_an_image_takes_the_attributes_of_mkdocs():
 
 def test_the_quick_way_of_reading_agrees_with_the_full_one(monkeypatch):
     bits = ["**", "**", "ä", "b c", " ", ".", ":", "!", "^", "\n", "[d](e.md#ö)", "[", "](f)", "(", ")", "\u00a0", "²"]
+    bits += ["_", "_g_", "_h:_", "  \n"]
     rng = random.Random(1)
     texts = ["".join(rng.choices(bits, k=rng.randint(1, 7))) for _ in range(4000)]
 

@@ -22,9 +22,10 @@ _MARKS = r"\n\\`*_\[\]<&~{"
 _MARKUP = re.compile(f"[{_MARKS}]")
 _SIMPLE = re.compile(
     rf"(?P<text>[^{_MARKS}]+)"
-    rf"|\*\*(?=[^\W_])(?P<strong>[^{_MARKS}]++)(?:(?<=\w)\*\*(?!\*)|(?<=[.:!?)])\*\*(?= |\Z))"
+    rf"|\*\*(?=[^\W_])(?P<strong>[^{_MARKS}]++)(?:(?<=\w)\*\*(?!\*)|(?<=[.:!?)])\*\*(?=[ \n]|\Z))"
     rf"|(?<!!)\[(?!\^)(?P<label>[^{_MARKS}]++)\]\((?P<target>[\w./#%:?=+-]++)\)"
-    r"|(?<! )\n(?![ \t])"
+    rf"|(?<![^ \n])_(?=[^\W_])(?P<emphasis>[^{_MARKS}]++)(?<=[\w.:!?)])_(?=[ \n]|\Z)"
+    r"|(?P<hard>(?<=  )\n)(?![ \t])|\n(?![ \t])"
 )
 _LITERAL = re.compile(r'\\"|&quot;|&times;|&#(?:6[5-9]|[78][0-9]|90|115);')
 _STYLES: dict[str, tree.Style] = {"strong_open": "strong", "em_open": "emphasis", "s_open": "strike"}
@@ -66,7 +67,7 @@ class _Builder:
     has_tags: bool
 
     def read_simple(self) -> tuple[tree.Inline, ...] | None:
-        """Most paragraphs hold only bold words and plain links, and are read several times faster this way."""
+        """Most paragraphs hold only bold or italic words, breaks and plain links, and are read much faster."""
         nodes: list[tree.Inline] = []
         position = 0
         while position < len(self.text):
@@ -76,13 +77,15 @@ class _Builder:
             match found.lastgroup:
                 case "text":
                     nodes.append(tree.Text(found[0]))
-                case "strong":
-                    nodes.append(tree.Styled("strong", (tree.Text(found["strong"]),)))
+                case "strong" | "emphasis" as style:
+                    nodes.append(tree.Styled(style, (tree.Text(found[style]),)))
                 case "target":
                     spans = self.span(found.span()), self.span(found.span("target"))
                     nodes.append(tree.Link(found["target"], (tree.Text(found["label"]),), "", "url", *spans))
-                case _:
-                    nodes.append(tree.SoftBreak())
+                case kind:
+                    if nodes and type(last := nodes[-1]) is tree.Text and last.text.endswith(" "):
+                        nodes[-1:] = [tree.Text(text)] if (text := last.text.rstrip(" ")) else []
+                    nodes.append(tree.LineBreak() if kind else tree.SoftBreak())
         return tuple(nodes)
 
     def read(self) -> tuple[tree.Inline, ...]:
