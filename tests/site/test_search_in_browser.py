@@ -1,5 +1,7 @@
 """The search and the page for a wrong address in real Chromium, under both engines."""
 
+from textwrap import indent
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -104,15 +106,15 @@ def firsts(page, queries):
 
 
 def expect_in_view(page, word):
-    """The word is marked, and is what a finger on its place would touch."""
-    page.wait_for_function(
-        """word => [...CSS.highlights.get("rw-found") ?? []].some(range => {
-            const { left, right, top, bottom } = range.getBoundingClientRect();
-            const touched = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-            return `${range}` == word && touched == range.startContainer.parentElement;
-        })""",
-        arg=word,
-    )
+    """The word is marked, and is what a finger on its place would touch once the page has come to rest."""
+    is_touched = """word => [...CSS.highlights.get("rw-found") ?? []].some(range => {
+        const { left, right, top, bottom } = range.getBoundingClientRect();
+        const touched = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+        return `${range}` == word && touched == range.startContainer.parentElement;
+    })"""
+    page.wait_for_function(is_touched, arg=word)
+    page.evaluate("async () => { for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame) }")
+    assert page.evaluate(is_touched, word)
 
 
 def test_german_words_are_found_in_any_form_and_spelling(visit, german):
@@ -171,6 +173,21 @@ def test_a_hit_is_brought_into_view(visit, german, viewport, start):
         expect_in_view(page, query.split()[0])
         if not start:
             page.go_back()
+
+
+def test_a_hit_stays_in_view_while_the_tables_are_fitted_to_a_phone(visit, run, tmp_path):
+    nearly_fits = "| a | b |\n|---|---|\n" + "| 1 | 2 |\n" * 40 + "\n"
+    wide = "| a | b | c | d | e |\n|---|---|---|---|---|\n| Breitbreitbreit | Vorn | " + "Breitbreitbreit | " * 2
+    folded = indent(f"{nearly_fits * 9}{wide}Versteckt |\n", "    ")
+    text = f'# Tabellen\n\n{nearly_fits * 9}{wide}Hinten |\n\n=== "Eins"\n    Leer\n\n=== "Zwei"\n{folded}\n{FILLER}'
+    files = {"mkdocs.yml": "site_name: A\nextra_css: [a.css]\n", "rules/index.md": "# Start\n", "rules/a.md": text}
+    # Not every browser keeps the reader's place when something above it shrinks.
+    files["rules/a.css"] = "* { overflow-anchor: none } .rw-cells { min-width: 25em }"
+    page = visit(built(run, tmp_path, files), viewport=PHONE)
+    for word in ("Hinten", "Vorn", "Versteckt"):
+        search(page, word).first.click()
+        expect_in_view(page, word)
+    expect(page.locator(".rw-tight")).to_have_count(18)
 
 
 def test_the_same_hit_can_be_chosen_twice(visit, german):

@@ -81,22 +81,26 @@
   }
 
   // A table that nearly fits is set tighter. One that scrolls sideways must be reachable by keyboard.
-  const scrolling = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if (widths.get(target) !== target.clientWidth) requestAnimationFrame(() => fit(target));
-      widths.set(target, target.clientWidth);
-    }
-  });
-  const widths = new WeakMap();
-
-  function fit(frame) {
-    const scrolls = () => frame.scrollWidth > frame.clientWidth;
-    frame.classList.remove("rw-tight");
-    frame.classList.toggle("rw-tight", scrolls());
-    if (!scrolls()) return frame.removeAttribute("tabindex");
-    frame.classList.remove("rw-tight");
-    frame.tabIndex = 0;
+  function fitTables() {
+    const scrolls = (frame) => frame.scrollWidth > frame.clientWidth;
+    const frames = all(".rw-table").filter((frame) => widths.get(frame) !== frame.clientWidth);
+    const places = frames.map((frame) => frame.scrollLeft);
+    for (const frame of frames) frame.classList.remove("rw-tight");
+    for (const frame of frames.filter(scrolls)) frame.classList.add("rw-tight");
+    const tooWide = frames.map(scrolls);
+    frames.forEach((frame, at) => {
+      if (!tooWide[at]) return frame.removeAttribute("tabindex");
+      frame.classList.remove("rw-tight");
+      frame.tabIndex = 0;
+    });
+    frames.forEach((frame, at) => {
+      frame.scrollLeft = places[at]; // A tighter table has less room to scroll in.
+      widths.set(frame, frame.clientWidth);
+    });
   }
+  const widths = new WeakMap();
+  const scrolling = new ResizeObserver(() => requestAnimationFrame(fitTables));
+  document.addEventListener("rw-unfolded", fitTables); // The search scrolls next, and nothing may move after that.
 
   // The theme's menu of narrow screens opens only to a pointer, and at its top, however long it is.
   function setUpMenu(toggle) {
@@ -136,6 +140,7 @@
     all(".rw-board").forEach(setUpBoard);
     all(".rw-copy").forEach(setUpCopying);
     reachAbbreviations();
+    fitTables();
     scrolling.disconnect();
     all(".rw-table").forEach((table) => scrolling.observe(table));
   }

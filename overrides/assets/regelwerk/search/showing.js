@@ -64,6 +64,7 @@
     scrollBy({ top: heading ? heading.getBoundingClientRect().top - covered - 16 : -scrollY, behavior: "instant" });
     if (!range) return;
     for (let holder = range.startContainer.parentElement; holder !== document.body; holder = holder.parentElement) {
+      holder.scrollLeft = 0; // Else a table's first column, which stays in place, may cover the word.
       const [word, frame] = [range.getBoundingClientRect(), holder.getBoundingClientRect()];
       if (word.right > frame.right || word.left < frame.left) holder.scrollLeft += word.right - frame.right + 16;
       if (word.bottom > frame.bottom || word.top < frame.top) holder.scrollTop += word.top - frame.top - frame.height / 2;
@@ -95,6 +96,7 @@
     const range = passageAfter(heading, words, passage);
     const target = range?.startContainer.parentElement ?? heading;
     for (const element of [heading, target]) unfold(element);
+    document.dispatchEvent(new Event("rw-unfolded"));
     if (!moving) return;
     if (target && target.tabIndex < 0) Object.assign(target, { tabIndex: -1 }).style.outline = "none";
     target?.focus({ preventScroll: true }); // The keyboard goes on from here.
