@@ -53,8 +53,10 @@ def check(
         book = open_book(with_ids, use_cache=not no_cache, tries_proposals=True)
         if no_cache:
             get_head_start(book)
-        with nullcontext() if no_cache else keeping_sound_links(book):
-            report = check_book(book) if no_cache else check_with_cache(book)
+            report = check_book(book)
+        else:
+            with keeping_sound_links(book):
+                report = check_with_cache(book)
         return report, sentences(what_was_checked(book, report), what_was_skipped(report))
 
     report_or_exit(run, style, book_root(), shows_all=shows_all, is_strict=strict)

@@ -118,10 +118,11 @@ def _state(book: Book, basis: _Basis) -> str:
                 basis.linked is None and [reference[:2] for reference in outline.references],
                 [(link.target, link.section) for link in page.derived(possible_wiki_links)],
                 book.settings.dialect is not PLAIN and page.derived(own_addresses),
-                is_run and (cache_files.digest(page.source) if basis.places_count else _without_prose(book, page)),
+                is_run
+                and (page.derived(cache_files.page_digest) if basis.places_count else _without_prose(book, page)),
             )
         )
-    proposals = [cache_files.digest(page.source) for page in book.proposal_pages.values()]
+    proposals = [page.derived(cache_files.page_digest) for page in book.proposal_pages.values()]
     habits = what_they_learn_from(book, basis.proofread)
     return digest((pages, proposals, habits, sorted(book.media), [*_digests(book, basis.paths)]))
 
