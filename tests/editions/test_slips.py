@@ -34,6 +34,10 @@ def test_an_unknown_edition_is_refused(book, run, name, hint):
         ("{without: [spielleitung]}", '!!! spielleitung "T"\n  Geheim.', "edition-would-show", "not inside this box"),
         ("{without: [spielleitung]}", "!!! spielleitung: T\n    Geheim.", "edition-would-show", "not read as a box"),
         ("{without: [spielleitung]}", "> Text\n> [!spielleitung]\n> G", "edition-would-show", "not read as a box"),
+        ("{without: [spielleitung]}", "1. !!! spielleitung\n   Geheim.", "edition-would-show", "not inside this box"),
+        ("{without: [spielleitung]}", "1) !!! spielleitung: T\n       G", "edition-would-show", "not read as a box"),
+        ("{without: [spielleitung]}", "Wort\n:   !!! spielleitung: T", "edition-would-show", "not read as a box"),
+        ("{without: [spielleitung]}", "A[^1]\n\n[^1]: !!! spielleitung: T", "edition-would-show", "not read as a box"),
         ("{without: [spielleitung]}", "::: spielleitung\nGeheim.\n:::", "edition-would-show", "not read as a box"),
         ("{without: [spielleitung]}", '<div class="x spielleitung">G</div>', "edition-would-show", "not read as a box"),
     ],
@@ -64,6 +68,10 @@ def test_what_is_sound_gets_no_finding(book, run):
     page = '!!! spielleitung "Nur ein Titel"\n\nOffen: `!!! spielleitung`.\n\n```text\n!!! spielleitung\n```'
     page += "\n\n- > [!spielleitung] Nur ein Titel\n- Offen"
     assert findings(run, book("{without: [spielleitung, welt/*/b, ./welt/abenteuer]}", page)) == []
+
+
+def test_a_box_that_starts_a_numbered_item_is_a_box_of_its_kind(book, run):
+    assert findings(run, book("{without: [geheim]}", "1. Offen\n2. !!! geheim\n       Verborgen.\n3. Offen")) == []
 
 
 def test_moving_a_page_out_of_a_folder_that_is_left_out_is_told(book, run):

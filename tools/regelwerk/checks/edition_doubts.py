@@ -18,8 +18,10 @@ from regelwerk.document.source import Location, Span
 from regelwerk.document.walk import walk
 from regelwerk.messages import N_, _
 
+_MARKERS = r"(?:[ \t>*+-]|(?:\d++[.)]|:)[ \t]|\[\^[^\]\n]++\]:)*+"
+"""Of the quotes, list items, definitions and footnotes that start on a line."""
 _HEAD = re.compile(
-    rf"{FENCE}|{VERBATIM}|(?:^[ \t>*+-]*+(?:!!+|\?\?\?+\+?|:::+)[ \t\u00a0{{.]*+|\[! *+|<(?:div|aside|wrap|section)\b"
+    rf"{FENCE}|{VERBATIM}|(?:^{_MARKERS}(?:!!+|\?\?\?+\+?|:::+)[ \t\u00a0{{.]*+|\[! *+|<(?:div|aside|wrap|section)\b"
     r"""(?:[^<>\n]*?\bclass=["']?| ++))(?P<kinds>\w[\w .-]*+)""",
     re.MULTILINE | re.IGNORECASE,
 )
