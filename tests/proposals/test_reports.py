@@ -149,6 +149,20 @@ def test_diff_and_show(book_with, run):
     assert all(part in german for part in ("bereit zur Entscheidung", "Wo. Kampf", "ersetzt den Absatz „Dauer“"))
 
 
+@pytest.mark.parametrize(
+    ("new", "said"),
+    [
+        ("**Beil** im [Kampf](kampf.md)", "“Dolch im Kampf” becomes “Beil im Kampf”"),
+        ("**Dolch** im [Kampf](index.md)", "“**Dolch** im [Kampf](kampf.md)” becomes “**Dolch** im [Kampf](index.md)”"),
+    ],
+)
+def test_a_substitution_is_quoted_with_its_markup_only_if_nothing_else_changes(write_book, run, new, said):
+    old = "**Dolch** im [Kampf](kampf.md)"
+    change = proposal(substitution(old, new, "page: index.md"))
+    root = write_book({"rules/index.md": f"# A\n\n{old}\n", "rules/kampf.md": "# K\n", "proposals/01-a.md": change})
+    assert said in " ".join(run(root, "proposal", "show", 1).stdout.split())
+
+
 @pytest.fixture
 def meeting(book_with):
     def adding(number):

@@ -173,8 +173,8 @@ def _nth(number: int, has_article: bool) -> str:
 
 
 def _as_read(markdown: str) -> str:
-    """Without bold marks and the formulas of claims."""
-    return re.sub(r"\[([^\]]+)\]\{=[^}]*\}", r"\1", markdown).replace("**", "")
+    """Without bold marks, the targets of links and the formulas of claims."""
+    return re.sub(r"(?<!!)\[([^\]]+)\](?:\{=[^}]*\}|\([^()]*\))", r"\1", markdown).replace("**", "")
 
 
 def _quoted(text: str) -> str:
