@@ -140,7 +140,6 @@
     all(".rw-board").forEach(setUpBoard);
     all(".rw-copy").forEach(setUpCopying);
     reachAbbreviations();
-    fitTables();
     scrolling.disconnect();
     all(".rw-table").forEach((table) => scrolling.observe(table));
   }
